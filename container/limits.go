@@ -1,0 +1,40 @@
+package container
+
+import "fmt"
+
+// Limit is a bound on what an input may ask for. Every limit is listed here and
+// in docs/limits.md.
+type Limit struct {
+	Name string
+	Max  int
+}
+
+// The limits.
+var (
+	FileSize         = Limit{"file size in bytes", 1 << 30}
+	DecompressedSize = Limit{"decompressed size in bytes", 1 << 30}
+	ContainerDepth   = Limit{"depth of binaries inside binaries", 16}
+	DocumentDepth    = Limit{"nesting depth of a document", 128}
+	SyntaxDepth      = Limit{"nesting depth of code", 1000}
+	IncludeDepth     = Limit{"include depth", 200}
+	MacroExpansion   = Limit{"number of tokens from macro expansion", 1 << 24}
+	TemplateDepth    = Limit{"depth of template instantiation", 256}
+	FunctionSize     = Limit{"number of instructions in a function after inlining and unrolling", 1 << 22}
+	UnrollCount      = Limit{"number of unrolled iterations", 1 << 16}
+)
+
+// LimitError reports an input past a limit.
+type LimitError struct{ Limit Limit }
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("the %s is over the limit of %d", e.Limit.Name, e.Limit.Max)
+}
+
+// Check returns a *LimitError if n is past the limit. A negative n is a size
+// that has overflowed.
+func (l Limit) Check(n int) error {
+	if n < 0 || n > l.Max {
+		return &LimitError{l}
+	}
+	return nil
+}
