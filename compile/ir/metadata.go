@@ -1,0 +1,125 @@
+package ir
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// MetadataKind is the shape of a piece of metadata.
+type MetadataKind uint8
+
+// The kinds of metadata.
+const (
+	MDString MetadataKind = iota
+	MDValue
+	MDTuple
+	MDDebug // a debug info record, such as DILocation
+)
+
+// Metadata is a vertex of the metadata graph. A nil *Metadata is LLVM's null.
+type Metadata struct {
+	Kind     MetadataKind
+	Distinct bool
+	ID       int         // dense in the module
+	Text     string      // MDString; the record's name for MDDebug
+	Value    *Value      // MDValue
+	Ops      []*Metadata // MDTuple, MDDebug
+	Numbers  []uint64    // MDDebug: the fields that are not references
+}
+
+// NamedMetadata is a module-level list such as !dx.entryPoints.
+type NamedMetadata struct {
+	Name string
+	Ops  []*Metadata
+}
+
+// Attachment is metadata on an instruction or symbol, such as !dbg.
+type Attachment struct {
+	Kind string
+	Node *Metadata
+}
+
+// Attachment returns v's metadata of the given kind, or nil.
+func (v *Value) Attachment(kind string) *Metadata {
+	if i := slices.IndexFunc(v.Attached, func(a Attachment) bool { return a.Kind == kind }); i >= 0 {
+		return v.Attached[i].Node
+	}
+	return nil
+}
+
+// NumMetadata returns a bound on the ids of the metadata made so far.
+func (m *Module) NumMetadata() int { return m.numMetadata }
+
+// NewMetadata returns a node that is not interned, so it may be filled in later.
+func (m *Module) NewMetadata(md Metadata) *Metadata {
+	md.ID = m.numMetadata
+	m.numMetadata++
+	return &md
+}
+
+func (m *Module) internMetadata(key []byte, md Metadata) *Metadata {
+	key = append(key, byte(md.Kind))
+	found := m.metadata[string(key)]
+	if found == nil {
+		found = m.NewMetadata(md)
+		m.metadata[string(key)] = found
+	}
+	return found
+}
+
+// MDString returns a metadata string.
+func (m *Module) MDString(s string) *Metadata {
+	return m.internMetadata([]byte(s), Metadata{Kind: MDString, Text: s})
+}
+
+// MDValue returns v as metadata, interned if v is a constant.
+func (m *Module) MDValue(v *Value) *Metadata {
+	md := Metadata{Kind: MDValue, Value: v}
+	if v.IsLocal() {
+		return m.NewMetadata(md)
+	}
+	return m.internMetadata(binary.AppendUvarint(make([]byte, 0, 16), uint64(v.ID)), md)
+}
+
+// MDTuple returns the interned tuple of ops, and keeps the slice.
+func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
+	key := make([]byte, 0, 64)
+	for _, op := range ops {
+		id := 0
+		if op != nil {
+			id = op.ID + 1
+		}
+		key = binary.AppendUvarint(key, uint64(id))
+	}
+	return m.internMetadata(key, Metadata{Kind: MDTuple, Ops: ops})
+}
+
+// MetadataOperand wraps md so that a call can take it.
+func (m *Module) MetadataOperand(md *Metadata) *Value {
+	return m.newConstant(Value{Op: OpMetadata, Type: m.Simple(Meta), Aux: md})
+}
+
+// Int returns the integer constant that md holds, sign-extended, if it holds one.
+func (md *Metadata) Int() (int64, bool) {
+	if md == nil || md.Kind != MDValue || md.Value.Op != OpConst || md.Value.Type.Kind != Int {
+		return 0, false
+	}
+	return md.Value.Int64(), true
+}
+
+// NamedMetadata returns the operands of the named list, or nil.
+func (m *Module) NamedMetadata(name string) []*Metadata {
+	if i := slices.IndexFunc(m.Named, func(n *NamedMetadata) bool { return n.Name == name }); i >= 0 {
+		return m.Named[i].Ops
+	}
+	return nil
+}
+
+// SetNamedMetadata moves the named list to the end with the given operands, or
+// removes it if there are none.
+func (m *Module) SetNamedMetadata(name string, ops ...*Metadata) {
+	m.Named = slices.DeleteFunc(m.Named, func(n *NamedMetadata) bool { return n.Name == name })
+	if len(ops) > 0 {
+		m.Named = append(m.Named, &NamedMetadata{name, ops})
+	}
+}

@@ -1,0 +1,133 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Module is one unit of compilation.
+type Module struct {
+	Types
+
+	SourceName string
+	Triple     string
+	DataLayout string
+	Globals    []*Global
+	Funcs      []*Function
+	Named      []*NamedMetadata
+	Scopes     []string // names of synchronisation scopes; see ScopeSystem
+	Shader     *Shader  // nil for plain LLVM IR
+	Locator    Locator
+
+	numConstants int
+	numMetadata  int
+	scalars      map[scalarKey]*Value
+	composites   map[string]*Value
+	metadata     map[string]*Metadata
+	values       slab[Value]
+	args         slab[*Value]
+}
+
+// The synchronisation scopes that every module has.
+const (
+	ScopeSystem = iota
+	ScopeSingleThread
+)
+
+// NewModule returns an empty module.
+func NewModule() *Module {
+	m := &Module{
+		Scopes:     []string{ScopeSystem: "", ScopeSingleThread: "singlethread"},
+		scalars:    map[scalarKey]*Value{},
+		composites: map[string]*Value{},
+		metadata:   map[string]*Metadata{},
+	}
+	m.init()
+	return m
+}
+
+// Locator is how a front end lets later phases report errors in the source.
+type Locator interface {
+	ErrorAt(pos Pos, msg string) error
+}
+
+// Errorf returns an error that points at pos, if the front end knows where that is.
+func (m *Module) Errorf(pos Pos, format string, args ...any) error {
+	if m.Locator == nil || pos == 0 {
+		return fmt.Errorf(format, args...)
+	}
+	return m.Locator.ErrorAt(pos, fmt.Sprintf(format, args...))
+}
+
+// Linkage is a symbol's linkage, as LLVM's keyword.
+type Linkage string
+
+// The linkages that the compiler tells apart.
+const (
+	External Linkage = ""
+	Internal Linkage = "internal"
+	Private  Linkage = "private"
+)
+
+// Symbol is what variables and functions share.
+type Symbol struct {
+	// Value is the symbol's address. Its Name, Pos, Align and Attached are the symbol's.
+	*Value
+
+	Linkage     Linkage
+	Visibility  string // "", "hidden" or "protected"
+	UnnamedAddr string // "", "unnamed_addr" or "local_unnamed_addr"
+	DSOLocal    bool
+	Section     string
+}
+
+// Exported reports whether code outside the module can name the symbol.
+func (s *Symbol) Exported() bool { return s.Linkage != Internal && s.Linkage != Private }
+
+// Global is a global variable.
+type Global struct {
+	Symbol
+
+	Content               *Type
+	Init                  *Value // nil for a declaration
+	Constant              bool
+	ExternallyInitialized bool
+
+	Binding  *Binding  // a resource
+	Semantic *Semantic // a stage variable
+	SpecID   Optional  // a specialisation constant, with Init as its default; it is not Constant
+}
+
+// NewGlobal adds a variable, whose address has a pointer type that knows its pointee.
+func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
+	g := &Global{Content: content}
+	g.Value = m.newConstant(Value{Op: OpGlobal, Name: name, Type: m.Pointer(content, space), Aux: g})
+	m.Globals = append(m.Globals, g)
+	return g
+}
+
+// NewFunction adds a function with no body.
+func (m *Module) NewFunction(name string, signature *Type) *Function {
+	f := &Function{Module: m, Signature: signature}
+	f.Value = m.newConstant(Value{Op: OpFunc, Name: name, Type: m.Pointer(signature, 0), Aux: f})
+	f.Params = m.args.many(len(signature.Fields))
+	for i, t := range signature.Fields {
+		f.Params[i] = f.NewValue(OpParam, t)
+		f.Params[i].Imm = uint64(i)
+	}
+	m.Funcs = append(m.Funcs, f)
+	return f
+}
+
+// Function returns the function of the given name, or nil. It searches them all.
+func (m *Module) Function(name string) *Function {
+	if i := slices.IndexFunc(m.Funcs, func(f *Function) bool { return f.Name == name }); i >= 0 {
+		return m.Funcs[i]
+	}
+	return nil
+}
+
+// Definitions returns the functions that have bodies.
+func (m *Module) Definitions() []*Function {
+	return slices.DeleteFunc(slices.Clone(m.Funcs), func(f *Function) bool { return len(f.Blocks) == 0 })
+}

@@ -1,0 +1,82 @@
+package ir
+
+// Shape is the kind of a resource.
+type Shape uint8
+
+// The shapes.
+const (
+	Texture1D Shape = iota + 1
+	Texture2D
+	Texture3D
+	TextureCube
+	TypedBuffer
+	RawBuffer
+	StructuredBuffer
+	ConstantBuffer
+	TextureBuffer // tbuffer
+	Sampler
+	AccelerationStructure
+	FeedbackTexture
+	SubpassInput
+	RayQuery // not a resource: it lives in an alloca, whose address the operations take
+)
+
+// Norm says that a texel's floats are normalised integers.
+type Norm uint8
+
+// The normalisations.
+const (
+	NoNorm Norm = iota
+	UNorm
+	SNorm
+)
+
+// Resource describes a handle type, apart from its element type.
+type Resource struct {
+	Shape        Shape
+	Writable     bool
+	Arrayed      bool
+	Multisampled bool
+	Comparison   bool // Sampler
+	Ordered      bool // rasterizer ordered
+	Append       bool // an AppendStructuredBuffer
+	Consume      bool // a ConsumeStructuredBuffer
+	RowMajor     bool // a structured buffer of matrices
+	Norm         Norm
+	Param        uint32 // a sample count, the flags of a ray query, or the kind of feedback
+}
+
+// Optional is a number that the source may leave unstated.
+type Optional struct {
+	N   uint32
+	Set bool
+}
+
+// Some returns a stated number.
+func Some(n uint32) Optional { return Optional{n, true} }
+
+// Member is what the source says about a struct's field.
+type Member struct {
+	Name       string
+	Pos        Pos
+	RowMajor   bool     // a matrix, or an array of them
+	IsBase     bool     // the field holds a base class
+	PackOffset Optional // in bytes, from packoffset or register(c#)
+	VkOffset   Optional // in bytes, from [[vk::offset]]
+	Semantic   string   // for reflection only
+}
+
+// Binding is where the source binds a resource. Back ends assign what it leaves
+// open, in the order of Module.Globals, which is the order of declaration.
+type Binding struct {
+	Register Optional
+	Space    Optional
+	Class    byte // the register's letter: 'b', 't', 'u' or 's'
+	Block    bool // a cbuffer or tbuffer block, or $Globals, and not a ConstantBuffer<T>
+	Coherent bool // globallycoherent
+
+	VkBinding, VkSet, VkCounter, VkAttachment Optional
+	VkFormat                                  string // [[vk::image_format]]
+	PushConstant, ShaderRecord                bool
+	CombinedSampler                           bool
+}

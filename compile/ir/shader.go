@@ -1,0 +1,107 @@
+package ir
+
+// Stage is a pipeline stage, numbered as DXIL's shader kinds.
+type Stage uint8
+
+// The stages.
+const (
+	Pixel Stage = iota
+	Vertex
+	Geometry
+	Hull
+	Domain
+	Compute
+	Library
+	RayGeneration
+	Intersection
+	AnyHit
+	ClosestHit
+	Miss
+	Callable
+	Mesh
+	Amplification
+	NumStages
+)
+
+// String returns the stage's name in triples and in the shader attribute.
+func (s Stage) String() string {
+	return [NumStages]string{
+		"pixel", "vertex", "geometry", "hull", "domain", "compute", "library", "raygeneration",
+		"intersection", "anyhit", "closesthit", "miss", "callable", "mesh", "amplification",
+	}[s]
+}
+
+// Shader is what a module says about itself as a shader.
+type Shader struct {
+	Stage        Stage // of the profile
+	Major, Minor int   // the shader model
+	Native16Bit  bool
+	Entries      []*Entry
+}
+
+// Entry is an entry point. Words keep their HLSL spelling, in lower case.
+type Entry struct {
+	Name  string
+	Stage Stage
+	Func  *Function
+
+	// The stage variables in the order of the source, used or not. A patch constant
+	// function has inputs of its own for system values, and reads the control points
+	// from the same variables as Func.
+	Inputs, Outputs []*Global
+
+	// Payload and HitAttributes stand for the parameters of a ray tracing or mesh
+	// stage. They are globals in SpacePayload.
+	Payload, HitAttributes *Global
+
+	Threads           [3]uint32
+	WaveSize          [3]uint32 // least, most, preferred
+	EarlyDepthStencil bool
+	RootSignature     string
+	RootSignaturePos  Pos
+
+	InputPrimitive string // geometry: point, line, triangle, lineadj or triangleadj
+	OutputTopology string // geometry, hull, mesh: point, line, triangle, triangle_cw or triangle_ccw
+	MaxVertices    uint32 // geometry, mesh
+	MaxPrimitives  uint32 // mesh
+	Instances      uint32 // geometry
+	Streams        uint32 // geometry
+
+	Domain                    string // tri, quad or isoline
+	Partitioning              string // integer, pow2, fractional_even or fractional_odd
+	InputPoints, OutputPoints uint32
+	MaxTessFactor             float32
+	PatchFunc                 *Function // hull: runs once a patch, after Func has run for every point
+}
+
+// Interpolation is the set of modifiers on a stage variable.
+type Interpolation uint8
+
+// The modifiers.
+const (
+	Linear Interpolation = 1 << iota
+	NoInterpolation
+	NoPerspective
+	Centroid
+	PerSample
+)
+
+// Semantic describes a stage variable, whose type is a scalar, vector or matrix or
+// an array of them. Structs are split by the front end.
+type Semantic struct {
+	Name          string // as the source spells it, without the index
+	Index         uint32
+	Spelling      string // with the index, if the source writes one or implies one
+	Interpolation Interpolation
+	RowMajor      bool
+	Stream        uint32
+
+	// Arrayed means that the type has one more, outermost, dimension that picks a
+	// vertex, control point or primitive.
+	Arrayed      bool
+	PerPatch     bool
+	PerPrimitive bool
+
+	VkLocation, VkIndex Optional
+	VkBuiltIn           string
+}

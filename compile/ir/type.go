@@ -1,0 +1,134 @@
+package ir
+
+// Kind is the shape of a type.
+type Kind uint8
+
+// The kinds of type.
+const (
+	Void Kind = iota
+	Int
+	Float
+	BFloat
+	Pointer
+	Vector
+	Matrix
+	Array
+	Struct
+	Func
+	Label
+	Meta // the type of metadata used as an operand
+	Token
+	Target // LLVM's target extension type
+	Handle // a shader resource
+)
+
+// Sign is an integer type's signedness. LLVM's integers have none.
+type Sign uint8
+
+// The signs.
+const (
+	Signless Sign = iota
+	Signed
+	Unsigned
+)
+
+// Space is an address space. LLVM's numbers stand for themselves, and the
+// shader-only spaces lie above them.
+type Space uint32
+
+// The address spaces of shaders.
+const (
+	SpacePrivate Space = 0 // allocas and static globals
+	SpaceShared  Space = 3 // groupshared, numbered as in DXIL and on AMDGPU
+)
+
+// Spaces that LLVM lacks.
+const (
+	SpaceInput     Space = 1<<16 + iota // stage inputs
+	SpaceOutput                         // stage outputs
+	SpaceResource                       // globals that hold handles
+	SpaceConstants                      // the contents of constant buffers
+	SpaceBuffer                         // the contents of other buffers
+	SpaceTexel                          // a texel, for atomics only
+	SpacePayload                        // what ray tracing stages and mesh stages hand to each other
+)
+
+// Type is an interned type. Only a named struct is ever changed, to give it a body.
+type Type struct {
+	Kind         Kind
+	Sign         Sign // Int
+	MinPrecision bool // Int, Float: 16 bits are enough, whatever Bits says
+	Packed       bool // Struct
+	Opaque       bool // Struct with no body
+	Variadic     bool // Func
+	Space        Space
+	ID           int // dense in the module
+	Bits         int // Int, Float, BFloat
+	Len          int // Vector, Array (0 if unbounded); the rows of a Matrix
+
+	// Elem is the element of a Vector or Array, the row of a Matrix, the result of a
+	// Func, what a Handle holds, and a Pointer's pointee (nil if it is opaque).
+	Elem *Type
+
+	Fields   []*Type  // Struct fields, Func parameters, Target type parameters
+	Ints     []uint32 // Target integer parameters
+	Name     string   // a named Struct; Target
+	Members  []Member // a named Struct from a shader, one for each field
+	Resource Resource // Handle
+}
+
+// IsBool reports whether t is i1.
+func (t *Type) IsBool() bool { return t.Kind == Int && t.Bits == 1 }
+
+// IsAggregate reports whether extractvalue takes t apart.
+func (t *Type) IsAggregate() bool { return t.Kind == Struct || t.Kind == Array || t.Kind == Matrix }
+
+// IsComposite reports whether t is an aggregate or a vector.
+func (t *Type) IsComposite() bool { return t.IsAggregate() || t.Kind == Vector }
+
+// Scalar returns the component type of a vector or matrix, and any other type itself.
+func (t *Type) Scalar() *Type {
+	for t.Kind == Vector || t.Kind == Matrix {
+		t = t.Elem
+	}
+	return t
+}
+
+// Lanes returns the length of a vector, and 1 for any other type.
+func (t *Type) Lanes() int {
+	if t.Kind == Vector {
+		return t.Len
+	}
+	return 1
+}
+
+// NumParts returns the number of elements, rows or fields of a composite type.
+func (t *Type) NumParts() int {
+	if t.Kind == Struct {
+		return len(t.Fields)
+	}
+	return t.Len
+}
+
+// Part returns the type of element, row or field i of a composite type.
+func (t *Type) Part(i int) *Type {
+	if t.Kind == Struct {
+		return t.Fields[i]
+	}
+	return t.Elem
+}
+
+// Holds reports whether t, or any part of it, is of the given kind.
+func (t *Type) Holds(kind Kind) bool {
+	for t.Kind != kind && t.IsComposite() && t.Kind != Struct {
+		t = t.Elem
+	}
+	if t.Kind == Struct && kind != Struct {
+		for _, field := range t.Fields {
+			if field.Holds(kind) {
+				return true
+			}
+		}
+	}
+	return t.Kind == kind
+}

@@ -1,0 +1,204 @@
+package ir
+
+// Pos is a place in the source, which only the module's Locator can read. Zero is unknown.
+type Pos int32
+
+// Value is an instruction, a parameter or a constant. A constant expression has an
+// instruction's Op and no Block.
+type Value struct {
+	Op     Op
+	Atomic Atomic
+	Flags  Flags
+	Align  uint32 // in bytes; 0 if unstated
+	Pos    Pos
+
+	// ID is dense in the function for instructions and parameters, and in the
+	// module for constants.
+	ID int
+
+	Type     *Type
+	Name     string
+	Args     []*Value
+	Targets  []*Block
+	Block    *Block
+	Imm      uint64
+	Elem     *Type
+	Indices  []uint32
+	Aux      Aux
+	Attached []Attachment
+}
+
+// Aux is a *Global, a *Function, a *Metadata, or the *Attributes of a call.
+type Aux interface{ aux() }
+
+func (*Global) aux()     {}
+func (*Function) aux()   {}
+func (*Metadata) aux()   {}
+func (*Attributes) aux() {}
+
+// Global returns the variable whose address v is, or nil.
+func (v *Value) Global() *Global { g, _ := v.Aux.(*Global); return g }
+
+// Func returns the function whose address v is, or nil.
+func (v *Value) Func() *Function { f, _ := v.Aux.(*Function); return f }
+
+// Metadata returns what an OpMetadata wraps, or nil.
+func (v *Value) Metadata() *Metadata { md, _ := v.Aux.(*Metadata); return md }
+
+// CallAttrs returns the attributes at a call site, or nil.
+func (v *Value) CallAttrs() *Attributes { a, _ := v.Aux.(*Attributes); return a }
+
+// Callee returns the function that v calls directly, or nil.
+func (v *Value) Callee() *Function {
+	if v.Op != OpCall {
+		return nil
+	}
+	return v.Args[len(v.Args)-1].Func()
+}
+
+// CallArgs returns a call's arguments.
+func (v *Value) CallArgs() []*Value { return v.Args[:len(v.Args)-1] }
+
+// Predicate returns a comparison's predicate.
+func (v *Value) Predicate() Predicate { return Predicate(v.Imm) }
+
+// RMW returns an atomicrmw's operation.
+func (v *Value) RMW() RMW { return RMW(v.Imm) }
+
+// GPU returns v's GPU operation, or NotGPU.
+func (v *Value) GPU() GPUOp {
+	if v.Op != OpGPU {
+		return NotGPU
+	}
+	return GPUOp(v.Imm)
+}
+
+// IsLocal reports whether v is an instruction or a parameter, and not a constant.
+func (v *Value) IsLocal() bool { return v.Block != nil || v.Op == OpParam }
+
+// IsUndefined reports whether v is undef or poison.
+func (v *Value) IsUndefined() bool { return v.Op == OpUndef || v.Op == OpPoison }
+
+// Present reports whether an optional operand was given.
+func (v *Value) Present() bool { return v.Op != OpAbsent }
+
+// Address returns the pointer that a load, store or atomic goes through, or nil.
+func (v *Value) Address() *Value {
+	switch v.Op {
+	case OpLoad, OpAtomicRMW, OpCmpXchg:
+		return v.Args[0]
+	case OpStore:
+		return v.Args[1]
+	}
+	return nil
+}
+
+// Root returns the pointer that v was derived from by GEPs and casts.
+func (v *Value) Root() *Value {
+	for v.Op == OpGEP || v.Op == OpBitcast || v.Op == OpAddrSpaceCast {
+		v = v.Args[0]
+	}
+	return v
+}
+
+// Incoming returns the value that a phi takes when entered from pred, or nil.
+func (v *Value) Incoming(pred *Block) *Value {
+	for i, from := range v.Targets {
+		if from == pred {
+			return v.Args[i]
+		}
+	}
+	return nil
+}
+
+// AddIncoming gives a phi its value for one more edge.
+func (v *Value) AddIncoming(value *Value, pred *Block) {
+	v.Args, v.Targets = append(v.Args, value), append(v.Targets, pred)
+}
+
+// Replace makes every use of the instruction v a use of w, from the next Sweep.
+func (v *Value) Replace(w *Value) {
+	if w = w.Current(); w != v {
+		v.Op, v.Args, v.Targets = OpReplaced, []*Value{w}, nil
+	}
+}
+
+// Delete removes the instruction v, which has no uses, at the next Sweep.
+func (v *Value) Delete() { v.Op, v.Args, v.Targets = OpDeleted, nil, nil }
+
+// Removed reports whether v was replaced or deleted.
+func (v *Value) Removed() bool { return v.Op <= OpReplaced }
+
+// Current returns what v has been replaced with, or v itself.
+func (v *Value) Current() *Value {
+	last := v
+	for last.Op == OpReplaced {
+		last = last.Args[0]
+	}
+	for v.Op == OpReplaced { // shorten the chain, or long ones take quadratic time
+		v, v.Args[0] = v.Args[0], last
+	}
+	return last
+}
+
+// UpdateArgs brings v's operands up to date with replacements.
+func (v *Value) UpdateArgs() {
+	for i, arg := range v.Args {
+		if arg.Op == OpReplaced {
+			v.Args[i] = arg.Current()
+		}
+	}
+}
+
+// Effects says what an instruction does besides giving its result.
+type Effects uint8
+
+// The effects.
+const (
+	Reads      Effects = 1 << iota // its result depends on memory that may change
+	Writes                         // it changes something, so it stays even if unused
+	Convergent                     // its result depends on which lanes run it together
+)
+
+// Effects returns the effects of the instruction v.
+func (v *Value) Effects() Effects {
+	switch v.Op {
+	case OpLoad:
+		if v.Flags&Volatile != 0 || v.Atomic.Ordering != NotAtomic {
+			return Reads | Writes
+		}
+		if readOnly(v.Args[0]) {
+			return 0
+		}
+		return Reads
+	case OpStore, OpAtomicRMW, OpCmpXchg, OpFence:
+		return Reads | Writes
+	case OpGPU:
+		effects := v.GPU().Info().Effects
+		if effects == Reads && v.Args[0].Type.Kind == Handle && !v.Args[0].Type.Resource.Writable {
+			return 0
+		}
+		return effects
+	case OpCall:
+		if callee := v.Callee(); callee != nil {
+			return callee.Attrs.effects()
+		}
+		return Reads | Writes | Convergent
+	}
+	if v.Op.IsTerminator() {
+		return Writes
+	}
+	return 0
+}
+
+func readOnly(pointer *Value) bool {
+	switch pointer.Type.Space {
+	case SpaceInput, SpaceResource, SpaceConstants:
+		return true
+	}
+	root := pointer.Root()
+	if g := root.Global(); g != nil {
+		return g.Constant
+	}
+	return root.GPU() == BufferPointer && !root.Args[0].Type.Resource.Writable
+}
