@@ -1,0 +1,234 @@
+package sm4
+
+import "math/bits"
+
+// This file holds the syntax of the declarations.
+
+var (
+	globalFlagNames = []string{
+		"refactoringAllowed", "enableDoublePrecisionFloatOps", "forceEarlyDepthStencil",
+		"enableRawAndStructuredBuffers", "skipOptimization", "enableMinimumPrecision",
+		"enable11_1DoubleExtensions", "enable11_1ShaderExtensions", "allResourcesBound",
+	}
+	systemValueNames = []string{
+		"undefined", "position", "clip_distance", "cull_distance", "rendertarget_array_index",
+		"viewport_array_index", "vertex_id", "primitive_id", "instance_id", "is_front_face", "sampleIndex",
+		"finalQuadUeq0EdgeTessFactor", "finalQuadVeq0EdgeTessFactor",
+		"finalQuadUeq1EdgeTessFactor", "finalQuadVeq1EdgeTessFactor",
+		"finalQuadUInsideTessFactor", "finalQuadVInsideTessFactor",
+		"finalTriUeq0EdgeTessFactor", "finalTriVeq0EdgeTessFactor", "finalTriWeq0EdgeTessFactor",
+		"finalTriInsideTessFactor", "finalLineDetailTessFactor", "finalLineDensityTessFactor",
+		"barycentrics", "shadingrate", "cullprimitive",
+	}
+	interpolationNames = []string{
+		1: "constant", "linear", "linear centroid", "linear noperspective", "linear noperspective centroid",
+		"linear sample", "linear noperspective sample",
+	}
+	topologyNames = []string{
+		1: "pointlist", "linelist", "linestrip", "trianglelist", "trianglestrip",
+		10: "linelist_adj", "linestrip_adj", "trianglelist_adj", "trianglestrip_adj",
+	}
+	primitiveNames    = []string{1: "point", "line", "triangle", 6: "lineadj", "triangleadj"}
+	samplerModeNames  = []string{"mode_default", "mode_comparison", "mode_mono"}
+	accessNames       = []string{"immediateIndexed", "dynamicIndexed"}
+	domainNames       = []string{1: "domain_isoline", "domain_tri", "domain_quad"}
+	tessOutputNames   = []string{1: "output_point", "output_line", "output_triangle_cw", "output_triangle_ccw"}
+	partitioningNames = []string{
+		1: "partitioning_integer", "partitioning_pow2", "partitioning_fractional_odd", "partitioning_fractional_even",
+	}
+)
+
+func count(l *line)    { l.number(" ", data(0)) }
+func register(l *line) { l.operandAt(" ", 0, declared) }
+
+func globalFlags(l *line) {
+	flags := control(11, 13)
+	rest := l.get(flags)
+	for more := l.more(rest != 0); more; more = l.optional(rest != 0, " |") {
+		l.text(" ")
+		position := l.name(uint32(bits.TrailingZeros32(rest)), uint32(flags.width-1), globalFlagNames)
+		l.set(flags, l.get(flags)|1<<position)
+		rest &= rest - 1
+	}
+}
+
+func indexableTemp(l *line) {
+	l.number(" x", data(0))
+	l.number("[", data(1))
+	l.number("], ", data(2))
+}
+
+// Inputs and outputs.
+
+func systemValue(l *line) {
+	register(l)
+	l.enum(", ", field{0, 0, 16}, systemValueNames)
+}
+
+func interpolation(l *line) {
+	if mode := control(11, 4); l.named(l.get(mode) != 0, interpolationNames) {
+		l.enum(" ", mode, interpolationNames)
+	}
+}
+
+func pixelInput(l *line) {
+	interpolation(l)
+	register(l)
+}
+
+func pixelSystemValue(l *line) {
+	interpolation(l)
+	systemValue(l)
+}
+
+func indexRange(l *line) {
+	register(l)
+	count(l)
+}
+
+// Resources.
+
+// space ends the declaration of a bound resource.
+func space(l *line, word int) {
+	if l.profile.hasSpaces() {
+		l.number(", space=", data(word))
+	}
+}
+
+func constantBuffer(l *line) {
+	register(l)
+	if l.profile.hasSpaces() {
+		l.number("[", data(0))
+		l.text("]")
+	}
+	l.enum(", ", control(11, 1), accessNames)
+	space(l, 1)
+}
+
+func sampler(l *line) {
+	register(l)
+	l.enum(", ", control(11, 4), samplerModeNames)
+	space(l, 0)
+}
+
+func typedResource(l *line) {
+	const texture2DMS, texture2DMSArray = 4, 9
+	dimension, samples := control(11, 5), control(16, 7)
+	l.enum("_", dimension, dimensionNames)
+	if d := l.get(dimension); d == texture2DMS || d == texture2DMSArray {
+		l.number("(", samples)
+		l.text(")")
+	}
+	typedRegister(l)
+}
+
+func typedRegister(l *line) {
+	l.text(" (")
+	returnTypes(l, 0, 0)
+	register(l)
+	space(l, 1)
+}
+
+func rawResource(l *line) {
+	register(l)
+	space(l, 0)
+}
+
+func structuredResource(l *line) {
+	register(l)
+	l.number(", ", data(0))
+	space(l, 1)
+}
+
+func uavFlags(l *line) {
+	l.flag(16, "_glc")
+	l.flag(23, "_opc")
+	l.flag(17, "_rov")
+}
+
+func typedUAV(l *line) {
+	l.enum("_", control(11, 5), dimensionNames)
+	uavFlags(l)
+	typedRegister(l)
+}
+
+func rawUAV(l *line) {
+	uavFlags(l)
+	rawResource(l)
+}
+
+func structuredUAV(l *line) {
+	uavFlags(l)
+	structuredResource(l)
+}
+
+// Compute shaders.
+
+func threadGroup(l *line) {
+	l.number(" ", data(0))
+	l.number(", ", data(1))
+	l.number(", ", data(2))
+}
+
+func rawShared(l *line) {
+	register(l)
+	l.number(", ", data(0))
+}
+
+func structuredShared(l *line) {
+	rawShared(l)
+	l.number(", ", data(1))
+}
+
+// Geometry and tessellation.
+
+func inputPrimitive(l *line) {
+	const beforePatches, maxControlPoints = 7, 32
+	primitive := control(11, 6)
+	points := int64(l.get(primitive)) - beforePatches
+	if l.optional(points >= 1 && points <= maxControlPoints, " patch") {
+		l.set(primitive, uint32(beforePatches+l.integer(points, 1, maxControlPoints)))
+	} else {
+		l.enum(" ", primitive, primitiveNames)
+	}
+}
+
+func outputTopology(l *line)          { l.enum(" ", control(11, 6), topologyNames) }
+func controlPoints(l *line)           { l.number(" ", control(11, 6)) }
+func tessellatorDomain(l *line)       { l.enum(" ", control(11, 2), domainNames) }
+func tessellatorPartitioning(l *line) { l.enum(" ", control(11, 3), partitioningNames) }
+func tessellatorOutput(l *line)       { l.enum(" ", control(11, 3), tessOutputNames) }
+
+func maxTessFactor(l *line) {
+	l.text(" l(")
+	l.set(data(0), l.value(l.get(data(0)), floats))
+	l.text(")")
+}
+
+// Interfaces.
+
+func functionBody(l *line) { l.number(" fb", data(0)) }
+
+func functionTable(l *line) {
+	l.number(" ft", data(0))
+	l.text(" = ")
+	table(l, "fb", data(1))
+}
+
+func interfaceTables(l *line) {
+	l.flag(11, "_dynamicindexed")
+	l.number(" fp", data(0))
+	l.number("[", field{2, 16, 16})
+	l.number("][", data(1))
+	l.text("] = ")
+	table(l, "ft", field{2, 0, 16})
+}
+
+// table is a list of ids, which are stored after the word that counts them.
+func table(l *line, prefix string, length field) {
+	n := l.list(length.word+1, func(f field) { l.number(prefix, f) })
+	if n > length.most() {
+		l.reject("the table is too long for its count")
+	}
+	l.set(length, n)
+}
