@@ -1,0 +1,284 @@
+// Package emit writes documents in one pass, as YAML in LLVM's layout or as JSON.
+package emit
+
+import (
+	"encoding/hex"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
+)
+
+// Style is a way to spell a document.
+type Style uint8
+
+// The styles.
+const (
+	YAML Style = iota
+	LLVM       // YAML with every habit of obj2yaml
+	JSON
+)
+
+const (
+	keyWidth      = 16 // values line up after keys that are shorter than this
+	llvmWrap      = 70 // a flow collection breaks before an item that would start past this column
+	wrap          = 100
+	hexLineLength = 32 // in bytes
+	upperHex      = "0123456789ABCDEF"
+)
+
+// Emitter appends a document to a buffer. Copying it marks a state to go back to.
+type Emitter struct {
+	style     Style
+	buf       []byte
+	lineStart int
+	level     Level
+	awaits    bool   // a value comes next
+	gap       int    // spaces before that value, if it stays on this line
+	comment   string // for the end of this line
+}
+
+// Level is an open list or mapping.
+type Level struct {
+	indent  int // the column of its keys or dashes, or of wrapped flow items
+	count   int
+	closer  byte
+	flow    bool
+	compact bool // its first entry shares the line of a dash
+}
+
+// New starts a document. Only YAML shows the tag.
+func New(style Style, tag string) *Emitter {
+	e := &Emitter{style: style, buf: make([]byte, 0, 16<<10), level: Level{indent: -2}, awaits: true}
+	if style == JSON {
+		e.level.indent = 0
+	} else {
+		e.put("--- !" + tag)
+		e.gap = 1
+	}
+	return e
+}
+
+// End returns the finished document.
+func (e *Emitter) End() []byte {
+	e.newline(0)
+	if e.style == LLVM {
+		e.put("...\n")
+	}
+	return e.buf
+}
+
+func (e *Emitter) put(s string) { e.buf = append(e.buf, s...) }
+
+func (e *Emitter) column() int { return len(e.buf) - e.lineStart }
+
+func (e *Emitter) spaces(n int) {
+	const blanks = "                                "
+	for ; n > 0; n -= len(blanks) {
+		e.put(blanks[:min(n, len(blanks))])
+	}
+}
+
+func (e *Emitter) newline(indent int) {
+	if e.comment != "" {
+		e.put(" # " + strings.ReplaceAll(source.Printable(e.comment), "[[", "[ ["))
+		e.comment = ""
+	}
+	e.put("\n")
+	e.lineStart = len(e.buf)
+	e.spaces(indent)
+}
+
+// reserve makes room for n bytes and for the keys that are likely to follow them.
+func (e *Emitter) reserve(n int) {
+	if cap(e.buf)-len(e.buf) < n {
+		e.buf = slices.Grow(e.buf, max(n+n/8, len(e.buf)))
+	}
+}
+
+// AwaitsValue reports whether a key or an item still lacks its value.
+func (e *Emitter) AwaitsValue() bool { return e.awaits }
+
+func (e *Emitter) startValue() {
+	e.spaces(e.gap)
+	e.gap, e.awaits = 0, false
+}
+
+// OpenMapping starts a mapping. It returns what to pass to Close.
+func (e *Emitter) OpenMapping(flow bool) Level { return e.open("{}", flow) }
+
+// OpenList starts a list. It returns what to pass to Close.
+func (e *Emitter) OpenList(flow bool) Level { return e.open("[]", flow) }
+
+func (e *Emitter) open(brackets string, flow bool) Level {
+	outer := e.level
+	e.level = Level{indent: outer.indent + 2, closer: brackets[1], flow: flow || outer.flow, compact: outer.closer == ']'}
+	if e.level.flow || e.style == JSON {
+		e.startValue()
+		if e.style != JSON {
+			e.level.indent = e.column() + 2
+		}
+		e.put(brackets[:1])
+	}
+	e.awaits = false
+	return outer
+}
+
+// Close ends the innermost list or mapping.
+func (e *Emitter) Close(outer Level) {
+	l := e.level
+	e.level = outer
+	switch {
+	case l.flow && l.count > 0:
+		e.put(" ")
+	case l.flow && e.style == LLVM:
+		e.put("  ")
+	case e.style == JSON && l.count > 0:
+		e.newline(outer.indent)
+	case l.flow || e.style == JSON:
+	case l.count > 0:
+		return
+	default:
+		e.startValue()
+		e.buf = append(e.buf, l.closer-2) // in ASCII an opening bracket is two before its closing one
+	}
+	e.buf = append(e.buf, l.closer)
+}
+
+// next moves to where the next key or item starts.
+func (e *Emitter) next() {
+	l := &e.level
+	if l.count > 0 && (l.flow || e.style == JSON) {
+		e.put(",")
+	}
+	switch {
+	case !l.flow && l.compact && l.count == 0 && e.style != JSON:
+	case !l.flow, e.style != LLVM && l.closer == ']' && l.count > 0 && e.column() > wrap:
+		e.newline(l.indent)
+	default:
+		if e.put(" "); e.style == LLVM && e.column() > llvmWrap {
+			e.newline(l.indent)
+		}
+	}
+	l.count++
+	e.gap, e.awaits = 0, true
+}
+
+// Key starts an entry of a mapping. The comment, if any, ends the key's line.
+func (e *Emitter) Key(key, comment string) {
+	e.next()
+	start := len(e.buf)
+	e.String(key)
+	e.gap, e.awaits = 1, true
+	if e.style != JSON && !e.level.flow {
+		e.gap = max(keyWidth-(len(e.buf)-start), 1)
+	}
+	if e.put(":"); e.style != JSON && comment != "" {
+		e.comment = comment
+	}
+}
+
+// Item starts an item of a list.
+func (e *Emitter) Item() {
+	if e.next(); e.style != JSON && !e.level.flow {
+		e.put("- ")
+	}
+}
+
+// Word writes a value that needs no quotes in any style, such as true.
+func (e *Emitter) Word(word string) {
+	e.startValue()
+	e.put(word)
+}
+
+// Int writes a signed number.
+func (e *Emitter) Int(v int64) {
+	e.startValue()
+	e.buf = strconv.AppendInt(e.buf, v, 10)
+}
+
+// Uint writes an unsigned number.
+func (e *Emitter) Uint(v uint64) {
+	e.startValue()
+	e.buf = strconv.AppendUint(e.buf, v, 10)
+}
+
+// Hex writes a number in hex. JSON gets decimal, except that a number too large for
+// a double becomes a string, which tools do not round.
+func (e *Emitter) Hex(v uint64) {
+	if e.style == JSON {
+		if v < 1<<53 {
+			e.Uint(v)
+		} else {
+			e.String("0x" + strings.ToUpper(strconv.FormatUint(v, 16)))
+		}
+		return
+	}
+	e.Word("0x")
+	start := len(e.buf)
+	e.buf = strconv.AppendUint(e.buf, v, 16)
+	toUpper(e.buf[start:])
+}
+
+// toUpper raises the letters among hex digits.
+func toUpper(digits []byte) {
+	for i, c := range digits {
+		digits[i] = c &^ (c & 0x40 >> 1)
+	}
+}
+
+// Float writes a number of the given width in bits. It must not be a NaN.
+func (e *Emitter) Float(v float64, width int) {
+	switch {
+	case math.IsInf(v, 0):
+		word := strings.TrimPrefix(strconv.FormatFloat(v, 'g', 1, 64)[:1]+".inf", "+")
+		if e.style == JSON {
+			word = strconv.Quote(word)
+		}
+		e.Word(word)
+	case v == 0 && math.Signbit(v):
+		e.Word("-0.0") // as an integer it would lose its sign in other tools
+	default:
+		e.startValue()
+		e.buf = strconv.AppendFloat(e.buf, v, 'g', -1, width)
+	}
+}
+
+// ByteList writes a flow list of numbers in hex.
+func (e *Emitter) ByteList(data []byte) {
+	outer := e.OpenList(true)
+	e.reserve(len(data) * len("0x00, ") * wrap / max(llvmWrap-e.level.indent, 6))
+	for _, b := range data {
+		e.next()
+		switch {
+		case e.style == JSON:
+			e.Uint(uint64(b))
+		case b < 16:
+			e.buf = append(e.buf, '0', 'x', upperHex[b])
+		default:
+			e.buf = append(e.buf, '0', 'x', upperHex[b>>4], upperHex[b&15])
+		}
+	}
+	e.awaits = false
+	e.Close(outer)
+}
+
+// HexBytes writes a string of hex digits, which in plain YAML is a block if it is long.
+func (e *Emitter) HexBytes(data []byte) {
+	if e.style != YAML || e.level.flow || len(data) <= hexLineLength {
+		digits := hex.AppendEncode(nil, data)
+		toUpper(digits)
+		e.String(string(digits))
+		return
+	}
+	indent := e.level.indent + 2
+	e.Word("|")
+	e.reserve((len(data)/hexLineLength + 1) * (indent + 2*hexLineLength + 1))
+	for line := range slices.Chunk(data, hexLineLength) {
+		e.newline(indent)
+		e.buf = hex.AppendEncode(e.buf, line)
+		toUpper(e.buf[e.lineStart+indent:])
+	}
+}

@@ -1,0 +1,152 @@
+package mapping
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/yamlconv/internal/emit"
+	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
+)
+
+// Format is one kind of document.
+type Format struct {
+	Tag string // without the "!"
+
+	// Dumps reports whether binaries of a kind are dumped as this format. The first
+	// format in the table that says so is taken.
+	Dumps func(kind container.Format, llvm bool) bool
+
+	// Dump maps data's keys. If it returns an error, whatever it wrote is dropped
+	// and data is written whole under Content, with the error as a warning. Only
+	// a *container.LimitError, or an error given to m.Fail, ends the dump.
+	Dump func(m *Mapper, data []byte) error
+
+	// Build maps the same keys, returns early if m.Done gives an error, and then
+	// makes the binary. The schema is collected through it too.
+	Build func(m *Mapper) ([]byte, error)
+
+	// Disassemble returns the code in data as text. It may be nil.
+	Disassemble func(data []byte) (string, error)
+}
+
+// Config is what stays the same throughout a document.
+type Config struct {
+	Formats []*Format
+	LLVM    bool        // the dialect of obj2yaml and yaml2obj
+	Warn    func(error) // may be nil
+}
+
+// The keys that every format has.
+const (
+	formatKey  = "Format"
+	contentKey = "Content"
+)
+
+// FormatOf returns the format that data is dumped as, or nil.
+func (c Config) FormatOf(data []byte) *Format {
+	kind := container.Detect(data)
+	for _, format := range c.Formats {
+		if format.Dumps(kind, c.LLVM) {
+			return format
+		}
+	}
+	return nil
+}
+
+// Dump returns the document for data, as YAML or JSON.
+func (c Config) Dump(data []byte, json bool) ([]byte, error) {
+	style := emit.YAML
+	if json {
+		style = emit.JSON
+	} else if c.LLVM {
+		style = emit.LLVM
+	}
+	format := c.FormatOf(data)
+	if format == nil {
+		return nil, container.Errorf("magic number", 0, "not a GPU binary of a known format (it starts with %q)", data[:min(len(data), 4)])
+	}
+	m := &Mapper{Config: c, out: emit.New(style, format.Tag)}
+	write(m, "", &data, func(m *Mapper, data *[]byte) { m.dump(format, *data, json) })
+	return m.out.End(), m.err
+}
+
+// Build returns the binary that a document describes.
+func (c Config) Build(doc *parse.Document) ([]byte, error) {
+	var data []byte
+	m := &Mapper{Config: c, in: doc}
+	read(m, "", doc.Root, &data, func(m *Mapper, data *[]byte) {
+		if m.at.node.Tag == "" && !m.Has(formatKey) {
+			m.Failf("the document has no tag or Format key; expected one of !%s", strings.Join(c.tags(), ", !"))
+		}
+		Binary(m, data)
+	})
+	return data, m.err
+}
+
+// Binary maps a binary inside a binary, as a document of its own whose Format key
+// names its kind. Bytes of no known format go under Content.
+func Binary(m *Mapper, data *[]byte) {
+	m.nesting++
+	defer func() { m.nesting-- }()
+	switch err := container.ContainerDepth.Check(m.nesting); {
+	case err != nil:
+		m.Failf("%w", err)
+	case m.Reading():
+		*data = m.build()
+	case m.Writing():
+		m.dump(m.FormatOf(*data), *data, true)
+	default:
+		m.schema.allowBinary()
+	}
+}
+
+func (m *Mapper) dump(format *Format, data []byte, withKey bool) {
+	if format != nil {
+		If(m, formatKey, withKey, &format.Tag, String)
+		before, at := *m.out, m.at
+		err := format.Dump(m, data)
+		if _, over := errors.AsType[*container.LimitError](err); over || err == nil {
+			m.Fail(err)
+			return
+		}
+		*m.out, m.at = before, at
+		m.Warnf("%w; the bytes are kept as they are", err)
+		m.Comment(err.Error())
+	}
+	Field(m, contentKey, &data, Bytes)
+}
+
+func (m *Mapper) build() (data []byte) {
+	tag := m.at.node.Tag
+	key := Field(m, formatKey, &tag, String)
+	tag = strings.TrimPrefix(tag, "!")
+	if key.Present && m.at.node.Tag != "" && !strings.EqualFold(tag, m.at.node.Tag) {
+		key.Failf("%q contradicts the tag !%s", tag, m.at.node.Tag)
+	}
+	known := slices.IndexFunc(m.Formats, func(f *Format) bool { return strings.EqualFold(f.Tag, tag) })
+	switch {
+	case m.err != nil:
+	case tag != "" && known < 0:
+		key.Failf("unknown format %q%s", tag, suggest(tag, m.tags()...))
+	case m.Has(contentKey) && len(m.at.node.Entries) == m.at.found+1:
+		Field(m, contentKey, &data, Bytes)
+	case tag == "":
+		m.Failf("missing key %q", formatKey)
+	default:
+		var err error
+		if data, err = m.Formats[known].Build(m); err == nil {
+			err = container.FileSize.Check(len(data))
+		}
+		m.Fail(m.Here().Locate(err))
+	}
+	return data
+}
+
+func (c Config) tags() (tags []string) {
+	for _, format := range c.Formats {
+		tags = append(tags, format.Tag)
+	}
+	return tags
+}
