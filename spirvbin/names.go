@@ -1,0 +1,191 @@
+package spirvbin
+
+import "strings"
+
+// maxNameLength bounds a name, which would otherwise grow with each level of a nested type.
+const maxNameLength = 256
+
+// namer gives ids the friendly names that spirv-dis gives them.
+type namer struct {
+	context
+	ids     idTable[idName]
+	taken   map[string]uint32 // to the next suffix to try
+	storage strings.Builder   // of every name
+	name    []byte            // being put together
+}
+
+type idName struct {
+	name        string
+	definitions uint32
+}
+
+// nameIDs names the ids of a module. An id keeps its number unless it is defined
+// exactly once, because the definition is where a name is tied to its number.
+func nameIDs(m *Module) *namer {
+	n, named := &namer{}, 0
+	for _, in := range m.Instructions {
+		if id := in.Result(); id != 0 {
+			n.ids.set(id, idName{definitions: n.ids.get(id).definitions + 1})
+		} else if in.Op == OpName {
+			named++
+		}
+	}
+	n.taken = make(map[string]uint32, named+len(m.Instructions)/16)
+	for _, in := range m.Instructions {
+		if len(in.Operands) == 0 {
+			continue
+		}
+		n.name = n.name[:0]
+		id := n.suggest(in)
+		if len(n.name) > 0 && len(n.name) <= maxNameLength && n.ids.get(id) == (idName{definitions: 1}) {
+			n.ids.set(id, idName{n.claim(), 1})
+		}
+	}
+	return n
+}
+
+// appendID appends an id's name, or else its number.
+func (n *namer) appendID(dst []byte, id uint32) []byte {
+	if name := n.ids.get(id).name; name != "" {
+		return append(dst, name...)
+	}
+	return appendUint(dst, id)
+}
+
+// claim returns n.name, made fit for assembly and unlike any other name or number.
+func (n *namer) claim() string {
+	numeric := true
+	for i, b := range n.name {
+		if !isNameByte(b) {
+			n.name[i] = '_'
+		}
+		numeric = numeric && isDigit(b)
+	}
+	base := len(n.name)
+	if suffix, taken := n.taken[string(n.name)]; taken || numeric {
+		for taken = true; taken; suffix++ {
+			n.name = appendUint(append(n.name[:base], '_'), suffix)
+			_, taken = n.taken[string(n.name)]
+		}
+		n.taken[string(n.name[:base])] = suffix
+	}
+	start := n.storage.Len()
+	n.storage.Write(n.name)
+	name := n.storage.String()[start:]
+	n.taken[name] = 0
+	return name
+}
+
+func isDigit(b byte) bool    { return b >= '0' && b <= '9' }
+func isNameByte(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) || b == '_' }
+
+func (n *namer) text(s string) *namer          { n.name = append(n.name, s...); return n }
+func (n *namer) number(v uint32) *namer        { n.name = appendUint(n.name, v); return n }
+func (n *namer) id(id uint32) *namer           { n.name = n.appendID(n.name, id); return n }
+func (n *namer) value(k Kind, v uint32) *namer { n.name = k.appendName(n.name, v); return n }
+
+// suggest puts in n.name the name that an instruction suggests, if any, and returns the id that it is for.
+func (n *namer) suggest(in Instruction) uint32 {
+	var w [3]uint32 // zero where a damaged instruction stops short
+	copy(w[:], in.Operands)
+	switch in.Op {
+	case OpName:
+		if n.name = appendStringBytes(n.name, in.Operands[1:]); len(n.name) == 0 {
+			n.text("_")
+		}
+	case OpDecorate:
+		if Decoration(w[1]) == DecorationBuiltIn {
+			n.text(builtInName(BuiltIn(w[2])))
+		}
+	case OpConstantTrue:
+		n.text("true")
+		return w[1]
+	case OpConstantFalse:
+		n.text("false")
+		return w[1]
+	case OpConstant:
+		n.suggestConstant(in.Operands)
+		return w[1]
+	case OpTypeInt, OpTypeFloat:
+		n.observe(in, 1)
+		n.text(scalarName(formatOfType(in)))
+	case OpTypeVoid:
+		n.text("void")
+	case OpTypeBool:
+		n.text("bool")
+	case OpTypeVector:
+		n.text("v").number(w[2]).id(w[1])
+	case OpTypeMatrix:
+		n.text("mat").number(w[2]).id(w[1])
+	case OpTypeArray:
+		n.text("_arr_").id(w[1]).text("_").id(w[2])
+	case OpTypeRuntimeArray:
+		n.text("_runtimearr_").id(w[1])
+	case OpTypeNodePayloadArrayAMDX:
+		n.text("_payloadarr_").id(w[1])
+	case OpTypePointer:
+		n.text("_ptr_").value(KindStorageClass, w[1]).text("_").id(w[2])
+	case OpTypeUntypedPointerKHR:
+		n.text("_ptr_").value(KindStorageClass, w[1])
+	case OpTypeStruct:
+		n.text("_struct_").number(w[0])
+	case OpTypeOpaque:
+		n.text("Opaque_").text(String(in.Operands[1:]))
+	case OpTypePipe:
+		n.text("Pipe").value(KindAccessQualifier, w[1])
+	case OpTypeEvent, OpTypeDeviceEvent, OpTypeReserveId, OpTypeQueue, OpTypePipeStorage, OpTypeNamedBarrier:
+		n.text(strings.TrimPrefix(in.Op.String(), "OpType"))
+	}
+	return w[0]
+}
+
+func (n *namer) suggestConstant(words []uint32) {
+	format := n.numberFormat(words)
+	if len(words) < 3 || !format.holds(words[2:]) {
+		return
+	}
+	n.id(words[0]).text("_")
+	n.name = format.appendText(n.name, words[2:])
+	for i, b := range n.name {
+		if b == '-' {
+			n.name[i] = 'n'
+		}
+	}
+}
+
+func scalarName(f numberFormat) string {
+	for _, t := range floatTypes {
+		if t.format == f {
+			return t.name
+		}
+	}
+	if f.class == notNumber {
+		return ""
+	}
+	signedName, unsignedName := "i", "u"
+	root := string(appendUint(nil, uint32(f.width)))
+	if c := [65]string{8: "char", 16: "short", 32: "int", 64: "long"}[f.width]; c != "" {
+		signedName, root = "", c
+	}
+	if f.class == signed {
+		return signedName + root
+	}
+	return unsignedName + root
+}
+
+// builtInName returns GLSL's or OpenCL's name for a built-in variable, where spirv-dis uses one.
+func builtInName(b BuiltIn) string {
+	switch {
+	case b <= BuiltInLocalInvocationIndex, b == BuiltInVertexIndex, b == BuiltInInstanceIndex, b == BuiltInBaseInstance:
+		name := strings.Replace(b.String(), "Workgroup", "WorkGroup", 1)
+		if stem, found := strings.CutSuffix(name, "Id"); found {
+			name = stem + "ID"
+		}
+		return "gl_" + name
+	case b <= BuiltInSubgroupLocalInvocationId:
+		return b.String()
+	case b >= BuiltInSubgroupEqMask && b <= BuiltInSubgroupLtMask:
+		return b.String() + "KHR"
+	}
+	return ""
+}
