@@ -1,0 +1,65 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
+
+// taken returns the block that a branch goes to when its operand is the given value,
+// or nil if that does not settle it. An undefined operand may be taken as zero.
+func taken(branch, operand *ir.Value) *ir.Block {
+	switch {
+	case branch.Op == ir.OpBr:
+		return branch.Targets[0]
+	case operand == nil || operand.Op != ir.OpConst && !operand.IsUndefined():
+		return nil
+	case branch.Op == ir.OpCondBr:
+		return branch.Targets[1-operand.Imm]
+	}
+	return branch.Targets[1+slices.Index(branch.Args[1:], operand)]
+}
+
+// foldBranch leaves one target to a conditional branch or switch that can only go one
+// way, and calls drop for each edge that it removes. header is the loop whose back
+// edge leaves this block, if any.
+func foldBranch(block, header *ir.Block, drop func(to *ir.Block)) bool {
+	branch := block.Terminator()
+	if len(branch.Targets) < 2 && (branch.Op != ir.OpSwitch || block.Merge != nil) {
+		return false
+	}
+	target := taken(branch, branch.Args[0])
+	if !slices.ContainsFunc(branch.Targets, func(b *ir.Block) bool { return b != branch.Targets[0] }) {
+		target = branch.Targets[0]
+	}
+	if target == nil {
+		return false
+	}
+	if header != nil && target != header {
+		// The loop never repeats, so its continue block becomes ordinary code. No continue
+		// statement may be left to jump there.
+		if header.Continue == header || !fallsInto(header, header.Continue) {
+			return false
+		}
+		neverRepeat(header, header.Merge)
+	}
+	kept := slices.Index(branch.Targets, target)
+	for i, succ := range branch.Targets {
+		if i != kept {
+			succ.RemoveEdge(block)
+			drop(succ)
+		}
+	}
+	branch.Targets = []*ir.Block{target}
+	if branch.Op == ir.OpSwitch && block.Merge != nil {
+		branch.Args = branch.Args[:1] // breaks still need the construct
+		return true
+	}
+	if branch.Op, branch.Args = ir.OpBr, nil; block.Continue == nil {
+		block.Merge = nil
+	}
+	if block.Hint >= ir.HintFlatten {
+		block.Hint = ir.NoHint
+	}
+	return true
+}

@@ -1,0 +1,129 @@
+package opt
+
+import "github.com/gpuobj/gpuobj/compile/ir"
+
+// Scalarize does all lanewise arithmetic, selects and phis on scalars. A composite
+// remains only as the result of a load, call, bitcast or GPU operation, which extracts
+// take apart, or as a construct that one of those, a store or a return consumes.
+// Constructs that nothing consumes are left to DeadCode.
+func Scalarize(f *ir.Function) {
+	Prune(f)
+	splitPhis(f)
+	f.Rewrite(scalarize)
+}
+
+func scalarize(b *ir.Builder, v *ir.Value) *ir.Value {
+	switch {
+	case v.Op == ir.OpExtractValue:
+		x := v.Args[0]
+		for _, i := range v.Indices {
+			x = Part(b, x, int(i))
+		}
+		return x
+	case v.Op == ir.OpExtractElement:
+		if i, known := constantIndex(v); known {
+			return Part(b, v.Args[0], i)
+		}
+		parts := Parts(b, v.Args[0])
+		for i, part := range parts[1:] {
+			parts[0] = b.Select(isIndex(b, v.Args[1], i+1), part, parts[0])
+		}
+		return parts[0]
+	case v.Op == ir.OpInsertValue:
+		return withPart(b, v.Args[0], v.Args[1], v.Indices)
+	case v.Op == ir.OpInsertElement:
+		if i, known := constantIndex(v); known {
+			return withPart(b, v.Args[0], v.Args[1], []uint32{uint32(i)})
+		}
+		parts := Parts(b, v.Args[0])
+		for i, part := range parts {
+			parts[i] = b.Select(isIndex(b, v.Args[2], i), v.Args[1], part)
+		}
+		return b.Construct(v.Type, parts...)
+	case v.Op == ir.OpShuffle:
+		return b.Construct(v.Type, Parts(b, v)...)
+	case v.Type.IsComposite() && isLanewise(v):
+		return byParts(b, v, v.Type, v.Args)
+	}
+	return v
+}
+
+func isIndex(b *ir.Builder, index *ir.Value, i int) *ir.Value {
+	return b.Compare(ir.EQ, index, b.Const(index.Type, uint64(i)))
+}
+
+// withPart builds x with the part at the end of path replaced.
+func withPart(b *ir.Builder, x, part *ir.Value, path []uint32) *ir.Value {
+	if len(path) == 0 {
+		return part
+	}
+	parts := Parts(b, x)
+	parts[path[0]] = withPart(b, parts[path[0]], part, path[1:])
+	return b.Construct(x.Type, parts...)
+}
+
+// byParts builds a t by doing what v does to each scalar of args. Scalar operands serve every part.
+func byParts(b *ir.Builder, v *ir.Value, t *ir.Type, args []*ir.Value) *ir.Value {
+	if !t.IsComposite() {
+		return b.Like(v, t, args...)
+	}
+	parts, operands := make([]*ir.Value, t.NumParts()), make([]*ir.Value, len(args))
+	for i := range parts {
+		for j, arg := range args {
+			if operands[j] = arg; arg.Type.IsComposite() {
+				operands[j] = Part(b, arg, i)
+			}
+		}
+		parts[i] = byParts(b, v, t.Part(i), operands)
+	}
+	return b.Construct(t, parts...)
+}
+
+// splitPhis replaces each phi of a composite with a phi for each scalar in it. The
+// predecessors take their values apart with plain extracts, which scalarize sees through.
+func splitPhis(f *ir.Function) {
+	b := ir.NewBuilder(f)
+	for _, block := range f.Blocks {
+		old := block.Phis()
+		b.Block = &ir.Block{}
+		var phis []*ir.Value
+		for _, phi := range old {
+			if whole := splitPhi(b, phi, &phis); whole != phi {
+				phi.Replace(whole)
+			}
+		}
+		block.Instrs = block.Instrs[len(old):]
+		block.Insert(0, append(phis, b.Block.Instrs...)...)
+	}
+	f.Sweep()
+}
+
+// splitPhi adds the scalar phis that make up phi to phis, and builds its value from them.
+func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value) *ir.Value {
+	if !phi.Type.IsComposite() {
+		*phis = append(*phis, phi)
+		return phi
+	}
+	parts := make([]*ir.Value, phi.Type.NumParts())
+	for i := range parts {
+		part := b.Func.NewValue(ir.OpPhi, phi.Type.Part(i))
+		part.Block, part.Pos, part.Flags = phi.Block, phi.Pos, phi.Flags
+		for edge, pred := range phi.Targets {
+			value := part.Incoming(pred) // two edges from one block must agree
+			if value == nil {
+				value = beforeTerminator(pred, func(b *ir.Builder) *ir.Value { return Part(b, phi.Args[edge], i) })
+			}
+			part.AddIncoming(value, pred)
+		}
+		parts[i] = splitPhi(b, part, phis)
+	}
+	return b.Construct(phi.Type, parts...)
+}
+
+// beforeTerminator runs build with a builder just before the end of a block.
+func beforeTerminator(block *ir.Block, build func(*ir.Builder) *ir.Value) *ir.Value {
+	last := block.Terminator()
+	v := build(reopen(block))
+	block.Append(last)
+	return v
+}

@@ -1,0 +1,204 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// Unroll writes out, in full, the outermost loops marked [unroll] whose length can be
+// found by running them on constants. It reports whether there were any; Simplify and
+// Promote then tidy up, which may reveal the lengths of inner loops. A loop that cannot
+// be unrolled keeps its hint. f must be pruned, and stays so.
+func Unroll(f *ir.Function) (bool, error) {
+	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Hint == ir.HintUnroll }) {
+		return false, nil
+	}
+	f.Renumber()
+	loops, err := chooseLoops(f)
+	if len(loops) == 0 {
+		return false, err
+	}
+	spillLiveOut(f, loops)
+	c := newCloner(f, f)
+	for _, l := range slices.Backward(loops) { // so that an exit into the next loop finds it finished
+		l.unroll(c)
+	}
+	f.Sweep()
+	Prune(f)
+	return true, nil
+}
+
+type loop struct {
+	blocks []*ir.Block // in reverse postorder, the header first
+	within []*loop     // for the whole function, by block id
+	rounds int         // how often the header runs
+}
+
+func (l *loop) contains(b *ir.Block) bool { return b.ID < len(l.within) && l.within[b.ID] == l }
+
+func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
+	natural, within := f.Dominators().Loops(), make([]*loop, len(f.Blocks))
+	sim, size := newSimulator(f), f.NumValues()
+	for _, header := range f.Blocks {
+		if header.Hint != ir.HintUnroll || within[header.ID] != nil ||
+			natural[header.ID] == nil || natural[header.ID].Header != header {
+			continue
+		}
+		l := &loop{blocks: natural[header.ID].Blocks, within: within}
+		if header.Continue != nil {
+			if header.Continue != header && !fallsInto(header, header.Continue) {
+				continue // a continue statement would have no construct to leave
+			}
+			l.blocks = slices.Clone(f.Blocks[header.ID:header.Merge.ID])
+		}
+		l.claim(l)
+		if l.rounds = sim.rounds(l); l.rounds == 0 {
+			l.claim(nil)
+			continue
+		}
+		for _, b := range l.blocks {
+			size += l.rounds * len(b.Instrs)
+		}
+		if err := container.FunctionSize.Check(size); err != nil {
+			return nil, f.Module.Errorf(header.Terminator().Pos, "cannot unroll this loop: %v", err)
+		}
+		chosen = append(chosen, l)
+	}
+	return chosen, nil
+}
+
+func (l *loop) claim(owner *loop) {
+	for _, b := range l.blocks {
+		l.within[b.ID] = owner
+	}
+}
+
+// spillLiveOut passes each value that outlives its loop through a variable, so that
+// uses after the loop see the copy that ran last. A phi on an exit edge needs none.
+func spillLiveOut(f *ir.Function, loops []*loop) {
+	within := loops[0].within
+	variables := make([]*ir.Value, f.NumValues())
+	var allocas []*ir.Value
+	reload := func(b *ir.Builder, value *ir.Value, user *ir.Block) *ir.Value {
+		if value.Block == nil || within[value.Block.ID] == nil || within[value.Block.ID] == within[user.ID] {
+			return value
+		}
+		if variables[value.ID] == nil {
+			variables[value.ID] = f.NewValue(ir.OpAlloca, b.Pointer(value.Type, ir.SpacePrivate))
+			variables[value.ID].Elem = value.Type
+			allocas = append(allocas, variables[value.ID])
+		}
+		return b.Load(value.Type, variables[value.ID])
+	}
+	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		for i := 0; i < len(v.Args) && v.Op != ir.OpPhi; i++ {
+			v.Args[i] = reload(b, v.Args[i], b.Block)
+		}
+		return v
+	})
+	for _, block := range f.Blocks {
+		for _, phi := range block.Phis() {
+			for i, pred := range phi.Targets {
+				phi.Args[i] = beforeTerminator(pred, func(b *ir.Builder) *ir.Value { return reload(b, phi.Args[i], pred) })
+			}
+		}
+	}
+	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if v.Op.IsTerminator() {
+			for _, value := range b.Block.Instrs {
+				if value.ID < len(variables) && variables[value.ID] != nil {
+					b.Store(value, variables[value.ID])
+				}
+			}
+		}
+		return v
+	})
+	f.Blocks[0].Insert(0, allocas...)
+}
+
+// unroll chains copies of the loop behind its header. The header keeps only its phis,
+// and in structured code heads a loop that runs once, for the breaks to leave.
+func (l *loop) unroll(c *cloner) {
+	f, header := c.into, l.blocks[0]
+	phis, exits := header.Phis(), l.exitPhis()
+	gate := f.NewBlock("")
+	b := ir.NewBuilder(f)
+	b.Start(gate)
+	b.Br(header)
+	latches := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *ir.Block) bool { return !l.contains(pred) })
+	// from holds the edges into the next copy of the header, and values what they carry.
+	from, values := []*ir.Block{gate}, make([][]*ir.Value, len(phis))
+	for i, phi := range phis {
+		values[i] = []*ir.Value{phi}
+	}
+	for range l.rounds {
+		head := c.clone(l.blocks)[0]
+		head.Merge, head.Continue, head.Hint = nil, nil, ir.NoHint
+		for _, pred := range from {
+			retarget(pred, header, head)
+		}
+		for i, phi := range phis {
+			twin := c.value(phi)
+			twin.Args, twin.Targets, values[i] = values[i], slices.Clone(from), nil
+			for _, latch := range latches {
+				values[i] = append(values[i], c.value(phi.Incoming(latch)))
+			}
+		}
+		from = from[:0]
+		for _, latch := range latches {
+			from = append(from, c.block(latch))
+			retarget(c.block(latch), head, header)
+		}
+		for _, exit := range exits {
+			exit.phi.AddIncoming(c.value(exit.value), c.block(exit.from))
+		}
+	}
+	// The last copy's back edges are never taken.
+	b.Start(f.NewBlock(""))
+	b.Unreachable()
+	for _, pred := range from {
+		retarget(pred, header, b.Block)
+	}
+	l.retire(c, gate)
+}
+
+type exitEdge struct {
+	phi, value *ir.Value
+	from       *ir.Block
+}
+
+func (l *loop) exitPhis() (exits []exitEdge) {
+	for _, b := range l.blocks {
+		for _, succ := range b.Succs() {
+			for _, phi := range succ.Phis() {
+				if !l.contains(succ) {
+					exits = append(exits, exitEdge{phi, phi.Incoming(b), b})
+				}
+			}
+		}
+	}
+	return exits
+}
+
+// retire cuts off the original body, and leads from the header to the first copy.
+func (l *loop) retire(c *cloner, first *ir.Block) {
+	header := l.blocks[0]
+	for _, b := range l.blocks {
+		for _, v := range b.Instrs {
+			c.values[v.ID] = nil
+		}
+		c.blocks[b.ID] = nil
+	}
+	for _, succ := range header.Succs() {
+		succ.RemoveEdge(header)
+	}
+	phis := header.Phis()
+	b := reopen(header)
+	header.Instrs, header.Hint = phis, ir.NoHint
+	b.Br(first)
+	if header.Continue != nil {
+		neverRepeat(header, header.Merge)
+	}
+}
