@@ -15,6 +15,8 @@ var (
 	DecompressedSize = Limit{"decompressed size in bytes", 1 << 30}
 	ContainerDepth   = Limit{"depth of binaries inside binaries", 16}
 	DocumentDepth    = Limit{"nesting depth of a document", 128}
+	MappingKeys      = Limit{"number of keys in one mapping of a document", 4096}
+	AliasExpansion   = Limit{"size in bytes of what the aliases of a document repeat", 1 << 28}
 	SyntaxDepth      = Limit{"nesting depth of code", 1000}
 	IncludeDepth     = Limit{"include depth", 200}
 	MacroExpansion   = Limit{"number of tokens from macro expansion", 1 << 24}

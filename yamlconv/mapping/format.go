@@ -55,6 +55,28 @@ func (c Config) FormatOf(data []byte) *Format {
 	return nil
 }
 
+func errUnknown(data []byte) error {
+	if len(data) == 0 {
+		return container.Errorf("magic number", 0, "the file is empty")
+	}
+	if kind := container.Detect(data); kind != container.Unknown {
+		return container.Errorf("magic number", 0, "there is no document for %v", kind)
+	}
+	return container.Errorf("magic number", 0, "%q starts no known GPU binary", data[:min(len(data), 4)])
+}
+
+// Disassemble returns the code in data as text.
+func (c Config) Disassemble(data []byte) (string, error) {
+	format := c.FormatOf(data)
+	if format == nil {
+		return "", errUnknown(data)
+	}
+	if format.Disassemble == nil {
+		return "", errors.New("cannot disassemble this kind of file (" + container.Detect(data).String() + ")")
+	}
+	return format.Disassemble(data)
+}
+
 // Dump returns the document for data, as YAML or JSON.
 func (c Config) Dump(data []byte, json bool) ([]byte, error) {
 	style := emit.YAML
@@ -65,11 +87,14 @@ func (c Config) Dump(data []byte, json bool) ([]byte, error) {
 	}
 	format := c.FormatOf(data)
 	if format == nil {
-		return nil, container.Errorf("magic number", 0, "not a GPU binary of a known format (it starts with %q)", data[:min(len(data), 4)])
+		return nil, errUnknown(data)
 	}
 	m := &Mapper{Config: c, out: emit.New(style, format.Tag)}
 	write(m, "", &data, func(m *Mapper, data *[]byte) { m.dump(format, *data, json) })
-	return m.out.End(), m.err
+	if m.err != nil {
+		return nil, m.err
+	}
+	return m.out.End(), nil
 }
 
 // Build returns the binary that a document describes.
@@ -82,7 +107,10 @@ func (c Config) Build(doc *parse.Document) ([]byte, error) {
 		}
 		Binary(m, data)
 	})
-	return data, m.err
+	if m.err != nil {
+		return nil, m.err
+	}
+	return data, nil
 }
 
 // Binary maps a binary inside a binary, as a document of its own whose Format key

@@ -3,6 +3,7 @@ package mapping
 import (
 	"encoding/hex"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container/source"
@@ -138,7 +139,7 @@ func readBytes(m *Mapper, v *[]byte) {
 		return
 	}
 	if node := m.at.node; node.Bytes != nil {
-		*v = node.Bytes
+		*v = slices.Clone(node.Bytes) // an alias may share them
 	} else if node.Kind == parse.List {
 		List(Int[byte])(m, v)
 	} else if text, ok := m.scalar(); ok {

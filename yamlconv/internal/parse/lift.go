@@ -1,0 +1,309 @@
+package parse
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/source"
+)
+
+// lifter copies a document's punctuation and short words to a skeleton, and leaves
+// a numbered placeholder, such as '12', for any other scalar or long byte list.
+// It drops comments and puts each flow collection on one line, so the skeleton is
+// ASCII and the library's columns are byte offsets.
+type lifter struct {
+	skeleton
+	text string // the file, up to the document's end
+	pos  int
+	err  error
+
+	blocks  []block // the open block collections, outermost first
+	flows   int     // the number of open flow collections
+	awaited byte    // ':' or '-' while that indicator lacks a value, or else 0
+}
+
+type block struct{ column, keys int }
+
+func lift(doc *Document, s span) (*skeleton, error) {
+	l := &lifter{skeleton: skeleton{doc: doc}, text: doc.text[:s.end], pos: s.start, awaited: '-'}
+	l.blocks = []block{{column: -1}}
+	l.copy(0)
+	l.out, l.lines = append(l.out, "--- "...), []int{0}
+	if isMarker(l.text[l.pos:], "---") {
+		l.pos += len("---")
+		l.restOfLine(s.start)
+	}
+	for l.err == nil && l.skipBlank() {
+		lineStart := strings.LastIndexByte(l.text[:l.pos], '\n') + 1
+		indent := l.text[lineStart:l.pos]
+		if strings.Contains(indent, "\t") && (len(l.blocks) > 1 || l.peek() != '{') {
+			l.failAt(lineStart+strings.IndexByte(indent, '\t'), "a tab in the indentation; YAML allows only spaces there")
+		}
+		if len(indent) < l.parent() || len(indent) == l.parent() && (l.awaited != ':' || !l.atIndicator('-')) {
+			l.supplyEmptyValue()
+		}
+		l.out = append(l.out, '\n')
+		l.lines = append(l.lines, len(l.out))
+		l.out = append(l.out, indent...)
+		l.restOfLine(lineStart)
+	}
+	l.supplyEmptyValue()
+	return &l.skeleton, l.err
+}
+
+func (l *lifter) failAt(offset int, format string, args ...any) {
+	if l.err == nil {
+		l.err = source.Errorf(l.doc.file, l.doc.text, offset, format, args...)
+	}
+	l.pos = len(l.text)
+}
+
+func (l *lifter) check(limit container.Limit, n int) {
+	if err := limit.Check(n); err != nil {
+		l.failAt(l.pos, "%v", err)
+	}
+}
+
+// at returns a byte of the text, which is taken to end with a newline.
+func (l *lifter) at(pos int) byte {
+	if pos < len(l.text) {
+		return l.text[pos]
+	}
+	return '\n'
+}
+
+func (l *lifter) peek() byte { return l.at(l.pos) }
+
+func (l *lifter) atIndicator(c byte) bool { return l.peek() == c && isSpace(l.at(l.pos+1)) }
+
+func (l *lifter) lineEnd(pos int) int {
+	if n := strings.IndexByte(l.text[pos:], '\n'); n >= 0 {
+		return pos + n
+	}
+	return len(l.text)
+}
+
+// skipSpaces passes spaces and a comment, and reports whether the line goes on.
+func (l *lifter) skipSpaces() bool {
+	for l.peek() == ' ' || l.peek() == '\t' {
+		l.pos++
+	}
+	if l.peek() == '#' {
+		l.pos = l.lineEnd(l.pos)
+	}
+	return l.peek() != '\n'
+}
+
+// skipBlank also passes line ends, and reports whether the document goes on.
+func (l *lifter) skipBlank() bool {
+	for !l.skipSpaces() {
+		if l.pos >= len(l.text) {
+			return false
+		}
+		l.pos++
+	}
+	return true
+}
+
+// parent returns the column of the key or dash that the next value belongs to.
+func (l *lifter) parent() int { return l.blocks[len(l.blocks)-1].column }
+
+// copy passes n bytes to the skeleton.
+func (l *lifter) copy(n int) {
+	l.shifts = append(l.shifts, shift{len(l.out), l.pos})
+	l.out = append(l.out, l.text[l.pos:l.pos+n]...)
+	l.pos += n
+}
+
+// replace puts a placeholder for the node that ends at end.
+func (l *lifter) replace(node *Node, end int) {
+	l.copy(0)
+	node.offset, node.Text = l.pos, restoreRawBytes(node.Text)
+	l.out = append(strconv.AppendInt(append(l.out, '\''), int64(len(l.lifted)), 10), '\'')
+	l.lifted, l.pos = append(l.lifted, node), end
+}
+
+// supplyEmptyValue spells out a missing value. The library would take linear time
+// to insert one, and after a tag would take the next key in its place.
+func (l *lifter) supplyEmptyValue() {
+	if l.awaited != 0 {
+		l.out, l.awaited = append(l.out, " ''"...), 0
+	}
+}
+
+// restOfLine lifts a line of a block collection, and any value that continues it.
+func (l *lifter) restOfLine(lineStart int) {
+	start := -1 // of the current node, with its tag and anchor
+	for l.skipSpaces() {
+		if start < 0 {
+			start = l.pos
+		}
+		switch c := l.peek(); {
+		case l.atIndicator('-'):
+			l.copy(1)
+			l.enter(l.pos-1-lineStart, '-')
+			for ; l.peek() == ' ' || l.peek() == '\t'; l.pos++ { // they set the column of a key that follows
+				l.out = append(l.out, ' ')
+			}
+			start = -1
+		case l.atIndicator(':'):
+			l.copy(1)
+			l.enter(start-lineStart, ':')
+			l.out, start = append(l.out, ' '), -1
+		case c == '|' || c == '>':
+			l.blockScalar()
+			l.awaited = 0
+		default:
+			l.token()
+		}
+	}
+}
+
+// enter notes a key or a dash at a column.
+func (l *lifter) enter(column int, indicator byte) {
+	for l.parent() > column {
+		l.blocks = l.blocks[:len(l.blocks)-1]
+	}
+	if l.parent() < column {
+		l.blocks = append(l.blocks, block{column: column})
+	}
+	if l.awaited = indicator; indicator == ':' {
+		l.blocks[len(l.blocks)-1].keys++
+	}
+	l.check(container.DocumentDepth, len(l.blocks)-1)
+	l.check(container.MappingKeys, l.blocks[len(l.blocks)-1].keys)
+}
+
+// token lifts a tag, an anchor or a value that may stand in either context.
+func (l *lifter) token() {
+	c := l.peek()
+	switch {
+	case c == '!' || c == '&' || c == '*':
+		l.name()
+	case c == '[' || c == '{':
+		l.flow()
+	case c == '"' || c == '\'':
+		l.quoted()
+	case l.atIndicator('?'):
+		l.failAt(l.pos, "explicit keys (\"? \") are not supported")
+	case isFlowIndicator(c):
+		l.failAt(l.pos, "unexpected %q", c)
+	default:
+		l.plain()
+	}
+	if c != '!' && c != '&' {
+		l.awaited = 0
+	}
+}
+
+// name copies a tag, an anchor or an alias.
+func (l *lifter) name() {
+	end := l.pos + 1
+	for isWordByte(l.at(end)) || l.peek() == '!' && l.at(end) == '!' {
+		end++
+	}
+	if next := l.at(end); end == l.pos+1 || !isSpace(next) && (l.flows == 0 || !isFlowIndicator(next)) {
+		l.failAt(end, "a name after %q takes only letters, digits and \"_.+-\"; quote a string that starts that way", l.peek())
+		return
+	}
+	l.copy(end - l.pos)
+	l.out = append(l.out, ' ')
+}
+
+func isFlowIndicator(c byte) bool { return c == ',' || c|0x20 == '{' || c|0x20 == '}' }
+
+// flow lifts a collection in brackets.
+func (l *lifter) flow() {
+	if m := macroAt(l.text[l.pos:]); m.length > 0 && 'A' <= m.name[0] && m.name[0] <= 'Z' {
+		l.failAt(l.pos, "the macro %s is not defined; give it with -D %[1]s=VALUE", m.name)
+		return
+	}
+	if l.byteList() {
+		return
+	}
+	start, closer := l.pos, l.peek()+2 // in ASCII a closing bracket is two after its opening one
+	l.copy(1)
+	l.flows++
+	l.awaited = 0
+	l.check(container.DocumentDepth, len(l.blocks)-1+l.flows)
+	for l.skipBlank() {
+		switch c := l.peek(); c {
+		case ',', closer:
+			l.supplyEmptyValue()
+			if l.copy(1); c == closer {
+				l.flows--
+				return
+			}
+		case ':':
+			l.copy(1)
+			l.out, l.awaited = append(l.out, ' '), ':'
+		case ']', '}':
+			l.failAt(l.pos, "expected %q, found %q", closer, c)
+		default:
+			l.token()
+		}
+	}
+	l.failAt(start, "this %q is never closed", l.text[start])
+}
+
+// shortestByteList is the length below which a list is not worth lifting.
+const shortestByteList = 16
+
+// byteList lifts a long list of nothing but numbers below 256, if one starts here.
+func (l *lifter) byteList() bool {
+	if l.peek() != '[' {
+		return false
+	}
+	var data []byte
+	text := l.text
+	for i := l.pos + 1; i < len(text); i++ {
+		for i < len(text) && (text[i] == ' ' || text[i] == '\n') {
+			i++
+		}
+		value, n := leadingByte(text[i:])
+		if n == 0 {
+			return false
+		}
+		data = append(data, value)
+		for i += n; i < len(text) && (text[i] == ' ' || text[i] == '\n'); {
+			i++
+		}
+		if c := l.at(i); c == ']' && len(data) >= shortestByteList {
+			l.replace(&Node{Kind: List, Bytes: data}, i+1)
+			return true
+		} else if c != ',' {
+			break
+		}
+	}
+	return false
+}
+
+// leadingByte returns the number below 256 that s starts with, and its length or 0.
+func leadingByte(s string) (value byte, n int) {
+	if len(s) >= len("0x00") && s[0] == '0' && s[1] == 'x' {
+		high, low := hexValues[s[2]], hexValues[s[3]]
+		switch {
+		case high == 0:
+			return 0, 0
+		case low == 0:
+			return high & 15, len("0x0")
+		}
+		return high<<4 | low&15, len("0x00")
+	}
+	decimal := 0
+	for ; n < min(len(s), 3) && '0' <= s[n] && s[n] <= '9'; n++ {
+		decimal = decimal*10 + int(s[n]-'0')
+	}
+	if decimal > 255 || n > 1 && s[0] == '0' {
+		return 0, 0
+	}
+	return byte(decimal), n
+}
+
+// hexValues gives 16 plus the value of a hex digit, and 0 for any other byte.
+var hexValues = [256]byte{
+	'0': 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
+	'A': 26, 27, 28, 29, 30, 31,
+	'a': 26, 27, 28, 29, 30, 31,
+}

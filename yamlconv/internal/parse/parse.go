@@ -1,0 +1,96 @@
+// Package parse reads YAML and JSON documents into trees with positions.
+//
+// goccy/go-yaml parses the structure, but at about 10 MB/s and with 100 bytes of
+// garbage for each byte. So the bulk of a document (code, hex, byte lists) is first
+// lifted out, and the library sees only the skeleton that remains.
+package parse
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/source"
+)
+
+// File is a text of any number of documents, each parsed on demand.
+type File struct {
+	name, text string
+	spans      []span
+}
+
+type span struct{ start, end int }
+
+// Split decodes a file, expands its macros and finds its documents.
+func Split(name string, data []byte, defines map[string]string) (*File, error) {
+	if kind := container.Detect(data); kind != container.Unknown {
+		return nil, errors.New("this is a binary (" + kind.String() + "), not a YAML or JSON document")
+	}
+	text, err := source.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if at := strings.IndexByte(text, 0); at >= 0 {
+		return nil, source.Errorf(name, text, at, "a zero byte: this is not text, or is UTF-16 with no byte-order mark")
+	}
+	text = strings.ReplaceAll(text, "\r", "\n")
+	// JSON tools undo the escape that keeps [[a=b]] in a string from being a macro.
+	json := strings.HasPrefix(strings.TrimLeft(text, " \t\n"), "{")
+	if text, err = expand(text, defines, !json); err != nil {
+		return nil, err
+	}
+	f := &File{name: name, text: text}
+	f.findDocuments(json)
+	return f, nil
+}
+
+// Len returns the number of documents.
+func (f *File) Len() int { return len(f.spans) }
+
+// findDocuments needs no parser, since a marker at the start of a line is never
+// part of a value. JSON documents simply follow one another.
+func (f *File) findDocuments(json bool) {
+	open := false
+	begin := func(at int) {
+		f.spans, open = append(f.spans, span{at, at}), true
+	}
+	at := 0
+	for line := range strings.Lines(f.text) {
+		switch {
+		case open && line[0] == ' ':
+		case isMarker(line, "---"):
+			begin(at)
+		case isMarker(line, "..."):
+			open = false
+		case !open && (line[0] == '%' || isBlank(line)):
+		case !open, json && line[0] == '{' && strings.HasSuffix(strings.TrimRight(f.text[:at], " \t\n"), "}"):
+			begin(at)
+		}
+		if at += len(line); open {
+			f.spans[len(f.spans)-1].end = at
+		}
+	}
+}
+
+func isMarker(line, marker string) bool {
+	return strings.HasPrefix(line, marker) && (len(line) == len(marker) || isSpace(line[len(marker)]))
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
+
+// isBlank reports whether a line holds no more than a comment.
+func isBlank(line string) bool {
+	line = strings.TrimLeft(line, " \t\n")
+	return line == "" || line[0] == '#'
+}
+
+// Parse parses a document, counting from 0.
+func (f *File) Parse(index int) (*Document, error) {
+	doc := &Document{file: f.name, text: f.text}
+	s, err := lift(doc, f.spans[index])
+	if err != nil {
+		return nil, err
+	}
+	doc.Root, err = s.parse()
+	return doc, err
+}

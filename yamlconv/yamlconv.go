@@ -1,0 +1,70 @@
+// Package yamlconv turns GPU binaries into YAML or JSON documents, and documents
+// back into the same bytes.
+//
+// An error in a binary is a *container.Error, and one in a document is a
+// *source.Error with its line and column.
+package yamlconv
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+// DumpOptions adjusts Dump. The zero value gives YAML.
+type DumpOptions struct {
+	JSON bool
+	LLVM bool        // print what obj2yaml prints, adding only the keys that it lacks to keep every byte
+	Warn func(error) // told of damage, which is kept as bytes; may be nil
+}
+
+// Dump returns the document for a binary. Build turns it into the same bytes.
+func Dump(data []byte, opts DumpOptions) ([]byte, error) {
+	if err := container.FileSize.Check(len(data)); err != nil {
+		return nil, err
+	}
+	return mapping.Config{Formats: formats, LLVM: opts.LLVM, Warn: opts.Warn}.Dump(data, opts.JSON)
+}
+
+// BuildOptions adjusts Build.
+type BuildOptions struct {
+	File     string            // the name in messages
+	Defines  map[string]string // the values of [[NAME]] macros
+	Document int               // which of several documents to build, from 1; with 0 there must be only one
+	LLVM     bool              // take yaml2obj's defaults, and refuse what it refuses
+	Warn     func(error)       // told where a stated value is not the computed one; may be nil
+}
+
+// Build returns the binary that a YAML or JSON document describes.
+func Build(text []byte, opts BuildOptions) ([]byte, error) {
+	if err := container.FileSize.Check(len(text)); err != nil {
+		return nil, err
+	}
+	file, err := parse.Split(opts.File, text, opts.Defines)
+	switch {
+	case err != nil:
+		return nil, err
+	case file.Len() == 0:
+		return nil, errors.New("there is no document")
+	case opts.Document == 0 && file.Len() > 1:
+		return nil, fmt.Errorf("there are %d documents; choose one with --docnum", file.Len())
+	case opts.Document < 0 || opts.Document > file.Len():
+		return nil, fmt.Errorf("cannot find document %d: the last is number %d", opts.Document, file.Len())
+	}
+	doc, err := file.Parse(max(opts.Document-1, 0))
+	if err != nil {
+		return nil, err
+	}
+	return mapping.Config{Formats: formats, LLVM: opts.LLVM, Warn: opts.Warn}.Build(doc)
+}
+
+// Disassemble returns the code in a binary as text, with none of its other contents.
+func Disassemble(data []byte) (string, error) {
+	return mapping.Config{Formats: formats}.Disassemble(data)
+}
+
+// Schema returns the JSON Schema of every format's documents.
+func Schema() *mapping.Schema { return mapping.Config{Formats: formats}.Schema() }
