@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -27,42 +28,45 @@ const (
 
 // String returns the module as spirv-dis prints it.
 func (m *Module) String() string {
-	text, _ := m.Disassemble(nil, Style{})
-	return string(text)
+	text, _ := m.Disassemble(Style{})
+	return text
 }
 
-// Disassemble appends the module's listing to dst. The listing is always
+// Disassemble returns the module's listing. The listing is always
 // complete: what is unknown or damaged is written as words such as !0x1234, and
 // the error then describes the first such place.
-func (m *Module) Disassemble(dst []byte, style Style) ([]byte, error) {
+func (m *Module) Disassemble(style Style) (string, error) {
 	p := printer{Style: style, names: &namer{}}
 	if !style.RawIDs {
 		p.names = nameIDs(m)
 	}
-	p.out = slices.Grow(dst, 64*len(m.Instructions))
+	var text strings.Builder
+	text.Grow(80 * len(m.Instructions))
 	if !style.Compact {
-		p.out = fmt.Appendf(p.out, "; SPIR-V\n; Version: %v\n; Generator: %v; %d\n; Bound: %d\n; Schema: %d\n",
+		fmt.Fprintf(&text, "; SPIR-V\n; Version: %v\n; Generator: %v; %d\n; Bound: %d\n; Schema: %d\n",
 			m.Version, m.Tool, m.ToolVersion, m.Bound, m.Schema)
 	}
 	var first error
 	offset := headerWords
 	for _, in := range m.Instructions {
+		p.out = p.out[:0]
 		if err := p.instruction(in); err != nil && first == nil {
 			first = container.Errorf("SPIR-V instruction", 4*offset, "%v", err)
 		}
+		text.Write(p.out)
 		offset += in.Words()
 	}
 	if len(m.Trailer) > 0 && first == nil {
 		first = container.Errorf("SPIR-V module", 4*offset, "the file ends inside a word")
 	}
-	return p.out, first
+	return text.String(), first
 }
 
 type printer struct {
 	Style
 	decoder Decoder
 	names   *namer
-	out     []byte
+	out     []byte // the current line
 	scratch []byte
 	inBlock bool
 }

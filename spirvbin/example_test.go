@@ -28,8 +28,8 @@ func Example() {
 	if m, err = spirvbin.Parse(data); err != nil {
 		log.Fatal(err)
 	}
-	text, _ := m.Disassemble(nil, spirvbin.Style{Compact: true, KeepNumbers: true})
-	fmt.Printf("%s", text)
+	text, _ := m.Disassemble(spirvbin.Style{Compact: true, KeepNumbers: true})
+	fmt.Print(text)
 	// Output:
 	// OpCapability Shader
 	// OpMemoryModel Logical GLSL450

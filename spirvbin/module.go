@@ -60,24 +60,18 @@ func (v Version) String() string {
 	return fmt.Sprintf("%d.%d", uint8(v>>16), uint8(v>>8))
 }
 
-// MarshalText returns String.
-func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
-
-// UnmarshalText reads what String returns.
-func (v *Version) UnmarshalText(text []byte) error {
-	before, after, _ := strings.Cut(string(text), ".")
+// ParseVersion reads what String returns.
+func ParseVersion(text string) (Version, error) {
+	before, after, _ := strings.Cut(text, ".")
 	major, majorErr := strconv.ParseUint(before, 10, 8)
 	minor, minorErr := strconv.ParseUint(after, 10, 8)
-	word, wordErr := strconv.ParseUint(string(text), 0, 32)
-	switch {
-	case majorErr == nil && minorErr == nil:
-		*v = Version(major<<16 | minor<<8)
-	case wordErr == nil && strings.HasPrefix(before, "0x"):
-		*v = Version(word)
-	default:
-		return fmt.Errorf("%q is not a version such as 1.3", text)
+	if majorErr == nil && minorErr == nil {
+		return Version(major<<16 | minor<<8), nil
 	}
-	return nil
+	if word, err := strconv.ParseUint(text, 0, 32); err == nil && strings.HasPrefix(text, "0x") {
+		return Version(word), nil
+	}
+	return 0, fmt.Errorf("%q is not a version such as 1.3", text)
 }
 
 // Instruction is an opcode and the words that follow it, the result's type and id included.

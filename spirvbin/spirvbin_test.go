@@ -39,8 +39,8 @@ func marshal(t testing.TB, m *Module) []byte {
 }
 
 func listing(m *Module, style Style) string {
-	text, _ := m.Disassemble(nil, style)
-	return string(text)
+	text, _ := m.Disassemble(style)
+	return text
 }
 
 func sameLines(t *testing.T, got, want string) {
@@ -211,7 +211,7 @@ func TestAssembleErrors(t *testing.T) {
 
 func TestBinaryErrors(t *testing.T) {
 	m := assemble(t, "OpNop\nOpCapability !9999")
-	_, damage := m.Disassemble(nil, Style{})
+	_, damage := m.Disassemble(Style{})
 	_, short := Parse(marshal(t, m)[:19])
 	_, foreign := Parse([]byte("DXBC"))
 	m.Instructions[0].Operands = make([]uint32, MaxOperands+1)
@@ -236,7 +236,7 @@ func BenchmarkDisassemble(b *testing.B) {
 	m := largeModule(b)
 	b.SetBytes(int64(len(marshal(b, m))))
 	for b.Loop() {
-		_, _ = m.Disassemble(nil, exact)
+		_, _ = m.Disassemble(exact)
 	}
 }
 
