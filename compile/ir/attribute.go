@@ -6,6 +6,7 @@ import "slices"
 type Attribute struct {
 	Key    string
 	Value  string // the string after "=", or the text of the argument, as in align 4 or memory(none)
+	Type   *Type  // the argument of byval, byref, sret and the like
 	Quoted bool   // a string attribute, and not one of LLVM's keywords
 }
 

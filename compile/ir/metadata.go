@@ -52,9 +52,11 @@ func (m *Module) NumMetadata() int { return m.numMetadata }
 
 // NewMetadata returns a node that is not interned, so it may be filled in later.
 func (m *Module) NewMetadata(md Metadata) *Metadata {
-	md.ID = m.numMetadata
+	node := m.nodes.one()
+	*node = md
+	node.ID = m.numMetadata
 	m.numMetadata++
-	return &md
+	return node
 }
 
 func (m *Module) internMetadata(key []byte, md Metadata) *Metadata {
@@ -105,6 +107,34 @@ func (md *Metadata) Int() (int64, bool) {
 		return 0, false
 	}
 	return md.Value.Int64(), true
+}
+
+// Walk goes through the graph from md, depth first. It descends into each vertex
+// that enter accepts, and then calls leave, unless that is nil. Debug info makes
+// chains too long for recursion.
+func (md *Metadata) Walk(enter func(*Metadata) bool, leave func(*Metadata)) {
+	type frame struct {
+		node *Metadata
+		next int
+	}
+	if md == nil || !enter(md) {
+		return
+	}
+	stack := append(make([]frame, 0, 16), frame{node: md})
+	for len(stack) > 0 {
+		top := &stack[len(stack)-1]
+		if top.next == len(top.node.Ops) {
+			if leave != nil {
+				leave(top.node)
+			}
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		op := top.node.Ops[top.next]
+		if top.next++; op != nil && enter(op) {
+			stack = append(stack, frame{node: op})
+		}
+	}
 }
 
 // NamedMetadata returns the operands of the named list, or nil.

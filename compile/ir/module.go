@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -19,6 +20,8 @@ type Module struct {
 	Shader     *Shader  // nil for plain LLVM IR
 	Locator    Locator
 
+	HadDebugInfo bool // the source had debug info, which the front end dropped
+
 	numConstants int
 	numMetadata  int
 	scalars      map[scalarKey]*Value
@@ -26,6 +29,7 @@ type Module struct {
 	metadata     map[string]*Metadata
 	values       slab[Value]
 	args         slab[*Value]
+	nodes        slab[Metadata]
 }
 
 // The synchronisation scopes that every module has.
@@ -77,7 +81,9 @@ type Symbol struct {
 	Linkage     Linkage
 	Visibility  string // "", "hidden" or "protected"
 	UnnamedAddr string // "", "unnamed_addr" or "local_unnamed_addr"
+	DLLStorage  string // "", "dllimport" or "dllexport"
 	DSOLocal    bool
+	Comdat      string
 	Section     string
 }
 
@@ -119,6 +125,16 @@ func (m *Module) NewFunction(name string, signature *Type) *Function {
 	return f
 }
 
+// Forward returns a stand-in for the address of a symbol that is not defined yet.
+func (m *Module) Forward(t *Type) *Value { return m.newConstant(Value{Op: OpGlobal, Type: t}) }
+
+// Adopt makes a stand-in from Forward the address of s, which nothing uses yet.
+func (s *Symbol) Adopt(forward *Value) {
+	s.ID = forward.ID
+	*forward = *s.Value
+	s.Value = forward
+}
+
 // Function returns the function of the given name, or nil. It searches them all.
 func (m *Module) Function(name string) *Function {
 	if i := slices.IndexFunc(m.Funcs, func(f *Function) bool { return f.Name == name }); i >= 0 {
@@ -130,4 +146,20 @@ func (m *Module) Function(name string) *Function {
 // Definitions returns the functions that have bodies.
 func (m *Module) Definitions() []*Function {
 	return slices.DeleteFunc(slices.Clone(m.Funcs), func(f *Function) bool { return len(f.Blocks) == 0 })
+}
+
+// Symbols visits the variables, then the functions.
+func (m *Module) Symbols() iter.Seq[*Symbol] {
+	return func(yield func(*Symbol) bool) {
+		for _, g := range m.Globals {
+			if !yield(&g.Symbol) {
+				return
+			}
+		}
+		for _, f := range m.Funcs {
+			if !yield(&f.Symbol) {
+				return
+			}
+		}
+	}
 }

@@ -1,6 +1,9 @@
 package ir
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Types makes and interns a module's types.
 type Types struct {
@@ -112,6 +115,15 @@ func (ts *Types) NewStruct(name string, fields ...*Type) *Type {
 	t := ts.add(Type{Kind: Struct, Name: name, Fields: fields})
 	ts.Structs = append(ts.Structs, t)
 	return t
+}
+
+// Identified reports, by type id, which types came from NewStruct, with or without a name.
+func (ts *Types) Identified() []bool {
+	identified := slices.Repeat([]bool{true}, ts.count)
+	for _, t := range ts.interned {
+		identified[t.ID] = false
+	}
+	return identified
 }
 
 // FuncType returns a function type.

@@ -1,0 +1,233 @@
+package llvm
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
+
+// maxSplat bounds the memory that a few characters of text can ask for.
+const maxSplat = 1 << 16
+
+func (p *parser) typedValue() *ir.Value { return p.value(p.typ()) }
+
+// value parses a value that must have type t.
+func (p *parser) value(t *ir.Type) *ir.Value {
+	at := p.tok.pos
+	var v *ir.Value
+	switch {
+	case t.Kind == ir.Meta:
+		return p.m.MetadataOperand(p.metadataOperand())
+	case !t.IsStorable() && t.Kind != ir.Token:
+		p.fail("no value can have type " + typeName(t))
+	case p.tok.kind == tokLocal:
+		v = p.local(t)
+	case p.tok.kind == tokGlobal:
+		v = p.symbol(p.next(), t)
+	case p.tok.kind == tokNumber:
+		return p.number(t)
+	default:
+		p.descend(&p.valueDepth)
+		v = p.constant(t)
+		p.valueDepth--
+	}
+	p.checkType(at, v.Type, t)
+	return v
+}
+
+func (p *parser) checkType(at int, actual, stated *ir.Type) {
+	if actual != stated {
+		p.failAt(at, "'"+p.spelling(at)+"' has type "+typeName(actual)+", not "+typeName(stated))
+	}
+}
+
+// symbol returns the address of a variable or function, which has type t unless it
+// is already known.
+func (p *parser) symbol(name token, t *ir.Type) *ir.Value {
+	b := p.symbols.lookup(name)
+	if b.value == nil {
+		b.value = p.m.Forward(t)
+	}
+	return b.value
+}
+
+func (p *parser) constant(t *ir.Type) *ir.Value {
+	if p.tok.kind == '[' || p.tok.kind == '<' || p.tok.kind == '{' {
+		return p.aggregate(t)
+	}
+	at := p.tok.pos
+	switch word := p.acceptOneOf("undef", "true", "false", "poison", "zeroinitializer", "null", "c", "splat"); word {
+	case "undef":
+		return p.m.Undef(t)
+	case "true", "false":
+		return p.m.ConstBool(word == "true")
+	case "poison":
+		return p.m.Poison(t)
+	case "null", "zeroinitializer":
+		if word == "null" && t.Kind != ir.Pointer {
+			p.failAt(at, "null is a pointer, not "+typeName(t))
+		}
+		return p.m.Zero(t)
+	case "c":
+		text := p.quoted()
+		parts := make([]*ir.Value, len(text))
+		for i := range parts {
+			parts[i] = p.m.Const(p.m.I8, uint64(text[i]))
+		}
+		return p.m.Aggregate(p.m.Array(p.m.I8, len(parts)), parts)
+	case "splat":
+		if t.Kind != ir.Vector || t.Len > maxSplat {
+			p.failAt(at, "splat cannot make a value of type "+typeName(t))
+		}
+		p.expect('(')
+		lane := p.part(t.Elem)
+		p.expect(')')
+		return p.m.Aggregate(t, slices.Repeat([]*ir.Value{lane}, t.Len))
+	}
+	return p.constantExpression()
+}
+
+// part parses a constant with its type, which must be t.
+func (p *parser) part(t *ir.Type) *ir.Value {
+	at, stated := p.tok.pos, p.typ()
+	if stated != t {
+		p.failAt(at, "expected a part of type "+typeName(t)+", not "+typeName(stated))
+	}
+	return p.value(t)
+}
+
+func (p *parser) aggregate(t *ir.Type) *ir.Value {
+	at := p.tok.pos
+	if !t.IsComposite() {
+		p.expected("a value of type " + typeName(t))
+	}
+	opening, closing := brackets(t)
+	for _, mark := range []byte(opening) {
+		p.expect(tokenKind(mark))
+	}
+	var parts []*ir.Value
+	miscounted := func() { p.failAt(at, typeName(t)+" has "+strconv.Itoa(t.NumParts())+" parts") }
+	p.list(tokenKind(closing[0]), func() {
+		switch {
+		case t.Kind == ir.Struct && t.Fields == nil && !t.Opaque:
+			p.fail("the type " + typeName(t) + " has no fields here; define it before its constants")
+		case len(parts) == t.NumParts():
+			miscounted()
+		}
+		parts = append(parts, p.part(t.Part(len(parts))))
+	})
+	if len(parts) != t.NumParts() {
+		miscounted()
+	}
+	if t.Packed {
+		p.expect('>')
+	}
+	return p.m.Aggregate(t, parts)
+}
+
+// brackets returns what encloses a constant of a composite type.
+func brackets(t *ir.Type) (opening, closing string) {
+	switch {
+	case t.Packed:
+		return "<{", "}>"
+	case t.Kind == ir.Struct:
+		return "{", "}"
+	case t.Kind == ir.Vector:
+		return "<", ">"
+	}
+	return "[", "]"
+}
+
+func (p *parser) constantExpression() *ir.Value {
+	at := p.tok.pos
+	op, ok := opNamed(p.word())
+	if !ok || op > ir.OpGEP || op == ir.OpConstruct {
+		p.expected("a value", "undef", "poison", "zeroinitializer", "null", "true", "false")
+	}
+	p.next()
+	v := ir.Value{Op: op, Flags: p.flags(op)}
+	p.predicate(&v)
+	p.expect('(')
+	base := len(p.args)
+	p.computation(&v, p.typedOperand)
+	p.expect(')')
+	v.Args = slices.Clone(p.args[base:])
+	p.args = p.args[:base]
+	if slices.ContainsFunc(v.Args, (*ir.Value).IsLocal) {
+		p.failAt(at, "a constant expression cannot use a local value")
+	}
+	if fault := v.TypeFault(); fault != "" {
+		p.failAt(at, op.String()+": "+fault)
+	}
+	return p.m.ConstExpr(v)
+}
+
+func (p *parser) number(t *ir.Type) *ir.Value {
+	var v *ir.Value
+	switch t.Kind {
+	case ir.Int:
+		v = p.integer(p.tok.text, t)
+	case ir.Float, ir.BFloat:
+		v = p.float(p.tok.text, t)
+	}
+	if v == nil {
+		p.fail("'" + p.spelling(p.tok.pos) + "' is not a value of type " + typeName(t))
+	}
+	p.next()
+	return v
+}
+
+// integer takes a number that fits t as signed or as unsigned.
+func (p *parser) integer(text string, t *ir.Type) *ir.Value {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		if t.Bits < 64 && n>>t.Bits != 0 && n>>(t.Bits-1) != -1 {
+			return nil
+		}
+		return p.m.ConstInt(t, n)
+	}
+	if n, err := strconv.ParseUint(text, 10, 64); err == nil && t.Bits == 64 {
+		return p.m.Const(t, n)
+	}
+	if t.Bits > 64 {
+		p.fail("integer constants of more than 64 bits are not supported")
+	}
+	return nil
+}
+
+// float takes a decimal, which it rounds, the bits of a double, or the bits of a 16-bit type.
+func (p *parser) float(text string, t *ir.Type) *ir.Value {
+	digits, isHex := strings.CutPrefix(text, "0x")
+	if !isHex {
+		x, err := strconv.ParseFloat(text, 64)
+		if v := p.m.ConstFloat(t, x); err == nil && !math.IsInf(v.Float64(), 0) {
+			return v
+		}
+		return nil
+	}
+	if digits, short := strings.CutPrefix(digits, shortFloatLetter(t)); short && t.Bits == 16 {
+		if bits, err := strconv.ParseUint(digits, 16, 16); err == nil {
+			return p.m.Const(t, bits)
+		}
+	}
+	bits, err := strconv.ParseUint(digits, 16, 64)
+	switch x := math.Float64frombits(bits); {
+	case err != nil:
+		return nil
+	case t.Bits == 64:
+		return p.m.Const(t, bits)
+	case t.Bits == 32 && math.IsNaN(x) && bits<<12>>41 != 0: // the hardware would make it quiet
+		return p.m.Const(t, bits>>63<<31|0xff<<23|bits<<12>>41)
+	default:
+		return p.m.ConstFloat(t, x)
+	}
+}
+
+func shortFloatLetter(t *ir.Type) string {
+	if t.Kind == ir.BFloat {
+		return "R"
+	}
+	return "H"
+}

@@ -1,0 +1,290 @@
+package llvm
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
+
+// maxTypeName keeps a type in a message short.
+const maxTypeName = 200
+
+// typeName returns a type's text, for a message.
+func typeName(t *ir.Type) string {
+	p := printer{limit: maxTypeName}
+	p.typ(t)
+	return string(p.buf)
+}
+
+// maxCached is the length of the longest text that the printer remembers.
+const maxCached = 256
+
+// remember prints the text that cache has for id, printing it first if need be.
+func (p *printer) remember(cache []string, id int, print func()) {
+	if start := len(p.buf); !p.full() {
+		if print(); id < len(cache) && len(p.buf)-start <= maxCached {
+			cache[id] = string(p.buf[start:])
+		}
+	}
+}
+
+func (p *printer) typ(t *ir.Type) {
+	if t.ID < len(p.types) && p.types[t.ID] != "" && !p.full() {
+		p.buf = append(p.buf, p.types[t.ID]...)
+		return
+	}
+	p.remember(p.types, t.ID, func() { p.spellType(t) })
+}
+
+func (p *printer) spellType(t *ir.Type) {
+	if t.MinPrecision {
+		p.put("min ")
+	}
+	switch t.Kind {
+	case ir.Int:
+		p.put(signLetters[t.Sign:t.Sign+1], strconv.Itoa(t.Bits))
+	case ir.Float:
+		p.put(floatWords.word(t.Bits))
+	case ir.BFloat:
+		p.put("bfloat")
+	case ir.Pointer:
+		p.pointerType(t)
+	case ir.Vector:
+		p.sequence("<", t, ">")
+	case ir.Matrix:
+		p.sequence("matrix<", t, ">")
+	case ir.Array:
+		p.sequence("[", t, "]")
+	case ir.Struct:
+		if t.Name != "" {
+			p.label("%", label{name: t.Name, set: true})
+		} else {
+			p.structBody(t)
+		}
+	case ir.Func:
+		p.typ(t.Elem)
+		p.put(" ")
+		p.parameters(t, func(int) {})
+	case ir.Target:
+		p.targetType(t)
+	case ir.Handle:
+		p.handleType(t)
+	default:
+		p.put(plainTypeWords.word(t.Kind))
+	}
+}
+
+func (p *printer) pointerType(t *ir.Type) {
+	if t.Elem == nil {
+		p.put("ptr")
+		p.addressSpace(" ", t.Space, "")
+		return
+	}
+	p.typ(t.Elem)
+	p.addressSpace(" ", t.Space, "")
+	p.put("*")
+}
+
+func (p *printer) addressSpace(before string, space ir.Space, after string) {
+	if space == 0 {
+		return
+	}
+	word := spaceWords.word(space)
+	if word == "" {
+		word = strconv.Itoa(int(space))
+	}
+	p.put(before, "addrspace(", word, ")", after)
+}
+
+func (p *printer) sequence(opening string, t *ir.Type, closing string) {
+	p.put(opening, strconv.Itoa(t.Len), " x ")
+	p.typ(t.Elem)
+	p.put(closing)
+}
+
+// parameters prints those of the function type t, calling after for what follows each one's type.
+func (p *printer) parameters(t *ir.Type, after func(i int)) {
+	p.put("(")
+	for i, param := range t.Fields {
+		p.comma(i)
+		p.typ(param)
+		after(i)
+	}
+	if t.Variadic {
+		p.comma(len(t.Fields))
+		p.put("...")
+	}
+	p.put(")")
+}
+
+func (p *printer) structBody(t *ir.Type) {
+	if t.Opaque {
+		p.put("opaque")
+		return
+	}
+	p.parts(t, len(t.Fields), func(i int) {
+		if p.typ(t.Fields[i]); i < len(t.Members) && !p.old {
+			printRecord(p, " member", &t.Members[i])
+		}
+	})
+}
+
+// parts prints n parts in the brackets that go with a composite type.
+func (p *printer) parts(t *ir.Type, n int, part func(i int)) {
+	opening, closing := brackets(t)
+	padding := ""
+	if t.Kind == ir.Struct && n > 0 {
+		padding = " "
+	}
+	p.put(opening, padding)
+	for i := 0; i < n && !p.full(); i++ {
+		p.comma(i)
+		part(i)
+	}
+	p.put(padding, closing)
+}
+
+func (p *printer) targetType(t *ir.Type) {
+	p.put("target(")
+	p.quoted(t.Name)
+	for _, field := range t.Fields {
+		p.put(", ")
+		p.typ(field)
+	}
+	for _, n := range t.Ints {
+		p.put(", ")
+		p.int(int64(n))
+	}
+	p.put(")")
+}
+
+// operand prints a value with its type.
+func (p *printer) operand(v *ir.Value) {
+	if v.Present() {
+		p.typ(v.Type)
+		p.buf = append(p.buf, ' ')
+	}
+	p.value(v)
+}
+
+func (p *printer) operands(args []*ir.Value) {
+	for i, arg := range args {
+		p.comma(i)
+		p.operand(arg)
+	}
+}
+
+func (p *printer) value(v *ir.Value) {
+	switch {
+	case p.full():
+	case v.Op == ir.OpReplaced:
+		p.value(v.Current())
+	case v.IsLocal() || v.Op == ir.OpDeleted:
+		var l label
+		if v.ID < len(p.values) {
+			l = p.values[v.ID]
+		}
+		p.label("%", l)
+	case v.Op == ir.OpMetadata:
+		p.metadata(v.Metadata())
+	case p.constants[v.ID] != "":
+		p.buf = append(p.buf, p.constants[v.ID]...)
+	default:
+		p.remember(p.constants, v.ID, func() { p.constant(v) })
+	}
+}
+
+func (p *printer) constant(v *ir.Value) {
+	switch t := v.Type; v.Op {
+	case ir.OpConst:
+		p.scalar(v)
+	case ir.OpZero:
+		if t.Kind == ir.Pointer {
+			p.put("null")
+		} else {
+			p.put("zeroinitializer")
+		}
+	case ir.OpUndef, ir.OpPoison, ir.OpAbsent:
+		p.put(v.Op.String())
+	case ir.OpGlobal, ir.OpFunc: // one that is not in the module
+		p.label("@", label{name: v.Name, set: true})
+	case ir.OpAsm:
+		text, constraints, _ := strings.Cut(v.Name, "\x00")
+		p.put("asm sideeffect ")
+		p.quoted(text)
+		p.put(", ")
+		p.quoted(constraints)
+	case ir.OpAggregate:
+		p.aggregate(v)
+	default:
+		p.opcode(v)
+		p.put(" (")
+		p.computation(v, p.operand)
+		p.put(")")
+	}
+}
+
+func (p *printer) aggregate(v *ir.Value) {
+	t := v.Type
+	plain := len(v.Args) > 0 && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part.Op != ir.OpConst })
+	switch {
+	case plain && t.Kind == ir.Array && t.Elem == p.m.I8:
+		text := make([]byte, len(v.Args))
+		for i, part := range v.Args {
+			text[i] = byte(part.Imm)
+		}
+		p.put("c")
+		p.quoted(string(text))
+	case plain && t.Kind == ir.Vector && !p.old && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part != v.Args[0] }):
+		p.put("splat (")
+		p.operand(v.Args[0])
+		p.put(")")
+	default:
+		p.parts(t, len(v.Args), func(i int) { p.operand(v.Args[i]) })
+	}
+}
+
+func (p *printer) scalar(v *ir.Value) {
+	switch t := v.Type; {
+	case t.IsBool():
+		p.buf = strconv.AppendBool(p.buf, v.Imm != 0)
+	case t.Kind == ir.Int && t.Sign == ir.Unsigned:
+		p.uint(v.Imm)
+	case t.Kind == ir.Int:
+		p.int(v.Int64())
+	case t.Bits == 16:
+		p.put("0x", shortFloatLetter(t))
+		p.hex(v.Imm, 4)
+	default:
+		p.float(v)
+	}
+}
+
+// float prints six decimals if they are exact, and otherwise the bits of a double.
+func (p *printer) float(v *ir.Value) {
+	x := v.Float64()
+	if !math.IsInf(x, 0) && !math.IsNaN(x) {
+		text := strconv.FormatFloat(x, 'e', 6, 64)
+		if back, _ := strconv.ParseFloat(text, 64); back == x {
+			p.put(text)
+			return
+		}
+	}
+	bits := math.Float64bits(x)
+	if v.Type.Bits == 64 {
+		bits = v.Imm
+	} else if math.IsNaN(x) { // the hardware has made it quiet
+		bits = v.Imm>>31<<63 | 0x7ff<<52 | v.Imm<<41>>12
+	}
+	p.put("0x")
+	p.hex(bits, 16)
+}
+
+func (p *printer) hex(n uint64, digits int) {
+	for shift := 4 * (digits - 1); shift >= 0; shift -= 4 {
+		p.buf = append(p.buf, hexDigits[n>>shift&15])
+	}
+}
