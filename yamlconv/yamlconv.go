@@ -61,6 +61,15 @@ func Build(text []byte, opts BuildOptions) ([]byte, error) {
 	return mapping.Config{Formats: formats, LLVM: opts.LLVM, Warn: opts.Warn}.Build(doc)
 }
 
+// Preprocess returns a file's text with its macros replaced.
+func Preprocess(text []byte, opts BuildOptions) (string, error) {
+	file, err := parse.Split(opts.File, text, opts.Defines)
+	if err != nil {
+		return "", err
+	}
+	return file.Text(), nil
+}
+
 // Disassemble returns the code in a binary as text, with none of its other contents.
 func Disassemble(data []byte) (string, error) {
 	return mapping.Config{Formats: formats}.Disassemble(data)

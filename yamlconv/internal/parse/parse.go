@@ -44,6 +44,9 @@ func Split(name string, data []byte, defines map[string]string) (*File, error) {
 	return f, nil
 }
 
+// Text returns the whole file, decoded and with its macros replaced.
+func (f *File) Text() string { return f.text }
+
 // Len returns the number of documents.
 func (f *File) Len() int { return len(f.spans) }
 

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"golang.org/x/term"
+
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// isStandard reports whether a path stands for standard input or output.
+func isStandard(path string) bool { return path == "" || path == "-" }
+
+func displayName(path string) string {
+	if isStandard(path) {
+		return "<stdin>"
+	}
+	return path
+}
+
+// readOneInput reads the only file among args, or standard input if there is none.
+func readOneInput(args []string) (path string, data []byte, err error) {
+	if len(args) > 1 {
+		return "", nil, usagef("expected one input file, found %q and %q", args[0], args[1])
+	}
+	if path = "-"; len(args) == 1 {
+		path = args[0]
+	}
+	data, err = readInput(path)
+	return path, data, err
+}
+
+// readInput reads a file or standard input. Its errors name the file.
+func readInput(path string) ([]byte, error) {
+	file := os.Stdin
+	if !isStandard(path) {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, inFile(path, err)
+		}
+		defer file.Close()
+	}
+	size := 0
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		size = int(info.Size())
+	}
+	if err := container.FileSize.Check(size); err != nil {
+		return nil, inFile(path, err)
+	}
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := data.ReadFrom(io.LimitReader(file, int64(container.FileSize.Max)+1))
+	if err == nil {
+		err = container.FileSize.Check(data.Len())
+	}
+	return data.Bytes(), inFile(path, err)
+}
+
+// writeOutput writes data to a file, whole or not at all, or to standard output.
+func writeOutput(path string, data []byte) error {
+	return withOutput(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// writeBinary is writeOutput for what must not go to a terminal.
+func writeBinary(path string, data []byte) error {
+	if isStandard(path) && term.IsTerminal(int(os.Stdout.Fd())) {
+		return usagef("the output is binary and standard output is a terminal; name a file for it")
+	}
+	return writeOutput(path, data)
+}
+
+// withOutput lets write fill a file, which is replaced only if write succeeds.
+// Standard output, pipes and devices are written as they are.
+func withOutput(path string, write func(io.Writer) error) error {
+	if isStandard(path) {
+		return write(os.Stdout)
+	}
+	old, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return replaceFile(path, nil, write)
+	} else if err != nil {
+		return inFile(path, err)
+	}
+	defer old.Close()
+	info, err := old.Stat()
+	if err != nil {
+		return inFile(path, err)
+	}
+	if !info.Mode().IsRegular() {
+		return write(old)
+	}
+	if stdout, err := os.Stdout.Stat(); err == nil && os.SameFile(info, stdout) { // as with -o /dev/stdout >> log
+		return write(os.Stdout)
+	}
+	old.Close() // Windows cannot replace an open file
+	return replaceFile(path, info, write)
+}
+
+// replaceFile writes beside the file that path leads to, and renames. The libraries
+// for this also sync the disk, which takes longer than most runs of gpuobj.
+func replaceFile(path string, old fs.FileInfo, write func(io.Writer) error) error {
+	target, mode := followLinks(path), fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	dir, _ := filepath.Split(target)
+	temp, err := os.OpenFile(dir+".gpuobj-"+strconv.FormatUint(rand.Uint64(), 36), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return inFile(path, err)
+	}
+	if old != nil {
+		_ = temp.Chmod(mode) // undoes the umask, where the file system has modes
+	}
+	err = write(temp)
+	if closeErr := temp.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = os.Rename(temp.Name(), target)
+	}
+	if err != nil {
+		os.Remove(temp.Name())
+	}
+	if system, ok := errors.AsType[*fs.PathError](err); ok && system.Path == temp.Name() {
+		return inFile(path, system)
+	}
+	return err
+}
+
+// followLinks is filepath.EvalSymlinks for a link whose target may not exist yet.
+// The caller has opened path, so there is no loop.
+func followLinks(path string) string {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if dir, _ := filepath.Split(path); !filepath.IsAbs(target) {
+		target = dir + target
+	}
+	return followLinks(target)
+}

@@ -1,0 +1,77 @@
+// Command gpuobj dumps GPU shader binaries as YAML or JSON, and builds them again.
+// It also stands in for the LLVM and DXC tools listed in dropIns.
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// commands lists gpuobj's own commands.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		dumpCommand(),
+		buildCommand(),
+		disasmCommand(),
+	}
+}
+
+// dropIn takes another tool's flags, as `gpuobj NAME` or through a link called NAME.
+type dropIn struct {
+	name    string
+	summary string
+	run     func(args []string) error
+}
+
+var dropIns = []dropIn{
+	{"obj2yaml", "print a binary in LLVM's YAML", obj2yaml},
+	{"yaml2obj", "build a binary from LLVM's YAML or gpuobj's", yaml2obj},
+}
+
+// program is the name that messages start with.
+var program = "gpuobj"
+
+func main() {
+	relaxCollector()
+	os.Exit(exitCode(run(os.Args)))
+}
+
+func run(args []string) error {
+	linkName := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
+	for _, tool := range dropIns {
+		if tool.name == linkName {
+			program = tool.name
+			return tool.run(args[1:])
+		}
+	}
+	for _, tool := range dropIns {
+		if len(args) > 1 && tool.name == args[1] {
+			program = tool.name
+			return tool.run(args[2:])
+		}
+	}
+	return runApp(args)
+}
+
+// relaxCollector puts off the first collection until the heap reaches 24 MB, which
+// most runs never do. From then on memory stays in proportion to the job.
+func relaxCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(600)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 150)
+}
+
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "gpuobj (unknown version)"
+	}
+	return "gpuobj " + info.Main.Version + " " + info.GoVersion + " " + runtime.GOOS + "/" + runtime.GOARCH
+}
