@@ -1,6 +1,11 @@
 package yamlconv
 
-import "github.com/gpuobj/gpuobj/yamlconv/mapping"
+import (
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+	"github.com/gpuobj/gpuobj/yamlconv/spirvdoc"
+)
 
 // formats lists every kind of document.
-var formats = []*mapping.Format{}
+var formats = []*mapping.Format{
+	spirvdoc.Format,
+}
