@@ -7,11 +7,14 @@ import (
 	"strings"
 )
 
-// fxc's thresholds.
+// How fxc prints numbers.
 const (
-	largestDecimal  = 10000    // a larger integer is printed in hex
-	leastUnsigned   = -0x10000 // bits above this pattern are printed as a negative number
-	fractionDigits  = 6
+	largestDecimal = 10000    // a larger integer is printed in hex
+	leastUnsigned  = -0x10000 // bits above this pattern are printed as a negative number
+	fractionDigits = 6
+)
+
+const (
 	exponentMask32  = 0x7F800000
 	exponentMask64  = 0x7FF << 52
 	negativeZero32  = 1 << 31

@@ -3,7 +3,6 @@ package sm4
 // This file holds the syntax of the instructions that execute.
 
 var (
-	testNames      = []string{"z", "nz"}
 	dimensionNames = []string{
 		1: "buffer", "texture1d", "texture2d", "texture2dms", "texture3d", "texturecube", "texture1darray",
 		"texture2darray", "texture2dmsarray", "texturecubearray", "raw_buffer", "structured_buffer",
@@ -14,7 +13,12 @@ var (
 func operation(l *line) { operationWith(l, func(*line) {}) }
 
 func conditional(l *line) {
-	operationWith(l, func(l *line) { l.enum("_", control(18, 1), testNames) })
+	operationWith(l, func(l *line) {
+		test := control(18, 1)
+		if l.flag(test.shift, "_nz"); l.get(test) == 0 && !l.optional(true, "_z") {
+			l.reject("the instruction needs the suffix _z or _nz")
+		}
+	})
 }
 
 func resourceInfo(l *line) {

@@ -59,11 +59,11 @@ func (p *printer) quoted(s string) string {
 func (p *printer) operand(o *Operand, r role) {
 	p.optional(o.Negate, "-")
 	p.optional(o.Abs, "|")
-	if name := registers[o.Register].name; o.Register.isBound() && p.spaces || o.Register == ConstantBuffer && r == declared {
-		p.text(strings.ToUpper(name))
-	} else {
-		p.text(name)
+	name := registers[o.Register].name
+	if o.Register.isBound() && p.spaces || o.Register == ConstantBuffer && r == declared {
+		name = strings.ToUpper(name)
 	}
+	p.text(name)
 	if o.Register.isImmediate() {
 		p.immediate(o, r)
 	}
@@ -152,7 +152,7 @@ func (p *printer) selection(o *Operand, r role) {
 	isBare := o.Selection == bare && o.Components == components
 	start := len(p.out) + len(".")
 	switch {
-	case isBare && (bare != Swizzle || r == declared) && components != fullMask:
+	case isBare && (bare != Swizzle || r == declared) && components != fullMask: // .xyzw is otherwise spelled out
 		return
 	case o.Selection < Mask, o.Selection == Mask && o.Components == 0:
 		p.note(selectionNames[o.Selection])

@@ -28,6 +28,7 @@ const (
 	nonUniformBit  = 1 << 17
 )
 
+// extensionKindMask selects the kind of a token that extends an instruction.
 const extensionKindMask = 0x3F
 
 // indexForms lists, by the number that stands for it in a token, how an index is stored.

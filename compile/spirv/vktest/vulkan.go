@@ -199,8 +199,8 @@ type library struct {
 	err    error
 }
 
-// do calls a function that returns nothing. Converting a pointer in the argument
-// list keeps what it points to alive and in place.
+// do calls a function, whose result means nothing if it is void. Converting a pointer
+// in the argument list keeps what it points to alive and in place.
 //
 //go:uintptrescapes
 func (l *library) do(name string, args ...uintptr) result {
