@@ -54,7 +54,7 @@ dcl_indexableTemp x0[4], 4
 dcl_tgsm_structured g0, 8, 64
 dcl_thread_group 8, 4, 2
 utof r0.xy, vThreadID.yxyy
-mad_sat r1.xz, -r0.xxyx, |cb1[r2.y + 3].wzyx|, r0.yyyy
+mad_sat r1.xz, -r0.xxyx, |cb1[r2.y + 3].wzyx|, r0.yzwy
 mul r1.y, r0.x, l(0.33333334)	mul r1.y, r0.x, l(3.33333343e-01)
 imul null, r2.x, r0.x, l(-7)
 ld_structured r0.xyzw, r2.x, l(4), t2.wzyx
