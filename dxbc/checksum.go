@@ -1,0 +1,77 @@
+package dxbc
+
+import (
+	"crypto/md5"
+	"encoding"
+	"encoding/binary"
+	"encoding/hex"
+)
+
+// Digest is a container checksum or a shader hash.
+type Digest [16]byte
+
+func (d Digest) String() string { return hex.EncodeToString(d[:]) }
+
+// Checksum returns the value that signs a container: the MD5 rounds over all that
+// follows the checksum field, with a last block of Direct3D's own shape.
+func Checksum(data []byte) Digest {
+	signed := data[min(checksumOffset+len(Digest{}), len(data)):]
+	whole, bits := len(signed)&^(md5.BlockSize-1), uint32(len(signed))*8
+	rest := append(signed[whole:len(signed):len(signed)], 0x80)
+
+	h := md5.New()
+	h.Write(signed[:whole])
+	var block [md5.BlockSize]byte
+	if len(rest) > md5.BlockSize-8 {
+		copy(block[:], rest)
+		h.Write(block[:])
+		block, rest = [md5.BlockSize]byte{}, nil
+	}
+	binary.LittleEndian.PutUint32(block[:], bits)
+	copy(block[4:], rest)
+	binary.LittleEndian.PutUint32(block[md5.BlockSize-4:], bits>>2|1)
+	h.Write(block[:])
+
+	// Sum would add MD5's own padding. The saved state is a tag, then four big-endian words.
+	state, _ := h.(encoding.BinaryMarshaler).MarshalBinary()
+	var sum Digest
+	for i := 0; i < len(sum); i += 4 {
+		binary.LittleEndian.PutUint32(sum[i:], binary.BigEndian.Uint32(state[4+i:]))
+	}
+	return sum
+}
+
+// Hash is the HASH part, by which debuggers match a shader with its PDB.
+type Hash struct {
+	Flags  HashFlags
+	Digest Derived[Digest]
+}
+
+// ShaderHash returns the MD5 of the bitcode that a hash with these flags covers,
+// and whether the container still holds that bitcode.
+func (c *Container) ShaderHash(flags HashFlags) (digest Digest, known bool) {
+	name := "DXIL"
+	if flags&HashIncludesSource != 0 {
+		name = "ILDB"
+	}
+	if p := Find[*Program](c, name); p != nil {
+		return md5.Sum(p.Bitcode), true
+	}
+	return digest, false
+}
+
+func (h *Hash) code(c *coder) {
+	word(c, &h.Flags)
+	digest := h.Digest.Value
+	if c.reading() {
+		h.Digest = Derived[Digest]{Stated: true, At: c.offset + c.pos()}
+		c.array(h.Digest.Value[:])
+		return
+	}
+	if c.owner != nil {
+		if computed, known := c.owner.ShaderHash(h.Flags); known {
+			digest = resolve(c.log, "the shader hash", &h.Digest, computed)
+		}
+	}
+	c.array(digest[:])
+}
