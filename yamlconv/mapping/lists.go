@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 )
@@ -84,6 +85,7 @@ func Entries[T any](key func(*T) *string, value Func[T]) Func[[]T] {
 	return func(m *Mapper, v *[]T) {
 		switch {
 		case m.Writing():
+			m.Fail(container.MappingKeys.Check(len(*v)))
 			for i := range *v {
 				Field(m, *key(&(*v)[i]), &(*v)[i], value)
 			}

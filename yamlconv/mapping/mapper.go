@@ -22,6 +22,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/emit"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
@@ -57,7 +58,8 @@ type place struct {
 	found      int         // how many of the node's keys were asked for
 	next       int         // the entry to try first, as keys tend to come in order
 
-	flow  bool       // writing
+	depth int // writing
+	flow  bool
 	outer emit.Level // to return to, once keyed
 }
 
@@ -175,7 +177,8 @@ func read[T any](m *Mapper, key string, node *parse.Node, v *T, f Func[T]) {
 // write applies f where the emitter awaits a value.
 func write[T any](m *Mapper, key string, v *T, f Func[T]) {
 	outer := m.at
-	m.at = place{key: key}
+	m.at = place{key: key, depth: outer.depth + 1}
+	m.Fail(container.DocumentDepth.Check(m.at.depth)) // or the dump could not be built
 	f(m, v)
 	if m.out.AwaitsValue() {
 		m.openMapping()

@@ -20,6 +20,7 @@ type lifter struct {
 
 	blocks  []block // the open block collections, outermost first
 	flows   int     // the number of open flow collections
+	props   int     // tags and anchors since the last value, key or dash
 	awaited byte    // ':' or '-' while that indicator lacks a value, or else 0
 }
 
@@ -127,8 +128,8 @@ func (l *lifter) replace(node *Node, end int) {
 // supplyEmptyValue spells out a missing value. The library would take linear time
 // to insert one, and after a tag would take the next key in its place.
 func (l *lifter) supplyEmptyValue() {
-	if l.awaited != 0 {
-		l.out, l.awaited = append(l.out, " ''"...), 0
+	if l.awaited != 0 || l.props > 0 {
+		l.out, l.awaited, l.props = append(l.out, " ''"...), 0, 0
 	}
 }
 
@@ -153,7 +154,7 @@ func (l *lifter) restOfLine(lineStart int) {
 			l.out, start = append(l.out, ' '), -1
 		case c == '|' || c == '>':
 			l.blockScalar()
-			l.awaited = 0
+			l.awaited, l.props = 0, 0
 		default:
 			l.token()
 		}
@@ -168,7 +169,7 @@ func (l *lifter) enter(column int, indicator byte) {
 	if l.parent() < column {
 		l.blocks = append(l.blocks, block{column: column})
 	}
-	if l.awaited = indicator; indicator == ':' {
+	if l.awaited, l.props = indicator, 0; indicator == ':' {
 		l.blocks[len(l.blocks)-1].keys++
 	}
 	l.check(container.DocumentDepth, len(l.blocks)-1)
@@ -193,7 +194,7 @@ func (l *lifter) token() {
 		l.plain()
 	}
 	if c != '!' && c != '&' {
-		l.awaited = 0
+		l.awaited, l.props = 0, 0
 	}
 }
 
@@ -205,6 +206,10 @@ func (l *lifter) name() {
 	}
 	if next := l.at(end); end == l.pos+1 || !isSpace(next) && (l.flows == 0 || !isFlowIndicator(next)) {
 		l.failAt(end, "a name after %q takes only letters, digits and \"_.+-\"; quote a string that starts that way", l.peek())
+		return
+	}
+	if l.props++; l.props > 2 {
+		l.failAt(l.pos, "a value takes at most one tag and one anchor")
 		return
 	}
 	l.copy(end - l.pos)
@@ -225,7 +230,7 @@ func (l *lifter) flow() {
 	start, closer := l.pos, l.peek()+2 // in ASCII a closing bracket is two after its opening one
 	l.copy(1)
 	l.flows++
-	l.awaited = 0
+	l.awaited, l.props = 0, 0
 	l.check(container.DocumentDepth, len(l.blocks)-1+l.flows)
 	for l.skipBlank() {
 		switch c := l.peek(); c {

@@ -83,11 +83,12 @@ func (l *lifter) quoted() {
 	for end := l.pos + 1; end < len(l.text); end++ {
 		switch c := l.text[end]; {
 		case c == '\\' && quote == '"':
-			if _, n := escape(l.text[end:]); n == 0 {
+			_, n := escape(l.text[end:])
+			if n == 0 {
 				l.failAt(end, "unknown escape; write \\\\ for a backslash, or use single quotes")
 				return
 			}
-			end++
+			end += n - 1
 		case c != quote:
 		case quote == '\'' && l.at(end+1) == '\'':
 			end++

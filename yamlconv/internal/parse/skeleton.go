@@ -2,7 +2,6 @@ package parse
 
 import (
 	"errors"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -136,9 +135,7 @@ func (c *converter) mapping(start *token.Token, pairs []*ast.MappingValueNode, d
 		return n
 	}
 	n.Entries = make([]Entry, 0, len(pairs))
-	has := func(key *Node) bool {
-		return slices.ContainsFunc(n.Entries, func(e Entry) bool { return e.Key.Text == key.Text })
-	}
+	seen := map[string]bool{}
 	var merged []*Node
 	for i, pair := range pairs {
 		key, value := c.convert(pair.Key, depth+1), c.convert(pair.Value, depth+1)
@@ -152,10 +149,10 @@ func (c *converter) mapping(start *token.Token, pairs []*ast.MappingValueNode, d
 			merged = append(merged, value.items...)
 		case key.Plain && key.Text == "<<":
 			merged = append(merged, value)
-		case has(key):
+		case seen[key.Text]:
 			c.failf(key, "duplicate key %q", key.Text)
 		default:
-			n.Entries = append(n.Entries, Entry{key, value})
+			n.Entries, seen[key.Text] = append(n.Entries, Entry{key, value}), true
 		}
 	}
 	for _, other := range merged {
@@ -166,8 +163,8 @@ func (c *converter) mapping(start *token.Token, pairs []*ast.MappingValueNode, d
 			break
 		}
 		for _, entry := range other.Entries {
-			if !has(entry.Key) {
-				n.Entries = append(n.Entries, entry)
+			if !seen[entry.Key.Text] {
+				n.Entries, seen[entry.Key.Text] = append(n.Entries, entry), true
 			}
 		}
 	}
