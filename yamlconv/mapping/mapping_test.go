@@ -272,7 +272,7 @@ func TestMessages(t *testing.T) {
 		"Adress: 1":                      `3:1: unknown key "Adress"; did you mean Address?`,
 		"Threads: [1, 1, 1]":             `3:1: unknown key "Threads"`,
 		"Flags: { write: true }":         `3:10: unknown key "write"; did you mean Write?`,
-		"Children:\n- Stage: 1":          `4:3: missing key "Name"`,
+		"Children:\n- Stage: 1":          `4:3: Children: missing key "Name"`,
 		"Children:\n- name: a":           `4:3: missing key "Name", found "name"; did you mean Name?`,
 		"Stage: Pixle":                   `3:8: Stage: unknown value "Pixle"; did you mean Pixel?`,
 		"Stage: Hull":                    `3:8: Stage: unknown value "Hull"; expected Pixel, Vertex, Compute, or a number`,
