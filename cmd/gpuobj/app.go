@@ -81,6 +81,8 @@ func flagsFirst(command *cli.Command, args []string) ([]string, error) {
 		switch {
 		case arg == "--":
 			files, i = append(files, args[i+1:]...), len(args)
+		case arg == "--help" || arg == "-h": // the library would take a file name for a help topic
+			return []string{arg}, nil
 		case len(arg) < 2 || arg[0] != '-':
 			files = append(files, arg)
 		case !known && takesValue[arg[1:2]]:

@@ -102,7 +102,7 @@ func (c Config) Build(doc *parse.Document) ([]byte, error) {
 	var data []byte
 	m := &Mapper{Config: c, in: doc}
 	read(m, "", doc.Root, &data, func(m *Mapper, data *[]byte) {
-		if m.at.node.Tag == "" && !m.Has(formatKey) {
+		if m.at.node.Tag() == "" && !m.Has(formatKey) {
 			m.Failf("the document has no tag or Format key; expected one of !%s", strings.Join(c.tags(), ", !"))
 		}
 		Binary(m, data)
@@ -147,18 +147,18 @@ func (m *Mapper) dump(format *Format, data []byte, withKey bool) {
 }
 
 func (m *Mapper) build() (data []byte) {
-	tag := m.at.node.Tag
+	tag := m.at.node.Tag()
 	key := Field(m, formatKey, &tag, String)
 	tag = strings.TrimPrefix(tag, "!")
-	if key.Present && m.at.node.Tag != "" && !strings.EqualFold(tag, m.at.node.Tag) {
-		key.Failf("%q contradicts the tag !%s", tag, m.at.node.Tag)
+	if key.Present && m.at.node.Tag() != "" && !strings.EqualFold(tag, m.at.node.Tag()) {
+		key.Failf("%q contradicts the tag !%s", tag, m.at.node.Tag())
 	}
 	known := slices.IndexFunc(m.Formats, func(f *Format) bool { return strings.EqualFold(f.Tag, tag) })
 	switch {
 	case m.err != nil:
 	case tag != "" && known < 0:
 		key.Failf("unknown format %q%s", tag, suggest(tag, m.tags()...))
-	case m.Has(contentKey) && len(m.at.node.Entries) == m.at.found+1:
+	case m.Has(contentKey) && m.at.node.Keys() == m.at.found+1:
 		Field(m, contentKey, &data, Bytes)
 	case tag == "":
 		m.Failf("missing key %q", formatKey)

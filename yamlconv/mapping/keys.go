@@ -37,9 +37,9 @@ func Required[T any](m *Mapper, key string, v *T, f Func[T]) Key {
 
 // failMissing blames a slip of the finger, if there is one, for an absent key.
 func (m *Mapper) failMissing(key string) {
-	for _, entry := range m.at.node.Entries {
-		if hint := suggest(entry.Key.Text, key); hint != "" && !slices.Contains(m.asked[m.at.firstAsked:], entry.Key.Text) {
-			m.Fail(m.in.Errorf(entry.Key, "missing key %q, found %q%s", key, entry.Key.Text, hint))
+	for found := range m.at.node.Entries() {
+		if hint := suggest(found.Text, key); hint != "" && !slices.Contains(m.asked[m.at.firstAsked:], found.Text) {
+			m.Fail(m.in.Errorf(found, "missing key %q, found %q%s", key, found.Text, hint))
 		}
 	}
 	m.Failf("missing key %q", key)

@@ -3,7 +3,6 @@ package mapping
 import (
 	"encoding/hex"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -92,10 +91,11 @@ func Entries[T any](key func(*T) *string, value Func[T]) Func[[]T] {
 		case !m.Reading():
 			describeEntries(m, value)
 		case m.expect(parse.Mapping):
-			*v = make([]T, len(m.at.node.Entries))
-			for i, entry := range m.at.node.Entries {
-				*key(&(*v)[i]) = entry.Key.Text
-				read(m, entry.Key.Text, entry.Value, &(*v)[i], value)
+			*v = make([]T, m.at.node.Keys())
+			for i := range *v {
+				name, node := m.at.node.Entry(i)
+				*key(&(*v)[i]) = name.Text
+				read(m, name.Text, node, &(*v)[i], value)
 			}
 			m.at.found = len(*v)
 		}
@@ -140,9 +140,9 @@ func readBytes(m *Mapper, v *[]byte) {
 		describeItems(m, Int[byte])
 		return
 	}
-	if node := m.at.node; node.Bytes != nil {
-		*v = slices.Clone(node.Bytes) // an alias may share them
-	} else if node.Kind == parse.List {
+	if data := m.at.node.Bytes(); data != nil {
+		*v = data
+	} else if m.at.node.Kind == parse.List {
 		List(Int[byte])(m, v)
 	} else if text, ok := m.scalar(); ok {
 		*v = m.decodeHex(text)

@@ -112,11 +112,12 @@ func (m *Mapper) Done() error {
 func (m *Mapper) Has(key string) bool { return m.Reading() && m.lookUp(key) != nil }
 
 func (m *Mapper) lookUp(key string) *parse.Node {
-	entries := m.at.node.Entries
-	for i := range entries {
-		if at := (m.at.next + i) % len(entries); entries[at].Key.Text == key {
+	count := m.at.node.Keys()
+	for i := range count {
+		at := (m.at.next + i) % count
+		if k, value := m.at.node.Entry(at); k.Text == key {
 			m.at.next = at + 1
-			return entries[at].Value
+			return value
 		}
 	}
 	return nil
@@ -153,12 +154,12 @@ func (m *Mapper) expect(kind parse.Kind) bool {
 }
 
 func (m *Mapper) rejectUnknownKeys() {
-	if m.err != nil || m.at.found == len(m.at.node.Entries) {
+	if m.err != nil || m.at.found == m.at.node.Keys() {
 		return
 	}
 	known := m.asked[m.at.firstAsked:]
-	for _, entry := range m.at.node.Entries {
-		if key := entry.Key; !slices.Contains(known, key.Text) {
+	for key := range m.at.node.Entries() {
+		if !slices.Contains(known, key.Text) {
 			m.Fail(m.in.Errorf(key, "unknown key %q%s", key.Text, source.Suggest(key.Text, slices.Values(known))))
 			return
 		}

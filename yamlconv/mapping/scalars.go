@@ -18,7 +18,12 @@ type Integer interface {
 }
 
 // scalar returns the text of the value being read.
-func (m *Mapper) scalar() (string, bool) { return m.at.node.Text, m.expect(parse.Scalar) }
+func (m *Mapper) scalar() (string, bool) {
+	if ok := m.expect(parse.Scalar); !ok || m.at.node.Kind != parse.Scalar {
+		return "", ok
+	}
+	return m.at.node.Text, true
+}
 
 func suggest(typed string, known ...string) string {
 	return source.Suggest(typed, slices.Values(known))

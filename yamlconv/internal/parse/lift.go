@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,10 @@ import (
 // ASCII and the library's columns are byte offsets.
 type lifter struct {
 	skeleton
+	lifted []*Node // by placeholder
+	pieces []listPiece
+
+	doc  *Document
 	text string // the file, up to the document's end
 	pos  int
 	err  error
@@ -24,13 +29,25 @@ type lifter struct {
 	awaited byte    // ':' or '-' while that indicator lacks a value, or else 0
 }
 
-type block struct{ column, keys int }
+type block struct {
+	column, keys int
+	run          int // where in the skeleton its uncut items start, or 0
+}
 
-func lift(doc *Document, s span) (*skeleton, error) {
-	l := &lifter{skeleton: skeleton{doc: doc}, text: doc.text[:s.end], pos: s.start, awaited: '-'}
+// listPiece is a run of items that is parsed on its own.
+type listPiece struct {
+	skeleton
+	place *Node
+}
+
+// pieceSize is the length of skeleton past which a list is cut. Tests lower it.
+var pieceSize = 4 << 10
+
+func lift(doc *Document, s span) *lifter {
+	l := &lifter{doc: doc, text: doc.text[:s.end], pos: s.start, awaited: '-'}
 	l.blocks = []block{{column: -1}}
 	l.copy(0)
-	l.out, l.lines = append(l.out, "--- "...), []int{0}
+	l.out = append(l.out, "--- "...)
 	if isMarker(l.text[l.pos:], "---") {
 		l.pos += len("---")
 		l.restOfLine(s.start)
@@ -45,12 +62,11 @@ func lift(doc *Document, s span) (*skeleton, error) {
 			l.supplyEmptyValue()
 		}
 		l.out = append(l.out, '\n')
-		l.lines = append(l.lines, len(l.out))
 		l.out = append(l.out, indent...)
 		l.restOfLine(lineStart)
 	}
 	l.supplyEmptyValue()
-	return &l.skeleton, l.err
+	return l
 }
 
 func (l *lifter) failAt(offset int, format string, args ...any) {
@@ -120,7 +136,9 @@ func (l *lifter) copy(n int) {
 // replace puts a placeholder for the node that ends at end.
 func (l *lifter) replace(node *Node, end int) {
 	l.copy(0)
-	node.offset, node.Text = l.pos, restoreRawBytes(node.Text)
+	if node.offset = l.pos; node.Kind == Scalar {
+		node.Text = restoreRawBytes(node.Text)
+	}
 	l.out = append(strconv.AppendInt(append(l.out, '\''), int64(len(l.lifted)), 10), '\'')
 	l.lifted, l.pos = append(l.lifted, node), end
 }
@@ -142,15 +160,11 @@ func (l *lifter) restOfLine(lineStart int) {
 		}
 		switch c := l.peek(); {
 		case l.atIndicator('-'):
-			l.copy(1)
-			l.enter(l.pos-1-lineStart, '-')
-			for ; l.peek() == ' ' || l.peek() == '\t'; l.pos++ { // they set the column of a key that follows
-				l.out = append(l.out, ' ')
-			}
+			l.dash(l.pos - lineStart)
 			start = -1
 		case l.atIndicator(':'):
 			l.copy(1)
-			l.enter(start-lineStart, ':')
+			l.enter(start-lineStart, ':').run = 0
 			l.out, start = append(l.out, ' '), -1
 		case c == '|' || c == '>':
 			l.blockScalar()
@@ -161,19 +175,47 @@ func (l *lifter) restOfLine(lineStart int) {
 	}
 }
 
-// enter notes a key or a dash at a column.
-func (l *lifter) enter(column int, indicator byte) {
+// dash copies the dash of an item, and the spaces that set the column of what follows.
+func (l *lifter) dash(column int) {
+	list := l.enter(column, '-')
+	if l.err != nil {
+		return
+	}
+	if list.run > 0 && len(l.out)-list.run > pieceSize {
+		indent := strings.Repeat(" ", column)
+		items := l.cut(list.run, indent, "")
+		l.out = append(l.out, "- "...)
+		l.replaceItems(items)
+		l.out, list.run = append(l.out, "\n"+indent...), 0
+	}
+	list.run = cmp.Or(list.run, len(l.out))
+	for l.copy(1); l.peek() == ' ' || l.peek() == '\t'; l.pos++ {
+		l.out = append(l.out, ' ')
+	}
+}
+
+// replaceItems puts a placeholder for items that were cut from a list.
+func (l *lifter) replaceItems(items skeleton) {
+	place := &Node{Kind: piece}
+	l.pieces = append(l.pieces, listPiece{items, place})
+	l.replace(place, l.pos)
+}
+
+// enter notes a key or a dash at a column, and returns its collection.
+func (l *lifter) enter(column int, indicator byte) *block {
 	for l.parent() > column {
 		l.blocks = l.blocks[:len(l.blocks)-1]
 	}
 	if l.parent() < column {
 		l.blocks = append(l.blocks, block{column: column})
 	}
+	b := &l.blocks[len(l.blocks)-1]
 	if l.awaited, l.props = indicator, 0; indicator == ':' {
-		l.blocks[len(l.blocks)-1].keys++
+		b.keys++
 	}
 	l.check(container.DocumentDepth, len(l.blocks)-1)
-	l.check(container.MappingKeys, l.blocks[len(l.blocks)-1].keys)
+	l.check(container.MappingKeys, b.keys)
+	return b
 }
 
 // token lifts a tag, an anchor or a value that may stand in either context.
@@ -232,10 +274,14 @@ func (l *lifter) flow() {
 	l.flows++
 	l.awaited, l.props = 0, 0
 	l.check(container.DocumentDepth, len(l.blocks)-1+l.flows)
-	for l.skipBlank() {
+	for run := len(l.out); l.skipBlank(); {
 		switch c := l.peek(); c {
 		case ',', closer:
 			l.supplyEmptyValue()
+			if closer == ']' && c == ',' && len(l.out)-run > pieceSize {
+				l.replaceItems(l.cut(run, "[", "]"))
+				run = len(l.out) + len(",")
+			}
 			if l.copy(1); c == closer {
 				l.flows--
 				return
@@ -250,65 +296,4 @@ func (l *lifter) flow() {
 		}
 	}
 	l.failAt(start, "this %q is never closed", l.text[start])
-}
-
-// shortestByteList is the length below which a list is not worth lifting.
-const shortestByteList = 16
-
-// byteList lifts a long list of nothing but numbers below 256, if one starts here.
-func (l *lifter) byteList() bool {
-	if l.peek() != '[' {
-		return false
-	}
-	var data []byte
-	text := l.text
-	for i := l.pos + 1; i < len(text); i++ {
-		for i < len(text) && (text[i] == ' ' || text[i] == '\n') {
-			i++
-		}
-		value, n := leadingByte(text[i:])
-		if n == 0 {
-			return false
-		}
-		data = append(data, value)
-		for i += n; i < len(text) && (text[i] == ' ' || text[i] == '\n'); {
-			i++
-		}
-		if c := l.at(i); c == ']' && len(data) >= shortestByteList {
-			l.replace(&Node{Kind: List, Bytes: data}, i+1)
-			return true
-		} else if c != ',' {
-			break
-		}
-	}
-	return false
-}
-
-// leadingByte returns the number below 256 that s starts with, and its length or 0.
-func leadingByte(s string) (value byte, n int) {
-	if len(s) >= len("0x00") && s[0] == '0' && s[1] == 'x' {
-		high, low := hexValues[s[2]], hexValues[s[3]]
-		switch {
-		case high == 0:
-			return 0, 0
-		case low == 0:
-			return high & 15, len("0x0")
-		}
-		return high<<4 | low&15, len("0x00")
-	}
-	decimal := 0
-	for ; n < min(len(s), 3) && '0' <= s[n] && s[n] <= '9'; n++ {
-		decimal = decimal*10 + int(s[n]-'0')
-	}
-	if decimal > 255 || n > 1 && s[0] == '0' {
-		return 0, 0
-	}
-	return byte(decimal), n
-}
-
-// hexValues gives 16 plus the value of a hex digit, and 0 for any other byte.
-var hexValues = [256]byte{
-	'0': 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
-	'A': 26, 27, 28, 29, 30, 31,
-	'a': 26, 27, 28, 29, 30, 31,
 }

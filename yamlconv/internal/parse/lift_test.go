@@ -151,7 +151,9 @@ func (w *writer) block(indent string, depth int) {
 }
 
 func TestLiftingChangesNothing(t *testing.T) {
+	defer func(size int) { pieceSize = size }(pieceSize)
 	rapid.Check(t, func(t *rapid.T) {
+		pieceSize = rapid.IntRange(0, 200).Draw(t, "pieceSize")
 		w := writer{T: t}
 		w.block("", 3)
 		whole, err := parser.ParseBytes([]byte(w.String()), 0)

@@ -18,6 +18,12 @@ const (
 	Scalar
 	List
 	Mapping
+
+	// These last only until the tree is resolved.
+	tagged   // Text is the tag of the one child
+	anchored // Text names the one child
+	alias    // Text is an anchor's name
+	piece    // a run of items of the enclosing list
 )
 
 func (k Kind) String() string { return [...]string{"nothing", "a scalar", "a list", "a mapping"}[k] }
@@ -25,22 +31,58 @@ func (k Kind) String() string { return [...]string{"nothing", "a scalar", "a lis
 // Node is a value in a document. Scalars stay text, for the mapping to type.
 type Node struct {
 	Kind    Kind
-	Plain   bool    // a scalar with no quotes, which may thus be a number
-	literal bool    // a scalar whose lines are those of the file, less indent
-	indent  int32   // of a literal block
-	offset  int     // in the document's text
-	Tag     string  // without the "!"
-	Text    string  // of a scalar
-	Entries []Entry // of a mapping; the keys are distinct scalars
-	Bytes   []byte  // in place of items, for a long list of numbers below 256
-	items   []*Node
+	Plain   bool  // a scalar with no quotes, which may thus be a number
+	literal bool  // a scalar whose lines are those of the file, less indent
+	indent  int32 // of a literal block
+	offset  int   // in the document's text
+
+	// Text is a scalar's value. The other kinds have a use for it too, to keep nodes small.
+	Text     string
+	children []*Node // items, or keys and values in turn
 }
 
-// Entry is a key and its value.
-type Entry struct{ Key, Value *Node }
+// Tag returns the tag, without its "!", of a mapping or an empty value.
+func (n *Node) Tag() string {
+	if n.Kind == Scalar || n.Kind == List {
+		return ""
+	}
+	return n.Text
+}
+
+// Bytes returns the items of a long list of numbers below 256, and otherwise nil.
+func (n *Node) Bytes() []byte {
+	if n.Kind != List || n.Text == "" {
+		return nil
+	}
+	return []byte(n.Text)
+}
 
 // Len returns the number of items in a list.
-func (n *Node) Len() int { return len(n.items) + len(n.Bytes) }
+func (n *Node) Len() int {
+	if n.Kind != List {
+		return 0
+	}
+	return len(n.children) + len(n.Text)
+}
+
+// Keys returns the number of entries in a mapping.
+func (n *Node) Keys() int {
+	if n.Kind != Mapping {
+		return 0
+	}
+	return len(n.children) / 2
+}
+
+// Entry returns an entry of a mapping. The keys are distinct scalars.
+func (n *Node) Entry(i int) (key, value *Node) { return n.children[2*i], n.children[2*i+1] }
+
+// Entries returns the entries of a mapping, in order.
+func (n *Node) Entries() iter.Seq2[*Node, *Node] {
+	return func(yield func(key, value *Node) bool) {
+		for i := 0; i < n.Keys() && yield(n.Entry(i)); i++ {
+		}
+	}
+}
 
 // Document is a tree and the text that it came from.
 type Document struct {
@@ -51,12 +93,12 @@ type Document struct {
 
 // Items returns the items of a list.
 func (d *Document) Items(list *Node) iter.Seq2[int, *Node] {
-	if list.Bytes == nil {
-		return slices.All(list.items)
+	if list.Len() == 0 || list.Text == "" {
+		return slices.All(list.children[:list.Len()])
 	}
 	return func(yield func(int, *Node) bool) {
 		at := list.offset
-		for i := range list.Bytes {
+		for i := range list.Len() {
 			at += strings.IndexAny(d.text[at:], "0123456789")
 			end := at + strings.IndexAny(d.text[at:], ",] \n")
 			if !yield(i, &Node{Kind: Scalar, Plain: true, offset: at, Text: d.text[at:end]}) {

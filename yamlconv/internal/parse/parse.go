@@ -2,12 +2,17 @@
 //
 // goccy/go-yaml parses the structure, but at about 10 MB/s and with 100 bytes of
 // garbage for each byte. So the bulk of a document (code, hex, byte lists) is first
-// lifted out, and the library sees only the skeleton that remains.
+// lifted out, and the library sees only the skeleton that remains. Long lists in
+// that are cut into pieces, which bounds its memory and lets it use every core.
 package parse
 
 import (
+	"cmp"
 	"errors"
+	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -90,10 +95,28 @@ func isBlank(line string) bool {
 // Parse parses a document, counting from 0.
 func (f *File) Parse(index int) (*Document, error) {
 	doc := &Document{file: f.name, text: f.text}
-	s, err := lift(doc, f.spans[index])
-	if err != nil {
+	l := lift(doc, f.spans[index])
+	if l.err != nil {
+		return nil, l.err
+	}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	errs := make([]error, len(l.pieces)+1)
+	for i, p := range l.pieces {
+		workers.Go(func() error {
+			var list *Node
+			if list, errs[i] = p.parse(doc, l.lifted); errs[i] == nil {
+				p.place.children = list.children
+			}
+			return nil
+		})
+	}
+	doc.Root, errs[len(l.pieces)] = l.parse(doc, l.lifted)
+	_ = workers.Wait() // errs has them in a fixed order
+	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	doc.Root, err = s.parse()
-	return doc, err
+	r := resolver{doc: doc, anchors: map[string]anchor{}}
+	doc.Root = r.resolve(doc.Root, 0)
+	return doc, r.err
 }

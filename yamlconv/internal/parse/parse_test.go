@@ -15,20 +15,22 @@ func show(d *Document, n *Node) string {
 	for _, item := range d.Items(n) {
 		parts = append(parts, show(d, item))
 	}
-	for _, entry := range n.Entries {
-		parts = append(parts, show(d, entry.Key)+":"+show(d, entry.Value))
+	for key, value := range n.Entries() {
+		parts = append(parts, show(d, key)+":"+show(d, value))
 	}
 	tag := ""
-	if n.Tag != "" {
-		tag = "!" + n.Tag + " "
+	if n.Tag() != "" {
+		tag = "!" + n.Tag() + " "
 	}
 	switch {
 	case n.Kind == List:
 		return tag + "[" + strings.Join(parts, " ") + "]"
 	case n.Kind == Mapping:
 		return tag + "{" + strings.Join(parts, " ") + "}"
-	case n.Kind == Empty || n.Plain:
-		return tag + n.Text
+	case n.Kind == Empty:
+		return tag
+	case n.Plain:
+		return n.Text
 	}
 	return fmt.Sprintf("%s%q", tag, n.Text)
 }
@@ -74,7 +76,7 @@ var parseCases = []struct{ text, want string }{
 	{"a: |-\n  x  \nb: |+\n  y\n\nc: |\nd: |2 # c\n   z", `{a:"x  " b:"y\n\n" c:"" d:" z\n"}`},
 	{"- a: |\n    \tx\n  # comment\n  b: >\n    y\n    z\n\n    w\n     v\n", `[{a:"\tx\n" b:"y z\nw\n v\n"}]`},
 
-	{"a: !t\nb: !u\n  c: 1\nd: !!str 5\ne: [ !v [], !w {} ]", `{a:!t  b:!u {c:1} d:!!str "5" e:[!v [] !w {}]}`},
+	{"a: !t\nb: !u\n  c: 1\nd: !!str 5\ne: [ !v [], !w {} ]", `{a:!t  b:!u {c:1} d:"5" e:[[] !w {}]}`},
 	{"a: &x { b: 1, c: 2 }\nd: *x\ne:\n  c: 3\n  <<: *x\nf: &y\n- &z 1\n- [*z]", "{a:{b:1 c:2} d:{b:1 c:2} e:{c:3 b:1} f:[1 [1]]}"},
 
 	{"# c\n%YAML 1.2\n--- !t\n...\n# c\n---\n--- !u\na: 1\n", "!t  |  | !u {a:1}"},
@@ -145,7 +147,7 @@ func TestMove(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		code := doc.Root.Entries[0].Value
+		_, code := doc.Root.Entry(0)
 		if got := doc.Move(source.Errorf("", code.Text, strings.Index(code.Text, "bad"), "wrong"), code); got.Error() != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
@@ -157,6 +159,8 @@ func FuzzParse(f *testing.F) {
 	for _, c := range parseCases {
 		f.Add(c.text)
 	}
+	defer func(size int) { pieceSize = size }(pieceSize)
+	pieceSize = 8
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := Split("", []byte(text), nil)
 		for i := 0; err == nil && i < file.Len(); i++ {

@@ -71,7 +71,7 @@ func (l *lifter) continuation(end int) int {
 			lineStart = next + 1
 		}
 	}
-	if lineStart == 0 || l.flows == 0 && (next-lineStart <= l.parent() || l.text[lineStart] == '\t') || l.plainEnd(next) == next {
+	if lineStart == 0 || l.flows == 0 && (next-lineStart <= l.parent() || l.at(lineStart) == '\t') || l.plainEnd(next) == next {
 		return 0
 	}
 	return next
