@@ -22,6 +22,7 @@ var (
 	MacroExpansion   = Limit{"number of tokens from macro expansion", 1 << 24}
 	TemplateDepth    = Limit{"depth of template instantiation", 256}
 	FunctionSize     = Limit{"number of instructions in a function after inlining and unrolling", 1 << 22}
+	TextGrowth       = Limit{"size of DXIL as text, as a multiple of its size as bitcode", 1000}
 	UnrollCount      = Limit{"number of unrolled iterations", 1 << 16}
 )
 

@@ -3,6 +3,7 @@ package ir
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 )
 
 // MetadataKind is the shape of a piece of metadata.
@@ -151,5 +152,32 @@ func (m *Module) SetNamedMetadata(name string, ops ...*Metadata) {
 	m.Named = slices.DeleteFunc(m.Named, func(n *NamedMetadata) bool { return n.Name == name })
 	if len(ops) > 0 {
 		m.Named = append(m.Named, &NamedMetadata{name, ops})
+	}
+}
+
+// DropDebugInfo removes every mention of debug info from the module and from the given tuples.
+func (m *Module) DropDebugInfo(tuples []*Metadata) {
+	isRecord := func(md *Metadata) bool { return md != nil && md.Kind == MDDebug }
+	isIntrinsic := func(f *Function) bool { return f != nil && strings.HasPrefix(f.Name, "llvm.dbg.") }
+	detach := func(v *Value) {
+		v.Attached = slices.DeleteFunc(v.Attached, func(a Attachment) bool { return isRecord(a.Node) })
+	}
+	m.HadDebugInfo = len(m.NamedMetadata("llvm.dbg.cu")) > 0
+	for _, md := range tuples {
+		md.Ops = slices.DeleteFunc(md.Ops, isRecord)
+	}
+	m.Named = slices.DeleteFunc(m.Named, func(n *NamedMetadata) bool { return slices.ContainsFunc(n.Ops, isRecord) })
+	m.Funcs = slices.DeleteFunc(m.Funcs, isIntrinsic)
+	for _, g := range m.Globals {
+		detach(g.Value)
+	}
+	for _, f := range m.Funcs {
+		detach(f.Value)
+		for _, b := range f.Blocks {
+			b.Instrs = slices.DeleteFunc(b.Instrs, func(v *Value) bool {
+				detach(v)
+				return isIntrinsic(v.Callee())
+			})
+		}
 	}
 }

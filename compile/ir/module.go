@@ -125,6 +125,9 @@ func (m *Module) NewFunction(name string, signature *Type) *Function {
 	return f
 }
 
+// CopyArgs returns a copy of a list of values, more cheaply than make.
+func (m *Module) CopyArgs(args []*Value) []*Value { return append(m.args.many(len(args))[:0], args...) }
+
 // Forward returns a stand-in for the address of a symbol that is not defined yet.
 func (m *Module) Forward(t *Type) *Value { return m.newConstant(Value{Op: OpGlobal, Type: t}) }
 

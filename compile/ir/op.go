@@ -153,6 +153,9 @@ const (
 	Precise // HLSL's: on an alloca or stage output, and on all that feeds one
 
 	Fast = Reassociate | NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal | Contract | Approximate
+
+	// Unsafe is the part of Fast that LLVM 3.7 has one bit for.
+	Unsafe = Reassociate | Contract | Approximate
 )
 
 // Predicate is a comparison, numbered as in LLVM. The bits of a float predicate

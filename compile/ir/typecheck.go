@@ -2,6 +2,12 @@ package ir
 
 import "slices"
 
+// What LLVM allows of types.
+const (
+	MaxIntBits       = 1<<23 - 1
+	MaxSpace   Space = 1<<24 - 1
+)
+
 // IsStorable reports whether memory and aggregates can hold a t.
 func (t *Type) IsStorable() bool {
 	return t.Kind != Void && t.Kind != Func && t.Kind != Label && t.Kind != Meta && t.Kind != Token

@@ -195,8 +195,10 @@ func (p *parser) nextOperand() *ir.Value {
 // typedOperand is value, for text that states the type again.
 func (p *parser) typedOperand(*ir.Type) *ir.Value { return p.typedValue() }
 
+// flags parses op's flags. DXC's bitcode can have "fast" without all that it implies,
+// so in DXIL any flags after that word are the only others that are set.
 func (p *parser) flags(op ir.Op) ir.Flags {
-	var flags ir.Flags
+	var flags, previous ir.Flags
 	for p.tok.kind == tokWord {
 		if op == ir.OpGEP && p.acceptWord("nusw") { // a promise that nothing here relies on
 			continue
@@ -208,7 +210,10 @@ func (p *parser) flags(op ir.Op) ir.Flags {
 		if flag&^(allowedFlags(op)|ir.Precise) != 0 {
 			p.fail(op.String() + " cannot be '" + p.tok.text + "'")
 		}
-		flags |= flag
+		if p.mode == exactDXIL && previous == ir.Fast && flag&ir.Fast != 0 {
+			flags &^= ir.Fast &^ ir.Unsafe
+		}
+		flags, previous = flags|flag, flag
 		p.next()
 	}
 	return flags

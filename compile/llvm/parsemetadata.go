@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
@@ -159,31 +158,4 @@ func (p *parser) debugNumber(kind debuginfo.Kind) uint64 {
 		}
 	}
 	return p.unsigned(math.MaxUint64)
-}
-
-// dropDebugInfo removes every mention of debug info, whose records were skipped.
-func (p *parser) dropDebugInfo() {
-	isRecord := func(md *ir.Metadata) bool { return md != nil && md.Kind == ir.MDDebug }
-	isIntrinsic := func(f *ir.Function) bool { return f != nil && strings.HasPrefix(f.Name, "llvm.dbg.") }
-	detach := func(v *ir.Value) {
-		v.Attached = slices.DeleteFunc(v.Attached, func(a ir.Attachment) bool { return isRecord(a.Node) })
-	}
-	p.m.HadDebugInfo = len(p.m.NamedMetadata("llvm.dbg.cu")) > 0
-	for _, b := range p.nodes.order {
-		b.value.Ops = slices.DeleteFunc(b.value.Ops, isRecord)
-	}
-	p.m.Named = slices.DeleteFunc(p.m.Named, func(n *ir.NamedMetadata) bool { return slices.ContainsFunc(n.Ops, isRecord) })
-	p.m.Funcs = slices.DeleteFunc(p.m.Funcs, isIntrinsic)
-	for _, g := range p.m.Globals {
-		detach(g.Value)
-	}
-	for _, f := range p.m.Funcs {
-		detach(f.Value)
-		for _, b := range f.Blocks {
-			b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool {
-				detach(v)
-				return isIntrinsic(v.Callee())
-			})
-		}
-	}
 }

@@ -303,6 +303,10 @@ func (p *parser) finish() {
 		resolve()
 	}
 	if p.mode != exactDXIL {
-		p.dropDebugInfo()
+		var tuples []*ir.Metadata
+		for _, b := range p.nodes.order {
+			tuples = append(tuples, b.value)
+		}
+		p.m.DropDebugInfo(tuples)
 	}
 }

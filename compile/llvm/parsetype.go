@@ -12,8 +12,6 @@ import (
 // errOpaque asks for the text to be parsed again with opaque pointers.
 var errOpaque = errors.New("the text has opaque pointers")
 
-const maxIntBits = 1<<23 - 1
-
 func (p *parser) typ() *ir.Type {
 	p.descend(&p.typeDepth)
 	t := p.baseType()
@@ -49,7 +47,7 @@ func (p *parser) addressSpace() ir.Space {
 	p.expect('(')
 	space, ok := acceptKeyword(p, spaceWords)
 	if !ok {
-		space = ir.Space(p.unsigned(1<<24 - 1))
+		space = ir.Space(p.unsigned(uint64(ir.MaxSpace)))
 	}
 	p.expect(')')
 	return space
@@ -165,7 +163,7 @@ func (p *parser) scalarType(word string) *ir.Type {
 		return p.m.Float(bits)
 	}
 	sign, bits := strings.IndexByte(signLetters, word[0]), numbered(word[1:])
-	if sign < 0 || bits < 1 || bits > maxIntBits {
+	if sign < 0 || bits < 1 || bits > ir.MaxIntBits {
 		return nil
 	}
 	return p.m.SignedInt(bits, ir.Sign(sign))

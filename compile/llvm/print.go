@@ -21,7 +21,7 @@ type printer struct {
 	buf   []byte
 	limit int // on len(buf): shared parts let a small module stand for a huge text
 
-	renamed bool // some name is not the module's own
+	altered bool // the text does not say quite what the module does
 
 	// Texts by id. Those of symbols and named structs are set beforehand.
 	types, constants []string
@@ -211,8 +211,10 @@ func (p *printer) global(g *ir.Global) {
 	if p.typ(g.Content); g.Init != nil {
 		p.put(" ")
 		p.value(g.Init)
+		p.altered = p.altered || g.Linkage == "extern_weak"
 	} else if g.Linkage != ir.External && g.Linkage != "extern_weak" {
 		p.put(" undef") // the text has no other way to say it
+		p.altered = true
 	}
 	p.symbolProperties(&g.Symbol, ", ")
 	p.shaderProperties(g)

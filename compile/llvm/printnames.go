@@ -37,7 +37,7 @@ func (n *namer) label(name string) label {
 			n.taken[name] = 0
 			return label{name: name, set: true}
 		}
-		n.p.renamed = true
+		n.p.altered = true
 		n.taken[base]++
 	}
 }

@@ -196,6 +196,7 @@ func (r *Record) New() ir.Metadata {
 }
 
 // IsLocation reports whether an attachment is an instruction's place in the source.
-func IsLocation(a ir.Attachment) bool {
-	return a.Kind == "dbg" && a.Node.Kind == ir.MDDebug && a.Node.Text == Location
-}
+func IsLocation(a ir.Attachment) bool { return a.Kind == "dbg" && IsLocationNode(a.Node) }
+
+// IsLocationNode reports whether md is a place in the source.
+func IsLocationNode(md *ir.Metadata) bool { return md.Kind == ir.MDDebug && md.Text == Location }

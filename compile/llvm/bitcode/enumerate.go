@@ -1,0 +1,279 @@
+package bitcode
+
+// Numbering. The order of everything in the file follows from the order of the
+// walks here, which are therefore DXC's step for step.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
+)
+
+// visiting marks a named struct or a node whose parts are being numbered.
+const visiting = -1
+
+// numbering gives each thing its number in the file. The tables are by the IR's ids
+// and hold the number plus one.
+type numbering struct {
+	implied
+	sorted     bool
+	identified []bool
+
+	types     []*ir.Type
+	values    []counted // symbols, the module's constants, then the current function's
+	nodes     []*ir.Metadata
+	typeIDs   []int32
+	valueIDs  []int32
+	nodeIDs   []int32
+	typesSeen []bool // by constant id
+
+	attributes attributeTable
+	kinds      []string
+	kindIDs    map[string]int
+}
+
+// counted is a symbol, parameter or constant with the number of its uses.
+type counted struct {
+	*ir.Value
+	uses int
+}
+
+func (n *numbering) module(m *ir.Module, encoding Encoding) {
+	n.implied, n.sorted = imply(m), !encoding.UnsortedConstants
+	n.identified, n.typeIDs = m.Identified(), make([]int32, m.NumTypes())
+	n.valueIDs, n.typesSeen = make([]int32, m.NumConstants()), make([]bool, m.NumConstants())
+	n.nodeIDs, n.kindIDs = make([]int32, m.NumMetadata()), map[string]int{}
+	for _, kind := range slices.Concat(builtinKinds, encoding.MetadataKinds) {
+		n.kind(kind)
+	}
+	for s := range m.Symbols() {
+		n.constant(s.Value)
+		if f := s.Func(); f != nil {
+			n.attributes.number(&f.Attrs, f.Pos)
+		}
+	}
+	symbols := len(n.values)
+	for _, g := range m.Globals {
+		if g.Init != nil {
+			n.constant(g.Init)
+		}
+	}
+	n.typ(n.metadata)
+	for _, named := range m.Named {
+		for _, md := range named.Ops {
+			n.node(md)
+		}
+	}
+	for _, f := range m.Definitions() {
+		n.attached(f.Attached)
+		for v := range f.Instrs() {
+			n.instruction(v)
+		}
+	}
+	n.sort(symbols)
+}
+
+// instruction numbers what an instruction needs from the module's tables.
+func (n *numbering) instruction(v *ir.Value) {
+	for _, arg := range n.operands(v) {
+		if arg.Op != ir.OpMetadata {
+			n.operandTypes(arg)
+		} else if md := arg.Metadata(); !isLocal(md) {
+			n.node(md)
+		}
+	}
+	if v.Op.IsTerminator() && len(v.Targets) > 0 {
+		n.typ(n.label)
+	}
+	n.typ(v.Type)
+	if attrs := v.CallAttrs(); attrs != nil {
+		n.attributes.number(attrs, v.Pos)
+	}
+	if len(v.Attached) > 0 {
+		location, others := splitLocation(v)
+		if n.attached(others); location != nil {
+			for _, op := range location.Ops {
+				n.node(op)
+			}
+		}
+	}
+}
+
+func (n *numbering) operands(v *ir.Value) []*ir.Value {
+	if v.Op == ir.OpAlloca && len(v.Args) == 0 {
+		return []*ir.Value{n.one}
+	}
+	return v.Args
+}
+
+func isLocal(md *ir.Metadata) bool { return md.Kind == ir.MDValue && md.Value.IsLocal() }
+
+// splitLocation parts an instruction's place in the source from its other attachments.
+func splitLocation(v *ir.Value) (location *ir.Metadata, others []ir.Attachment) {
+	switch i := slices.IndexFunc(v.Attached, debuginfo.IsLocation); i {
+	case -1:
+		return nil, v.Attached
+	case 0:
+		return v.Attached[0].Node, v.Attached[1:]
+	default:
+		return v.Attached[i].Node, slices.Concat(v.Attached[:i], v.Attached[i+1:])
+	}
+}
+
+func (n *numbering) attached(attached []ir.Attachment) {
+	for _, a := range attached {
+		n.kind(a.Kind)
+		n.node(a.Node)
+	}
+}
+
+func (n *numbering) kind(name string) {
+	if _, ok := n.kindIDs[name]; !ok {
+		n.kindIDs[name], n.kinds = len(n.kinds), append(n.kinds, name)
+	}
+}
+
+// typ numbers t after its parts. Only a named struct can be referred to before its turn.
+func (n *numbering) typ(t *ir.Type) {
+	if n.typeIDs[t.ID] != 0 {
+		return
+	}
+	if n.identified[t.ID] {
+		n.typeIDs[t.ID] = visiting
+	}
+	if t.Elem != nil {
+		n.typ(t.Elem)
+	}
+	for _, field := range t.Fields {
+		n.typ(field)
+	}
+	if n.typeIDs[t.ID] <= 0 {
+		n.types = append(n.types, t)
+		n.typeIDs[t.ID] = int32(len(n.types))
+	}
+}
+
+func (n *numbering) operandTypes(v *ir.Value) {
+	if n.typ(v.Type); v.IsLocal() || len(v.Args) == 0 || n.typesSeen[v.ID] {
+		return
+	}
+	n.typesSeen[v.ID] = true
+	for _, part := range parts(v) {
+		n.operandTypes(part)
+	}
+}
+
+// constant numbers v after its parts, or counts one more use of it.
+func (n *numbering) constant(v *ir.Value) {
+	if id := n.valueIDs[v.ID]; id != 0 {
+		n.values[id-1].uses++
+		return
+	}
+	n.typ(v.Type)
+	for _, part := range parts(v) {
+		n.constant(part)
+	}
+	n.values = append(n.values, counted{v, 1})
+	n.valueIDs[v.ID] = int32(len(n.values))
+}
+
+// parts returns the constants that v's record refers to.
+func parts(v *ir.Value) []*ir.Value {
+	if v.Op == ir.OpAggregate && (isData(v) || isNull(v)) {
+		return nil
+	}
+	return v.Args
+}
+
+// isNull does not look into parts: LLVM has already made those null that can be.
+func isNull(v *ir.Value) bool {
+	zero := func(v *ir.Value) bool { return v.Op == ir.OpZero || v.Op == ir.OpConst && v.Imm == 0 }
+	return zero(v) || v.Op == ir.OpAggregate && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return !zero(part) })
+}
+
+// isData reports whether an aggregate's record holds the bits of its elements.
+func isData(v *ir.Value) bool {
+	elem := v.Type.Elem
+	return elem != nil && (elem.Bits == 32 || elem.Bits == 64 || elem.Kind == ir.Int && (elem.Bits == 8 || elem.Bits == 16)) &&
+		!slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part.Op != ir.OpConst })
+}
+
+func (n *numbering) node(md *ir.Metadata) {
+	md.Walk(func(md *ir.Metadata) bool {
+		if n.nodeIDs[md.ID] != 0 {
+			return false
+		}
+		n.nodeIDs[md.ID] = visiting
+		return true
+	}, func(md *ir.Metadata) {
+		if md.Kind == ir.MDValue {
+			n.constant(md.Value)
+		}
+		n.nodes = append(n.nodes, md)
+		n.nodeIDs[md.ID] = int32(len(n.nodes))
+	})
+}
+
+// sort groups the constants from first on by type, the most used first. It then
+// moves integers to the front by swapping from both ends, which upsets that order.
+func (n *numbering) sort(first int) {
+	if !n.sorted {
+		return
+	}
+	constants := n.values[first:]
+	slices.SortFunc(constants, func(a, b counted) int {
+		return cmp.Or(int(n.typeIDs[a.Type.ID]-n.typeIDs[b.Type.ID]), b.uses-a.uses, int(n.valueIDs[a.ID]-n.valueIDs[b.ID]))
+	})
+	for front, back := 0, len(constants)-1; front < back; {
+		switch {
+		case constants[front].Type.Scalar().Kind == ir.Int:
+			front++
+		case constants[back].Type.Scalar().Kind != ir.Int:
+			back--
+		default:
+			constants[front], constants[back] = constants[back], constants[front]
+		}
+	}
+	for i, c := range constants {
+		n.valueIDs[c.ID] = int32(first + i + 1)
+	}
+}
+
+// enter numbers f's parameters and constants after the module's, and returns the constants.
+func (n *numbering) enter(f *ir.Function) []counted {
+	for _, param := range f.Params {
+		n.values = append(n.values, counted{Value: param})
+	}
+	first := len(n.values)
+	for v := range f.Instrs() {
+		for _, arg := range n.operands(v) {
+			if !arg.IsLocal() && arg.Op != ir.OpMetadata {
+				n.constant(arg)
+			}
+		}
+	}
+	n.sort(first)
+	return n.values[first:]
+}
+
+// leave forgets what enter numbered.
+func (n *numbering) leave(f *ir.Function, constants []counted) {
+	for _, c := range constants {
+		n.valueIDs[c.ID] = 0
+	}
+	n.values = n.values[:len(n.values)-len(constants)-len(f.Params)]
+}
+
+func (n *numbering) typeID(t *ir.Type) uint64 { return uint64(n.typeIDs[t.ID] - 1) }
+
+func (n *numbering) constantID(v *ir.Value) uint64 { return uint64(n.valueIDs[v.ID] - 1) }
+
+// nodeOrNull returns a node's number plus one, or zero.
+func (n *numbering) nodeOrNull(md *ir.Metadata) uint64 {
+	if md == nil {
+		return 0
+	}
+	return uint64(n.nodeIDs[md.ID])
+}

@@ -1,0 +1,386 @@
+package bitcode
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// Read returns the module in DXIL's or current LLVM's bitcode, without verifying it.
+// A fault, or anything that GPU code does not use, is a [*container.Error].
+//
+// Current bitcode is input for the compiler. It loses its debug info, and the
+// attributes that only inform optimisation.
+func Read(data []byte) (m *ir.Module, encoding Encoding, err error) {
+	if !bytes.HasPrefix(data, []byte(Magic)) {
+		return nil, Encoding{}, container.Errorf("bitcode", 0, "this is not LLVM bitcode")
+	}
+	r := &reader{
+		Reader: bitstream.NewReader(data), m: ir.NewModule(), data: data, budget: 8*len(data) + 1024,
+		groups: map[uint64]*group{}, kinds: map[uint64]string{}, forward: map[uint64]*ir.Value{},
+	}
+	r.implied = imply(r.m)
+	defer func() {
+		switch p := recover().(type) {
+		case nil:
+		case bailout:
+			m, encoding, err = nil, Encoding{}, r.Err()
+		default:
+			panic(p)
+		}
+	}()
+	for r.next() == bitstream.Block {
+		if r.Code == blockModule {
+			r.module()
+			return r.m, r.encoding, nil
+		}
+		r.Skip()
+	}
+	r.failf("there is no module")
+	return
+}
+
+// bailout unwinds the reader, whose stream holds the fault.
+type bailout struct{}
+
+// reader accepts only what the text can say, so that printing a module loses nothing.
+type reader struct {
+	*bitstream.Reader
+	implied
+	m        *ir.Module
+	encoding Encoding
+	data     []byte
+	fields   []uint64 // what is left of the current record
+	budget   int      // of items that take memory but no room in the file
+
+	current bool // not LLVM 3.7
+	currentTables
+
+	types   []*ir.Type
+	groups  map[uint64]*group
+	lists   []attributeSource
+	values  []*ir.Value
+	forward map[uint64]*ir.Value // used but not defined yet
+	nodes   []*ir.Metadata
+	kinds   map[uint64]string
+	heights []int32 // by constant id
+
+	sections, comdats []string
+	initialisers      []initialiser
+	bodies            []*ir.Function // those still to come
+	body              readBody
+	locations         map[locationKey]*ir.Metadata
+}
+
+type initialiser struct {
+	global *ir.Global
+	value  uint64
+}
+
+func (r *reader) failf(format string, args ...any) {
+	r.Failf(format, args...)
+	panic(bailout{})
+}
+
+func (r *reader) unsupported(what string) { r.failf("%s record %d is not supported", what, r.Code) }
+
+func (r *reader) next() bitstream.Entry {
+	entry := r.Next()
+	if r.Err() != nil {
+		panic(bailout{})
+	}
+	r.fields = r.Fields
+	return entry
+}
+
+// records enters a block and calls read for each record in it.
+func (r *reader) records(read func()) {
+	r.Enter()
+	for entry := r.next(); entry != bitstream.End; entry = r.next() {
+		if entry == bitstream.Block {
+			r.failf("unexpected block %d", r.Code)
+		}
+		read()
+	}
+}
+
+func (r *reader) more() bool { return len(r.fields) > 0 }
+
+func (r *reader) field() uint64 {
+	if len(r.fields) == 0 {
+		r.tooShort()
+	}
+	field := r.fields[0]
+	r.fields = r.fields[1:]
+	return field
+}
+
+func (r *reader) tooShort() { r.failf("record %d has too few fields", r.Code) }
+
+// optional returns the next field, or zero if the record has ended.
+func (r *reader) optional() uint64 {
+	if !r.more() {
+		return 0
+	}
+	return r.field()
+}
+
+// index checks that i is below n.
+func (r *reader) index(i uint64, n int, what string) int {
+	if i >= uint64(n) {
+		r.failf("there is no %s %d", what, i)
+	}
+	return int(i)
+}
+
+func (r *reader) spend(items int) {
+	if r.budget -= items; r.budget < 0 {
+		r.failf("the module declares far more than its size allows")
+	}
+}
+
+// text returns fields as bytes.
+func text(fields []uint64) string {
+	var s strings.Builder
+	s.Grow(len(fields))
+	for _, field := range fields {
+		s.WriteByte(byte(field))
+	}
+	return s.String()
+}
+
+// text takes the rest of the record.
+func (r *reader) text() string { return r.sizedText(uint64(len(r.fields))) }
+
+func (r *reader) sizedText(n uint64) string {
+	if n > uint64(len(r.fields)) {
+		r.tooShort()
+	}
+	s := text(r.fields[:n])
+	r.fields = r.fields[n:]
+	return s
+}
+
+func (r *reader) terminatedText() string {
+	s := r.sizedText(uint64(slices.Index(r.fields, 0)))
+	r.field()
+	return s
+}
+
+func (r *reader) alignment(field uint64) uint32 {
+	return uint32(uint64(1) << r.index(field, 33, "alignment with the code") >> 1)
+}
+
+func (r *reader) module() {
+	r.Enter()
+	for entry := r.next(); entry != bitstream.End; entry = r.next() {
+		if entry == bitstream.Block {
+			r.moduleBlock()
+		} else {
+			r.moduleRecord()
+		}
+	}
+	r.endValues(len(r.values))
+	for _, init := range r.initialisers {
+		init.global.Init = r.values[r.index(init.value, len(r.values), "constant")]
+	}
+	if len(r.bodies) > 0 {
+		r.failf("the function %q has no body", r.bodies[0].Name)
+	}
+	if r.current {
+		r.m.DropDebugInfo(append(r.nodes, r.localNodes...))
+		r.encoding = Encoding{}
+	}
+}
+
+func (r *reader) moduleBlock() {
+	switch r.Code {
+	case blockAttributeGroups:
+		r.records(r.attributeGroup)
+	case blockAttributes:
+		r.records(r.attributeList)
+	case blockTypes:
+		r.typeTable()
+	case blockConstants:
+		r.constants()
+	case blockMetadata, blockMetadataKinds:
+		r.metadataBlock()
+	case blockSymbols:
+		if r.current { // it only says where the bodies are
+			r.Skip()
+		} else {
+			r.symbolTable("")
+		}
+	case blockUseLists:
+		r.useLists("")
+	case blockFunction:
+		r.function()
+	case blockScopes:
+		r.records(r.scopeName)
+	default:
+		r.Skip()
+	}
+}
+
+func (r *reader) moduleRecord() {
+	switch r.Code {
+	case moduleVersion:
+		version := r.field()
+		if r.current = version == versionCurrent; r.current {
+			r.findStrings()
+		} else if version != versionDXIL {
+			r.failf("version %d of bitcode is not supported", version)
+		}
+	case moduleTriple:
+		r.m.Triple = r.text()
+	case moduleDataLayout:
+		r.m.DataLayout = r.text()
+	case moduleSourceName:
+		r.m.SourceName = r.text()
+	case moduleSection:
+		r.sections = append(r.sections, r.text())
+	case moduleComdat:
+		name := r.symbolName()
+		if r.field() != comdatAny {
+			r.failf("only comdats of the kind \"any\" are supported")
+		}
+		if !r.current {
+			name = r.sizedText(r.field())
+		}
+		r.comdats = append(r.comdats, name)
+	case moduleVariable:
+		r.variable()
+	case moduleFunction:
+		r.declaration()
+	case moduleNamesAt, moduleHash:
+	default:
+		r.unsupported("module")
+	}
+}
+
+// pick returns the word that an optional field selects.
+func pick[T ~string](r *reader, words []T, what string) T {
+	return words[r.index(r.optional(), len(words), what)]
+}
+
+// listed returns the name that an optional field selects, counting from 1.
+func (r *reader) listed(names []string, what string) string {
+	if i := r.optional(); i != 0 {
+		return names[r.index(i-1, len(names), what)]
+	}
+	return ""
+}
+
+// linkage also takes the retired numbers, which some writers still use.
+func (r *reader) linkage() ir.Linkage {
+	n := r.field()
+	if i := slices.Index([]uint64{1, 10, 4, 11}, n); i >= 0 {
+		n = 16 + uint64(i)
+	}
+	if n >= uint64(len(linkages)) || n != 0 && linkages[n] == ir.External {
+		r.failf("linkage %d is not supported", n)
+	}
+	return linkages[n]
+}
+
+// absent checks that an optional field is zero.
+func (r *reader) absent(what string) {
+	if r.optional() != 0 {
+		r.failf("%s is not supported", what)
+	}
+}
+
+func (r *reader) variable() {
+	name, t, bits := r.symbolName(), r.typ(), r.field()
+	space := r.space(bits >> variableSpaceShift)
+	if bits&variableExplicitType == 0 {
+		t, space = r.pointee(t), t.Space
+	}
+	g := r.m.NewGlobal(name, r.storable(t), space)
+	g.Type, g.Constant = r.pointer(t, space), bits&variableConstant != 0
+	if value := r.field(); value != 0 {
+		r.initialisers = append(r.initialisers, initialiser{g, value - 1})
+	}
+	g.Linkage, g.Align, g.Section = r.linkage(), r.alignment(r.field()), r.listed(r.sections, "section")
+	g.Visibility = pick(r, visibilities, "visibility")
+	r.absent("thread-local storage")
+	g.UnnamedAddr, g.ExternallyInitialized = pick(r, unnamedAddrs, "unnamed_addr"), r.optional() != 0
+	g.DLLStorage, g.Comdat = pick(r, dllStorages, "DLL storage"), r.listed(r.comdats, "comdat")
+	r.optional() // attributes, which mean nothing to a GPU
+	g.DSOLocal = r.optional() != 0
+	r.values = append(r.values, g.Value)
+}
+
+func (r *reader) declaration() {
+	name, signature := r.symbolName(), r.typ()
+	if signature.Kind == ir.Pointer {
+		signature = r.pointee(signature)
+	}
+	if signature.Kind != ir.Func {
+		r.failf("a function does not have a function type")
+	}
+	r.spend(len(signature.Fields))
+	f := r.m.NewFunction(name, signature)
+	f.Type, f.CallConv = r.pointer(signature, 0), ir.CallConv(r.index(r.field(), maxCallConv+1, "calling convention"))
+	if r.field() == 0 {
+		r.bodies = append(r.bodies, f)
+	}
+	f.Linkage = r.linkage()
+	if attrs := r.attributes(r.field(), len(f.Params)); attrs != nil {
+		f.Attrs = *attrs
+	}
+	f.Align, f.Section = r.alignment(r.field()), r.listed(r.sections, "section")
+	f.Visibility = pick(r, visibilities, "visibility")
+	r.absent("garbage collection")
+	f.UnnamedAddr = pick(r, unnamedAddrs, "unnamed_addr")
+	r.absent("prologue data")
+	f.DLLStorage, f.Comdat = pick(r, dllStorages, "DLL storage"), r.listed(r.comdats, "comdat")
+	r.absent("prefix data")
+	r.absent("a personality function")
+	f.DSOLocal = r.optional() != 0
+	r.absent("a function outside address space 0")
+	r.values = append(r.values, f.Value)
+}
+
+func (r *reader) symbolTable(function string) {
+	var names []string
+	r.records(func() {
+		id, name := r.field(), r.text()
+		names = append(names, name)
+		if r.Code == symbolBlock {
+			r.block(id).Name = name
+			return
+		}
+		v := r.values[r.index(id, len(r.values), "value")]
+		if r.Code != symbolValue || v.IsLocal() != (r.body.f != nil) || !v.IsLocal() && v.Aux == nil {
+			r.failf("value %d cannot have a name here", id)
+		}
+		v.Name = name
+	})
+	if slices.IsSorted(names) {
+		return
+	}
+	table, sorted := SymbolTable{function, make([]uint32, len(names))}, slices.Sorted(slices.Values(names))
+	for i, name := range names {
+		place, _ := slices.BinarySearch(sorted, name)
+		table.Order[i] = uint32(place)
+	}
+	r.encoding.SymbolTables = append(r.encoding.SymbolTables, table)
+}
+
+func (r *reader) useLists(function string) {
+	r.encoding.UnsortedConstants = true
+	r.records(func() {
+		numbers := make([]uint32, max(len(r.fields), 1))
+		for i := range numbers {
+			numbers[i] = uint32(min(r.field(), math.MaxUint32))
+		}
+		last := len(numbers) - 1
+		r.encoding.UseLists = append(r.encoding.UseLists, UseList{function, numbers[last], r.Code == useListBlock, numbers[:last]})
+	})
+}

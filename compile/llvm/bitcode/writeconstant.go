@@ -1,0 +1,154 @@
+package bitcode
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
+)
+
+// aggregateAbbrevs is the abbreviations that only the module's constants have.
+type aggregateAbbrevs struct{ aggregate, string8, cString7, cString6 int }
+
+func (w *writer) constants(constants []counted, ofModule bool) {
+	if len(constants) == 0 {
+		return
+	}
+	w.Enter(blockConstants, 4)
+	abbrevs := aggregateAbbrevs{plain, plain, plain, plain}
+	if code, array := bitstream.Literal, bitstream.Array(); ofModule {
+		abbrevs = aggregateAbbrevs{
+			aggregate: w.Define(code(constAggregate), array, upTo(len(w.values))),
+			string8:   w.Define(code(constString), array, bitstream.Fixed(8)),
+			cString7:  w.Define(code(constCString), array, bitstream.Fixed(7)),
+			cString6:  w.Define(code(constCString), array, bitstream.Char6()),
+		}
+	}
+	var t *ir.Type
+	for _, c := range constants {
+		if c.Type != t {
+			t = c.Type
+			w.Record(abbrevConstType, constType, w.typeID(t))
+		}
+		w.emit(w.constantRecord(c.Value, abbrevs))
+	}
+	w.End()
+}
+
+func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, code int) {
+	switch {
+	case isNull(v):
+		return plain, constNull
+	case v.IsUndefined():
+		return plain, constUndef
+	case v.Op == ir.OpConst && v.Type.Kind != ir.Int:
+		w.add(v.Imm)
+		return plain, constFloat
+	case v.Op == ir.OpConst && v.Type.Bits > 64:
+		w.lacks(0, "a constant of more than 64 bits")
+		return plain, constUndef
+	case v.Op == ir.OpConst:
+		w.add(bitstream.Signed(v.Int64()))
+		return abbrevConstInteger, constInteger
+	case v.Op == ir.OpAggregate && isData(v):
+		return w.dataRecord(v, abbrevs)
+	case v.Op == ir.OpAggregate:
+		w.addConstants(v.Args...)
+		return abbrevs.aggregate, constAggregate
+	case v.Op.IsCast():
+		w.add(uint64(v.Op - ir.OpTrunc))
+		w.addTypedConstants(v.Args...)
+		return abbrevConstCast, constCast
+	}
+	return plain, w.expressionRecord(v)
+}
+
+func (w *writer) dataRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, code int) {
+	for _, element := range v.Args {
+		w.add(element.Imm)
+	}
+	last := len(w.fields) - 1
+	switch {
+	case v.Type.Kind != ir.Array || v.Type.Elem.Bits != 8:
+		return plain, constData
+	case slices.Index(w.fields, 0) != last:
+		return abbrevs.string8, constString
+	}
+	w.fields = w.fields[:last]
+	switch s := text(w.fields); {
+	case bitstream.IsChar6(s):
+		return abbrevs.cString6, constCString
+	case isASCII(s):
+		return abbrevs.cString7, constCString
+	}
+	return plain, constCString
+}
+
+func (w *writer) addConstants(constants ...*ir.Value) {
+	for _, c := range constants {
+		w.add(w.constantID(c))
+	}
+}
+
+func (w *writer) addTypedConstants(constants ...*ir.Value) {
+	for _, c := range constants {
+		w.add(w.typeID(c.Type), w.constantID(c))
+	}
+}
+
+func (w *writer) expressionRecord(v *ir.Value) (code int) {
+	if v.Op.IsBinary() {
+		w.add(binaryOpcode(v.Op))
+		w.addConstants(v.Args...)
+		w.addFlags(v)
+		return constBinary
+	}
+	switch v.Op {
+	case ir.OpGEP:
+		w.add(w.typeID(v.Elem))
+		w.addTypedConstants(v.Args...)
+		return choose(v.Flags&ir.InBounds != 0, constInBoundsGEP, constGEP)
+	case ir.OpSelect:
+		w.addConstants(v.Args...)
+		return constSelect
+	case ir.OpExtractElement:
+		w.addTypedConstants(v.Args...)
+		return constExtractElement
+	case ir.OpInsertElement:
+		w.addConstants(v.Args[:2]...)
+		w.addTypedConstants(v.Args[2])
+		return constInsertElement
+	case ir.OpShuffle:
+		if code = constShuffle; v.Type != v.Args[0].Type {
+			code = constShuffleTyped
+			w.add(w.typeID(v.Args[0].Type))
+		}
+		w.addConstants(v.Args...)
+		return code
+	case ir.OpICmp, ir.OpFCmp:
+		w.addTypedConstants(v.Args[0])
+		w.add(w.constantID(v.Args[1]), v.Imm)
+		return constCompare
+	}
+	w.lacks(v.Pos, v.Op.String()+" as a constant")
+	return constUndef
+}
+
+func binaryOpcode(op ir.Op) uint64 {
+	if op < ir.OpFAdd {
+		return uint64(op - ir.OpAdd)
+	}
+	return uint64(slices.Index(floatOps[:], op))
+}
+
+// addFlags adds the field of flags and reports whether v has any.
+func (w *writer) addFlags(v *ir.Value) bool {
+	var field uint64
+	for bit, flags := range flagBits(v.Op) {
+		field |= flag(v.Flags&flags == flags) << bit
+	}
+	if field != 0 {
+		w.add(field)
+	}
+	return field != 0
+}

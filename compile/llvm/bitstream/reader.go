@@ -1,0 +1,279 @@
+package bitstream
+
+import (
+	"encoding/binary"
+	"iter"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// Entry is what [Reader.Next] found.
+type Entry uint8
+
+// The entries.
+const (
+	End    Entry = iota // of the current block or of the stream, or a fault
+	Block               // call Enter or Skip next
+	Record              // see Code, Fields and Blob
+)
+
+// Reader walks a stream. Its error is sticky: after a fault, Next returns End.
+type Reader struct {
+	Code   int      // of the last record, or the id of the last block
+	Fields []uint64 // of the last record; reused by the next
+	Blob   []byte
+
+	data  []byte
+	at    int // in bits
+	start int // of the last entry
+	err   error
+
+	scope
+	outer     []scope
+	pending   scope            // the block that Next last returned
+	inherited map[int][]Abbrev // by block id
+}
+
+type scope struct {
+	id, width int
+	end       int // in bits
+	abbrevs   []Abbrev
+}
+
+// NewReader returns a reader that starts after data's four bytes of magic.
+func NewReader(data []byte) *Reader {
+	return &Reader{data: data, at: 32, scope: scope{id: -1, width: topWidth, end: 8 * len(data)}, inherited: map[int][]Abbrev{}}
+}
+
+// Err returns the first fault, a [*container.Error].
+func (r *Reader) Err() error { return r.err }
+
+// Failf records a fault at the last entry, unless there already is one.
+func (r *Reader) Failf(format string, args ...any) {
+	if r.err == nil {
+		r.err = container.Errorf("bitcode", r.start/8, format, args...)
+	}
+}
+
+// Left returns the number of bits left in the current block.
+func (r *Reader) Left() int { return max(r.end-r.at, 0) }
+
+// window returns at least the next 56 bits. Zeros follow the data.
+func (r *Reader) window() uint64 {
+	i := r.at >> 3
+	if i+8 <= len(r.data) {
+		return binary.LittleEndian.Uint64(r.data[i:]) >> (r.at & 7)
+	}
+	var tail [8]byte
+	copy(tail[:], r.data[min(i, len(r.data)):])
+	return binary.LittleEndian.Uint64(tail[:]) >> (r.at & 7)
+}
+
+// maxWidth bounds the width of a field or chunk.
+const maxWidth = 32
+
+func (r *Reader) fixed(width int) uint64 {
+	bits := r.window() & (1<<(width&63) - 1)
+	r.at += width
+	return bits
+}
+
+func (r *Reader) vbr(width int) uint64 {
+	more, n := uint64(1)<<((width-1)&63), uint64(0)
+	for shift := 0; shift < 64; shift += width - 1 {
+		chunk := r.fixed(width)
+		if n |= chunk &^ more << shift; chunk&more == 0 {
+			return n
+		}
+	}
+	r.Failf("a number has more than 64 bits")
+	return 0
+}
+
+// VBRs visits the numbers that data holds in chunks of the given width, as some blobs do.
+func VBRs(data []byte, width int) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for r := (Reader{data: data}); r.at+width <= 8*len(data) && yield(r.vbr(width)); {
+		}
+	}
+}
+
+// count reads a number of items that take at least the given number of bits each.
+func (r *Reader) count(width, bits int) int {
+	n := r.vbr(width)
+	if n > uint64(r.Left()) || int(n)*bits > r.Left() {
+		r.Failf("%d items do not fit in the rest of the block", n)
+		return 0
+	}
+	return int(n)
+}
+
+func (r *Reader) align() { r.at = (r.at + 31) &^ 31 }
+
+// Next reads the next entry of the current block. It deals with abbreviations itself.
+func (r *Reader) Next() Entry {
+	for r.err == nil {
+		if len(r.outer) == 0 && (r.Left() < 64 || uint32(r.window()) == 0) { // padding
+			return End
+		}
+		r.start = r.at
+		id := int(r.fixed(r.width))
+		switch {
+		case r.at > r.end:
+			r.Failf("block %d has no end", r.id)
+		case id == idEnterBlock:
+			if r.blockHeader(); r.Code != blockInfo && r.err == nil {
+				return Block
+			}
+			r.readBlockInfo()
+		case len(r.outer) == 0:
+			r.Failf("expected a block")
+		case id == idEndBlock:
+			r.leave()
+			return End
+		case id == idDefineAbbrev:
+			r.abbrevs = append(r.abbrevs, r.abbreviation())
+		default:
+			if r.record(id); r.at > r.end {
+				r.Failf("a record runs past the end of its block")
+			} else if r.err == nil {
+				return Record
+			}
+		}
+	}
+	return End
+}
+
+func (r *Reader) blockHeader() {
+	id, width := r.vbr(8), r.vbr(4)
+	r.align()
+	size := 32 * r.fixed(32)
+	if width < topWidth || width > maxWidth || size > uint64(r.Left()) || r.at > r.end {
+		r.Failf("block %d is cut short or has a bad header", id)
+		return
+	}
+	r.Code = int(uint32(id))
+	r.pending = scope{id: r.Code, width: int(width), end: r.at + int(size), abbrevs: slices.Clip(r.inherited[r.Code])}
+}
+
+// Enter goes into the block that Next returned.
+func (r *Reader) Enter() { r.outer, r.scope = append(r.outer, r.scope), r.pending }
+
+func (r *Reader) leave() {
+	r.at, r.scope, r.outer = r.end, r.outer[len(r.outer)-1], r.outer[:len(r.outer)-1]
+}
+
+// Skip passes over the block that Next returned.
+func (r *Reader) Skip() { r.at = r.pending.end }
+
+func (r *Reader) readBlockInfo() {
+	r.Enter()
+	target := -1
+	for r.err == nil {
+		r.start = r.at
+		switch id := int(r.fixed(r.width)); {
+		case id == idEndBlock:
+			r.leave()
+			return
+		case id == idEnterBlock || r.at > r.end:
+			r.Failf("the block of abbreviations has no end")
+		case id == idDefineAbbrev:
+			r.inherited[target] = append(r.inherited[target], r.abbreviation())
+		default:
+			if r.record(id); r.Code == setBlockID && len(r.Fields) > 0 {
+				target = int(uint32(r.Fields[0]))
+			}
+		}
+	}
+}
+
+// maxOperands bounds the fields that a record can have without taking up room.
+const maxOperands = 64
+
+func (r *Reader) abbreviation() Abbrev {
+	abbrev := make(Abbrev, r.count(5, 4))
+	valid := len(abbrev) > 0 && len(abbrev) <= maxOperands
+	for i := range abbrev {
+		op := &abbrev[i]
+		if r.fixed(1) == 1 {
+			op.value = r.vbr(8)
+			continue
+		}
+		switch op.encoding = encoding(r.fixed(3)); op.encoding {
+		case fixed, vbr:
+			op.value = r.vbr(5)
+			valid = valid && op.value <= maxWidth && (op.encoding == fixed || op.value != 1)
+			if op.value == 0 {
+				op.encoding = literal
+			}
+		case array:
+			valid = valid && i > 0 && i == len(abbrev)-2
+		case blob:
+			valid = valid && i > 0 && i == len(abbrev)-1 && abbrev[i-1].encoding != array
+		default:
+			valid = valid && op.encoding == char6
+		}
+	}
+	if !valid {
+		r.Failf("invalid abbreviation")
+	}
+	return abbrev
+}
+
+func (r *Reader) scalar(op Operand) uint64 {
+	switch op.encoding {
+	case fixed:
+		return r.fixed(int(op.value))
+	case vbr:
+		return r.vbr(int(op.value))
+	case char6:
+		return uint64(char6Alphabet[r.fixed(6)])
+	}
+	return op.value
+}
+
+func (r *Reader) record(id int) {
+	fields := r.Fields[:0]
+	r.Blob = nil
+	switch {
+	case id == Unabbreviated:
+		r.Code = int(uint32(r.vbr(6)))
+		for range r.count(6, 6) {
+			fields = append(fields, r.vbr(6))
+		}
+	case id-FirstAbbrev >= len(r.abbrevs):
+		r.Failf("abbreviation %d is not defined", id)
+	default:
+		fields = r.abbreviated(r.abbrevs[id-FirstAbbrev], fields)
+	}
+	r.Fields = fields
+}
+
+func (r *Reader) abbreviated(abbrev Abbrev, fields []uint64) []uint64 {
+	r.Code = int(uint32(r.scalar(abbrev[0])))
+	for _, op := range abbrev[1:] {
+		switch op.encoding {
+		case array:
+			element := abbrev[len(abbrev)-1]
+			if element.encoding == literal {
+				r.Failf("the elements of an array take up no room")
+				return fields
+			}
+			for range r.count(6, 1) {
+				fields = append(fields, r.scalar(element))
+			}
+			return fields
+		case blob:
+			n := r.count(6, 8)
+			if r.align(); r.at+8*n <= r.end {
+				r.Blob = r.data[r.at/8:][:n]
+			}
+			r.at += 8 * n
+			r.align()
+		default:
+			fields = append(fields, r.scalar(op))
+		}
+	}
+	return fields
+}
