@@ -101,6 +101,7 @@ func applyOption(table []option, arg string, rest []string) ([]string, error) {
 		} else if !on {
 			return rest, nil
 		}
+		value = ""
 	case found.value != "" && !hasValue:
 		if len(rest) == 0 {
 			return nil, usagef("%s needs a value", flag)

@@ -41,11 +41,12 @@ type Mapper struct {
 	out    *emit.Emitter
 	schema *Schema
 
-	at      place
-	asked   []string // keys that the open mappings have looked for, outermost first
-	comment string   // for the next key that is written
-	nesting int      // of binaries
-	err     error
+	at       place
+	asked    []string // keys that the open mappings have looked for, outermost first
+	comment  string   // for the next key that is written
+	nesting  int      // of binaries
+	warnings int
+	err      error
 }
 
 // place is the state of the current value.
@@ -259,7 +260,13 @@ func (k Key) Failf(format string, args ...any) {
 
 // Warnf reports a warning at the key's value.
 func (k Key) Warnf(format string, args ...any) {
-	if k.m != nil && k.m.Warn != nil && k.m.err == nil {
+	if k.m == nil || k.m.Warn == nil || k.m.err != nil {
+		return
+	}
+	const most = 100 // finding a line number takes a pass over the file
+	if k.m.warnings++; k.m.warnings <= most {
 		k.m.Warn(k.Errorf(format, args...))
+	} else if k.m.warnings == most+1 {
+		k.m.Warn(errors.New("further warnings are left out"))
 	}
 }

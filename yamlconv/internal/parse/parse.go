@@ -39,6 +39,9 @@ func Split(name string, data []byte, defines map[string]string) (*File, error) {
 		return nil, source.Errorf(name, text, at, "a zero byte: this is not text, or is UTF-16 with no byte-order mark")
 	}
 	text = strings.ReplaceAll(text, "\r", "\n")
+	if strings.HasPrefix(text, "```") {
+		return nil, source.Errorf(name, text, 0, "a Markdown code fence is not part of a document")
+	}
 	// JSON tools undo the escape that keeps [[a=b]] in a string from being a macro.
 	json := strings.HasPrefix(strings.TrimLeft(text, " \t\n"), "{")
 	if text, err = expand(text, defines, !json); err != nil {
@@ -95,9 +98,17 @@ func isBlank(line string) bool {
 // Parse parses a document, counting from 0.
 func (f *File) Parse(index int) (*Document, error) {
 	doc := &Document{file: f.name, text: f.text}
-	l := lift(doc, f.spans[index])
+	err := doc.parse(f.spans[index])
+	if located, ok := errors.AsType[*source.Error](err); ok && strings.Contains(located.Text, "\u00A0") {
+		located.Msg += " (this line has a no-break space, U+00A0, which YAML does not take for a space)"
+	}
+	return doc, err
+}
+
+func (d *Document) parse(s span) error {
+	l := lift(d, s)
 	if l.err != nil {
-		return nil, l.err
+		return l.err
 	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -105,18 +116,18 @@ func (f *File) Parse(index int) (*Document, error) {
 	for i, p := range l.pieces {
 		workers.Go(func() error {
 			var list *Node
-			if list, errs[i] = p.parse(doc, l.lifted); errs[i] == nil {
+			if list, errs[i] = p.parse(d, l.lifted); errs[i] == nil {
 				p.place.children = list.children
 			}
 			return nil
 		})
 	}
-	doc.Root, errs[len(l.pieces)] = l.parse(doc, l.lifted)
+	d.Root, errs[len(l.pieces)] = l.parse(d, l.lifted)
 	_ = workers.Wait() // errs has them in a fixed order
 	if err := cmp.Or(errs...); err != nil {
-		return nil, err
+		return err
 	}
-	r := resolver{doc: doc, anchors: map[string]anchor{}}
-	doc.Root = r.resolve(doc.Root, 0)
-	return doc, r.err
+	r := resolver{doc: d, anchors: map[string]anchor{}}
+	d.Root = r.resolve(d.Root, 0)
+	return r.err
 }

@@ -31,11 +31,7 @@ func (l *lifter) plain() {
 	end := l.plainEnd(l.pos)
 	for next := l.continuation(end); next > 0; next = l.continuation(end) {
 		if end = l.plainEnd(next); l.at(end) == ':' {
-			hint := "this key is indented more than the one before it"
-			if l.flows > 0 {
-				hint = "a comma is missing before this key"
-			}
-			l.failAt(next, "%s", hint)
+			l.failRunOn(next)
 			return
 		}
 	}
@@ -43,6 +39,19 @@ func (l *lifter) plain() {
 		l.copy(len(text))
 	} else {
 		l.replace(&Node{Kind: Scalar, Plain: true, Text: unquote(text, 0)}, end)
+	}
+}
+
+// failRunOn explains a plain scalar that runs on into a key on a later line.
+func (l *lifter) failRunOn(key int) {
+	before := l.text[strings.LastIndexByte(l.text[:l.pos], '\n')+1 : l.pos]
+	switch {
+	case l.flows > 0:
+		l.failAt(key, "a comma is missing before this key")
+	case strings.Contains(before, ":"):
+		l.failAt(key, "this key is indented more than the one before it")
+	default:
+		l.failAt(l.pos, expectedKey)
 	}
 }
 

@@ -38,6 +38,21 @@ type syntaxError interface {
 	GetMessage() string
 }
 
+const expectedKey = `expected a key, then ":" and a space`
+
+// explain rewords the library's commonest messages to name their cause.
+func explain(message string) string {
+	switch {
+	case message == "non-map value is specified":
+		return expectedKey
+	case strings.HasPrefix(message, "value is not allowed in this context"):
+		return "nothing is expected here; check the indentation"
+	case message == "mapping value is not allowed in this context":
+		return `a value that holds ": " needs quotes, and a nested key needs a line of its own`
+	}
+	return message
+}
+
 // parse returns the skeleton's tree, with the lifted nodes in place of their numbers.
 func (s *skeleton) parse(doc *Document, lifted []*Node) (*Node, error) {
 	c := converter{skeleton: s, doc: doc, lifted: lifted, lines: []int{0}}
@@ -48,7 +63,7 @@ func (s *skeleton) parse(doc *Document, lifted []*Node) (*Node, error) {
 	}
 	file, err := parser.ParseBytes(s.out, 0, parser.AllowDuplicateMapKey())
 	if syntax, ok := errors.AsType[syntaxError](err); ok {
-		return nil, doc.Errorf(c.node(Empty, syntax.GetToken()), "%s", syntax.GetMessage())
+		return nil, doc.Errorf(c.node(Empty, syntax.GetToken()), "%s", explain(syntax.GetMessage()))
 	} else if err != nil {
 		return nil, err
 	}
