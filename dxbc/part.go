@@ -129,13 +129,6 @@ func (p *Part) usualFill() Fill {
 	return FillZeros
 }
 
-// ParsePart reads the content of one part, as Parse would inside a container.
-func ParsePart(name string, content []byte) Part {
-	p := Part{Name: name, Body: Raw(content)}
-	p.decode(place{})
-	return p
-}
-
 // MarshalBinary writes the part's content, without its name and size.
 func (p *Part) MarshalBinary() ([]byte, error) { return p.encode(&coder{log: new(ledger)}) }
 

@@ -264,6 +264,7 @@ func MapWords(inputs, outputs uint8) int { return 4 * int(inputs) * MaskWords(ou
 func (p *PSV) codeDependencies(c *coder) {
 	table := func(name string, words *[]uint32, n int) {
 		switch {
+		case c.reading() && n == 0:
 		case c.reading(): // LLVM writes tables that stop short, so a part may end in one
 			*words = []uint32{}
 			c.words(words, min(n, c.in.Len()/4))

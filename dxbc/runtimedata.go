@@ -57,9 +57,17 @@ type Node struct {
 // NodeAttribute is one property of a node. Its kind says which field holds it.
 type NodeAttribute struct {
 	Kind  NodeAttributeKind
-	ID    NodeID   // NodeName, NodeShareInputOf
-	Sizes []uint32 // NodeNumThreads, NodeDispatchGrid, NodeMaxDispatchGrid
-	Value uint32   // the rest
+	ID    NodeID
+	Sizes []uint32
+	Value uint32 // the other kinds
+}
+
+// HoldsID reports whether an attribute of this kind is in the ID field.
+func (k NodeAttributeKind) HoldsID() bool { return k == NodeName || k == NodeShareInputOf }
+
+// HoldsSizes reports whether an attribute of this kind is in the Sizes field.
+func (k NodeAttributeKind) HoldsSizes() bool {
+	return k == NodeNumThreads || k == NodeDispatchGrid || k == NodeMaxDispatchGrid
 }
 
 // NodeID names a node, or an element of an array of nodes.
@@ -225,10 +233,10 @@ func (id *NodeID) code(t *runtimeTables) {
 }
 
 func (a *NodeAttribute) code(t *runtimeTables) {
-	switch word(t.coder, &a.Kind); a.Kind {
-	case NodeName, NodeShareInputOf:
+	switch word(t.coder, &a.Kind); {
+	case a.Kind.HoldsID():
 		a.ID.code(t)
-	case NodeNumThreads, NodeDispatchGrid, NodeMaxDispatchGrid:
+	case a.Kind.HoldsSizes():
 		t.indices(&a.Sizes)
 	default:
 		t.u32(&a.Value)

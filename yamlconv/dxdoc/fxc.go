@@ -1,0 +1,147 @@
+package dxdoc
+
+import (
+	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+// This file maps the parts that only fxc's containers have.
+
+func targets(yield func(dxbc.Target, string) bool) {
+	for stage, target := range dxbc.Targets {
+		if !yield(target, dxbc.Stage(stage).String()) {
+			return
+		}
+	}
+}
+
+// definitions maps the records of an RDEF part, whose keys depend on its version.
+type definitions struct{ *dxbc.Definitions }
+
+func mapDefinitions(m *mapping.Mapper, d *dxbc.Definitions) {
+	mapping.Default(m, "ShaderKind", &d.Target, dxbc.TargetPixel, mapping.EnumOr(targets, mapping.Hex)).Doc("The stage.")
+	mapping.Default(m, "MajorVersion", &d.Major, 5, mapping.Int).Doc("The shader model. The default is 5.0.")
+	mapping.Field(m, "MinorVersion", &d.Minor, mapping.Int)
+	optional(m, "Flags", &d.Flags, mapping.Hex).Doc("The D3DCOMPILE flags.")
+	mapping.Field(m, "Creator", &d.Creator, mapping.String).Doc("The compiler's name and version.")
+	if m.When(d.Extended()) {
+		optional(m, "InterfaceSlots", &d.InterfaceSlots, mapping.Int)
+	}
+	listed(m, "Bindings", &d.Bindings, mapping.Flow(definitions{d}.mapBinding))
+	listed(m, "Buffers", &d.Buffers, definitions{d}.mapBuffer).
+		Doc("The layouts of constant buffers, texture buffers and the elements of structured buffers.")
+}
+
+func (d definitions) mapBinding(m *mapping.Mapper, b *dxbc.NamedBinding) {
+	mapping.Field(m, "Name", &b.Name, mapping.String)
+	mapping.Field(m, "Type", &b.Type, enum)
+	optional(m, "ReturnType", &b.ReturnType, enum)
+	optional(m, "Dimension", &b.Dimension, enum)
+	optional(m, "Samples", &b.Samples, orNone).Doc("The sample count, -1 for none, or a structured buffer's stride.")
+	mapping.Field(m, "Register", &b.Register, orNone)
+	mapping.Optional(m, "Count", &b.Count, 1, orNone).Doc("The number of registers. The default is 1.")
+	if m.When(d.HasSpaces()) {
+		optional(m, "Space", &b.Space, mapping.Int)
+		mapping.Field(m, "ID", &b.ID, mapping.Int).Doc("The number by which the code names the range.")
+	}
+	optional(m, "Flags", &b.Flags, flagList)
+}
+
+func (d definitions) mapBuffer(m *mapping.Mapper, b *dxbc.Buffer) {
+	mapping.Field(m, "Name", &b.Name, mapping.String)
+	optional(m, "Kind", &b.Kind, enum)
+	mapping.Field(m, "Size", &b.Size, mapping.Int).Doc("In bytes.")
+	optional(m, "Flags", &b.Flags, mapping.Hex).Doc("1 if the source gives its register.")
+	listed(m, "Variables", &b.Variables, d.mapVariable)
+}
+
+func (d definitions) mapVariable(m *mapping.Mapper, v *dxbc.Variable) {
+	mapping.Field(m, "Name", &v.Name, mapping.String)
+	mapping.Field(m, "Offset", &v.Offset, orNone).Doc("In bytes.")
+	mapping.Field(m, "Size", &v.Size, mapping.Int).Doc("In bytes.")
+	optional(m, "Flags", &v.Flags, flagList)
+	mapping.Field(m, "Type", &v.Type, d.mapType)
+	mapping.NonEmpty(m, "Default", &v.Default, mapping.Bytes).Doc("The initial value, of Size bytes.")
+	if m.When(d.Extended()) {
+		mapping.Optional(m, "TextureStart", &v.TextureStart, dxbc.NoSlot, orNone)
+		optional(m, "TextureCount", &v.TextureCount, mapping.Int)
+		mapping.Optional(m, "SamplerStart", &v.SamplerStart, dxbc.NoSlot, orNone)
+		optional(m, "SamplerCount", &v.SamplerCount, mapping.Int)
+	}
+}
+
+// mapType puts a type on one line unless it contains others.
+func (d definitions) mapType(m *mapping.Mapper, t *dxbc.Type) {
+	if len(t.Members)+len(t.Interfaces) == 0 && t.Pointee == nil && t.Parent == nil {
+		mapping.Flow(d.mapTypeKeys)(m, t)
+	} else {
+		d.mapTypeKeys(m, t)
+	}
+}
+
+func (d definitions) mapTypeKeys(m *mapping.Mapper, t *dxbc.Type) {
+	if m.When(d.Extended()) {
+		optional(m, "Name", &t.Name, mapping.String)
+	}
+	mapping.Field(m, "Class", &t.Class, bits(16, enum[dxbc.VariableClass]))
+	optional(m, "Base", &t.Base, bits(16, enum[dxbc.VariableType])).Doc("The scalar or object that it is made of.")
+	mapping.Optional(m, "Rows", &t.Rows, 1, mapping.Int)
+	mapping.Optional(m, "Columns", &t.Columns, 1, mapping.Int)
+	optional(m, "Elements", &t.Elements, mapping.Int).Doc("The length of an array.")
+	optional(m, "Copy", &t.Copy, mapping.Int).Doc("Which of the part's equal type records this is, from 0.")
+	if m.When(d.Extended()) {
+		mapping.Pointer(m, "Pointee", &t.Pointee, d.mapType).Doc("The interface of an interface pointer.")
+		mapping.Pointer(m, "Parent", &t.Parent, d.mapType).Doc("The base of a class.")
+		mapping.NonEmpty(m, "Interfaces", &t.Interfaces, mapping.List(d.mapType))
+	}
+	mapping.NonEmpty(m, "Members", &t.Members, mapping.List(func(m *mapping.Mapper, member *dxbc.Member) {
+		mapping.Field(m, "Name", &member.Name, mapping.String)
+		mapping.Field(m, "Offset", &member.Offset, orNone).Doc("In bytes.")
+		mapping.Field(m, "Type", &member.Type, d.mapType)
+	}))
+}
+
+func mapStatistics(m *mapping.Mapper, s *dxbc.Statistics) {
+	n := dxbc.Counter(len(*s))
+	mapping.Optional(m, "Counters", &n, dxbc.NumCounters, mapping.AtMost(dxbc.NumCounters, mapping.Int[dxbc.Counter])).
+		Doc("How many counters the part has: 29 in model 4. The default is all 37.")
+	if !m.Writing() {
+		*s = make(dxbc.Statistics, n)
+	}
+	for i, name := range n.Names() {
+		if m.When(i < len(*s)) {
+			counter := new(uint32)
+			if i < len(*s) {
+				counter = &(*s)[i]
+			}
+			optional(m, name, counter, mapping.Int)
+		}
+	}
+}
+
+func mapLibraryHeader(m *mapping.Mapper, l *dxbc.LibraryHeader) {
+	mapping.Optional(m, "Version", &l.Version, 1, mapping.Int)
+	mapping.Field(m, "Creator", &l.Creator, mapping.String).Doc("The compiler's name and version.")
+	optional(m, "Flags", &l.Flags, mapping.Hex)
+	listed(m, "Functions", &l.Functions, mapping.Flow(func(m *mapping.Mapper, f *dxbc.LibraryFunction) {
+		mapping.Field(m, "Name", &f.Name, mapping.String)
+		optional(m, "Profile", &f.Profile, mapping.Int).Doc("Not zero if the function also has Direct3D 9 code.")
+	})).Doc("One for each LIBF part, in order.")
+}
+
+func mapFunctionSignature(m *mapping.Mapper, s *dxbc.FunctionSignature) {
+	listed(m, "Parameters", &s.Parameters, mapping.Flow(func(m *mapping.Mapper, p *dxbc.FunctionParameter) {
+		mapping.Field(m, "Name", &p.Name, mapping.String)
+		optional(m, "Semantic", &p.Semantic, mapping.String)
+		mapping.Field(m, "Class", &p.Class, enum)
+		mapping.Field(m, "Base", &p.Type, enum)
+		mapping.Optional(m, "Rows", &p.Rows, 1, mapping.Int)
+		mapping.Optional(m, "Columns", &p.Columns, 1, mapping.Int)
+		optional(m, "Interpolation", &p.Interpolation, enum)
+		optional(m, "Flags", &p.Flags, flagList)
+		mapping.Optional(m, "InRegister", &p.InRegister, dxbc.NoSlot, orNone)
+		mapping.Optional(m, "InComponent", &p.InComponent, dxbc.NoSlot, orNone)
+		mapping.Optional(m, "OutRegister", &p.OutRegister, dxbc.NoSlot, orNone)
+		mapping.Optional(m, "OutComponent", &p.OutComponent, dxbc.NoSlot, orNone)
+	})).Doc("The result, under the function's name, and then the parameters.")
+}

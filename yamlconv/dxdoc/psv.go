@@ -1,0 +1,194 @@
+package dxdoc
+
+import (
+	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+const (
+	// llvmPSVVersion is the newest version that LLVM tells apart, and the default.
+	llvmPSVVersion = 3
+	// longBinding is the stride from which a resource has a kind and flags.
+	longBinding = 24
+)
+
+func (d *document) mapPSV(m *mapping.Mapper, p *dxbc.PSV) {
+	const groupShared = "NumBytesGroupSharedMemory"
+	version := p.Version
+	if m.LLVM {
+		version = min(version, llvmPSVVersion)
+	}
+	mapping.Default(m, "Version", &version, llvmPSVVersion, mapping.AtMost(dxbc.MaxPSVVersion, mapping.Int[uint32])).
+		Doc("From 0 to 4. The default is 3, or 4 with " + groupShared + ".")
+	if m.Reading() {
+		if p.Version = version; version == llvmPSVVersion && m.Has(groupShared) {
+			p.Version++
+		}
+		p.InfoSize.At = d.remember(m.Here())
+	}
+	mapping.Field(m, "ShaderStage", &p.Stage, bits(8, numberInLLVM[dxbc.Stage])).
+		Doc("The stage, which decides the keys that follow.")
+	mapStageInfo(m, &p.StageInfo, p.Stage)
+	usually(m, "MinimumWaveLaneCount", &p.MinWaveLanes, 0, mapping.Int)
+	usually(m, "MaximumWaveLaneCount", &p.MaxWaveLanes, dxbc.Unbounded, mapping.Int)
+	if m.When(p.Version >= 1) {
+		mapVectorCounts(m, p)
+	}
+	if m.When(p.Version >= 2) {
+		for i, key := range [...]string{"NumThreadsX", "NumThreadsY", "NumThreadsZ"} {
+			usually(m, key, &p.NumThreads[i], 0, mapping.Int)
+		}
+	}
+	if m.When(p.Version >= 3) {
+		mapping.Field(m, "EntryName", &p.EntryName, mapping.String)
+	}
+	if m.When(p.Version >= 4) {
+		mapping.Field(m, groupShared, &p.TotalGroupShared, mapping.Int)
+	}
+	mapping.NonEmpty(m, "ExtraRuntimeInfo", &p.Extra, mapping.Bytes).Doc("Runtime information past what Version defines.")
+	state(d, m, &p.InfoSize, mapping.If(m, "RuntimeInfoSize", p.InfoSize.Stated, &p.InfoSize.Value, mapping.Int)).
+		Doc("Computed if absent.")
+	d.mapResources(m, p)
+	if m.When(p.Version >= 1) {
+		listed(m, "SigInputElements", &p.Inputs, row(mapElement))
+		listed(m, "SigOutputElements", &p.Outputs, row(mapElement))
+		listed(m, "SigPatchOrPrimElements", &p.PatchOrPrim, row(mapElement))
+		mapDependencies(m, p)
+		optional(m, "NameLayout", &p.NameLayout, mapping.AtMost(dxbc.NamesDXC, enum[dxbc.NameLayout])).
+			Doc("Whose way the string table is laid out. The default is LLVM.")
+		mapping.NonEmpty(m, "StringTable", &p.StringTable, mapping.List(func(m *mapping.Mapper, s *dxbc.TableString) {
+			mapping.Field(m, "String", &s.String, mapping.String)
+			mapping.Field(m, "Offset", &s.Offset, mapping.Int)
+		})).Doc("The place of each string, instead of NameLayout.")
+	}
+}
+
+// mapStageInfo maps the keys that PSV0 has from version 0.
+func mapStageInfo(m *mapping.Mapper, s *dxbc.StageInfo, stage dxbc.Stage) {
+	if m.When(stage == dxbc.StagePixel) {
+		usually(m, "DepthOutput", &s.DepthOutput, 0, mapping.Int)
+		usually(m, "SampleFrequency", &s.SampleFrequency, 0, mapping.Int)
+	}
+	if m.When(stage == dxbc.StageGeometry) {
+		mapping.Field(m, "InputPrimitive", &s.InputPrimitive, numberInLLVM)
+		mapping.Field(m, "OutputTopology", &s.OutputTopology, numberInLLVM)
+		mapping.Field(m, "OutputStreamMask", &s.OutputStreamMask, mapping.Int)
+	}
+	if m.When(stage == dxbc.StageHull || stage == dxbc.StageDomain) {
+		mapping.Field(m, "InputControlPointCount", &s.InputControlPoints, mapping.Int)
+	}
+	if m.When(stage == dxbc.StageHull) {
+		mapping.Field(m, "OutputControlPointCount", &s.OutputControlPoints, mapping.Int)
+	}
+	if m.When(stage == dxbc.StageVertex || stage == dxbc.StageGeometry || stage == dxbc.StageDomain) {
+		usually(m, "OutputPositionPresent", &s.OutputPositionPresent, 0, mapping.Int)
+	}
+	if m.When(stage == dxbc.StageHull || stage == dxbc.StageDomain) {
+		mapping.Field(m, "TessellatorDomain", &s.Domain, numberInLLVM)
+	}
+	if m.When(stage == dxbc.StageHull) {
+		mapping.Field(m, "TessellatorOutputPrimitive", &s.OutputPrimitive, numberInLLVM)
+	}
+	if m.When(stage == dxbc.StageMesh) {
+		mapping.Field(m, "GroupSharedBytesUsed", &s.GroupSharedBytes, mapping.Int)
+		usually(m, "GroupSharedBytesDependentOnViewID", &s.ViewIDGroupSharedBytes, 0, mapping.Int)
+	}
+	if m.When(stage == dxbc.StageMesh || stage == dxbc.StageAmplification) {
+		mapping.Field(m, "PayloadSizeInBytes", &s.PayloadSize, mapping.Int)
+	}
+	if m.When(stage == dxbc.StageMesh) {
+		mapping.Field(m, "MaxOutputVertices", &s.MaxOutputVertices, mapping.Int)
+		mapping.Field(m, "MaxOutputPrimitives", &s.MaxOutputPrimitives, mapping.Int)
+	}
+}
+
+func mapVectorCounts(m *mapping.Mapper, p *dxbc.PSV) {
+	usually(m, "UsesViewID", &p.UsesViewID, 0, mapping.Int)
+	if m.When(p.Stage == dxbc.StageGeometry) {
+		mapping.Field(m, "MaxVertexCount", &p.MaxVertexCount, mapping.Int)
+	}
+	if m.When(p.Stage == dxbc.StageHull || p.Stage == dxbc.StageDomain) {
+		mapping.Field(m, "SigPatchConstOrPrimVectors", &p.PatchOrPrimVectors, mapping.Int)
+	}
+	if m.When(p.Stage == dxbc.StageMesh) {
+		mapping.Field(m, "SigPrimVectors", &p.PatchOrPrimVectors, mapping.Int)
+		mapping.Field(m, "MeshOutputTopology", &p.MeshTopology, bits(8, numberInLLVM[dxbc.MeshTopology]))
+	}
+	usually(m, "SigInputVectors", &p.InputVectors, 0, mapping.Int).Doc("The highest input row, plus one.")
+	if m.When(m.LLVM || m.Reading() || p.OutputVectors != [4]uint8{}) {
+		mapping.Array(m, "SigOutputVectors", p.OutputVectors[:], mapping.Int).Doc("The same for each output stream.")
+	}
+}
+
+func (d *document) mapResources(m *mapping.Mapper, p *dxbc.PSV) {
+	stride := p.ResourceStride
+	if len(p.Resources) == 0 {
+		stride.Value = longBinding // the file has no such field, and LLVM shows this
+	}
+	if d.derived(m, "ResourceStride", &stride); m.Reading() {
+		p.ResourceStride = stride
+	}
+	long := p.Version >= 2 || stride.Stated && stride.Value >= longBinding
+	listed(m, "Resources", &p.Resources, row(func(m *mapping.Mapper, b *dxbc.Binding) {
+		mapping.Field(m, "Type", &b.Type, enum)
+		mapping.Field(m, "Space", &b.Space, mapping.Int)
+		mapping.Field(m, "LowerBound", &b.LowerBound, mapping.Int).Doc("The first register.")
+		mapping.Default(m, "UpperBound", &b.UpperBound, b.LowerBound, registerOrNone).
+			Doc("The last register, or -1 for no limit. The default is LowerBound.")
+		if m.When(long) {
+			mapping.Field(m, "Kind", &b.Kind, enum)
+			usually(m, "Flags", &b.Flags, 0, allFlagKeys)
+		}
+	}))
+}
+
+func mapElement(m *mapping.Mapper, e *dxbc.Element) {
+	usually(m, "Name", &e.Name, "", mapping.String).Doc("The semantic, which a system value leaves empty.")
+	if !mapping.Field(m, "Indices", &e.Indices, numbers).Doc("The semantic index of each row.").Present && m.Reading() {
+		e.Indices = []uint32{0}
+	}
+	mapping.Field(m, "StartRow", &e.StartRow, mapping.Int)
+	mapping.Field(m, "Cols", &e.Cols, bits(4, mapping.Int[uint8]))
+	usually(m, "StartCol", &e.StartCol, 0, bits(2, mapping.Int[uint8]))
+	usually(m, "Allocated", &e.Allocated, true, mapping.Bool).Doc("Whether it has a register. The default is true.")
+	usually(m, "Kind", &e.Kind, 0, bits(8, enum[dxbc.SemanticKind]))
+	mapping.Field(m, "ComponentType", &e.Type, bits(8, enum[dxbc.ComponentType]))
+	usually(m, "Interpolation", &e.Interpolation, 0, bits(8, enum[dxbc.Interpolation]))
+	usually(m, "DynamicMask", &e.DynamicMask, 0, bits(4, mapping.Hex[uint8])).Doc("The columns whose row is indexed at run time.")
+	usually(m, "Stream", &e.Stream, 0, bits(2, mapping.Int[uint8]))
+}
+
+// mapDependencies maps the tables. One that is absent is as many zeros as the vector counts call for.
+func mapDependencies(m *mapping.Mapper, p *dxbc.PSV) {
+	table := func(key string, inLLVM bool, words *[]uint32) mapping.Key {
+		return mapping.If(m, key, m.LLVM && inLLVM || *words != nil, words, hexWords)
+	}
+	if m.When(p.UsesViewID != 0) {
+		byStream(m, "OutputVectorMasks", &p.ViewIDOutputMasks).Doc("For each stream, the outputs that depend on the view.")
+		if m.When(p.Stage == dxbc.StageHull || p.Stage == dxbc.StageMesh) {
+			table("PatchOrPrimMasks", p.Stage == dxbc.StageHull, &p.ViewIDPatchOrPrimMask).
+				Doc("The patch constants or primitive attributes that depend on the view.")
+		}
+	}
+	byStream(m, "InputOutputMap", &p.InputOutputMaps).
+		Doc("For each stream and input component, the outputs that depend on it. A component is 4 * row + column.")
+	if m.When(p.Stage == dxbc.StageHull) {
+		table("InputPatchMap", true, &p.InputPatchMap).Doc("The same, from inputs to patch constants.")
+	}
+	if m.When(p.Stage == dxbc.StageDomain) {
+		table("PatchOutputMap", true, &p.PatchOutputMap).Doc("The same, from patch constants to outputs.")
+	}
+}
+
+// byStream maps a table for each stream. A dump stops after the last stream that has one.
+func byStream(m *mapping.Mapper, key string, streams *[4][]uint32) mapping.Key {
+	tables := streams[:]
+	for !m.LLVM && len(tables) > 0 && tables[len(tables)-1] == nil {
+		tables = tables[:len(tables)-1]
+	}
+	k := mapping.NonEmpty(m, key, &tables, mapping.List(hexWords))
+	if m.Reading() && copy(streams[:], tables) < len(tables) {
+		k.Failf("expected at most %d streams, found %d", len(streams), len(tables))
+	}
+	return k
+}

@@ -1,0 +1,165 @@
+package dxdoc
+
+import (
+	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+func (d *document) mapRuntimeData(m *mapping.Mapper, r *dxbc.RuntimeData) {
+	mapping.Default(m, "Revision", &r.Revision, dxbc.RevisionNodes, mapping.AtMost(dxbc.RevisionNodesPreview, enum[dxbc.Revision])).
+		Doc("Raytracing before validator 1.8. The default is Nodes.")
+	listed(m, "Resources", &r.Resources, mapping.Flow(mapLibraryResource))
+	listed(m, "Functions", &r.Functions, func(m *mapping.Mapper, f *dxbc.Function) { mapFunction(m, f, r.Revision) })
+	listed(m, "Subobjects", &r.Subobjects, d.mapSubobject)
+	mapping.NonEmpty(m, "ImportOrder", &r.Imports, names).
+		Doc("The dependencies as the string table has them, if that is not in the order of their use.")
+}
+
+func mapLibraryResource(m *mapping.Mapper, r *dxbc.LibraryResource) {
+	mapping.Field(m, "Name", &r.Name, mapping.String)
+	mapping.Field(m, "Class", &r.Class, enum)
+	mapping.Field(m, "Kind", &r.Kind, enum)
+	mapping.Field(m, "ID", &r.ID, mapping.Int).Doc("Its number within its class.")
+	mapping.Field(m, "Space", &r.Space, orNone)
+	mapping.Field(m, "LowerBound", &r.LowerBound, orNone).Doc("The first register, or -1 if it has none yet.")
+	mapping.Default(m, "UpperBound", &r.UpperBound, r.LowerBound, orNone).
+		Doc("The last register, or -1 for no limit. The default is LowerBound.")
+	optional(m, "Flags", &r.Flags, flagList)
+}
+
+func mapFunction(m *mapping.Mapper, f *dxbc.Function, revision dxbc.Revision) {
+	mapping.Field(m, "Name", &f.Name, mapping.String).Doc("The name in the module.")
+	mapping.Optional(m, "UnmangledName", &f.UnmangledName, f.Name, mapping.String).Doc("The default is Name.")
+	mapping.Default(m, "ShaderKind", &f.Stage, dxbc.StageLibrary, enum).Doc("The default, Library, is no entry point.")
+	mapping.NonEmpty(m, "Resources", &f.Resources, numbers).Doc("Indexes into the library's Resources.")
+	mapping.NonEmpty(m, "Dependencies", &f.Dependencies, names).Doc("The functions that it calls and the library lacks.")
+	optional(m, "PayloadSizeInBytes", &f.PayloadSize, mapping.Int)
+	optional(m, "AttributeSizeInBytes", &f.AttributeSize, mapping.Int)
+	optional(m, "Features", &f.Features, flagList)
+	mapping.Field(m, "Stages", &f.Stages, flagList).Doc("The stages that may call it.")
+	mapping.Field(m, "MinShaderTarget", f, mapping.Flow(func(m *mapping.Mapper, f *dxbc.Function) {
+		mapping.Field(m, "ShaderKind", &f.MinStage, bits(16, enum[dxbc.Stage]))
+		mapping.Field(m, "MajorVersion", &f.MinMajor, bits(4, mapping.Int[uint8]))
+		mapping.Field(m, "MinorVersion", &f.MinMinor, bits(4, mapping.Int[uint8]))
+	})).Doc("The least shader model that it needs.")
+	if !m.When(revision != dxbc.RevisionRaytracing) {
+		return
+	}
+	optional(m, "MinimumWaveLaneCount", &f.MinWaveLanes, mapping.Int)
+	optional(m, "MaximumWaveLaneCount", &f.MaxWaveLanes, mapping.Int)
+	optional(m, "Flags", &f.Flags, flagList)
+	if m.When(f.Stage == dxbc.StageNode || revision == dxbc.RevisionNodesPreview) {
+		mapping.Pointer(m, "Node", &f.Node, mapNode).Doc("Its place in a work graph.")
+	}
+	if m.When(f.Stage != dxbc.StageNode) {
+		mapping.Pointer(m, "Entry", &f.Entry, func(m *mapping.Mapper, e *dxbc.EntryDetail) { mapEntry(m, e, f.Stage) }).
+			Doc("What PSV0 would say of it.")
+	}
+}
+
+func mapNode(m *mapping.Mapper, n *dxbc.Node) {
+	mapping.Field(m, "Launch", &n.Launch, enum)
+	optional(m, "GroupSharedBytesUsed", &n.GroupSharedBytes, mapping.Int)
+	listed(m, "Attributes", &n.Attributes, mapping.Flow(mapNodeAttribute))
+	listed(m, "Inputs", &n.Inputs, mapPort)
+	listed(m, "Outputs", &n.Outputs, mapPort)
+}
+
+func mapNodeID(m *mapping.Mapper, id *dxbc.NodeID) {
+	mapping.Field(m, "Name", &id.Name, mapping.String)
+	optional(m, "Index", &id.Index, mapping.Int)
+}
+
+func mapNodeAttribute(m *mapping.Mapper, a *dxbc.NodeAttribute) {
+	mapping.Required(m, "Kind", &a.Kind, enum)
+	if m.When(a.Kind.HoldsID()) {
+		mapNodeID(m, &a.ID)
+	}
+	if m.When(a.Kind.HoldsSizes()) {
+		mapping.Field(m, "Sizes", &a.Sizes, numbers)
+	}
+	if m.When(!a.Kind.HoldsID() && !a.Kind.HoldsSizes()) {
+		mapping.Field(m, "Value", &a.Value, mapping.Int)
+	}
+}
+
+func mapPort(m *mapping.Mapper, p *dxbc.NodePort) {
+	mapping.Field(m, "Flags", &p.Flags, flagList).Doc("ThreadRecord with GroupRecord is a record for the whole dispatch.")
+	listed(m, "Attributes", &p.Attributes, mapping.Flow(func(m *mapping.Mapper, a *dxbc.PortAttribute) {
+		mapping.Required(m, "Kind", &a.Kind, enum)
+		if m.When(a.Kind == dxbc.PortOutputID) {
+			mapNodeID(m, &a.ID)
+		}
+		if m.When(a.Kind == dxbc.PortRecordDispatchGrid) {
+			mapping.Field(m, "Offset", &a.Grid.Offset, mapping.Int).Doc("In bytes.")
+			mapping.Field(m, "Components", &a.Grid.Components, bits(2, mapping.Int[uint8]))
+			mapping.Field(m, "ComponentType", &a.Grid.Type, bits(6, enum[dxbc.ElementType]))
+		}
+		if m.When(a.Kind != dxbc.PortOutputID && a.Kind != dxbc.PortRecordDispatchGrid) {
+			mapping.Field(m, "Value", &a.Value, mapping.Int)
+		}
+	}))
+}
+
+func mapEntry(m *mapping.Mapper, e *dxbc.EntryDetail, stage dxbc.Stage) {
+	mapStageInfo(m, &e.StageInfo, stage)
+	if m.When(stage == dxbc.StageCompute || stage == dxbc.StageAmplification) {
+		optional(m, "GroupSharedBytesUsed", &e.GroupSharedBytes, mapping.Int)
+	}
+	optional(m, "MaxVertexCount", &e.MaxVertexCount, mapping.Int)
+	optional(m, "MeshOutputTopology", &e.MeshTopology, enum)
+	mapping.NonEmpty(m, "NumThreads", &e.NumThreads, numbers)
+	listed(m, "SigInputElements", &e.Inputs, mapping.Flow(mapEntryElement))
+	listed(m, "SigOutputElements", &e.Outputs, mapping.Flow(mapEntryElement))
+	listed(m, "SigPatchOrPrimElements", &e.PatchOrPrim, mapping.Flow(mapEntryElement))
+	mapping.NonEmpty(m, "OutputVectorMasks", &e.ViewIDOutputMask, mapping.Bytes)
+	mapping.NonEmpty(m, "PatchOrPrimMasks", &e.ViewIDPatchOrPrimMask, mapping.Bytes)
+	mapping.NonEmpty(m, "InputOutputMap", &e.InputOutputMap, mapping.Bytes)
+	mapping.NonEmpty(m, "InputPatchMap", &e.InputPatchMap, mapping.Bytes)
+	mapping.NonEmpty(m, "PatchOutputMap", &e.PatchOutputMap, mapping.Bytes)
+}
+
+func mapEntryElement(m *mapping.Mapper, e *dxbc.EntryElement) {
+	mapping.Field(m, "Name", &e.Name, mapping.String)
+	mapping.Field(m, "Indices", &e.Indices, numbers).Doc("The semantic index of each row.")
+	mapping.Field(m, "StartRow", &e.StartRow, mapping.Int).Doc("255 if it has no register.")
+	optional(m, "StartCol", &e.StartCol, bits(2, mapping.Int[uint8]))
+	mapping.Field(m, "LastCol", &e.LastCol, bits(2, mapping.Int[uint8])).Doc("The number of columns, less one.")
+	optional(m, "Kind", &e.Kind, bits(8, enum[dxbc.SemanticKind]))
+	mapping.Field(m, "ComponentType", &e.Type, enum)
+	optional(m, "Interpolation", &e.Interpolation, bits(8, enum[dxbc.Interpolation]))
+	optional(m, "UsageMask", &e.UsageMask, bits(4, mapping.Hex[uint8]))
+	optional(m, "DynamicMask", &e.DynamicMask, bits(4, mapping.Hex[uint8]))
+	optional(m, "Stream", &e.Stream, bits(2, mapping.Int[uint8]))
+}
+
+func (d *document) mapSubobject(m *mapping.Mapper, s *dxbc.Subobject) {
+	mapping.Field(m, "Name", &s.Name, mapping.String)
+	mapping.Required(m, "Kind", &s.Kind, enum).Doc("It decides the keys that follow.")
+	if m.When(s.Kind == dxbc.SubobjectStateConfig) {
+		mapping.Field(m, "Flags", &s.ConfigFlags, flagList)
+	}
+	if m.When(s.Kind == dxbc.SubobjectGlobalRootSignature || s.Kind == dxbc.SubobjectLocalRootSignature) {
+		mapping.Required(m, "RootSignature", &s.RootSignature, d.mapRootSignature)
+	}
+	if m.When(s.Kind == dxbc.SubobjectAssociation) {
+		mapping.Field(m, "Subobject", &s.Subobject, mapping.String)
+		mapping.Field(m, "Exports", &s.Exports, names)
+	}
+	if m.When(s.Kind == dxbc.SubobjectShaderConfig) {
+		mapping.Field(m, "MaxPayloadSizeInBytes", &s.MaxPayloadSize, mapping.Int)
+		mapping.Field(m, "MaxAttributeSizeInBytes", &s.MaxAttributeSize, mapping.Int)
+	}
+	if m.When(s.Kind == dxbc.SubobjectPipelineConfig || s.Kind == dxbc.SubobjectPipelineConfig1) {
+		mapping.Field(m, "MaxTraceRecursionDepth", &s.MaxTraceDepth, mapping.Int)
+	}
+	if m.When(s.Kind == dxbc.SubobjectPipelineConfig1) {
+		optional(m, "Flags", &s.PipelineFlags, flagList)
+	}
+	if m.When(s.Kind == dxbc.SubobjectHitGroup) {
+		mapping.Field(m, "Type", &s.HitGroup, enum)
+		optional(m, "AnyHit", &s.AnyHit, mapping.String)
+		optional(m, "ClosestHit", &s.ClosestHit, mapping.String)
+		optional(m, "Intersection", &s.Intersection, mapping.String)
+	}
+}
