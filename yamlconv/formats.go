@@ -1,11 +1,14 @@
 package yamlconv
 
 import (
+	"github.com/gpuobj/gpuobj/yamlconv/dxdoc"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
 	"github.com/gpuobj/gpuobj/yamlconv/spirvdoc"
 )
 
 // formats lists every kind of document.
 var formats = []*mapping.Format{
+	dxdoc.Format,
+	dxdoc.PDBFormat,
 	spirvdoc.Format,
 }

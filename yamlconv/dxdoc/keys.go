@@ -1,6 +1,8 @@
 package dxdoc
 
 import (
+	"math"
+
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
 )
@@ -72,10 +74,20 @@ func names(m *mapping.Mapper, v *[]string)    { mapping.FlowList(mapping.String[
 
 // orNone maps a number whose largest value stands for none or no limit, and is written as -1.
 func orNone(m *mapping.Mapper, v *uint32) {
-	mapping.Enum(func(yield func(uint32, string) bool) { yield(dxbc.Unbounded, "-1") })(m, v)
+	n := int64(*v)
+	if n == math.MaxUint32 {
+		n = -1
+	}
+	if mapping.Int(m, &n); m.Reading() {
+		if *v = uint32(n); n < -1 || n > math.MaxUint32 {
+			m.Failf("%d is out of range (-1 to %d)", n, uint32(math.MaxUint32))
+		}
+	}
 }
 
-func enum[T dxbc.Vocabulary](m *mapping.Mapper, v *T) { mapping.Enum(mapping.Indexed[T]((*v).Names()))(m, v) }
+func enum[T dxbc.Vocabulary](m *mapping.Mapper, v *T) {
+	mapping.Enum(mapping.Indexed[T]((*v).Names()))(m, v)
+}
 
 // numberInLLVM is enum for the fields that LLVM writes as numbers.
 func numberInLLVM[T dxbc.Vocabulary](m *mapping.Mapper, v *T) {

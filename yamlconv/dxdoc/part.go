@@ -89,8 +89,9 @@ func body[T any, B interface {
 	if _, fits := b.usual.(B); !b.m.When(present || fits) {
 		return mapping.Key{}
 	}
-	k := mapping.Pointer(b.m, key, (**T)(&v), f)
-	b.set(k, v)
+	pointer := (*T)(v)
+	k := mapping.Pointer(b.m, key, &pointer, f)
+	b.set(k, B(pointer))
 	return k
 }
 

@@ -36,7 +36,9 @@ func (d *document) section(m *mapping.Mapper, key string, s *dxbc.SourceSection,
 	})
 }
 
-func oddHeader(s *dxbc.SourceSection) bool { return s.HeaderFlags != 0 || s.Count.Stated || s.EntriesSize.Stated }
+func oddHeader(s *dxbc.SourceSection) bool {
+	return s.HeaderFlags != 0 || s.Count.Stated || s.EntriesSize.Stated
+}
 
 func (d *document) mapNames(m *mapping.Mapper, s *dxbc.SourceInfo) {
 	mapping.Group(m, "Header", m.LLVM || oddHeader(&s.Names), func() {
