@@ -41,7 +41,7 @@ func exitCode(err error) int {
 // report prints an error or a warning, with the line and a caret if it has them.
 // Messages quote the input, so nothing in them may reach the terminal as a control.
 func report(severity string, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost is split
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, err := range joined.Unwrap() {
 			report(severity, err)
 		}

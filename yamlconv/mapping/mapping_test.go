@@ -269,7 +269,7 @@ func TestMessages(t *testing.T) {
 	for keys, want := range map[string]string{
 		"Stage: compute\nThreads: [1, 0x2, 0b11]\nAccess: read\nFlags: { Read: Yes }\nOffset: <none>": "",
 
-		"Adress: 1":                      `3:1: unknown key "Adress"; did you mean Address?`,
+		"Addrss: 1":                      `3:1: unknown key "Addrss"; did you mean Address?`,
 		"Threads: [1, 1, 1]":             `3:1: unknown key "Threads"`,
 		"Flags: { write: true }":         `3:10: unknown key "write"; did you mean Write?`,
 		"Children:\n- Stage: 1":          `4:3: Children: missing key "Name"`,
@@ -334,5 +334,28 @@ func TestSchema(t *testing.T) {
 		t.Error("a nested binary is not a document")
 	case child.Properties["Children"].Ref != "#"+keys["Children"].Anchor:
 		t.Error("a recursive type does not refer to itself")
+	}
+}
+
+func BenchmarkBulk(b *testing.B) {
+	code := strings.Repeat("%12 = OpAccessChain %_ptr_Uniform_float %buffer %int_0\n", 20000)
+	for name, r := range map[string]record{"code": {Code: code}, "hex": {Data: []byte(code)}, "list": {List: []byte(code)}} {
+		for _, style := range []string{"yaml", "llvm", "json"} {
+			text := dumpValue(b, r, mapRecord, style)
+			b.Run("write/"+name+"/"+style, func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					dumpValue(b, r, mapRecord, style)
+				}
+			})
+			b.Run("read/"+name+"/"+style, func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					if err := holding(new(record), mapRecord).buildText(text); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }

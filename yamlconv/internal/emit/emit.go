@@ -94,7 +94,8 @@ func (e *Emitter) newline(indent int) {
 // reserve makes room for n bytes and for the keys that are likely to follow them.
 func (e *Emitter) reserve(n int) {
 	if cap(e.buf)-len(e.buf) < n {
-		e.buf = slices.Grow(e.buf, max(n+n/8, len(e.buf)))
+		// Unlike slices.Grow, make does not touch the pages that stay unused.
+		e.buf = append(make([]byte, 0, 2*len(e.buf)+n+n/8), e.buf...)
 	}
 }
 
@@ -147,20 +148,32 @@ func (e *Emitter) Close(outer Level) {
 	e.buf = append(e.buf, l.closer)
 }
 
+// wrapPoint returns the length of the buffer past which a flow item goes on a new line.
+func (e *Emitter) wrapPoint() int {
+	if e.style == LLVM {
+		return e.lineStart + llvmWrap - len(", ")
+	}
+	return e.lineStart + wrap - len(",")
+}
+
 // next moves to where the next key or item starts.
 func (e *Emitter) next() {
 	l := &e.level
+	full := len(e.buf) > e.wrapPoint() && l.count > 0 && (e.style == LLVM || l.closer == ']')
 	if l.count > 0 && (l.flow || e.style == JSON) {
 		e.put(",")
 	}
 	switch {
 	case !l.flow && l.compact && l.count == 0 && e.style != JSON:
-	case !l.flow, e.style != LLVM && l.closer == ']' && l.count > 0 && e.column() > wrap:
+	case !l.flow:
 		e.newline(l.indent)
+	case !full:
+		e.put(" ")
+	case e.style == LLVM:
+		e.put(" ")
+		fallthrough
 	default:
-		if e.put(" "); e.style == LLVM && e.column() > llvmWrap {
-			e.newline(l.indent)
-		}
+		e.newline(l.indent)
 	}
 	l.count++
 	e.gap, e.awaits = 0, true
@@ -246,23 +259,31 @@ func (e *Emitter) Float(v float64, width int) {
 	}
 }
 
-// ByteList writes a flow list of numbers in hex.
+// ByteList writes a flow list of numbers in hex. JSON has no such numbers, and gets HexBytes.
 func (e *Emitter) ByteList(data []byte) {
+	if e.style == JSON {
+		e.HexBytes(data)
+		return
+	}
 	outer := e.OpenList(true)
 	e.reserve(len(data) * len("0x00, ") * wrap / max(llvmWrap-e.level.indent, 6))
-	for _, b := range data {
+	for len(data) > 0 {
 		e.next()
-		switch {
-		case e.style == JSON:
-			e.Uint(uint64(b))
-		case b < 16:
-			e.buf = append(e.buf, '0', 'x', upperHex[b])
-		default:
-			e.buf = append(e.buf, '0', 'x', upperHex[b>>4], upperHex[b&15])
+		buf, end, n := appendByte(e.buf, data[0]), e.wrapPoint(), 1
+		for ; n < len(data) && len(buf) <= end; n++ {
+			buf = appendByte(append(buf, ',', ' '), data[n])
 		}
+		e.buf, data = buf, data[n:]
 	}
 	e.awaits = false
 	e.Close(outer)
+}
+
+func appendByte(buf []byte, b byte) []byte {
+	if b < 16 {
+		return append(buf, '0', 'x', upperHex[b])
+	}
+	return append(buf, '0', 'x', upperHex[b>>4], upperHex[b&15])
 }
 
 // HexBytes writes a string of hex digits, which in plain YAML is a block if it is long.

@@ -14,7 +14,7 @@ func (e *Emitter) String(s string) {
 	switch {
 	case e.style != JSON && e.isPlain(s):
 		e.put(s)
-	case e.style != JSON && isVerbatim(s, "") && (e.style != LLVM || isASCII(s)):
+	case e.style != JSON && isVerbatim(s, false) && (e.style != LLVM || isASCII(s)):
 		e.put("'" + strings.ReplaceAll(s, "'", "''") + "'")
 	default:
 		e.put(`"`)
@@ -29,7 +29,7 @@ func (e *Emitter) Text(s string) {
 	switch {
 	case e.style == JSON || e.level.flow || strings.Trim(s, " \t\n") == "":
 		e.String(s)
-	case isVerbatim(s, "\t\n"):
+	case isVerbatim(s, true):
 		e.block(s)
 	default:
 		e.quotedLines(s)
@@ -77,10 +77,15 @@ func (e *Emitter) quotedLines(s string) {
 // escape writes the inside of a double-quoted string, in escapes that YAML and JSON share.
 func (e *Emitter) escape(s string) {
 	e.reserve(len(s) + len(s)/8)
+	for at := parse.IndexDefaultMacro(s); at >= 0; at = parse.IndexDefaultMacro(s) {
+		e.escape(s[:at])
+		e.codePoint('[')
+		s = s[at+1:]
+	}
 	done := 0
 	for i := 0; i < len(s); {
 		c, size := s[i], 1
-		if ' ' <= c && c <= '~' && c != '"' && c != '\\' && (c != '[' || !parse.HasDefaultMacro(s[i:])) {
+		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
 			i++
 			continue
 		}
@@ -121,18 +126,19 @@ func isVisible(r rune) bool { return unicode.IsGraphic(r) && r != utf8.RuneError
 
 func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }
 
-// isVerbatim reports whether s needs no escapes, given the controls that may stand as they are.
-func isVerbatim(s, controls string) bool {
-	for i, r := range s {
-		switch {
-		case r == '[' && parse.HasDefaultMacro(s[i:]):
-			return false
-		case ' ' <= r && r <= '~':
-		case !strings.ContainsRune(controls, r) && !isVisible(r):
+// isVerbatim reports whether s needs no escapes, where lines allows newlines and tabs.
+func isVerbatim(s string, lines bool) bool {
+	for i := 0; i < len(s); i++ {
+		if c := s[i]; ' ' <= c && c <= '~' || c == '\n' && lines || c == '\t' && lines {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if !isVisible(r) {
 			return false
 		}
+		i += size - 1
 	}
-	return true
+	return parse.IndexDefaultMacro(s) < 0
 }
 
 // isPlain follows LLVM's rule for what needs no quotes, and in other styles also

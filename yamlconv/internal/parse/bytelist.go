@@ -1,5 +1,10 @@
 package parse
 
+import (
+	"slices"
+	"strings"
+)
+
 // shortestByteList is the length below which a list is not worth lifting.
 const shortestByteList = 16
 
@@ -18,7 +23,9 @@ func (l *lifter) byteList() bool {
 		if n == 0 {
 			return false
 		}
-		data = append(data, value)
+		if data = append(data, value); len(data) == shortestByteList {
+			data = slices.Grow(data, max(strings.IndexByte(text[i:], ']'), 0)/len("0x00, "))
+		}
 		for i += n; i < len(text) && (text[i] == ' ' || text[i] == '\n'); {
 			i++
 		}

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -31,27 +32,43 @@ func macroAt(s string) macro {
 	return m
 }
 
-// HasDefaultMacro reports whether s starts with a macro that expands even when
-// nothing is defined. Text from a binary must not be written that way.
-func HasDefaultMacro(s string) bool { return macroAt(s).hasDefault }
+// macros yields the macros of a text with their offsets.
+func macros(text string) iter.Seq2[int, macro] {
+	return func(yield func(int, macro) bool) {
+		for at := 0; ; at++ {
+			next := strings.Index(text[at:], "[[")
+			if next < 0 {
+				return
+			}
+			at += next
+			if m := macroAt(text[at:]); m.length > 0 && !yield(at, m) {
+				return
+			}
+		}
+	}
+}
+
+// IndexDefaultMacro returns the offset of the first macro that expands even when
+// nothing is defined, or -1. Text from a binary must not be written that way.
+func IndexDefaultMacro(text string) int {
+	for at, m := range macros(text) {
+		if m.hasDefault {
+			return at
+		}
+	}
+	return -1
+}
 
 // expand replaces the macros that are defined or, if useDefaults is set, have a default.
 func expand(text string, defines map[string]string, useDefaults bool) (string, error) {
 	var out strings.Builder
 	done := 0
-	for at := 0; ; {
-		next := strings.Index(text[at:], "[[")
-		if next < 0 {
-			break
-		}
-		at += next
-		m := macroAt(text[at:])
+	for at, m := range macros(text) {
 		value, ok := defines[m.name]
 		if !ok {
 			value, ok = m.fallback, m.hasDefault && useDefaults
 		}
-		if !ok || m.length == 0 {
-			at++
+		if !ok {
 			continue
 		}
 		out.WriteString(text[done:at])
@@ -59,8 +76,7 @@ func expand(text string, defines map[string]string, useDefaults bool) (string, e
 		if err := container.FileSize.Check(out.Len()); err != nil {
 			return "", err
 		}
-		at += m.length
-		done = at
+		done = at + m.length
 	}
 	return out.String() + text[done:], nil
 }
