@@ -125,7 +125,7 @@ func dumpValue[T any](t rapid.TB, v T, f Func[T], style string) []byte {
 var awkward = rapid.Custom(func(t *rapid.T) string {
 	return strings.Join(rapid.SliceOfN(rapid.OneOf(rapid.StringN(0, 2, -1), rapid.SampledFrom([]string{
 		" ", "\n", "\n", "\r", "\t", "\x00", "\x1b[2J", "\x80", "\xff", "\xee", "\uEF80", "\u0085", "\u2028", "\uFEFF", "\uFFFD",
-		"'", `"`, `\`, "#", ": ", "-", "---", "...", ",", "[", "{", "|", "&a", "*a", "!", "<<", "<none>", "[[", "[[A=1]]", "]]",
+		"'", `"`, `\`, "#", ": ", "-", "---", "...", ",", "[", "{", "|", "&a", "*a", "!", "<<", "<none>", "[[", "[[A=", "[[A=", "]]", "]]",
 		"a", "null", "tRue", "No", "~", "0", "0x1F", "1e3", ".inf", "+", "_", "😀",
 	})), 0, 5).Draw(t, ""), "")
 })

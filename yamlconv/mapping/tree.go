@@ -84,9 +84,9 @@ func (m *Mapper) treeKind() TreeKind {
 		return NullTree
 	case !node.Plain:
 		return StringTree
-	case text == "~" || strings.EqualFold(text, "null"):
+	case text == "~" || emit.IsKeyword(text, "null"):
 		return NullTree
-	case strings.EqualFold(text, "true") || strings.EqualFold(text, "false"):
+	case emit.IsKeyword(text, "true") || emit.IsKeyword(text, "false"):
 		return BoolTree
 	case !emit.IsNumber(text):
 		return StringTree

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -155,19 +156,18 @@ func (e *Emitter) isPlain(s string) bool {
 			return false
 		}
 	}
-	switch s {
-	case "null", "Null", "NULL", "true", "True", "TRUE", "false", "False", "FALSE":
+	keywords := []string{"null", "true", "false", "y", "n", "yes", "no", "on", "off"}
+	if e.style == LLVM {
+		keywords = keywords[:3]
+	} else if strings.Trim(s, "0123456789_.-") == "" {
 		return false
 	}
-	if e.style == LLVM {
-		return !strings.HasPrefix(s, "...")
-	}
-	for _, word := range [...]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"} {
-		if len(s) == len(word) && strings.EqualFold(s, word) {
-			return false
-		}
-	}
-	return !strings.HasPrefix(s, "...") && strings.Trim(s, "0123456789_.-") != ""
+	return !strings.HasPrefix(s, "...") && !slices.ContainsFunc(keywords, func(word string) bool { return IsKeyword(s, word) })
+}
+
+// IsKeyword reports whether s is a lower-case word as YAML spells it: null, Null or NULL.
+func IsKeyword(s, word string) bool {
+	return len(s) == len(word) && strings.EqualFold(s, word) && (s[1:] == word[1:] || s == strings.ToUpper(word))
 }
 
 // IsNumber reports whether YAML's core schema takes the plain scalar s for a number.

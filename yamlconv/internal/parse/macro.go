@@ -7,32 +7,35 @@ import (
 	"github.com/gpuobj/gpuobj/container"
 )
 
-// macro is [[NAME]] or [[NAME=default]].
+// macro is [[NAME]] or [[NAME=default]], on one line.
 type macro struct {
 	name, fallback string
 	hasDefault     bool
-	length         int // 0 if there is no macro
+	length         int // 0 if the brackets are not closed
 }
 
-// macroAt returns the macro that s starts with.
-func macroAt(s string) macro {
-	inside, ok := strings.CutPrefix(s, "[[")
+// macroAt returns what s starts with. Its name is empty if that is no macro.
+func macroAt(s string) (m macro) {
+	s, ok := strings.CutPrefix(s, "[[")
 	if !ok {
-		return macro{}
+		return m
 	}
-	end := strings.IndexAny(inside, "[]\n")
-	if end < 0 || !strings.HasPrefix(inside[end:], "]]") {
-		return macro{}
+	end := strings.IndexAny(s, `=[] "'(,`) // all but two of these mean a nested list, or an attribute in a source file
+	if end <= 0 {
+		return m
 	}
-	m := macro{length: end + len("[[]]")}
-	m.name, m.fallback, m.hasDefault = strings.Cut(inside[:end], "=")
-	if m.name == "" || strings.ContainsAny(m.name, " \"'(,") { // a nested list, or an attribute in a source file
-		return macro{}
+	m.name, m.hasDefault = s[:end], s[end] == '='
+	if m.hasDefault {
+		end += max(strings.IndexAny(s[end:], "[]"), 1)
+		m.fallback = s[len(m.name)+1 : end]
+	}
+	if strings.HasPrefix(s[end:], "]]") && !strings.Contains(s[:end], "\n") {
+		m.length = end + len("[[]]")
 	}
 	return m
 }
 
-// macros yields the macros of a text with their offsets.
+// macros yields the macros of a text, closed or not, with their offsets.
 func macros(text string) iter.Seq2[int, macro] {
 	return func(yield func(int, macro) bool) {
 		for at := 0; ; at++ {
@@ -41,15 +44,16 @@ func macros(text string) iter.Seq2[int, macro] {
 				return
 			}
 			at += next
-			if m := macroAt(text[at:]); m.length > 0 && !yield(at, m) {
+			if m := macroAt(text[at:]); m.name != "" && !yield(at, m) {
 				return
 			}
 		}
 	}
 }
 
-// IndexDefaultMacro returns the offset of the first macro that expands even when
-// nothing is defined, or -1. Text from a binary must not be written that way.
+// IndexDefaultMacro returns the offset of the first "[[NAME=", or -1. Text from a
+// binary must not be written that way: with a "]]" later on the line, it would
+// expand even when nothing is defined.
 func IndexDefaultMacro(text string) int {
 	for at, m := range macros(text) {
 		if m.hasDefault {
@@ -68,7 +72,7 @@ func expand(text string, defines map[string]string, useDefaults bool) (string, e
 		if !ok {
 			value, ok = m.fallback, m.hasDefault && useDefaults
 		}
-		if !ok {
+		if !ok || m.length == 0 {
 			continue
 		}
 		out.WriteString(text[done:at])
