@@ -2,9 +2,8 @@
 package emit
 
 import (
-	"encoding/hex"
 	"math"
-	"slices"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -22,11 +21,9 @@ const (
 )
 
 const (
-	keyWidth      = 16 // values line up after keys that are shorter than this
-	llvmWrap      = 70 // a flow collection breaks before an item that would start past this column
-	wrap          = 100
-	hexLineLength = 32 // in bytes
-	upperHex      = "0123456789ABCDEF"
+	keyWidth = 16 // values line up after keys that are shorter than this
+	llvmWrap = 70 // a flow collection breaks before an item that would start past this column
+	wrap     = 100
 )
 
 // Emitter appends a document to a buffer. Copying it marks a state to go back to.
@@ -221,25 +218,19 @@ func (e *Emitter) Uint(v uint64) {
 // Hex writes a number in hex. JSON gets decimal, except that a number too large for
 // a double becomes a string, which tools do not round.
 func (e *Emitter) Hex(v uint64) {
-	if e.style == JSON {
-		if v < 1<<53 {
-			e.Uint(v)
-		} else {
-			e.String("0x" + strings.ToUpper(strconv.FormatUint(v, 16)))
-		}
+	if e.style == JSON && v < 1<<53 {
+		e.Uint(v)
 		return
 	}
-	e.Word("0x")
-	start := len(e.buf)
-	e.buf = strconv.AppendUint(e.buf, v, 16)
-	toUpper(e.buf[start:])
-}
-
-// toUpper raises the letters among hex digits.
-func toUpper(digits []byte) {
-	for i, c := range digits {
-		digits[i] = c &^ (c & 0x40 >> 1)
+	quote := ""
+	if e.style == JSON {
+		quote = `"`
 	}
+	e.Word(quote + "0x")
+	for shift := (bits.Len64(v|1) - 1) &^ 3; shift >= 0; shift -= 4 {
+		e.buf = append(e.buf, upperHex[v>>shift&15])
+	}
+	e.put(quote)
 }
 
 // Float writes a number of the given width in bits. It must not be a NaN.
@@ -256,50 +247,5 @@ func (e *Emitter) Float(v float64, width int) {
 	default:
 		e.startValue()
 		e.buf = strconv.AppendFloat(e.buf, v, 'g', -1, width)
-	}
-}
-
-// ByteList writes a flow list of numbers in hex. JSON has no such numbers, and gets HexBytes.
-func (e *Emitter) ByteList(data []byte) {
-	if e.style == JSON {
-		e.HexBytes(data)
-		return
-	}
-	outer := e.OpenList(true)
-	e.reserve(len(data) * len("0x00, ") * wrap / max(llvmWrap-e.level.indent, 6))
-	for len(data) > 0 {
-		e.next()
-		buf, end, n := appendByte(e.buf, data[0]), e.wrapPoint(), 1
-		for ; n < len(data) && len(buf) <= end; n++ {
-			buf = appendByte(append(buf, ',', ' '), data[n])
-		}
-		e.buf, data = buf, data[n:]
-	}
-	e.awaits = false
-	e.Close(outer)
-}
-
-func appendByte(buf []byte, b byte) []byte {
-	if b < 16 {
-		return append(buf, '0', 'x', upperHex[b])
-	}
-	return append(buf, '0', 'x', upperHex[b>>4], upperHex[b&15])
-}
-
-// HexBytes writes a string of hex digits, which in plain YAML is a block if it is long.
-func (e *Emitter) HexBytes(data []byte) {
-	if e.style != YAML || e.level.flow || len(data) <= hexLineLength {
-		digits := hex.AppendEncode(nil, data)
-		toUpper(digits)
-		e.String(string(digits))
-		return
-	}
-	indent := e.level.indent + 2
-	e.Word("|")
-	e.reserve((len(data)/hexLineLength + 1) * (indent + 2*hexLineLength + 1))
-	for line := range slices.Chunk(data, hexLineLength) {
-		e.newline(indent)
-		e.buf = hex.AppendEncode(e.buf, line)
-		toUpper(e.buf[e.lineStart+indent:])
 	}
 }

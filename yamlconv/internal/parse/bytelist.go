@@ -43,13 +43,11 @@ func (l *lifter) byteList() bool {
 func leadingByte(s string) (value byte, n int) {
 	if len(s) >= len("0x00") && s[0] == '0' && s[1] == 'x' {
 		high, low := hexValues[s[2]], hexValues[s[3]]
-		switch {
-		case high == 0:
+		if high == 0 {
 			return 0, 0
-		case low == 0:
-			return high & 15, len("0x0")
 		}
-		return high<<4 | low&15, len("0x00")
+		second := low >> 4 // 1 if there is such a digit; a branch on that would be mispredicted
+		return high&15<<(4*second) | low&15, len("0x0") + int(second)
 	}
 	decimal := 0
 	for ; n < min(len(s), 3) && '0' <= s[n] && s[n] <= '9'; n++ {

@@ -55,12 +55,16 @@ func (l *lifter) failRunOn(key int) {
 	}
 }
 
+var mayEndPlain = [256]bool{
+	' ': true, '\t': true, '\n': true, '#': true, ':': true, ',': true, '[': true, ']': true, '{': true, '}': true,
+}
+
 // plainEnd returns the end of the part of a plain scalar that is on one line.
 func (l *lifter) plainEnd(start int) int {
 	end := start
 	for i := start; i < len(l.text); i++ {
 		switch c := l.text[i]; {
-		case c > ':' && c < '[':
+		case !mayEndPlain[c]:
 		case c == ' ' || c == '\t':
 			continue
 		case c == '\n', c == '#' && isSpace(l.text[i-1]), l.flows > 0 && isFlowIndicator(c),
