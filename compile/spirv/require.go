@@ -1,0 +1,121 @@
+package spirv
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	spv "github.com/gpuobj/gpuobj/spirvbin"
+)
+
+// requirements are what a module must declare.
+type requirements struct {
+	capabilities []spv.Capability
+	extensions   []string
+	available    []spv.Capability // those, and all that they imply
+}
+
+// findRequirements reads from the grammar what each opcode and enumerant needs.
+// stated lists the capabilities that depend on more than that, such as a type's width.
+func findRequirements(code []spv.Instruction, stated []spv.Capability, o Options) (*requirements, error) {
+	used, err := usedEntries(code)
+	if err != nil {
+		return nil, err
+	}
+	r := &requirements{}
+	r.declare(spv.CapabilityShader)
+	for _, c := range stated {
+		r.declare(c)
+	}
+	// What leaves no choice goes first, since it may settle the choices of the rest.
+	slices.SortStableFunc(used, func(a, b *spv.Entry) int { return min(len(a.Capabilities), 2) - min(len(b.Capabilities), 2) })
+	for _, entry := range used {
+		if len(entry.Capabilities) > 0 && !slices.ContainsFunc(entry.Capabilities, r.has) {
+			r.declare(entry.Capabilities[max(slices.IndexFunc(entry.Capabilities, isPortable), 0)])
+		}
+	}
+	for _, c := range r.capabilities {
+		entry := spv.KindCapability.Lookup(uint32(c))
+		if entry.Since > o.Target.version() && len(entry.Extensions) == 0 {
+			return nil, fmt.Errorf("the capability %v needs a later -fspv-target-env than %v", c, o.Target)
+		}
+		if err := r.extend(entry, o); err != nil {
+			return nil, err
+		}
+	}
+	for _, entry := range used {
+		if err := r.extend(entry, o); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// usedEntries returns the distinct opcodes and enumerants in code that need anything.
+func usedEntries(code []spv.Instruction) ([]*spv.Entry, error) {
+	var used []*spv.Entry
+	note := func(entry *spv.Entry) {
+		if len(entry.Capabilities)+len(entry.Extensions) > 0 && !slices.Contains(used, entry) {
+			used = append(used, entry)
+		}
+	}
+	var decoder spv.Decoder
+	for _, in := range code {
+		operands, err := decoder.Decode(in)
+		if err != nil {
+			return nil, fmt.Errorf("internal error: malformed %v: %w", in.Op, err)
+		}
+		if len(in.Operands) > spv.MaxOperands {
+			return nil, fmt.Errorf("an %v has %d operands, and SPIR-V allows %d", in.Op, len(in.Operands), spv.MaxOperands)
+		}
+		note(in.Op.Entry())
+		for _, operand := range operands {
+			if len(operand.Kind.Entries()) > 0 {
+				for entry := range operand.Kind.Parts(operand.Words[0]) {
+					note(entry)
+				}
+			}
+		}
+	}
+	return used, nil
+}
+
+// isPortable reports whether a capability is for Vulkan, and for every vendor.
+func isPortable(c spv.Capability) bool {
+	return c != spv.CapabilityKernel && !strings.HasSuffix(c.String(), "NV")
+}
+
+func (r *requirements) has(c spv.Capability) bool { return slices.Contains(r.available, c) }
+
+func (r *requirements) declare(c spv.Capability) {
+	if r.has(c) {
+		return
+	}
+	r.capabilities = append(r.capabilities, c)
+	for next := []spv.Capability{c}; len(next) > 0; next = next[1:] {
+		r.available = append(r.available, next[0])
+		next = append(next, spv.KindCapability.Lookup(uint32(next[0])).Capabilities...)
+	}
+}
+
+// extend declares an extension that provides entry, if the target lacks it.
+func (r *requirements) extend(entry *spv.Entry, o Options) error {
+	declared := func(name string) bool { return slices.Contains(r.extensions, name) }
+	if entry.Since <= o.Target.version() || len(entry.Extensions) == 0 || slices.ContainsFunc(entry.Extensions, declared) {
+		return nil
+	}
+	for _, vendor := range [...]string{"SPV_KHR_", "SPV_EXT_", "SPV_GOOGLE_hlsl", "SPV_"} {
+		for _, name := range entry.Extensions {
+			if strings.HasPrefix(name, vendor) && o.allows(name) {
+				r.extensions = append(r.extensions, name)
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("%s needs %s, which -fspv-extension does not allow", entry.Name, strings.Join(entry.Extensions, " or "))
+}
+
+func (o Options) allows(extension string) bool {
+	return len(o.Extensions) == 0 || slices.Contains(o.Extensions, extension) ||
+		slices.Contains(o.Extensions, "KHR") && strings.HasPrefix(extension, "SPV_KHR_")
+}

@@ -1,0 +1,305 @@
+package spirv
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	spv "github.com/gpuobj/gpuobj/spirvbin"
+)
+
+// resource is a descriptor or an array of them. Vulkan's arrays have one dimension.
+type resource struct {
+	name      string
+	pos       ir.Pos
+	binding   ir.Binding
+	content   *ir.Type // handle, or arrays of it
+	handle    *ir.Type
+	slot      Slot
+	counter   *resource
+	isCounter bool // of the buffer that the other fields describe
+	isHeap    bool
+
+	// Set by declareResource.
+	variable id
+	element  id // the type of one descriptor
+	image    id // the same, without a combined sampler
+	class    spv.StorageClass
+	form     form
+}
+
+func (r *resource) addCounter() *resource {
+	counter := *r
+	counter.name, counter.isCounter = "counter.var."+r.name, true
+	r.counter = &counter
+	return r.counter
+}
+
+// descriptors returns how many handles t holds, which is zero if it is unbounded.
+func descriptors(t *ir.Type) int {
+	if t.Kind != ir.Array {
+		return 1
+	}
+	return t.Len * descriptors(t.Elem)
+}
+
+func isBuffer(shape ir.Shape) bool { return shape >= ir.RawBuffer && shape <= ir.TextureBuffer }
+
+// declareResource declares r's variable, unless that has been done.
+func (c *compiler) declareResource(r *resource) {
+	if r.variable != 0 {
+		return
+	}
+	switch shape := r.handle.Resource.Shape; {
+	case isBuffer(shape):
+		c.declareBlock(r)
+	case shape == ir.Sampler:
+		r.element = c.namedType("type.sampler", spv.OpTypeSampler)
+	case shape == ir.AccelerationStructure:
+		r.element = c.namedType("accelerationStructureNV", spv.OpTypeAccelerationStructureKHR)
+	default:
+		r.image = c.imageType(r)
+		if r.element = r.image; r.binding.CombinedSampler {
+			r.element = c.sampledImageType(r.image)
+		}
+	}
+	content := r.element
+	if r.content.Kind == ir.Array {
+		if content = c.arrayType(content, descriptors(r.content), 0); descriptors(r.content) == 0 {
+			c.require(spv.CapabilityRuntimeDescriptorArray)
+		}
+	}
+	r.variable = c.variable(r.class, content, r.name)
+	c.decorateResource(r)
+}
+
+func (c *compiler) decorateResource(r *resource) {
+	if !r.binding.PushConstant && !r.binding.ShaderRecord {
+		c.decorate(r.variable, spv.DecorationDescriptorSet, r.slot.Set)
+		c.decorate(r.variable, spv.DecorationBinding, r.slot.Binding)
+	}
+	if r.binding.VkAttachment.Set {
+		c.decorate(r.variable, spv.DecorationInputAttachmentIndex, r.binding.VkAttachment.N)
+	}
+	if r.binding.Coherent || r.handle.Resource.Ordered {
+		c.decorate(r.variable, spv.DecorationCoherent)
+	}
+	if r.image != 0 && isRelaxed(r.handle.Elem) {
+		c.decorate(r.variable, spv.DecorationRelaxedPrecision)
+	}
+	if c.Reflect && r.counter != nil {
+		c.declareResource(r.counter)
+		c.add(&c.annotations, spv.OpDecorateId, r.variable, uint32(spv.DecorationCounterBuffer), r.counter.variable)
+	}
+	if c.Reflect && !r.isCounter && r.handle.Resource.Shape != ir.Sampler && !r.binding.PushConstant {
+		c.decorateString(r.variable, spv.DecorationUserTypeGOOGLE, userType(r))
+	}
+}
+
+// declareBlock sets the type, storage class and form of a buffer.
+func (c *compiler) declareBlock(r *resource) {
+	kind, elem := r.handle.Resource, r.handle.Elem
+	constants, textures, storage := c.Layout.rules()
+	name, decoration, storage16 := "type."+className(kind), spv.DecorationBlock, spv.CapabilityStorageBuffer16BitAccess
+	r.class, r.form.rule = spv.StorageClassStorageBuffer, storage
+	switch {
+	case r.isCounter:
+		name, elem = "type.ACSBuffer.counter", c.m.Intern(ir.Type{
+			Kind: ir.Struct, Name: "counter", Fields: []*ir.Type{c.m.SignedInt(32, ir.Signed)}, Members: []ir.Member{{Name: "counter"}},
+		})
+	case kind.Shape == ir.RawBuffer:
+		elem = c.m.Tuple(c.m.Array(c.m.I32, 0))
+	case kind.Shape == ir.StructuredBuffer:
+		name += "." + typeName(elem)
+		elem = c.m.Intern(ir.Type{
+			Kind: ir.Struct, Name: strconv.FormatBool(kind.RowMajor),
+			Fields: []*ir.Type{c.m.Array(elem, 0)}, Members: []ir.Member{{RowMajor: kind.RowMajor}},
+		})
+	case r.binding.PushConstant:
+		name, r.class, storage16 = "type.PushConstant."+elem.Name, spv.StorageClassPushConstant, spv.CapabilityStoragePushConstant16
+	case r.binding.ShaderRecord:
+		name, r.class = "type.ShaderRecordBufferKHR."+elem.Name, spv.StorageClassShaderRecordBufferKHR
+	case kind.Shape == ir.TextureBuffer:
+		name, r.form.rule = name+"."+elem.Name, textures
+	default:
+		name, r.form.rule = name+"."+elem.Name, constants
+		r.class, storage16 = spv.StorageClassUniform, spv.CapabilityUniformAndStorageBuffer16BitAccess
+	}
+	if r.binding.Block {
+		name = "type." + r.name
+	}
+	if holdsScalar(elem, 16) {
+		c.require(storage16)
+	}
+	readOnly := r.class == spv.StorageClassStorageBuffer && !kind.Writable
+	if r.class == spv.StorageClassStorageBuffer && c.version < spv.Version1_3 {
+		r.class, decoration = spv.StorageClassUniform, spv.DecorationBufferBlock
+	}
+	r.element = c.blockType(name, elem, r.form, decoration, readOnly)
+}
+
+func (c *compiler) blockType(name string, t *ir.Type, f form, decoration spv.Decoration, readOnly bool) id {
+	key := typeKey{c.m.Intern(ir.Type{Kind: ir.Target, Name: name, Fields: []*ir.Type{t}}), f} // apart from t itself
+	if c.types[key] == 0 {
+		block := c.structType(t, f, name)
+		c.decorate(block, decoration)
+		for i := range t.Fields {
+			if readOnly {
+				c.decorateMember(block, i, spv.DecorationNonWritable)
+			}
+		}
+		c.types[key] = block
+	}
+	return c.types[key]
+}
+
+// className returns HLSL's name for a kind of resource.
+func className(kind ir.Resource) string {
+	name := [...]string{
+		ir.Texture1D: "Texture1D", ir.Texture2D: "Texture2D", ir.Texture3D: "Texture3D", ir.TextureCube: "TextureCube",
+		ir.TypedBuffer: "Buffer", ir.RawBuffer: "ByteAddressBuffer", ir.StructuredBuffer: "StructuredBuffer",
+		ir.ConstantBuffer: "ConstantBuffer", ir.TextureBuffer: "TextureBuffer", ir.Sampler: "SamplerState",
+		ir.AccelerationStructure: "RaytracingAccelerationStructure", ir.FeedbackTexture: "FeedbackTexture2D",
+		ir.SubpassInput: "SubpassInput", ir.RayQuery: "RayQuery",
+	}[kind.Shape]
+	if kind.Multisampled {
+		name += "MS"
+	}
+	if kind.Arrayed {
+		name += "Array"
+	}
+	switch {
+	case kind.Append:
+		return "Append" + name
+	case kind.Consume:
+		return "Consume" + name
+	case kind.Ordered:
+		return "RasterizerOrdered" + name
+	case kind.Writable && kind.Shape != ir.FeedbackTexture:
+		return "RW" + name
+	}
+	return name
+}
+
+// typeName returns the name of an element type within the name of its buffer's type.
+func typeName(t *ir.Type) string {
+	switch t.Kind {
+	case ir.Vector:
+		return "v" + strconv.Itoa(t.Len) + typeName(t.Elem)
+	case ir.Matrix:
+		return "mat" + strconv.Itoa(t.Len) + typeName(t.Elem)
+	case ir.Float:
+		return [...]string{2: "half", 4: "float", 8: "double"}[t.Bits/8]
+	case ir.Int:
+		name := [...]string{0: "bool", 1: "char", 2: "short", 4: "int", 8: "int64"}[t.Bits/8]
+		if t.Sign == ir.Unsigned {
+			return "u" + name
+		}
+		return name
+	}
+	return t.Name
+}
+
+// userType returns the HLSL type of a resource as -fspv-reflect records it.
+func userType(r *resource) string {
+	kind, elem := r.handle.Resource, r.handle.Elem
+	name := strings.ToLower(className(kind))
+	switch {
+	case r.binding.Block:
+		return name[:1] + "buffer"
+	case elem == nil || kind.Shape == ir.RawBuffer:
+		return name
+	case elem.Kind == ir.Vector:
+		return name + ":<" + typeName(elem.Elem) + strconv.Itoa(elem.Len) + ">"
+	case elem.Kind == ir.Matrix:
+		return name + ":<" + typeName(elem.Scalar()) + strconv.Itoa(elem.Len) + "x" + strconv.Itoa(elem.Elem.Lanes()) + ">"
+	}
+	return name + ":<" + typeName(elem) + ">"
+}
+
+func (c *compiler) sampledImageType(image id) id {
+	return c.namedType("type.sampled.image", spv.OpTypeSampledImage, image)
+}
+
+// texelScalar returns the type that an image reads and writes for an element type.
+func (c *compiler) texelScalar(elem *ir.Type) *ir.Type {
+	switch scalar := elem.Scalar(); {
+	case scalar.Bits == 64 || scalar.Bits == 32:
+		return scalar
+	case scalar.Kind == ir.Float:
+		return c.m.F32
+	default:
+		return c.m.SignedInt(32, scalar.Sign)
+	}
+}
+
+func (c *compiler) imageType(r *resource) id {
+	kind, elem := r.handle.Resource, r.handle.Elem
+	if kind.Shape == ir.FeedbackTexture {
+		c.failf(r.pos, "%s is not supported in SPIR-V", className(kind))
+		return c.newID()
+	}
+	if elem.IsAggregate() || elem.Scalar() == c.m.F64 {
+		c.failf(r.pos, "a %s of anything but scalars or vectors of integers or floats is not supported in SPIR-V", className(kind))
+		return c.newID()
+	}
+	shape := [...]struct {
+		dim  spv.Dim
+		name string
+	}{
+		ir.Texture1D: {spv.Dim1D, "1d"}, ir.Texture2D: {spv.Dim2D, "2d"}, ir.Texture3D: {spv.Dim3D, "3d"},
+		ir.TextureCube: {spv.DimCube, "cube"}, ir.TypedBuffer: {spv.DimBuffer, "buffer"},
+		ir.SubpassInput: {spv.DimSubpassData, "subpass"},
+	}[kind.Shape]
+	name := "type." + shape.name + ".image"
+	if kind.Arrayed {
+		name += ".array"
+	}
+	c.requireForImage(kind, elem)
+	const unknownDepth = 2
+	sampled := 1 + bit(kind.Writable || kind.Shape == ir.SubpassInput)
+	return c.namedType(name, spv.OpTypeImage, c.typeID(c.texelScalar(elem)), uint32(shape.dim),
+		unknownDepth, bit(kind.Arrayed), bit(kind.Multisampled), sampled, uint32(c.imageFormat(r)))
+}
+
+func (c *compiler) requireForImage(kind ir.Resource, elem *ir.Type) {
+	for _, row := range [...]struct {
+		applies    bool
+		capability spv.Capability
+	}{
+		{kind.Writable && kind.Shape == ir.Texture1D, spv.CapabilityImage1D},
+		{kind.Writable && kind.Shape == ir.TypedBuffer, spv.CapabilityImageBuffer},
+		{kind.Writable && kind.Multisampled, spv.CapabilityStorageImageMultisample},
+		{kind.Writable && kind.Multisampled && kind.Arrayed, spv.CapabilityImageMSArray},
+		{kind.Arrayed && kind.Shape == ir.TextureCube, spv.CapabilitySampledCubeArray},
+		{elem.Scalar().Bits == 64, spv.CapabilityInt64ImageEXT},
+	} {
+		if row.applies {
+			c.require(row.capability)
+		}
+	}
+}
+
+// imageFormat returns the stated format of an image, or else the one that its element type spells out.
+func (c *compiler) imageFormat(r *resource) spv.ImageFormat {
+	name, kind, scalar := r.binding.VkFormat, r.handle.Resource, r.handle.Elem.Scalar()
+	if name == "" {
+		if c.UnknownImageFormat || !kind.Writable && kind.Shape != ir.TypedBuffer {
+			return spv.ImageFormatUnknown
+		}
+		bits, suffix := scalar.Bits, [...]string{ir.Signless: "f", ir.Signed: "i", ir.Unsigned: "ui"}[scalar.Sign]
+		if scalar.MinPrecision {
+			bits = 16
+		}
+		name = "r" + "gba"[:r.handle.Elem.Lanes()-1] + strconv.Itoa(bits) + suffix
+	}
+	for _, format := range spv.KindImageFormat.Entries() {
+		if strings.EqualFold(format.Name, name) {
+			return spv.ImageFormat(format.Value)
+		}
+	}
+	if r.binding.VkFormat != "" {
+		c.failf(r.pos, "unknown image format %q", name)
+	}
+	return spv.ImageFormatUnknown
+}
