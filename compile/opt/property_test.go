@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
 )
 
@@ -18,6 +19,9 @@ func TestRandomProgramsKeepTheirMeaning(t *testing.T) {
 				_, before := randomModule(seed)
 				m, after := randomModule(seed)
 				if err := opt.Optimize(m, options); err != nil {
+					t.Fatal(err)
+				}
+				if err := ir.Verify(m); err != nil {
 					t.Fatal(err)
 				}
 				for _, in := range [][2]int32{{0, 1}, {2, -1}, {7, 2}, {1, 0}} {

@@ -35,10 +35,10 @@ func landmarks(f *ir.Function) []bool {
 // fallsInto reports whether the only way into end is to run off the end of header's
 // construct, and not by a break or continue from a construct within it.
 func fallsInto(header, end *ir.Block) bool {
-	if len(end.Preds) != 1 || len(end.Preds[0].Succs()) != 1 {
+	if len(end.Preds) != 1 {
 		return false
 	}
-	for b := header; b != end.Preds[0]; {
+	for b := header; ; {
 		switch succs := b.Succs(); {
 		case b != header && b.Merge != nil:
 			b = b.Merge
@@ -52,10 +52,9 @@ func fallsInto(header, end *ir.Block) bool {
 			return false
 		}
 		if b == header || b == end || b == header.Merge || b == header.Continue {
-			return false
+			return b == end
 		}
 	}
-	return true
 }
 
 // neverRepeat makes header the head of a loop that runs once, which is how structured
