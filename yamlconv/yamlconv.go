@@ -38,7 +38,8 @@ type BuildOptions struct {
 	Warn     func(error)       // told where a stated value is not the computed one; may be nil
 }
 
-// Build returns the binary that a YAML or JSON document describes.
+// Build returns the binary that a YAML or JSON document describes. An error or a
+// warning may share memory with text.
 func Build(text []byte, opts BuildOptions) ([]byte, error) {
 	if err := container.FileSize.Check(len(text)); err != nil {
 		return nil, err
@@ -61,7 +62,7 @@ func Build(text []byte, opts BuildOptions) ([]byte, error) {
 	return mapping.Config{Formats: formats, LLVM: opts.LLVM, Warn: opts.Warn}.Build(doc)
 }
 
-// Preprocess returns a file's text with its macros replaced.
+// Preprocess returns a file's text with its macros replaced. It may share memory with text.
 func Preprocess(text []byte, opts BuildOptions) (string, error) {
 	file, err := parse.Split(opts.File, text, opts.Defines)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unsafe"
 
 	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,9 +15,10 @@ import (
 
 // Decode turns a file into text with "\n" line ends. It honours and drops a
 // byte-order mark; bytes that are not UTF-8, as in a Latin-1 comment, pass through.
+// The text may share memory with data, which must not change afterwards.
 func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(utf.BOMOverride(transform.Nop), data)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
+	decoded, _, err := transform.String(utf.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data)))
+	return strings.ReplaceAll(decoded, "\r\n", "\n"), err
 }
 
 // Error is a fault at a place in a text. A parser of embedded code leaves File
