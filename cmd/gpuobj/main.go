@@ -32,6 +32,7 @@ var dropIns = []dropIn{
 	{"obj2yaml", "print a binary in LLVM's YAML", obj2yaml},
 	{"yaml2obj", "build a binary from LLVM's YAML or gpuobj's", yaml2obj},
 	{"llvm-objcopy", "dump, add, update and remove the sections of a binary", objcopy},
+	{"llvm-dis", "print DXIL's bitcode as LLVM assembly", llvmDis},
 }
 
 // program is the name that messages start with.

@@ -58,6 +58,12 @@ func (a *Attributes) effects() Effects {
 	return effects | convergent
 }
 
+// IsAdvisoryBundle reports whether an operand bundle only informs or restrains
+// optimisations that this compiler does not make. Front ends drop those.
+func IsAdvisoryBundle(tag string) bool {
+	return tag == "convergencectrl" || tag == "align" || tag == "nonnull" || tag == "dereferenceable"
+}
+
 // CallConv is a calling convention, numbered as in LLVM.
 type CallConv uint16
 

@@ -113,6 +113,9 @@ func (p *parser) expected(what string, known ...string) {
 	p.fail("expected " + what + ", found '" + p.spelling(p.tok.pos) + "'" + source.Suggest(p.tok.text, slices.Values(known)))
 }
 
+// here is a call so that Go evaluates it before any call to its right.
+func (p *parser) here() int { return p.tok.pos }
+
 func (p *parser) next() token {
 	t := p.tok
 	p.tok = p.scan()
@@ -201,7 +204,7 @@ func (p *parser) unsigned(most uint64) uint64 {
 }
 
 func (p *parser) alignment() uint32 {
-	at, n := p.tok.pos, p.unsigned(math.MaxUint32)
+	at, n := p.here(), p.unsigned(math.MaxUint32)
 	if n == 0 || n&(n-1) != 0 {
 		p.failAt(at, "the alignment must be a power of two")
 	}

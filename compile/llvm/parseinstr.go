@@ -76,7 +76,7 @@ func (p *parser) computation(v *ir.Value, second func(*ir.Type) *ir.Value) {
 		p.gep(v)
 		return
 	}
-	at, x := p.tok.pos, p.operand().Type
+	at, x := p.here(), p.operand().Type
 	switch v.Type = x; {
 	case v.Op.IsBinary() || v.Op == ir.OpICmp || v.Op == ir.OpFCmp:
 		p.expect(',')
@@ -106,7 +106,7 @@ func (p *parser) computation(v *ir.Value, second func(*ir.Type) *ir.Value) {
 }
 
 func (p *parser) gep(v *ir.Value) {
-	at, base := p.tok.pos, len(p.args)
+	at, base := p.here(), len(p.args)
 	v.Elem = p.typ()
 	for p.nextOperand(); p.moreOperands(); {
 		p.operand()
@@ -283,11 +283,10 @@ func (p *parser) callSignature(stated *ir.Type) *ir.Type {
 	return p.m.FuncType(stated, params...)
 }
 
-// operandBundle drops the bundles that only constrain optimisation or inform it.
 func (p *parser) operandBundle() {
 	at := p.tok.pos
 	tag := p.quoted()
-	if p.mode == exactDXIL || !slices.Contains([]string{"convergencectrl", "align", "nonnull", "dereferenceable"}, tag) {
+	if p.mode == exactDXIL || !ir.IsAdvisoryBundle(tag) {
 		p.failAt(at, "the operand bundle "+p.spelling(at)+" is not supported")
 	}
 	p.parenthesised()

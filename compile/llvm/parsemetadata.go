@@ -72,7 +72,7 @@ func (p *parser) nodeOperand() *ir.Metadata {
 	if p.acceptWord("null") {
 		return nil
 	}
-	at, md := p.tok.pos, p.metadataOperand()
+	at, md := p.here(), p.metadataOperand()
 	if md.Kind == ir.MDValue && md.Value.IsLocal() {
 		p.failAt(at, "a metadata node cannot hold a local value")
 	}

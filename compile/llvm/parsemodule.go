@@ -151,7 +151,8 @@ func (p *parser) function(hasBody bool) {
 	p.linkage(&said)
 	conv := p.callConv()
 	attrs.Result = p.attributes()
-	result, name := p.typ(), p.tok
+	result := p.typ()
+	name := p.tok
 	if !p.accept(tokGlobal) {
 		p.expected("the function's name")
 	}

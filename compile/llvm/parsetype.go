@@ -62,7 +62,7 @@ func (p *parser) signature(result *ir.Type, after func()) *ir.Type {
 			p.fail("'...' must come last")
 		}
 		if t.Variadic = p.acceptWord("..."); !t.Variadic {
-			at, param := p.tok.pos, p.typ()
+			at, param := p.here(), p.typ()
 			if param.Kind == ir.Void || param.Kind == ir.Func || param.Kind == ir.Label {
 				p.failAt(at, "no parameter can have type "+typeName(param))
 			}
@@ -171,7 +171,7 @@ func (p *parser) scalarType(word string) *ir.Type {
 
 // sequence parses "4 x float" and the closing mark.
 func (p *parser) sequence(kind ir.Kind, closing tokenKind) *ir.Type {
-	at, n := p.tok.pos, int(p.unsigned(min(math.MaxUint32, math.MaxInt)))
+	at, n := p.here(), int(p.unsigned(min(math.MaxUint32, math.MaxInt)))
 	p.expectWord("x")
 	elem := p.storableType()
 	if kind != ir.Array && (n == 0 || !elem.IsElement() && (kind == ir.Vector || elem.Kind != ir.Vector)) {
@@ -182,7 +182,7 @@ func (p *parser) sequence(kind ir.Kind, closing tokenKind) *ir.Type {
 }
 
 func (p *parser) storableType() *ir.Type {
-	at, t := p.tok.pos, p.typ()
+	at, t := p.here(), p.typ()
 	if !t.IsStorable() {
 		p.failAt(at, "memory cannot hold a value of type "+typeName(t))
 	}

@@ -92,7 +92,7 @@ func (p *parser) constant(t *ir.Type) *ir.Value {
 
 // part parses a constant with its type, which must be t.
 func (p *parser) part(t *ir.Type) *ir.Value {
-	at, stated := p.tok.pos, p.typ()
+	at, stated := p.here(), p.typ()
 	if stated != t {
 		p.failAt(at, "expected a part of type "+typeName(t)+", not "+typeName(stated))
 	}

@@ -14,6 +14,7 @@ const (
 	blockAttachments     = 16
 	blockTypes           = 17
 	blockUseLists        = 18
+	blockBundleTags      = 21
 	blockMetadataKinds   = 22
 	blockStrings         = 23
 	blockScopes          = 26
@@ -125,9 +126,9 @@ const (
 	constShuffleTyped   = 19
 	constInBoundsGEP    = 20
 	constData           = 22
-	constFlaggedGEP     = 24
 	constPoison         = 26
 	constAsm            = 30
+	constFlaggedGEP     = 32
 )
 
 // Records of metadata, besides debug info.
@@ -181,7 +182,7 @@ const (
 	instFreeze         = 58
 	instTypedRMW       = 59
 	funcFirstDebug     = 61
-	funcLastDebug      = 65
+	funcLastDebug      = 66
 )
 
 // Bits of the field that holds a call's convention.
@@ -199,6 +200,7 @@ const (
 const (
 	allocaAlignMask    = 1<<5 - 1
 	allocaExplicitType = 1 << 6
+	allocaSpecial      = 1<<5 | 1<<7
 
 	variableConstant     = 1 << 0
 	variableExplicitType = 1 << 1

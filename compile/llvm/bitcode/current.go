@@ -14,7 +14,8 @@ import (
 type currentTables struct {
 	strings    []byte         // the names of symbols
 	localNodes []*ir.Metadata // those of the functions that have been read
-	scopes     int            // names seen
+	bundleTags []string
+	scopes     int // names seen
 }
 
 // findStrings looks ahead for the table of names, which follows the module.
@@ -155,8 +156,13 @@ func (r *reader) inlineAsm(t *ir.Type) *ir.Value {
 
 // isDropped reports whether a record of a function only informs debuggers or optimisers.
 func (r *reader) isDropped() bool {
-	return r.Code == funcLocation || r.Code == funcSameLocation || r.Code == funcBundle ||
-		funcFirstDebug <= r.Code && r.Code <= funcLastDebug
+	if r.Code == funcBundle {
+		if tag := pick(r, r.bundleTags, "operand bundle"); !ir.IsAdvisoryBundle(tag) {
+			r.failf("the operand bundle %q is not supported", tag)
+		}
+		return true
+	}
+	return r.Code == funcLocation || r.Code == funcSameLocation || funcFirstDebug <= r.Code && r.Code <= funcLastDebug
 }
 
 func (b *metadataReader) currentRecord() {

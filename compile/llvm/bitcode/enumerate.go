@@ -29,6 +29,8 @@ type numbering struct {
 	nodeIDs   []int32
 	typesSeen []bool // by constant id
 
+	zeros, undefs []*ir.Value // by type id
+
 	attributes attributeTable
 	kinds      []string
 	kindIDs    map[string]int
@@ -45,6 +47,7 @@ func (n *numbering) module(m *ir.Module, encoding Encoding) {
 	n.identified, n.typeIDs = m.Identified(), make([]int32, m.NumTypes())
 	n.valueIDs, n.typesSeen = make([]int32, m.NumConstants()), make([]bool, m.NumConstants())
 	n.nodeIDs, n.kindIDs = make([]int32, m.NumMetadata()), map[string]int{}
+	n.zeros, n.undefs = make([]*ir.Value, m.NumTypes()), make([]*ir.Value, m.NumTypes())
 	for _, kind := range slices.Concat(builtinKinds, encoding.MetadataKinds) {
 		n.kind(kind)
 	}
@@ -167,6 +170,7 @@ func (n *numbering) operandTypes(v *ir.Value) {
 
 // constant numbers v after its parts, or counts one more use of it.
 func (n *numbering) constant(v *ir.Value) {
+	v = n.representative(v)
 	if id := n.valueIDs[v.ID]; id != 0 {
 		n.values[id-1].uses++
 		return
@@ -181,16 +185,26 @@ func (n *numbering) constant(v *ir.Value) {
 
 // parts returns the constants that v's record refers to.
 func parts(v *ir.Value) []*ir.Value {
-	if v.Op == ir.OpAggregate && (isData(v) || isNull(v)) {
+	if v.Op == ir.OpAggregate && (isData(v) || v.IsZero()) {
 		return nil
 	}
 	return v.Args
 }
 
-// isNull does not look into parts: LLVM has already made those null that can be.
-func isNull(v *ir.Value) bool {
-	zero := func(v *ir.Value) bool { return v.Op == ir.OpZero || v.Op == ir.OpConst && v.Imm == 0 }
-	return zero(v) || v.Op == ir.OpAggregate && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return !zero(part) })
+// representative returns the first that was seen of the constants that bitcode
+// spells as it spells v: the forms of zero, or undef and poison.
+func (n *numbering) representative(v *ir.Value) *ir.Value {
+	var first **ir.Value
+	switch {
+	case v.IsUndefined():
+		first = &n.undefs[v.Type.ID]
+	case v.Op != ir.OpConst && v.IsZero():
+		first = &n.zeros[v.Type.ID]
+	default:
+		return v
+	}
+	*first = cmp.Or(*first, v)
+	return *first
 }
 
 // isData reports whether an aggregate's record holds the bits of its elements.
@@ -268,7 +282,9 @@ func (n *numbering) leave(f *ir.Function, constants []counted) {
 
 func (n *numbering) typeID(t *ir.Type) uint64 { return uint64(n.typeIDs[t.ID] - 1) }
 
-func (n *numbering) constantID(v *ir.Value) uint64 { return uint64(n.valueIDs[v.ID] - 1) }
+func (n *numbering) constantID(v *ir.Value) uint64 {
+	return uint64(n.valueIDs[n.representative(v).ID] - 1)
+}
 
 // nodeOrNull returns a node's number plus one, or zero.
 func (n *numbering) nodeOrNull(md *ir.Metadata) uint64 {

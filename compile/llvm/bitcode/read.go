@@ -11,17 +11,29 @@ import (
 	"github.com/gpuobj/gpuobj/container"
 )
 
-// Read returns the module in DXIL's or current LLVM's bitcode, without verifying it.
-// A fault, or anything that GPU code does not use, is a [*container.Error].
-//
-// Current bitcode is input for the compiler. It loses its debug info, and the
-// attributes that only inform optimisation.
-func Read(data []byte) (m *ir.Module, encoding Encoding, err error) {
+// Read returns all of the module in DXIL's bitcode, without verifying it. A fault,
+// or anything that GPU code does not use, is a [*container.Error].
+func Read(data []byte) (*ir.Module, Encoding, error) { return read(data, false) }
+
+// Load reads and verifies a module for the compiler, from DXIL's or current LLVM's
+// bitcode. It drops debug info, and attributes that only inform optimisation.
+func Load(data []byte) (*ir.Module, error) {
+	m, _, err := read(data, true)
+	if err != nil {
+		return nil, err
+	}
+	if err := ir.Verify(m); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func read(data []byte, forCompiler bool) (m *ir.Module, encoding Encoding, err error) {
 	if !bytes.HasPrefix(data, []byte(Magic)) {
 		return nil, Encoding{}, container.Errorf("bitcode", 0, "this is not LLVM bitcode")
 	}
 	r := &reader{
-		Reader: bitstream.NewReader(data), m: ir.NewModule(), data: data, budget: 8*len(data) + 1024,
+		Reader: bitstream.NewReader(data), m: ir.NewModule(), data: data, budget: 8*len(data) + 1024, forCompiler: forCompiler,
 		groups: map[uint64]*group{}, kinds: map[uint64]string{}, forward: map[uint64]*ir.Value{},
 	}
 	r.implied = imply(r.m)
@@ -58,7 +70,8 @@ type reader struct {
 	fields   []uint64 // what is left of the current record
 	budget   int      // of items that take memory but no room in the file
 
-	current bool // not LLVM 3.7
+	forCompiler bool
+	current     bool // not LLVM 3.7
 	currentTables
 
 	types   []*ir.Type
@@ -192,9 +205,8 @@ func (r *reader) module() {
 	if len(r.bodies) > 0 {
 		r.failf("the function %q has no body", r.bodies[0].Name)
 	}
-	if r.current {
+	if r.forCompiler {
 		r.m.DropDebugInfo(append(r.nodes, r.localNodes...))
-		r.encoding = Encoding{}
 	}
 }
 
@@ -220,6 +232,8 @@ func (r *reader) moduleBlock() {
 		r.useLists("")
 	case blockFunction:
 		r.function()
+	case blockBundleTags:
+		r.records(func() { r.bundleTags = append(r.bundleTags, r.text()) })
 	case blockScopes:
 		r.records(r.scopeName)
 	default:
@@ -230,12 +244,7 @@ func (r *reader) moduleBlock() {
 func (r *reader) moduleRecord() {
 	switch r.Code {
 	case moduleVersion:
-		version := r.field()
-		if r.current = version == versionCurrent; r.current {
-			r.findStrings()
-		} else if version != versionDXIL {
-			r.failf("version %d of bitcode is not supported", version)
-		}
+		r.version()
 	case moduleTriple:
 		r.m.Triple = r.text()
 	case moduleDataLayout:
@@ -260,6 +269,18 @@ func (r *reader) moduleRecord() {
 	case moduleNamesAt, moduleHash:
 	default:
 		r.unsupported("module")
+	}
+}
+
+func (r *reader) version() {
+	switch version := r.field(); {
+	case version == versionCurrent && r.forCompiler:
+		r.current = true
+		r.findStrings()
+	case version == versionCurrent:
+		r.failf("this is the bitcode of a later LLVM than DXIL's 3.7: it can be compiled, but not shown as text")
+	case version != versionDXIL:
+		r.failf("version %d of bitcode is not supported", version)
 	}
 }
 

@@ -107,7 +107,9 @@ func (c *constantReader) resolve(id int) *ir.Value {
 	if fault := v.TypeFault(); fault != "" {
 		c.failf("constant %s: %s", v.Op, fault)
 	}
-	c.values[id] = c.m.ConstExpr(v)
+	if c.values[id] = c.m.ConstExpr(v); v.IsZero() { // or shared parts would make later tests exponential
+		c.values[id] = c.m.Zero(v.Type)
+	}
 	c.measure(c.values[id])
 	c.Code, c.fields = code, fields
 	c.depth--

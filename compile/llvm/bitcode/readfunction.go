@@ -301,6 +301,9 @@ func (r *reader) alloca(v *ir.Value) {
 	if bits&allocaExplicitType == 0 {
 		t = r.pointee(t)
 	}
+	if bits&allocaSpecial != 0 {
+		r.failf("inalloca and swifterror are not supported")
+	}
 	if count != r.one {
 		r.push(count)
 	}

@@ -37,7 +37,7 @@ func (w *writer) constants(constants []counted, ofModule bool) {
 
 func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, code int) {
 	switch {
-	case isNull(v):
+	case v.IsZero():
 		return plain, constNull
 	case v.IsUndefined():
 		return plain, constUndef
