@@ -171,8 +171,15 @@ func (p *parser) scalarType(word string) *ir.Type {
 
 // sequence parses "4 x float" and the closing mark.
 func (p *parser) sequence(kind ir.Kind, closing tokenKind) *ir.Type {
+	if digits, _, joined := strings.Cut(p.tok.text, "x"); joined && p.tok.kind == tokNumber { // as in 4xi32
+		p.tok.text, p.at = digits, p.tok.pos+len(digits)
+	}
 	at, n := p.here(), int(p.unsigned(min(math.MaxUint32, math.MaxInt)))
-	p.expectWord("x")
+	if !strings.HasPrefix(p.word(), "x") {
+		p.expected("'x'")
+	}
+	p.at = p.tok.pos + 1
+	p.next()
 	elem := p.storableType()
 	if kind != ir.Array && (n == 0 || !elem.IsElement() && (kind == ir.Vector || elem.Kind != ir.Vector)) {
 		p.failAt(at, "a vector needs at least one integer, float or pointer")

@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ func (p *parser) value(t *ir.Type) *ir.Value {
 		v = p.local(t)
 	case p.tok.kind == tokGlobal:
 		v = p.symbol(p.next(), t)
-	case p.tok.kind == tokNumber:
+	case p.tok.kind == tokNumber || isHexInteger(p.word()):
 		return p.number(t)
 	default:
 		p.descend(&p.valueDepth)
@@ -180,8 +181,20 @@ func (p *parser) number(t *ir.Type) *ir.Value {
 	return v
 }
 
+func isHexInteger(word string) bool {
+	return strings.HasPrefix(word, "u0x") || strings.HasPrefix(word, "s0x")
+}
+
 // integer takes a number that fits t as signed or as unsigned.
 func (p *parser) integer(text string, t *ir.Type) *ir.Value {
+	if isHexInteger(text) {
+		n, err := strconv.ParseUint(text[3:], 16, 64)
+		if unused := 64 - bits.Len64(n); err == nil && text[0] == 's' { // its highest set bit is the sign
+			text = strconv.FormatInt(int64(n)<<unused>>unused, 10)
+		} else if err == nil {
+			text = strconv.FormatUint(n, 10)
+		}
+	}
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 		if t.Bits < 64 && n>>t.Bits != 0 && n>>(t.Bits-1) != -1 {
 			return nil
@@ -208,18 +221,18 @@ func (p *parser) float(text string, t *ir.Type) *ir.Value {
 		return nil
 	}
 	if digits, short := strings.CutPrefix(digits, shortFloatLetter(t)); short && t.Bits == 16 {
-		if bits, err := strconv.ParseUint(digits, 16, 16); err == nil {
-			return p.m.Const(t, bits)
+		if raw, err := strconv.ParseUint(digits, 16, 16); err == nil {
+			return p.m.Const(t, raw)
 		}
 	}
-	bits, err := strconv.ParseUint(digits, 16, 64)
-	switch x := math.Float64frombits(bits); {
+	raw, err := strconv.ParseUint(digits, 16, 64)
+	switch x := math.Float64frombits(raw); {
 	case err != nil:
 		return nil
 	case t.Bits == 64:
-		return p.m.Const(t, bits)
-	case t.Bits == 32 && math.IsNaN(x) && bits<<12>>41 != 0: // the hardware would make it quiet
-		return p.m.Const(t, bits>>63<<31|0xff<<23|bits<<12>>41)
+		return p.m.Const(t, raw)
+	case t.Bits == 32 && math.IsNaN(x) && raw<<12>>41 != 0: // the hardware would make it quiet
+		return p.m.Const(t, raw>>63<<31|0xff<<23|raw<<12>>41)
 	default:
 		return p.m.ConstFloat(t, x)
 	}

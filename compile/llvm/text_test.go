@@ -127,6 +127,8 @@ func TestSpellings(t *testing.T) {
 		{"@g = global float 0.1", "float 0x3FB99999A0000000"},
 		{"@g = global half +1.5e+0", "half 0xH3E00"},
 		{"@g = global bfloat 0xR3F80", "bfloat 0xR3F80"},
+		{"@g = global [2x<4 xi8>] undef", "[2 x <4 x i8>]"},
+		{"@g = global [2 x i16] [i16 u0xFF, i16 s0xFE]", "[i16 255, i16 -2]"},
 		{"@g = global i128 -2", "i128 -2"},
 		{"@g = global <2 x i1> <i1 1, i1 true>", "splat (i1 true)"},
 		{"@g = global i32* null @h = global ptr @g", "@g = global ptr null"},
