@@ -1,11 +1,14 @@
 package dxdoc
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"strings"
 	"sync"
 
+	"github.com/gpuobj/gpuobj/compile/llvm"
+	"github.com/gpuobj/gpuobj/compile/llvm/bitcode"
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/dxbc/sm4"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
@@ -14,13 +17,24 @@ import (
 // listing is the code of a part as text. Listings are independent of each other,
 // so they are converted in parallel, before a document is written or after it is read.
 type listing struct {
-	part  *dxbc.Part
-	text  string
-	key   mapping.Key
-	fault error // why there is no text
+	llvm.Listing // of which model 4 code has only the text
+	part         *dxbc.Part
+	original     []byte // the bitcode, where the text does not give it back
+	key          mapping.Key
+	fault        error // why the conversion failed
 }
 
 func isTokens(part string) bool { return part == "SHDR" || part == "SHEX" }
+
+func holdsCode(p *dxbc.Part) bool {
+	switch body := p.Body.(type) {
+	case *dxbc.Program:
+		return len(body.Bitcode) > 0
+	case dxbc.Raw:
+		return isTokens(p.Name)
+	}
+	return false
+}
 
 // findListings notes the parts that hold code, and reports any damage on the way.
 func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
@@ -32,66 +46,75 @@ func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 		if p.Damage != nil {
 			m.Warnf("%w; the part is kept as bytes", p.Damage)
 		}
-		switch body := p.Body.(type) {
-		case *dxbc.Container:
-			d.findListings(m, body)
-		case dxbc.Raw:
-			if isTokens(p.Name) {
-				d.add(p)
-			}
+		if nested, ok := p.Body.(*dxbc.Container); ok {
+			d.findListings(m, nested)
+		} else if holdsCode(p) {
+			d.byPart[p] = &listing{part: p}
+			d.listings = append(d.listings, d.byPart[p])
 		}
 	}
 }
 
-func (d *document) add(p *dxbc.Part) *listing {
-	if d.byPart == nil {
-		d.byPart = map[*dxbc.Part]*listing{}
-	}
-	l := &listing{part: p}
-	d.listings, d.byPart[p] = append(d.listings, l), l
-	return l
-}
-
-// listingOf returns the listing to write for a part, which may have no text, or the one to read into.
-func (d *document) listingOf(m *mapping.Mapper, p *dxbc.Part) *listing {
-	if m.Reading() && m.Has("Code") {
-		return d.add(p)
-	}
-	return cmp.Or(d.byPart[p], new(listing))
-}
-
-func (l *listing) mapCode(m *mapping.Mapper) mapping.Key {
-	l.key = mapping.If(m, "Code", l.text != "", &l.text, mapping.Text)
-	return l.key
-}
-
-func (l *listing) disassemble() error {
-	l.text, l.fault = sm4.Disassemble(l.part.Body.(dxbc.Raw))
-	return nil
-}
-
-func (l *listing) assemble() error {
-	if !l.key.Present {
-		return nil
-	}
-	tokens, err := sm4.Assemble(l.text)
-	l.part.Body = dxbc.Raw(tokens)
-	return l.key.Locate(err)
-}
-
-// inParallel applies f to each listing, and returns the first one's error.
-func inParallel(listings []*listing, f func(*listing) error) error {
-	errs := make([]error, len(listings))
+// inParallel applies f to each listing.
+func inParallel(listings []*listing, f func(*listing)) {
 	var group sync.WaitGroup
 	for i, l := range listings {
-		if i == len(listings)-1 {
-			errs[i] = f(l)
+		if i < len(listings)-1 {
+			group.Go(func() { f(l) })
 		} else {
-			group.Go(func() { errs[i] = f(l) })
+			f(l)
 		}
 	}
 	group.Wait()
-	return cmp.Or(errs...)
+}
+
+func (l *listing) disassemble() {
+	switch body := l.part.Body.(type) {
+	case dxbc.Raw:
+		l.Text, l.fault = sm4.Disassemble(body)
+	case *dxbc.Program:
+		if l.Listing, l.fault = llvm.Disassemble(body.Bitcode); l.Inexact != nil {
+			l.original = body.Bitcode
+		}
+	}
+}
+
+func (l *listing) assemble() {
+	switch body := l.part.Body.(type) {
+	case dxbc.Raw:
+		var tokens []byte
+		tokens, l.fault = sm4.Assemble(l.Text)
+		l.part.Body = dxbc.Raw(tokens)
+	case *dxbc.Program:
+		body.Bitcode, l.fault = l.bitcode()
+	}
+}
+
+// bitcode assembles the text, unless it still describes the original module.
+func (l *listing) bitcode() ([]byte, error) {
+	if l.original == nil {
+		return llvm.Assemble(l.Text, l.Encoding)
+	}
+	before, unreadable := llvm.Disassemble(l.original)
+	if unreadable == nil && before.Text == l.Text {
+		return l.original, nil
+	}
+	edited, err := llvm.Assemble(l.Text, l.Encoding)
+	if err == nil && unreadable == nil { // only comments or spelling may have changed
+		if same, _ := llvm.Assemble(before.Text, l.Encoding); bytes.Equal(same, edited) {
+			return l.original, nil
+		}
+	}
+	return edited, err
+}
+
+// mapCode maps the Code key of a part, and returns its listing, which is empty if there is no such key.
+func (d *document) mapCode(m *mapping.Mapper, p *dxbc.Part) *listing {
+	l := cmp.Or(d.byPart[p], &listing{part: p})
+	if l.key = mapping.If(m, "Code", l.Text != "", &l.Text, mapping.Text); m.Reading() && l.key.Present {
+		d.listings = append(d.listings, l)
+	}
+	return l
 }
 
 func (d *document) mapProgram(m *mapping.Mapper, part *dxbc.Part, p *dxbc.Program) {
@@ -100,24 +123,70 @@ func (d *document) mapProgram(m *mapping.Mapper, part *dxbc.Part, p *dxbc.Progra
 	mapping.Field(m, "MinorVersion", &p.Minor, nibble)
 	mapping.Field(m, "ShaderKind", &p.Stage, bits(16, numberInLLVM[dxbc.Stage])).Doc("The stage.")
 	d.derived(m, "Size", &p.Size)
-	mapping.Default(m, "DXILMajorVersion", &p.DXILMajor, 1, mapping.Int).Doc("The default is 1.")
-	mapping.Default(m, "DXILMinorVersion", &p.DXILMinor, p.Minor, mapping.Int).Doc("The default is MinorVersion.")
+	usually(m, "DXILMajorVersion", &p.DXILMajor, 1, mapping.Int).Doc("The default is 1.")
+	usually(m, "DXILMinorVersion", &p.DXILMinor, p.Minor, mapping.Int).Doc("The default is MinorVersion.")
 	d.derived(m, "DXILSize", &p.BitcodeSize)
-	mapping.If(m, "DXIL", true, &p.Bitcode, byteList).Doc("The module as bitcode, in place of Code.")
+
+	l := d.mapCode(m, part)
+	l.key.Doc("The module, in the assembly language of LLVM 3.7.")
+	if m.When(l.key.Present) {
+		e := &l.Encoding
+		mapping.If(m, "Encoding", e.UnsortedConstants || len(e.MetadataKinds)+len(e.SymbolTables)+len(e.UseLists) > 0,
+			e, mapEncoding).Doc("What the bitcode says and the text cannot. None of it changes the module's meaning.")
+		if l.Inexact != nil {
+			m.Comment(l.Inexact.Error())
+		}
+		mapping.NonEmpty(m, "Original", &l.original, mapping.Bytes).
+			Doc("The producer's own bitcode. It is used while Code describes the same module.")
+	}
+	if l.fault != nil {
+		m.Comment(l.fault.Error())
+	}
+	key := mapping.If(m, "DXIL", !l.key.Present, &p.Bitcode, byteList).Doc("The module as bitcode, in place of Code.")
+	if key.Present && l.key.Present {
+		key.Failf("the program has Code already")
+	}
 }
 
-// disassemble lists the programs of a container and of those inside it.
+func mapEncoding(m *mapping.Mapper, e *bitcode.Encoding) {
+	mapping.NonEmpty(m, "MetadataKinds", &e.MetadataKinds, names).Doc("The kinds of attachment that follow LLVM's own.")
+	optional(m, "UnsortedConstants", &e.UnsortedConstants, mapping.Bool).Doc("Whether constants are in the order of their use.")
+	mapping.NonEmpty(m, "SymbolTables", &e.SymbolTables, mapping.List(mapping.Flow(mapSymbolTable))).
+		Doc("The order of each table of names that is not sorted.")
+	mapping.NonEmpty(m, "UseLists", &e.UseLists, mapping.List(mapping.Flow(mapUseList))).
+		Doc("The order in which the compiler held the uses of values and blocks.")
+}
+
+func mapSymbolTable(m *mapping.Mapper, t *bitcode.SymbolTable) {
+	optional(m, "Function", &t.Function, mapping.String)
+	mapping.Field(m, "Order", &t.Order, numbers)
+}
+
+func mapUseList(m *mapping.Mapper, u *bitcode.UseList) {
+	optional(m, "Function", &u.Function, mapping.String)
+	mapping.Field(m, "Value", &u.Value, mapping.Int)
+	optional(m, "Block", &u.Block, mapping.Bool)
+	mapping.Field(m, "Order", &u.Order, numbers)
+}
+
+// disassemble lists the program of a container, and those of the containers inside it.
 func disassemble(c *dxbc.Container) (string, error) {
 	var texts []string
 	for queue := []*dxbc.Container{c}; len(queue) > 0; queue = queue[1:] {
-		if p := queue[0].Part("SHEX", "SHDR"); p != nil {
-			l := listing{part: p}
-			if err := cmp.Or(l.disassemble(), l.fault); err != nil {
-				return "", err
-			}
-			texts = append(texts, l.text)
+		next := queue[0]
+		queue = append(queue, next.Embedded()...)
+		p := cmp.Or(next.Part("DXIL", "SHEX", "SHDR"), next.Part("ILDB"))
+		if p == nil {
+			continue
 		}
-		queue = append(queue, queue[0].Embedded()...)
+		l := listing{part: p, fault: p.Damage}
+		if holdsCode(p) {
+			l.disassemble()
+			texts = append(texts, l.Text)
+		}
+		if l.fault != nil {
+			return "", l.fault
+		}
 	}
 	if texts == nil {
 		return "", cmp.Or(c.Damage, errors.New("the container holds no code"))

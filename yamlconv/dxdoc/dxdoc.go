@@ -44,7 +44,7 @@ var Format = &mapping.Format{
 type document struct {
 	places   []mapping.Key // of the stated values; a Derived's At counts them from 1
 	listings []*listing
-	byPart   map[*dxbc.Part]*listing
+	byPart   map[*dxbc.Part]*listing // when writing
 }
 
 // build finishes reading, assembles the code and reports where stated values differ.
@@ -52,8 +52,11 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 	if err := m.Done(); err != nil {
 		return nil, err
 	}
-	if err := inParallel(d.listings, (*listing).assemble); err != nil {
-		return nil, err
+	inParallel(d.listings, (*listing).assemble)
+	for _, l := range d.listings {
+		if l.fault != nil {
+			return nil, l.key.Locate(l.fault)
+		}
 	}
 	data, mismatches, err := encode()
 	for _, mismatch := range mismatches {
@@ -76,11 +79,12 @@ func (d *document) prepare(m *mapping.Mapper, c *dxbc.Container) {
 		prepareForLLVM(m, c)
 		return
 	}
+	d.byPart = map[*dxbc.Part]*listing{}
 	d.findListings(m, c)
-	m.Fail(inParallel(d.listings, (*listing).disassemble))
+	inParallel(d.listings, (*listing).disassemble)
 	for _, l := range d.listings {
 		if l.fault != nil {
-			m.Warnf("%w; the code is kept as bytes", l.fault)
+			m.Warnf("%s: %w; the code is kept as bytes", l.part.Name, l.fault)
 		}
 	}
 }

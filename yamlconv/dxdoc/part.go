@@ -30,7 +30,8 @@ func (d *document) mapPart(m *mapping.Mapper, p *dxbc.Part) {
 		Doc("The part as its producer laid it out. It is used while it says what the other keys say.")
 	m.Comment("")
 
-	if _, signature := dxbc.NewBody(p.Name).(*dxbc.Signature); m.Reading() && p.Body == nil && (signature || !p.Size.Stated) {
+	// A Size alone is that many zeros, except that LLVM gives its signatures a header.
+	if m.Reading() && p.Body == nil && (!p.Size.Stated || dxbc.HasMinPrecision(p.Name)) {
 		p.Body = dxbc.NewBody(p.Name)
 	}
 }
@@ -111,8 +112,7 @@ func (d *document) mapRaw(b bodies) {
 	m, p := b.m, b.part
 	raw, present := p.Body.(dxbc.Raw)
 	if m.When(isTokens(p.Name)) {
-		l := d.listingOf(m, p)
-		key := l.mapCode(m).Doc("SHDR or SHEX: the program, in fxc's assembly syntax.")
+		key := d.mapCode(m, p).key.Doc("SHDR or SHEX: the program, in fxc's assembly syntax.")
 		b.set(key, dxbc.Raw{})
 		present = present && !key.Present
 	}
