@@ -60,14 +60,17 @@ func run(args []string) error {
 	return runApp(args)
 }
 
-// relaxCollector puts off the first collection until the heap reaches 24 MB, which
-// most runs never do. From then on memory stays in proportion to the job.
+// relaxCollector puts off the first collection until 32 MB are in use, which most
+// runs never reach. From then on the collector works as usual.
 func relaxCollector() {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(600)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 150)
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(32<<20)
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
 }
 
 func version() string {

@@ -159,7 +159,7 @@ func (m *Mapper) decodeHex(text string) []byte {
 	n, err := hex.Decode(digits, digits)
 	if bad, ok := errors.AsType[hex.InvalidByteError](err); ok {
 		at := strings.IndexByte(text, byte(bad))
-		m.Fail(m.Here().Locate(source.Errorf("", text, at, "expected a hex digit, found %q", text[at:at+1])))
+		m.Fail(m.Here().Locate(source.Errorf("", text, at, "expected a hex digit, found %.1q", text[at:])))
 	} else if err != nil {
 		m.Failf("expected two hex digits for each byte, found %d digits", len(digits))
 	}

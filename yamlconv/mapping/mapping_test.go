@@ -283,6 +283,7 @@ func TestMessages(t *testing.T) {
 		"Offset: 1.5":                    `3:9: Offset: expected an integer, found "1.5"`,
 		"Offset: [1]":                    "3:9: Offset: expected a scalar, found a list",
 		"Children: { a: 1 }":             "3:11: Children: expected a list, found a mapping",
+		"Pair: { A: NULL, B: null }":     "3:21: B: expected a string, found null; quote it if it is text",
 		"Pair: 1":                        "3:7: Pair: expected a mapping, found a scalar",
 		"Bias: 1e50":                     `3:7: Bias: expected a 32-bit floating-point number, found "1e50"`,
 		"Data: ABC":                      "3:7: Data: expected two hex digits for each byte, found 3 digits",

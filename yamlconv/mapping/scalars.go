@@ -181,7 +181,9 @@ func String[T ~string](m *Mapper, v *T) {
 		m.out.String(string(*v))
 	case m.Reading():
 		if text, ok := m.scalar(); ok {
-			*v = T(text)
+			if *v = T(text); text == "null" && m.at.node.Plain && !m.LLVM {
+				m.Failf("expected a string, found null; quote it if it is text")
+			}
 		}
 	default:
 		m.schema.allow("string")

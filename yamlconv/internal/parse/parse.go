@@ -99,10 +99,21 @@ func isBlank(line string) bool {
 func (f *File) Parse(index int) (*Document, error) {
 	doc := &Document{file: f.name, text: f.text}
 	err := doc.parse(f.spans[index])
-	if located, ok := errors.AsType[*source.Error](err); ok && strings.Contains(located.Text, "\u00A0") {
-		located.Msg += " (this line has a no-break space, U+00A0, which YAML does not take for a space)"
+	if located, ok := errors.AsType[*source.Error](err); ok {
+		located.Msg += hint(located.Text)
 	}
 	return doc, err
+}
+
+// hint names a likely cause of a syntax error in a line.
+func hint(line string) string {
+	switch {
+	case strings.Contains(line, "\u00A0"):
+		return " (this line has a no-break space, U+00A0, which YAML does not take for a space)"
+	case strings.HasPrefix(strings.TrimSpace(line), "//"):
+		return ` (a comment starts with "#")`
+	}
+	return ""
 }
 
 func (d *Document) parse(s span) error {
@@ -114,6 +125,7 @@ func (d *Document) parse(s span) error {
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	errs := make([]error, len(l.pieces)+1)
 	for i, p := range l.pieces {
+		l.pieces[i] = listPiece{} // so that it is freed once parsed
 		workers.Go(func() error {
 			var list *Node
 			if list, errs[i] = p.parse(d, l.lifted); errs[i] == nil {
