@@ -22,7 +22,7 @@ func AssembleSpare(text string, spare uint32) (*Module, error) {
 	lines := strings.Count(text, "\n") + 1
 	a := assembler{lexer: lexer{text: text}, words: make([]uint32, 0, 5*lines)}
 	a.list, a.uses = make([]symbol, 1, lines), make([]int32, 0, 3*lines)
-	a.byName = make(map[string]uint32, strings.Count(text, numberComment))
+	a.byName = make(map[string]uint32, strings.Count(text, ";"))
 	for a.advance(); a.token != "" && a.err == nil; {
 		a.instruction()
 	}
@@ -43,6 +43,7 @@ type assembler struct {
 	context     // by symbol index
 	pattern     pattern
 	words       []uint32
+	recentOps   [256]*Entry
 	hasRawWords bool
 	err         *source.Error
 }
@@ -98,7 +99,7 @@ func (a *assembler) instruction() {
 }
 
 func (a *assembler) opcode(hasResult bool) *Entry {
-	entry := KindOp.Find(a.token)
+	entry := a.findOpcode()
 	switch {
 	case entry == nil && strings.HasPrefix(strings.ToLower(a.token), "op"):
 		a.unknownName(KindOp, a.token)
@@ -111,6 +112,25 @@ func (a *assembler) opcode(hasResult bool) *Entry {
 	}
 	a.advance()
 	return entry
+}
+
+// findOpcode looks the token up, first among recent opcodes: a module uses few, many times over.
+func (a *assembler) findOpcode() *Entry {
+	name := a.token
+	if name == "" {
+		return nil
+	}
+	recent := &a.recentOps[roughHash(name)]
+	if *recent == nil || (*recent).Name != name {
+		*recent = KindOp.Find(name)
+	}
+	return *recent
+}
+
+// roughHash picks a slot in a cache of recent names.
+func roughHash(name string) byte {
+	n := len(name)
+	return byte(n)*37 + name[n/2]*11 + name[max(n-2, 0)]*10 + name[n-1]
 }
 
 func (a *assembler) unknownName(kind Kind, name string) {

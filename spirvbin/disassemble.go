@@ -41,7 +41,7 @@ func (m *Module) Disassemble(style Style) (string, error) {
 		p.names = nameIDs(m)
 	}
 	var text strings.Builder
-	text.Grow(80 * len(m.Instructions))
+	text.Grow(64 * len(m.Instructions))
 	if !style.Compact {
 		fmt.Fprintf(&text, "; SPIR-V\n; Version: %v\n; Generator: %v; %d\n; Bound: %d\n; Schema: %d\n",
 			m.Version, m.Tool, m.ToolVersion, m.Bound, m.Schema)
@@ -95,7 +95,7 @@ func (p *printer) instruction(in Instruction) error {
 		p.out = append(append(p.out, " ; "...), err.Error()...)
 	}
 	if p.KeepNumbers && leading > 0 {
-		if id := in.Operands[leading-1]; p.names.ids.get(id).name != "" {
+		if id := in.Operands[leading-1]; p.names.ids.get(id).length > 0 {
 			p.out = appendUint(append(p.out, " "+numberComment...), id)
 		}
 	}

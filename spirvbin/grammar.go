@@ -165,7 +165,12 @@ func ExtInstSet(name string) Kind {
 func (k Kind) ImportName() string { return tables[k].importName }
 
 // Entry returns what the grammar says of the opcode, or nil if it is unknown.
-func (op Op) Entry() *Entry { return KindOp.Lookup(uint32(op)) }
+func (op Op) Entry() *Entry {
+	if op < Op(len(commonOps)) {
+		return commonOps[op]
+	}
+	return KindOp.Lookup(uint32(op))
+}
 
 // leading returns how many operands it takes to reach the instruction's result:
 // 0 if it has none, 1 for a result alone and 2 for a type and a result.

@@ -1,7 +1,7 @@
 package spirvbin
 
 import (
-	"strconv"
+	"math"
 	"strings"
 )
 
@@ -74,20 +74,23 @@ func (l *lexer) skipSpace() {
 // pinnedNumber returns N if a comment has the part "; id %N", and otherwise 0.
 func pinnedNumber(comment string) uint32 {
 	_, rest, _ := strings.Cut(comment, numberComment)
-	digits, _, _ := strings.Cut(rest, ";")
-	n, _ := decimal(strings.TrimSpace(digits))
+	n, ok := decimal(rest)
+	if !ok {
+		digits, _, _ := strings.Cut(rest, ";")
+		n, _ = decimal(strings.TrimSpace(digits))
+	}
 	return n
 }
 
 // decimal reads a 32-bit number that is all digits.
 func decimal(s string) (uint32, bool) {
+	var n uint64
 	for i := range len(s) {
-		if !isDigit(s[i]) {
+		if n = 10*n + uint64(s[i]-'0'); !isDigit(s[i]) || n > math.MaxUint32 {
 			return 0, false
 		}
 	}
-	n, err := strconv.Atoi(s)
-	return uint32(n), err == nil && int(uint32(n)) == n
+	return uint32(n), s != ""
 }
 
 // endsInstruction reports whether the token belongs to the next instruction, or the text has ended.

@@ -96,10 +96,12 @@ func (in Instruction) Words() int {
 // is unknown or the instruction stops short of its result.
 func (in Instruction) shape() (*Entry, int) {
 	entry := in.Op.Entry()
-	if entry == nil || len(in.Operands) < entry.leading() {
-		return nil, 0
+	if entry != nil {
+		if leading := entry.leading(); leading <= len(in.Operands) {
+			return entry, leading
+		}
 	}
-	return entry, entry.leading()
+	return nil, 0
 }
 
 // Result returns the id that the instruction defines, or 0.
@@ -160,7 +162,7 @@ func (m *Module) swap(word uint32) uint32 {
 
 // frame cuts words into instructions, whose operands share the memory of words.
 func frame(words []uint32) []Instruction {
-	instructions := make([]Instruction, 0, len(words)/4)
+	instructions := make([]Instruction, 0, len(words)/4+1)
 	for len(words) > 0 {
 		n := int(words[0] >> 16)
 		if n == 0 || n > len(words) {
@@ -195,10 +197,12 @@ func (m *Module) MarshalBinary() ([]byte, error) {
 	if m.Tool > 0xFFFF {
 		return nil, container.Errorf("SPIR-V header", 8, "generator %d does not fit in 16 bits", m.Tool)
 	}
-	w := make(container.Writer, 0, 4*size+len(m.Trailer))
+	data := make([]byte, 4*size+len(m.Trailer))
+	rest := data
 	put := func(words ...uint32) {
 		for _, word := range words {
-			w.U32(m.swap(word))
+			binary.LittleEndian.PutUint32(rest, m.swap(word))
+			rest = rest[4:]
 		}
 	}
 	put(magic, uint32(m.Version), uint32(m.Tool)<<16|uint32(m.ToolVersion), m.Bound, m.Schema)
@@ -208,6 +212,6 @@ func (m *Module) MarshalBinary() ([]byte, error) {
 		}
 		put(in.Operands...)
 	}
-	w.Bytes(m.Trailer)
-	return w, nil
+	copy(rest, m.Trailer)
+	return data, nil
 }

@@ -15,22 +15,25 @@ type namer struct {
 }
 
 type idName struct {
-	name        string
-	definitions uint32
+	start       uint32 // in storage
+	length      uint16 // 0 if the id has no name
+	definitions uint8  // up to 2
 }
 
 // nameIDs names the ids of a module. An id keeps its number unless it is defined
 // exactly once, because the definition is where a name is tied to its number.
 func nameIDs(m *Module) *namer {
-	n, named := &namer{}, 0
+	n, names, words := &namer{}, 0, 0
+	n.ids.dense = make([]idName, min(uint(m.Bound), uint(denseIDsEntry*len(m.Instructions))))
 	for _, in := range m.Instructions {
 		if id := in.Result(); id != 0 {
-			n.ids.set(id, idName{definitions: n.ids.get(id).definitions + 1})
+			n.ids.set(id, idName{definitions: min(n.ids.get(id).definitions+1, 2)})
 		} else if in.Op == OpName {
-			named++
+			names, words = names+1, words+len(in.Operands)
 		}
 	}
-	n.taken = make(map[string]uint32, named+len(m.Instructions)/16)
+	n.taken = make(map[string]uint32, names+len(m.Instructions)/16)
+	n.storage.Grow(4*words + len(m.Instructions))
 	for _, in := range m.Instructions {
 		if len(in.Operands) == 0 {
 			continue
@@ -38,7 +41,7 @@ func nameIDs(m *Module) *namer {
 		n.name = n.name[:0]
 		id := n.suggest(in)
 		if len(n.name) > 0 && len(n.name) <= maxNameLength && n.ids.get(id) == (idName{definitions: 1}) {
-			n.ids.set(id, idName{n.claim(), 1})
+			n.ids.set(id, n.claim())
 		}
 	}
 	return n
@@ -46,14 +49,14 @@ func nameIDs(m *Module) *namer {
 
 // appendID appends an id's name, or else its number.
 func (n *namer) appendID(dst []byte, id uint32) []byte {
-	if name := n.ids.get(id).name; name != "" {
-		return append(dst, name...)
+	if name := n.ids.get(id); name.length > 0 {
+		return append(dst, n.storage.String()[name.start:][:name.length]...)
 	}
 	return appendUint(dst, id)
 }
 
-// claim returns n.name, made fit for assembly and unlike any other name or number.
-func (n *namer) claim() string {
+// claim stores n.name, made fit for assembly and unlike any other name or number.
+func (n *namer) claim() idName {
 	numeric := true
 	for i, b := range n.name {
 		if !isNameByte(b) {
@@ -61,19 +64,24 @@ func (n *namer) claim() string {
 		}
 		numeric = numeric && isDigit(b)
 	}
-	base := len(n.name)
-	if suffix, taken := n.taken[string(n.name)]; taken || numeric {
-		for taken = true; taken; suffix++ {
-			n.name = appendUint(append(n.name[:base], '_'), suffix)
-			_, taken = n.taken[string(n.name)]
+	base, isNew := n.store()
+	for name := base; ; n.taken[base]++ {
+		if isNew && !numeric {
+			return idName{uint32(n.storage.Len() - len(name)), uint16(len(name)), 1}
 		}
-		n.taken[string(n.name[:base])] = suffix
+		n.name = appendUint(append(n.name[:len(base)], '_'), n.taken[base])
+		name, isNew = n.store()
+		numeric = false
 	}
-	start := n.storage.Len()
+}
+
+// store puts n.name in storage and marks it as taken.
+func (n *namer) store() (name string, isNew bool) {
+	start, count := n.storage.Len(), len(n.taken)
 	n.storage.Write(n.name)
-	name := n.storage.String()[start:]
-	n.taken[name] = 0
-	return name
+	name = n.storage.String()[start:]
+	n.taken[name] += 0 // adds the key with one lookup
+	return name, len(n.taken) > count
 }
 
 func isDigit(b byte) bool    { return b >= '0' && b <= '9' }

@@ -14,6 +14,11 @@ type symbols struct {
 	byName   map[string]uint32
 	byNumber idTable[uint32]
 	uses     []int32 // positions of the words that hold an index
+
+	recent [256]struct { // a cache of byName: most uses are of a type, or come soon after the definition
+		name  string
+		index uint32
+	}
 }
 
 type symbol struct {
@@ -39,8 +44,12 @@ func (a *assembler) symbol() uint32 {
 		a.list = append(a.list, symbol{at: int32(a.at), number: number})
 		return next
 	}
-	if index := a.byName[name]; index != 0 {
-		return index
+	recent := &a.recent[roughHash(name)]
+	if recent.name != name {
+		recent.name, recent.index = name, a.byName[name]
+	}
+	if recent.index != 0 {
+		return recent.index
 	}
 	for i := range len(name) {
 		if !isNameByte(name[i]) && name[i] != '.' && name[i] != '-' {
@@ -50,7 +59,7 @@ func (a *assembler) symbol() uint32 {
 	if isDigit(name[0]) && strings.Trim(name, "0123456789") == "" {
 		a.failf(a.at, "an id must fit in 32 bits")
 	}
-	a.byName[name] = next
+	a.byName[name], recent.index = next, next
 	a.list = append(a.list, symbol{at: int32(a.at), named: true})
 	return next
 }

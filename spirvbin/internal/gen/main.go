@@ -51,6 +51,9 @@ var plainKinds = map[string]string{
 	"PairIdRefIdRef":                "kindIDAndID",
 }
 
+// commonOps bounds the opcodes that are found by index. The vendors' ranges start above it.
+const commonOps = 4096
+
 type grammar struct {
 	Instructions []entry
 	Classes      []struct{ Tag string } `json:"instruction_printing_class"`
@@ -233,6 +236,14 @@ func (g *generator) writeEntries(e enum) {
 		fmt.Fprintf(w, "{Value: %d, Name: %q%s},\n", entry.value(), entry.name(), e.details(entry))
 		for _, name := range append(entry.Aliases, entry.name()) {
 			names = append(names, spelling{name, i})
+		}
+	}
+	if e.goName == "Op" {
+		fmt.Fprint(w, "}\n\nvar commonOps = [...]*Entry{\n")
+		for i, entry := range e.entries {
+			if entry.value() < commonOps {
+				fmt.Fprintf(w, "%d: &entriesOp[%d],\n", entry.value(), i)
+			}
 		}
 	}
 	slices.SortStableFunc(names, func(a, b spelling) int { return strings.Compare(a.name, b.name) })
