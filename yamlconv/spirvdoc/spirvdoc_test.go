@@ -2,6 +2,7 @@ package spirvdoc_test
 
 import (
 	"bytes"
+	"flag"
 	"os"
 	"strings"
 	"testing"
@@ -12,6 +13,11 @@ import (
 	"github.com/gpuobj/gpuobj/spirvbin"
 	"github.com/gpuobj/gpuobj/yamlconv"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 // manualExample returns the document that opens the manual page.
 func manualExample(t *testing.T) string {
