@@ -68,10 +68,14 @@ func relaxCollector() {
 	}
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(32<<20)
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		ballast = make([]byte, 8<<20)
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
 	}, struct{}{})
 }
+
+// ballast keeps collections apart when little is live, as over many small files.
+var ballast []byte //nolint:unused // only its size matters
 
 func version() string {
 	info, ok := debug.ReadBuildInfo()
