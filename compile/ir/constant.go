@@ -119,6 +119,7 @@ func (m *Module) ConstExpr(v Value) *Value {
 	for _, n := range [...]uint64{uint64(v.Type.ID), uint64(elem), uint64(v.Flags), v.Imm, uint64(len(v.Args))} {
 		key = binary.AppendUvarint(key, n)
 	}
+	key = slices.Grow(key, 2*len(v.Args))
 	for _, arg := range v.Args {
 		key = binary.AppendUvarint(key, uint64(arg.ID))
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // maxSplat bounds the memory that a few characters of text can ask for.
-const maxSplat = 1 << 16
+const maxSplat = 1024
 
 func (p *parser) typedValue() *ir.Value { return p.value(p.typ()) }
 
@@ -81,7 +81,7 @@ func (p *parser) constant(t *ir.Type) *ir.Value {
 		return p.m.Aggregate(p.m.Array(p.m.I8, len(parts)), parts)
 	case "splat":
 		if t.Kind != ir.Vector || t.Len > maxSplat {
-			p.failAt(at, "splat cannot make a value of type "+typeName(t))
+			p.failAt(at, "splat makes vectors of up to "+strconv.Itoa(maxSplat)+" lanes, not "+typeName(t))
 		}
 		p.expect('(')
 		lane := p.part(t.Elem)

@@ -31,7 +31,8 @@ type printer struct {
 	slots   []int32 // by metadata id: its number plus one
 	groups  groups
 
-	values, blocks []label // by id, in the current function
+	names          []string // that labels refer to
+	values, blocks []label  // by id, in the current function
 	preds          [][]*ir.Block
 }
 
@@ -43,9 +44,11 @@ func newPrinter(m *ir.Module, old bool) *printer {
 	}
 }
 
-func (p *printer) put(texts ...string) {
+func (p *printer) put(text string) { p.buf = append(p.buf, text...) }
+
+func (p *printer) putAll(texts ...string) {
 	for _, text := range texts {
-		p.buf = append(p.buf, text...)
+		p.put(text)
 	}
 }
 
@@ -56,14 +59,14 @@ func (p *printer) full() bool    { return len(p.buf) > p.limit }
 // comma goes before item i of a list.
 func (p *printer) comma(i int) {
 	if i > 0 {
-		p.buf = append(p.buf, ", "...)
+		p.put(", ")
 	}
 }
 
 // optional prints a word and a space, unless the word is empty.
 func (p *printer) optional(word string) {
 	if word != "" {
-		p.put(word, " ")
+		p.putAll(word, " ")
 	}
 }
 
@@ -88,6 +91,9 @@ const hexDigits = "0123456789ABCDEF"
 func (p *printer) escape(c byte) { p.buf = append(p.buf, '\\', hexDigits[c>>4], hexDigits[c&15]) }
 
 func (p *printer) quoted(s string) {
+	if p.full() {
+		return
+	}
 	p.put(`"`)
 	for _, c := range []byte(s) {
 		if c < ' ' || c > '~' || c == '"' || c == '\\' {
@@ -123,7 +129,7 @@ func (p *printer) module() string {
 	}
 	p.gap(len(p.structs) > 0)
 	for _, t := range p.structs {
-		p.put(p.types[t.ID], " = type ")
+		p.putAll(p.types[t.ID], " = type ")
 		p.structBody(t)
 		p.put("\n")
 	}
@@ -143,7 +149,7 @@ func (p *printer) module() string {
 
 func (p *printer) property(key, value string) {
 	if value != "" {
-		p.put(key, " = ")
+		p.putAll(key, " = ")
 		p.quoted(value)
 		p.put("\n")
 	}
@@ -173,11 +179,11 @@ func (p *printer) linkage(s *ir.Symbol) {
 
 func (p *printer) symbolProperties(s *ir.Symbol, separator string) {
 	if s.Section != "" {
-		p.put(separator, "section ")
+		p.putAll(separator, "section ")
 		p.quoted(s.Section)
 	}
 	if s.Comdat != "" {
-		if p.put(separator, "comdat"); s.Comdat != s.Name {
+		if p.putAll(separator, "comdat"); s.Comdat != s.Name {
 			p.put("($")
 			p.name(s.Comdat)
 			p.put(")")
@@ -188,13 +194,13 @@ func (p *printer) symbolProperties(s *ir.Symbol, separator string) {
 
 func (p *printer) alignment(v *ir.Value, separator string) {
 	if v.Align != 0 {
-		p.put(separator, "align ")
+		p.putAll(separator, "align ")
 		p.int(int64(v.Align))
 	}
 }
 
 func (p *printer) global(g *ir.Global) {
-	if p.put(p.constants[g.ID], " = "); g.Init == nil && g.Linkage == ir.External {
+	if p.putAll(p.constants[g.ID], " = "); g.Init == nil && g.Linkage == ir.External {
 		p.put("external ")
 	}
 	p.linkage(&g.Symbol)
@@ -234,7 +240,7 @@ func (p *printer) function(f *ir.Function) {
 	p.put(" ")
 	p.linkage(&f.Symbol)
 	p.result(f.CallConv, &f.Attrs, f.Signature.Elem)
-	p.put(" ", p.constants[f.ID])
+	p.putAll(" ", p.constants[f.ID])
 	p.parameters(f.Signature, func(i int) {
 		p.attributes(f.Attrs.Param(i), " ", "")
 		if len(f.Blocks) > 0 && (!p.old || f.Params[i].Name != "") {
@@ -243,7 +249,7 @@ func (p *printer) function(f *ir.Function) {
 		}
 	})
 	if f.UnnamedAddr != "" {
-		p.put(" ", f.UnnamedAddr)
+		p.putAll(" ", f.UnnamedAddr)
 	}
 	p.groupName(f.Attrs.Func)
 	p.symbolProperties(&f.Symbol, " ")
@@ -262,9 +268,9 @@ func (p *printer) function(f *ir.Function) {
 func (p *printer) result(conv ir.CallConv, attrs *ir.Attributes, t *ir.Type) {
 	if conv != ir.CallC {
 		if word := callConvWords.word(conv); word != "" {
-			p.put(word, " ")
+			p.putAll(word, " ")
 		} else {
-			p.put("cc", strconv.Itoa(int(conv)), " ")
+			p.putAll("cc", strconv.Itoa(int(conv)), " ")
 		}
 	}
 	if attrs != nil {
@@ -289,15 +295,15 @@ func (p *printer) attribute(a ir.Attribute) {
 			p.quoted(a.Value)
 		}
 	case a.Type != nil:
-		p.put(a.Key, "(")
+		p.putAll(a.Key, "(")
 		p.typ(a.Type)
 		p.put(")")
 	case a.Value == "":
 		p.put(a.Key)
 	case a.Key == "align":
-		p.put("align ", a.Value)
+		p.putAll("align ", a.Value)
 	default:
-		p.put(a.Key, "(", a.Value, ")")
+		p.putAll(a.Key, "(", a.Value, ")")
 	}
 }
 
@@ -347,6 +353,6 @@ func (p *printer) groupName(set ir.AttributeSet) {
 func (p *printer) attributeGroups() {
 	p.gap(len(p.groups.texts) > 0)
 	for i, text := range p.groups.texts {
-		p.put("attributes #", strconv.Itoa(i), " = { ", text, "}\n")
+		p.putAll("attributes #", strconv.Itoa(i), " = { ", text, "}\n")
 	}
 }

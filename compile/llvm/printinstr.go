@@ -18,11 +18,11 @@ func (p *printer) block(b *ir.Block) {
 		p.put("\n")
 	}
 	start := len(p.buf)
-	if entry && l.name != "" {
+	if entry && l.isName() {
 		p.put("\n")
 	}
 	switch {
-	case l.name != "" || !p.old && !entry:
+	case l.isName() || !p.old && !entry:
 		p.label("", l)
 		p.put(":")
 	case !entry:
@@ -100,15 +100,15 @@ func (p *printer) opcode(v *ir.Value) {
 	}
 	for i := 0; flags != 0; i++ {
 		if flag := flagWords[i]; flags&flag.value == flag.value {
-			p.put(" ", flag.word)
+			p.putAll(" ", flag.word)
 			flags &^= flag.value
 		}
 	}
 	switch v.Op {
 	case ir.OpICmp, ir.OpFCmp:
-		p.put(" ", v.Predicate().String())
+		p.putAll(" ", v.Predicate().String())
 	case ir.OpAtomicRMW:
-		p.put(" ", v.RMW().String())
+		p.putAll(" ", v.RMW().String())
 	}
 }
 
@@ -185,14 +185,14 @@ func (p *printer) synchronisation(a ir.Atomic) {
 		p.quoted(p.m.Scopes[a.Scope])
 		p.put(")")
 	}
-	if p.put(" ", a.Ordering.String()); a.Failure != ir.NotAtomic {
-		p.put(" ", a.Failure.String())
+	if p.putAll(" ", a.Ordering.String()); a.Failure != ir.NotAtomic {
+		p.putAll(" ", a.Failure.String())
 	}
 }
 
 func (p *printer) terminator(v *ir.Value) {
 	target := func(before string, i int) {
-		p.put(before, "label ")
+		p.putAll(before, "label ")
 		p.blockName(v.Targets[i])
 	}
 	if len(v.Args) > 0 {
@@ -256,7 +256,7 @@ func (p *printer) remarks(v *ir.Value) {
 	}
 	if f := v.Callee(); f != nil && v.Args[0].Op == ir.OpConst && strings.HasPrefix(f.Name, dxop.Prefix) {
 		if info := dxop.Op(v.Args[0].Imm).Info(); info != nil {
-			p.put("  ; ", info.Name, "(", info.Operands, ")")
+			p.putAll("  ; ", info.Name, "(", info.Operands, ")")
 		}
 	}
 }

@@ -20,6 +20,9 @@ func (p *printer) metadataName(name string) {
 
 func (p *printer) attachments(attached []ir.Attachment, separator string) {
 	for _, a := range attached {
+		if p.full() {
+			return
+		}
 		p.put(separator)
 		p.metadataName(a.Kind)
 		p.put(" ")
@@ -70,7 +73,7 @@ func (p *printer) metadataDefinitions() {
 			p.tuple(md.Ops)
 			continue
 		}
-		if p.put("!", md.Text, "("); md.Text == debuginfo.Expression {
+		if p.putAll("!", md.Text, "("); md.Text == debuginfo.Expression {
 			p.expression(md.Numbers)
 		} else if md.Numbers != nil {
 			p.debugFields(md)
@@ -106,7 +109,7 @@ func (p *printer) debugFields(md *ir.Metadata) {
 		}
 		p.comma(printed)
 		printed++
-		switch p.put(f.Name, ": "); {
+		switch p.putAll(f.Name, ": "); {
 		case f.Kind == debuginfo.String && ref == nil:
 			p.quoted("")
 		case f.Kind == debuginfo.String && ref.Kind == ir.MDString && ref.Text != "" && !p.full():

@@ -10,24 +10,23 @@ import (
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
-// label is what something is called: a name, or else a number.
-type label struct {
-	name   string
-	number int32
-	set    bool
-}
+// label is what something is called: a number counted from 1, or a place in the
+// printer's names counted from -1. Something that is not in the module has zero.
+type label int32
+
+func (l label) isName() bool { return l < 0 }
 
 // namer hands out the labels of one scope.
 type namer struct {
 	p       *printer
-	numbers int32
+	numbers label
 	taken   map[string]int // the last suffix tried for each name
 }
 
 func (n *namer) label(name string) label {
 	if name == "" {
 		n.numbers++
-		return label{number: n.numbers - 1, set: true}
+		return n.numbers
 	}
 	if n.taken == nil {
 		n.taken = map[string]int{}
@@ -35,7 +34,8 @@ func (n *namer) label(name string) label {
 	for base := name; ; name = base + "." + strconv.Itoa(n.taken[base]) {
 		if _, clash := n.taken[name]; !clash {
 			n.taken[name] = 0
-			return label{name: name, set: true}
+			n.p.names = append(n.p.names, name)
+			return label(-len(n.p.names))
 		}
 		n.p.altered = true
 		n.taken[base]++
@@ -44,12 +44,13 @@ func (n *namer) label(name string) label {
 
 func (p *printer) label(sigil string, l label) {
 	switch p.put(sigil); {
-	case !l.set:
+	case p.full():
+	case l == 0:
 		p.put("<badref>")
-	case l.name == "":
-		p.int(int64(l.number))
+	case l.isName():
+		p.name(p.names[-l-1])
 	default:
-		p.name(l.name)
+		p.int(int64(l - 1))
 	}
 }
 
@@ -92,7 +93,6 @@ func (p *printer) survey() {
 		}
 		p.numberAttached(g.Value)
 	}
-	size := 0
 	for _, f := range m.Funcs {
 		s.typ(f.Signature)
 		s.attributes(&f.Attrs)
@@ -100,14 +100,12 @@ func (p *printer) survey() {
 		for v := range f.Instrs() {
 			s.instruction(v)
 			p.numberOperands(v)
-			size += 32 + 20*len(v.Args)
 		}
 	}
 	for _, md := range p.nodes {
 		s.metadata(md)
-		size += 16 + 12*len(md.Ops) + 12*len(md.Numbers)
 	}
-	p.buf = make([]byte, 0, size+4096)
+	p.buf = make([]byte, 0, s.size+4096)
 	p.nameStructs(s.found)
 	p.nameSymbols()
 }
@@ -173,6 +171,7 @@ func (p *printer) numberOperands(v *ir.Value) {
 type structFinder struct {
 	types, constants, nodes []bool // seen, by id
 	found, work             []*ir.Type
+	size                    int // a generous guess at the text's
 }
 
 func (s *structFinder) typ(t *ir.Type) {
@@ -181,7 +180,7 @@ func (s *structFinder) typ(t *ir.Type) {
 	}
 	for s.push(t); len(s.work) > 0; {
 		t, s.work = s.work[len(s.work)-1], s.work[:len(s.work)-1]
-		if t.Kind == ir.Struct {
+		if s.size += 64 + 2*len(t.Name) + 16*len(t.Fields); t.Kind == ir.Struct {
 			s.found = append(s.found, t)
 		}
 		for _, field := range slices.Backward(t.Fields) {
@@ -198,6 +197,7 @@ func (s *structFinder) push(t *ir.Type) {
 }
 
 func (s *structFinder) instruction(v *ir.Value) {
+	s.size += 40 + 20*len(v.Args) + 32*len(v.Attached)
 	s.typ(v.Type)
 	for _, arg := range v.Args {
 		s.value(arg)
@@ -226,6 +226,7 @@ func (s *structFinder) value(v *ir.Value) {
 		return
 	}
 	s.constants[v.ID] = true
+	s.size += 28 * len(v.Args)
 	s.typ(v.Type)
 	s.metadata(v.Metadata())
 	for _, arg := range v.Args {
@@ -236,10 +237,13 @@ func (s *structFinder) value(v *ir.Value) {
 
 func (s *structFinder) metadata(md *ir.Metadata) {
 	md.Walk(func(md *ir.Metadata) bool {
-		first := !s.nodes[md.ID]
-		if s.nodes[md.ID] = true; first && md.Kind == ir.MDValue {
+		if s.nodes[md.ID] {
+			return false
+		}
+		s.size += 16 + 12*(len(md.Ops)+len(md.Numbers)) + 2*len(md.Text)
+		if s.nodes[md.ID] = true; md.Kind == ir.MDValue {
 			s.value(md.Value)
 		}
-		return first
+		return true
 	}, nil)
 }

@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
@@ -33,7 +34,7 @@ func (p *printer) remember(cache []string, id int, print func()) {
 
 func (p *printer) typ(t *ir.Type) {
 	if t.ID < len(p.types) && p.types[t.ID] != "" && !p.full() {
-		p.buf = append(p.buf, p.types[t.ID]...)
+		p.put(p.types[t.ID])
 		return
 	}
 	p.remember(p.types, t.ID, func() { p.spellType(t) })
@@ -45,7 +46,7 @@ func (p *printer) spellType(t *ir.Type) {
 	}
 	switch t.Kind {
 	case ir.Int:
-		p.put(signLetters[t.Sign:t.Sign+1], strconv.Itoa(t.Bits))
+		p.putAll(signLetters[t.Sign:t.Sign+1], strconv.Itoa(t.Bits))
 	case ir.Float:
 		p.put(floatWords.word(t.Bits))
 	case ir.BFloat:
@@ -60,7 +61,8 @@ func (p *printer) spellType(t *ir.Type) {
 		p.sequence("[", t, "]")
 	case ir.Struct:
 		if t.Name != "" {
-			p.label("%", label{name: t.Name, set: true})
+			p.put("%")
+			p.name(t.Name)
 		} else {
 			p.structBody(t)
 		}
@@ -96,11 +98,11 @@ func (p *printer) addressSpace(before string, space ir.Space, after string) {
 	if word == "" {
 		word = strconv.Itoa(int(space))
 	}
-	p.put(before, "addrspace(", word, ")", after)
+	p.putAll(before, "addrspace(", word, ")", after)
 }
 
 func (p *printer) sequence(opening string, t *ir.Type, closing string) {
-	p.put(opening, strconv.Itoa(t.Len), " x ")
+	p.putAll(opening, strconv.Itoa(t.Len), " x ")
 	p.typ(t.Elem)
 	p.put(closing)
 }
@@ -139,12 +141,12 @@ func (p *printer) parts(t *ir.Type, n int, part func(i int)) {
 	if t.Kind == ir.Struct && n > 0 {
 		padding = " "
 	}
-	p.put(opening, padding)
+	p.putAll(opening, padding)
 	for i := 0; i < n && !p.full(); i++ {
 		p.comma(i)
 		part(i)
 	}
-	p.put(padding, closing)
+	p.putAll(padding, closing)
 }
 
 func (p *printer) targetType(t *ir.Type) {
@@ -165,7 +167,7 @@ func (p *printer) targetType(t *ir.Type) {
 func (p *printer) operand(v *ir.Value) {
 	if v.Present() {
 		p.typ(v.Type)
-		p.buf = append(p.buf, ' ')
+		p.put(" ")
 	}
 	p.value(v)
 }
@@ -191,7 +193,7 @@ func (p *printer) value(v *ir.Value) {
 	case v.Op == ir.OpMetadata:
 		p.metadata(v.Metadata())
 	case p.constants[v.ID] != "":
-		p.buf = append(p.buf, p.constants[v.ID]...)
+		p.put(p.constants[v.ID])
 	default:
 		p.remember(p.constants, v.ID, func() { p.constant(v) })
 	}
@@ -210,7 +212,8 @@ func (p *printer) constant(v *ir.Value) {
 	case ir.OpUndef, ir.OpPoison, ir.OpAbsent:
 		p.put(v.Op.String())
 	case ir.OpGlobal, ir.OpFunc: // one that is not in the module
-		p.label("@", label{name: v.Name, set: true})
+		p.put("@")
+		p.name(v.Name)
 	case ir.OpAsm:
 		text, constraints, _ := strings.Cut(v.Name, "\x00")
 		p.put("asm sideeffect ")
@@ -238,7 +241,8 @@ func (p *printer) aggregate(v *ir.Value) {
 		}
 		p.put("c")
 		p.quoted(string(text))
-	case plain && t.Kind == ir.Vector && !p.old && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part != v.Args[0] }):
+	case plain && t.Kind == ir.Vector && t.Len <= maxSplat && !p.old &&
+		!slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part != v.Args[0] }):
 		p.put("splat (")
 		p.operand(v.Args[0])
 		p.put(")")
@@ -256,7 +260,7 @@ func (p *printer) scalar(v *ir.Value) {
 	case t.Kind == ir.Int:
 		p.int(v.Int64())
 	case t.Bits == 16:
-		p.put("0x", shortFloatLetter(t))
+		p.putAll("0x", shortFloatLetter(t))
 		p.hex(v.Imm, 4)
 	default:
 		p.float(v)
@@ -266,12 +270,10 @@ func (p *printer) scalar(v *ir.Value) {
 // float prints six decimals if they are exact, and otherwise the bits of a double.
 func (p *printer) float(v *ir.Value) {
 	x := v.Float64()
-	if !math.IsInf(x, 0) && !math.IsNaN(x) {
-		text := strconv.FormatFloat(x, 'e', 6, 64)
-		if back, _ := strconv.ParseFloat(text, 64); back == x {
-			p.put(text)
-			return
-		}
+	shortest := strconv.AppendFloat(make([]byte, 0, 32), math.Abs(x), 'e', -1, 64)
+	if digits := bytes.IndexByte(shortest, 'e'); digits > 0 && digits <= len("1.234567") {
+		p.buf = strconv.AppendFloat(p.buf, x, 'e', 6, 64)
+		return
 	}
 	bits := math.Float64bits(x)
 	if v.Type.Bits == 64 {

@@ -67,7 +67,7 @@ func (p *printer) namedFields(r reflect.Value, separator string) {
 		if !info.IsExported() || f.IsZero() && info.Name != "Stage" || info.Type == reflect.TypeFor[ir.Pos]() {
 			continue
 		}
-		if p.put(separator, info.Name); f.Kind() != reflect.Bool {
+		if p.putAll(separator, info.Name); f.Kind() != reflect.Bool {
 			p.put(": ")
 			p.field(f)
 		}
@@ -277,7 +277,7 @@ func (p *printer) shaderInstruction(v *ir.Value) {
 	for len(args) > 0 && !args[len(args)-1].Present() {
 		args = args[:len(args)-1]
 	}
-	p.put(" ", v.GPU().String(), "(")
+	p.putAll(" ", v.GPU().String(), "(")
 	p.operands(args)
 	p.put(")")
 }
@@ -293,9 +293,9 @@ func (p *printer) structure(b *ir.Block) {
 		p.blockName(b.Continue)
 	}
 	if b.Hint != ir.NoHint {
-		p.put(", hint ", hintWords.word(b.Hint))
+		p.putAll(", hint ", hintWords.word(b.Hint))
 		if b.UnrollCount != 0 {
-			p.put("(", strconv.Itoa(b.UnrollCount), ")")
+			p.putAll("(", strconv.Itoa(b.UnrollCount), ")")
 		}
 	}
 }

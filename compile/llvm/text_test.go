@@ -4,8 +4,10 @@ import (
 	"errors"
 	"flag"
 	"math"
+	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -237,16 +239,44 @@ func TestNamesAndFloatsSurvive(t *testing.T) {
 	})
 }
 
+// checkText checks that whatever is accepted can be printed, written and read again.
+func checkText(t *testing.T, text string) (accepted bool) {
+	m, err := Parse("", text)
+	if err == nil {
+		if _, err := Parse("", Print(m)); err != nil {
+			t.Fatalf("%v in\n%s", err, Print(m))
+		}
+	}
+	if data, err := Assemble(text, bitcode.Encoding{}); err == nil {
+		if _, err := Disassemble(data); err != nil {
+			t.Fatalf("%v for\n%s", err, text)
+		}
+		checkListing(t, data)
+	}
+	return err == nil
+}
+
+func TestMistypedText(t *testing.T) {
+	random, accepted := rand.New(rand.NewPCG(3, 4)), 0
+	for _, name := range []string{"tour.ll", "debug.ll", "shader.ll"} {
+		tokens := regexp.MustCompile(`\s*("[^"]*"|[-%@!#$.+\w]+:?|.)`).FindAllString(sample(t, name), -1)
+		for range 600 {
+			mistyped := slices.Clone(tokens)
+			at, other := random.IntN(len(tokens)), tokens[random.IntN(len(tokens))]
+			mistyped[at] = []string{"", other, other + tokens[at]}[random.IntN(3)]
+			if checkText(t, strings.Join(mistyped, "")) {
+				accepted++
+			}
+		}
+	}
+	if accepted < 50 {
+		t.Errorf("only %d texts were accepted, which tests little", accepted)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, name := range []string{"tour.ll", "debug.ll", "shader.ll"} {
 		f.Add(sample(f, name))
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if m, err := Parse("", text); err == nil {
-			mustParse(t, Print(m))
-		}
-		if data, err := Assemble(text, bitcode.Encoding{}); err == nil {
-			checkListing(t, data)
-		}
-	})
+	f.Fuzz(func(t *testing.T, text string) { checkText(t, text) })
 }

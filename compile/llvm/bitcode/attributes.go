@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
@@ -73,6 +74,8 @@ func (t *attributeTable) group(slot uint64, set ir.AttributeSet, pos ir.Pos) []u
 		code := slices.Index(attributeNames[:numDXILAttributes], a.Key)
 		n, err := strconv.ParseUint(a.Value, 10, 64)
 		switch {
+		case strings.Contains(a.Key+a.Value, "\x00"):
+			t.lacks(a, pos)
 		case a.Quoted && a.Value == "":
 			fields = append(appendText(append(fields, attrKey), a.Key), 0)
 		case a.Quoted:
@@ -82,11 +85,17 @@ func (t *attributeTable) group(slot uint64, set ir.AttributeSet, pos ir.Pos) []u
 			fields = append(fields, attrNumber, uint64(code), n)
 		case code > 0 && !takesNumber(a.Key) && a.Value == "":
 			fields = append(fields, attrFlag, uint64(code))
-		case t.unknown == "":
-			t.unknown, t.unknownAt = a.Key, pos
+		default:
+			t.lacks(a, pos)
 		}
 	}
 	return fields
+}
+
+func (t *attributeTable) lacks(a ir.Attribute, pos ir.Pos) {
+	if t.unknown == "" {
+		t.unknown, t.unknownAt = strconv.Quote(a.Key), pos
+	}
 }
 
 func (w *writer) attributeTables() {

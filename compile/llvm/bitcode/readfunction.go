@@ -18,6 +18,8 @@ type readBody struct {
 	location *ir.Metadata
 }
 
+const typicalInstructionBits = 48
+
 func (r *reader) function() {
 	if len(r.bodies) == 0 {
 		r.failf("a body belongs to no function")
@@ -26,6 +28,7 @@ func (r *reader) function() {
 	r.bodies, r.values = r.bodies[1:], append(r.values, f.Params...)
 	r.body = readBody{f: f, instrs: r.body.instrs, args: r.body.args}
 	r.Enter()
+	r.values = slices.Grow(r.values, r.Left()/typicalInstructionBits)
 	for entry := r.next(); entry != bitstream.End; entry = r.next() {
 		if entry == bitstream.Block {
 			r.functionBlock()

@@ -172,7 +172,7 @@ func (r *reader) attach(v *ir.Value) {
 }
 
 func (r *reader) attachments() {
-	instrs := slices.Collect(r.body.f.Instrs())
+	instrs := slices.AppendSeq(make([]*ir.Value, 0, r.body.f.NumValues()), r.body.f.Instrs())
 	r.records(func() {
 		if len(r.fields)%2 == 0 {
 			r.attach(r.body.f.Value)

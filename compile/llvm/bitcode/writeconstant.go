@@ -64,6 +64,7 @@ func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, 
 }
 
 func (w *writer) dataRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, code int) {
+	w.fields = slices.Grow(w.fields, len(v.Args))
 	for _, element := range v.Args {
 		w.add(element.Imm)
 	}

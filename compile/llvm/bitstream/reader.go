@@ -24,9 +24,9 @@ type Reader struct {
 	Fields []uint64 // of the last record; reused by the next
 	Blob   []byte
 
-	data  []byte
-	at    int // in bits
-	start int // of the last entry
+	data  []byte // at least eight bytes
+	at    int    // in bits
+	start int    // of the last entry
 	err   error
 
 	scope
@@ -43,7 +43,12 @@ type scope struct {
 
 // NewReader returns a reader that starts after data's four bytes of magic.
 func NewReader(data []byte) *Reader {
-	return &Reader{data: data, at: 32, scope: scope{id: -1, width: topWidth, end: 8 * len(data)}, inherited: map[int][]Abbrev{}}
+	top := scope{id: -1, width: topWidth, end: 8 * len(data)}
+	return &Reader{data: padded(data), at: 32, scope: top, inherited: map[int][]Abbrev{}}
+}
+
+func padded(data []byte) []byte {
+	return append(slices.Clip(data), make([]byte, max(8-len(data), 0))...)
 }
 
 // Err returns the first fault, a [*container.Error].
@@ -61,13 +66,8 @@ func (r *Reader) Left() int { return max(r.end-r.at, 0) }
 
 // window returns at least the next 56 bits. Zeros follow the data.
 func (r *Reader) window() uint64 {
-	i := r.at >> 3
-	if i+8 <= len(r.data) {
-		return binary.LittleEndian.Uint64(r.data[i:]) >> (r.at & 7)
-	}
-	var tail [8]byte
-	copy(tail[:], r.data[min(i, len(r.data)):])
-	return binary.LittleEndian.Uint64(tail[:]) >> (r.at & 7)
+	from := min(r.at>>3, len(r.data)-8)
+	return binary.LittleEndian.Uint64(r.data[from:]) >> uint(r.at-8*from)
 }
 
 // maxWidth bounds the width of a field or chunk.
@@ -94,7 +94,7 @@ func (r *Reader) vbr(width int) uint64 {
 // VBRs visits the numbers that data holds in chunks of the given width, as some blobs do.
 func VBRs(data []byte, width int) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		for r := (Reader{data: data}); r.at+width <= 8*len(data) && yield(r.vbr(width)); {
+		for r := (Reader{data: padded(data)}); r.at+width <= 8*len(data) && yield(r.vbr(width)); {
 		}
 	}
 }
@@ -233,15 +233,22 @@ func (r *Reader) scalar(op Operand) uint64 {
 	return op.value
 }
 
+func (r *Reader) array(fields []uint64, n int, element Operand) []uint64 {
+	first := len(fields)
+	fields = slices.Grow(fields, n)[:first+n]
+	for i := range fields[first:] {
+		fields[first+i] = r.scalar(element)
+	}
+	return fields
+}
+
 func (r *Reader) record(id int) {
 	fields := r.Fields[:0]
 	r.Blob = nil
 	switch {
 	case id == Unabbreviated:
 		r.Code = int(uint32(r.vbr(6)))
-		for range r.count(6, 6) {
-			fields = append(fields, r.vbr(6))
-		}
+		fields = r.array(fields, r.count(6, 6), VBR(6))
 	case id-FirstAbbrev >= len(r.abbrevs):
 		r.Failf("abbreviation %d is not defined", id)
 	default:
@@ -260,10 +267,7 @@ func (r *Reader) abbreviated(abbrev Abbrev, fields []uint64) []uint64 {
 				r.Failf("the elements of an array take up no room")
 				return fields
 			}
-			for range r.count(6, 1) {
-				fields = append(fields, r.scalar(element))
-			}
-			return fields
+			return r.array(fields, r.count(6, 1), element)
 		case blob:
 			n := r.count(6, 8)
 			if r.align(); r.at+8*n <= r.end {
