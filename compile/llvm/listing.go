@@ -36,7 +36,7 @@ func Disassemble(data []byte) (Listing, error) {
 		return Listing{}, &container.LimitError{Limit: container.TextGrowth}
 	}
 	if inexact == nil && p.altered {
-		inexact = errors.New("a name is used twice, or a variable's linkage contradicts its initialiser")
+		inexact = errors.New("a name is used twice, or the text has no spelling for a linkage or a flag")
 	}
 	return Listing{text, encoding, inexact}, nil
 }

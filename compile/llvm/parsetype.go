@@ -115,9 +115,10 @@ func (p *parser) wordType() *ir.Type {
 	}
 	switch at := p.tok.pos; p.acceptOneOf("ptr", "target", "min", "matrix", "handle") {
 	case "ptr":
-		if p.mode == exactDXIL {
+		switch p.mode {
+		case exactDXIL:
 			p.failAt(at, "DXIL has no opaque pointers; write the pointee, as in float*")
-		} else if p.mode == typedPointers {
+		case typedPointers:
 			panic(bailout{errOpaque})
 		}
 		return p.pointer(nil, p.addressSpace())

@@ -94,9 +94,10 @@ func (p *printer) opcode(v *ir.Value) {
 		p.put(" atomic")
 	}
 	flags := v.Flags & (allowedFlags(v.Op) | ir.Precise)
-	if some := flags & ir.Fast; p.old && some&ir.Unsafe == ir.Unsafe && some != ir.Unsafe && some != ir.Fast {
+	if some := flags & ir.Fast; p.old && some&ir.Unsafe == ir.Unsafe && some != ir.Fast {
 		p.put(" fast") // see parser.flags
 		flags &^= ir.Unsafe
+		p.altered = p.altered || some == ir.Unsafe
 	}
 	for i := 0; flags != 0; i++ {
 		if flag := flagWords[i]; flags&flag.value == flag.value {

@@ -71,18 +71,6 @@ func firstDifference(a, b []byte) int {
 	return at
 }
 
-// isPermutation reports whether order holds each number below n once.
-func isPermutation(order []uint32, n int) bool {
-	seen := make([]bool, len(order))
-	for _, i := range order {
-		if uint64(i) >= uint64(len(seen)) || seen[i] {
-			return false
-		}
-		seen[i] = true
-	}
-	return len(order) == n
-}
-
 // implied is what bitcode spells out and the IR leaves unsaid. Read makes these
 // too, so that writing a module that was read does not change it.
 type implied struct {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
-	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
 )
 
 // visiting marks a named struct or a node whose parts are being numbered.
@@ -113,18 +112,6 @@ func (n *numbering) operands(v *ir.Value) []*ir.Value {
 
 func isLocal(md *ir.Metadata) bool { return md.Kind == ir.MDValue && md.Value.IsLocal() }
 
-// splitLocation parts an instruction's place in the source from its other attachments.
-func splitLocation(v *ir.Value) (location *ir.Metadata, others []ir.Attachment) {
-	switch i := slices.IndexFunc(v.Attached, debuginfo.IsLocation); i {
-	case -1:
-		return nil, v.Attached
-	case 0:
-		return v.Attached[0].Node, v.Attached[1:]
-	default:
-		return v.Attached[i].Node, slices.Concat(v.Attached[:i], v.Attached[i+1:])
-	}
-}
-
 func (n *numbering) attached(attached []ir.Attachment) {
 	for _, a := range attached {
 		n.kind(a.Kind)
@@ -210,8 +197,11 @@ func (n *numbering) representative(v *ir.Value) *ir.Value {
 // isData reports whether an aggregate's record holds the bits of its elements.
 func isData(v *ir.Value) bool {
 	elem := v.Type.Elem
-	return elem != nil && (elem.Bits == 32 || elem.Bits == 64 || elem.Kind == ir.Int && (elem.Bits == 8 || elem.Bits == 16)) &&
-		!slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part.Op != ir.OpConst })
+	if elem == nil {
+		return false
+	}
+	fits := elem.Bits == 32 || elem.Bits == 64 || elem.Kind == ir.Int && (elem.Bits == 8 || elem.Bits == 16)
+	return fits && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part.Op != ir.OpConst })
 }
 
 func (n *numbering) node(md *ir.Metadata) {

@@ -2,7 +2,6 @@ package bitcode
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"strings"
 
@@ -87,7 +86,7 @@ type reader struct {
 	initialisers      []initialiser
 	bodies            []*ir.Function // those still to come
 	body              readBody
-	locations         map[locationKey]*ir.Metadata
+	locations         map[place]*ir.Metadata
 }
 
 type initialiser struct {
@@ -366,42 +365,4 @@ func (r *reader) declaration() {
 	f.DSOLocal = r.optional() != 0
 	r.absent("a function outside address space 0")
 	r.values = append(r.values, f.Value)
-}
-
-func (r *reader) symbolTable(function string) {
-	var names []string
-	r.records(func() {
-		id, name := r.field(), r.text()
-		names = append(names, name)
-		if r.Code == symbolBlock {
-			r.block(id).Name = name
-			return
-		}
-		v := r.values[r.index(id, len(r.values), "value")]
-		if r.Code != symbolValue || v.IsLocal() != (r.body.f != nil) || !v.IsLocal() && v.Aux == nil {
-			r.failf("value %d cannot have a name here", id)
-		}
-		v.Name = name
-	})
-	if slices.IsSorted(names) {
-		return
-	}
-	table, sorted := SymbolTable{function, make([]uint32, len(names))}, slices.Sorted(slices.Values(names))
-	for i, name := range names {
-		place, _ := slices.BinarySearch(sorted, name)
-		table.Order[i] = uint32(place)
-	}
-	r.encoding.SymbolTables = append(r.encoding.SymbolTables, table)
-}
-
-func (r *reader) useLists(function string) {
-	r.encoding.UnsortedConstants = true
-	r.records(func() {
-		numbers := make([]uint32, max(len(r.fields), 1))
-		for i := range numbers {
-			numbers[i] = uint32(min(r.field(), math.MaxUint32))
-		}
-		last := len(numbers) - 1
-		r.encoding.UseLists = append(r.encoding.UseLists, UseList{function, numbers[last], r.Code == useListBlock, numbers[:last]})
-	})
 }

@@ -177,9 +177,10 @@ func (c *constantReader) gep(v *ir.Value) {
 	if v.Op = ir.OpGEP; len(c.fields)%2 == 1 || c.Code == constFlaggedGEP {
 		v.Elem = c.typ()
 	}
-	if c.Code == constFlaggedGEP {
+	switch c.Code {
+	case constFlaggedGEP:
 		v.Flags = c.flags(ir.OpGEP)
-	} else if c.Code == constInBoundsGEP {
+	case constInBoundsGEP:
 		v.Flags = ir.InBounds
 	}
 	for v.Args = []*ir.Value{c.typedOperand()}; c.more(); {

@@ -126,40 +126,6 @@ func (b *metadataReader) debugRecord() {
 	b.add(md)
 }
 
-type locationKey struct {
-	line, column     uint64
-	scope, inlinedAt *ir.Metadata
-}
-
-// location reads where an instruction came from. Equal places share a node, except
-// that one written out twice running must have been distinct.
-func (r *reader) location() *ir.Metadata {
-	key := locationKey{line: r.field(), column: r.field(), scope: r.nodeOperand(r.field() - 1)}
-	if field := r.field(); field != 0 {
-		key.inlinedAt = r.nodeOperand(field - 1)
-	}
-	if r.locations == nil {
-		r.locations = map[locationKey]*ir.Metadata{}
-		for _, md := range r.nodes {
-			if debuginfo.IsLocationNode(md) && !md.Distinct {
-				n, ops := md.Numbers, md.Ops
-				r.locations[locationKey{n[debuginfo.LineAt], n[debuginfo.ColumnAt], ops[debuginfo.ScopeOp], ops[debuginfo.InlinedAtOp]}] = md
-			}
-		}
-	}
-	shared := r.locations[key]
-	if shared != nil && shared != r.body.location {
-		return shared
-	}
-	md := r.m.NewMetadata(debuginfo.Named(debuginfo.Location).New())
-	md.Numbers[debuginfo.LineAt], md.Numbers[debuginfo.ColumnAt] = key.line, key.column
-	md.Ops[debuginfo.ScopeOp], md.Ops[debuginfo.InlinedAtOp] = key.scope, key.inlinedAt
-	if md.Distinct = shared != nil; shared == nil {
-		r.locations[key] = md
-	}
-	return md
-}
-
 // attach reads pairs of a kind and a node.
 func (r *reader) attach(v *ir.Value) {
 	for r.more() {

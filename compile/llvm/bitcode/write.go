@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
@@ -329,70 +327,4 @@ func (w *writer) variable(g *ir.Global, abbrev int, section, comdat uint64) {
 	if w.emit(abbrev, moduleVariable); len(g.Attached) > 0 {
 		w.lacks(g.Pos, "metadata on a variable")
 	}
-}
-
-// symbol is an entry in a table of names.
-type symbol struct {
-	name string
-	id   uint64
-	code int
-}
-
-func (w *writer) moduleNames() {
-	var names []symbol
-	for s := range w.m.Symbols() {
-		if s.Name != "" {
-			names = append(names, symbol{s.Name, w.constantID(s.Value), symbolValue})
-		}
-	}
-	w.symbolTable("", names)
-}
-
-func (w *writer) symbolTable(function string, names []symbol) {
-	if len(names) == 0 {
-		return
-	}
-	slices.SortFunc(names, func(a, b symbol) int { return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id)) })
-	order := w.symbolOrders[function]
-	reorder := isPermutation(order, len(names))
-	w.Enter(blockSymbols, 4)
-	for i, s := range names {
-		if reorder {
-			s = names[order[i]]
-		}
-		abbrev := abbrevSymbol8
-		if bitstream.IsChar6(s.name) {
-			abbrev = choose(s.code == symbolBlock, abbrevBlockSymbol6, abbrevSymbol6)
-		} else if s.code == symbolValue && isASCII(s.name) {
-			abbrev = abbrevSymbol7
-		}
-		w.add(s.id)
-		w.text(abbrev, s.code, s.name)
-	}
-	w.End()
-}
-
-func isASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
-}
-
-// useListBlock leaves out the lists that would make a reader fail. A reader
-// ignores those whose value now has another number of uses.
-func (w *writer) useListBlock(function string, values, blocks int) {
-	lists := slices.DeleteFunc(w.useLists[function], func(list UseList) bool {
-		return uint64(list.Value) >= uint64(choose(list.Block, blocks, values)) ||
-			len(list.Order) < 2 || !isPermutation(list.Order, len(list.Order))
-	})
-	if delete(w.useLists, function); len(lists) == 0 {
-		return
-	}
-	w.Enter(blockUseLists, 3)
-	for _, list := range lists {
-		for _, i := range list.Order {
-			w.add(uint64(i))
-		}
-		w.add(uint64(list.Value))
-		w.emit(plain, choose(list.Block, useListBlock, useListValue))
-	}
-	w.End()
 }

@@ -109,17 +109,6 @@ func (w *writer) localMetadata(f *ir.Function) {
 	}
 }
 
-// location writes where the last instruction came from.
-func (w *writer) location(at *ir.Metadata) {
-	if at == w.body.location {
-		w.Record(plain, funcSameLocation)
-		return
-	}
-	w.body.location = at
-	w.Record(plain, funcLocation, at.Numbers[debuginfo.LineAt], at.Numbers[debuginfo.ColumnAt],
-		w.nodeOrNull(at.Ops[debuginfo.ScopeOp]), w.nodeOrNull(at.Ops[debuginfo.InlinedAtOp]))
-}
-
 func (w *writer) attachments(f *ir.Function) {
 	w.Enter(blockAttachments, 3)
 	record := func(attached []ir.Attachment) {

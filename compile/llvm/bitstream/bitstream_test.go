@@ -45,7 +45,7 @@ func TestRecordsSurvive(t *testing.T) {
 				t.Fatalf("got %d %v, want %v: %v", r.Code, r.Fields, fields, r.Err())
 			}
 		}
-		if r.Next() != End || r.Next() != End || r.Err() != nil {
+		if block, stream := r.Next(), r.Next(); block != End || stream != End || r.Err() != nil {
 			t.Fatalf("no end: %v", r.Err())
 		}
 	})

@@ -1,0 +1,130 @@
+package bitcode
+
+// The tables of names and the orders of uses, which is where an Encoding comes in.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
+)
+
+// symbol is an entry in a table of names.
+type symbol struct {
+	name string
+	id   uint64
+	code int
+}
+
+func (w *writer) moduleNames() {
+	var names []symbol
+	for s := range w.m.Symbols() {
+		if s.Name != "" {
+			names = append(names, symbol{s.Name, w.constantID(s.Value), symbolValue})
+		}
+	}
+	w.symbolTable("", names)
+}
+
+func (w *writer) symbolTable(function string, names []symbol) {
+	if len(names) == 0 {
+		return
+	}
+	slices.SortFunc(names, func(a, b symbol) int { return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id)) })
+	order := w.symbolOrders[function]
+	reorder := isPermutation(order, len(names))
+	w.Enter(blockSymbols, 4)
+	for i, s := range names {
+		if reorder {
+			s = names[order[i]]
+		}
+		abbrev := abbrevSymbol8
+		if bitstream.IsChar6(s.name) {
+			abbrev = choose(s.code == symbolBlock, abbrevBlockSymbol6, abbrevSymbol6)
+		} else if s.code == symbolValue && isASCII(s.name) {
+			abbrev = abbrevSymbol7
+		}
+		w.add(s.id)
+		w.text(abbrev, s.code, s.name)
+	}
+	w.End()
+}
+
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
+// useListBlock leaves out the lists that would make a reader fail. A reader
+// ignores those whose value now has another number of uses.
+func (w *writer) useListBlock(function string, values, blocks int) {
+	lists := slices.DeleteFunc(w.useLists[function], func(list UseList) bool {
+		return uint64(list.Value) >= uint64(choose(list.Block, blocks, values)) ||
+			len(list.Order) < 2 || !isPermutation(list.Order, len(list.Order))
+	})
+	if delete(w.useLists, function); len(lists) == 0 {
+		return
+	}
+	w.Enter(blockUseLists, 3)
+	for _, list := range lists {
+		for _, i := range list.Order {
+			w.add(uint64(i))
+		}
+		w.add(uint64(list.Value))
+		w.emit(plain, choose(list.Block, useListBlock, useListValue))
+	}
+	w.End()
+}
+
+func (r *reader) symbolTable(function string) {
+	var names []string
+	r.records(func() {
+		id, name := r.field(), r.text()
+		names = append(names, name)
+		if r.Code == symbolBlock {
+			r.block(id).Name = name
+			return
+		}
+		v := r.values[r.index(id, len(r.values), "value")]
+		if r.Code != symbolValue || v.IsLocal() != (r.body.f != nil) || !v.IsLocal() && v.Aux == nil {
+			r.failf("value %d cannot have a name here", id)
+		}
+		v.Name = name
+	})
+	if slices.IsSorted(names) {
+		return
+	}
+	table, sorted := SymbolTable{function, make([]uint32, len(names))}, slices.Sorted(slices.Values(names))
+	for i, name := range names {
+		place, _ := slices.BinarySearch(sorted, name)
+		table.Order[i] = uint32(place)
+	}
+	r.encoding.SymbolTables = append(r.encoding.SymbolTables, table)
+}
+
+func (r *reader) useLists(function string) {
+	r.encoding.UnsortedConstants = true
+	r.records(func() {
+		numbers := make([]uint32, max(len(r.fields), 1))
+		for i := range numbers {
+			numbers[i] = uint32(min(r.field(), math.MaxUint32))
+		}
+		last := len(numbers) - 1
+		list := UseList{Function: function, Value: numbers[last], Block: r.Code == useListBlock, Order: numbers[:last]}
+		r.encoding.UseLists = append(r.encoding.UseLists, list)
+	})
+}
+
+// isPermutation reports whether order holds each number below n once.
+func isPermutation(order []uint32, n int) bool {
+	seen := make([]bool, len(order))
+	for _, i := range order {
+		if uint64(i) >= uint64(len(seen)) || seen[i] {
+			return false
+		}
+		seen[i] = true
+	}
+	return len(order) == n
+}
