@@ -89,11 +89,11 @@ func (c *coder) array(b []byte) {
 
 // bytes codes a run of bytes, of which there are n when reading.
 func (c *coder) bytes(b *[]byte, n int) {
-	if c.reading() {
+	if !c.reading() {
+		c.out.Bytes(*b)
+	} else if n != 0 {
 		*b = c.in.Bytes(n)
 		c.spend(len(*b))
-	} else {
-		c.out.Bytes(*b)
 	}
 }
 

@@ -17,6 +17,7 @@ const (
 	headerSize     = 32
 	partHeaderSize = 8
 	checksumOffset = 4
+	versionOffset  = 20
 	fileSizeOffset = 24
 )
 
@@ -179,17 +180,21 @@ func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
 		return nil, err
 	}
 	count := len(c.Parts) + len(c.LostOffsets)
-	out := make(container.Writer, headerSize+4*count)
-	stage := c.stage()
+	contents, total, at := make([][]byte, len(c.Parts)), headerSize+4*count, place{depth: depth, stage: c.stage()}
 	for i := range c.Parts {
+		var err error
+		if contents[i], err = c.Parts[i].encode(&coder{log: log, owner: c, place: at}); err != nil {
+			return nil, err
+		}
+		total += partHeaderSize + len(contents[i])
+	}
+
+	out := make(container.Writer, headerSize+4*count, total)
+	for i, content := range contents {
 		p := &c.Parts[i]
 		out.Bytes(p.Gap)
 		offset := log.room("PartOffsets", &p.Offset, len(out))
 		out.Patch32(headerSize+4*i, offset)
-		content, err := p.encode(&coder{log: log, owner: c, place: place{depth: depth, stage: stage}})
-		if err != nil {
-			return nil, err
-		}
 		size := log.size(p, len(content))
 		if err := container.FileSize.Check(max(len(out), int(offset)) + int(size)); err != nil {
 			return nil, err
@@ -206,7 +211,7 @@ func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
 	out.Bytes(c.Trailer)
 
 	copy(out, container.MagicDXContainer)
-	out.Patch32(fileSizeOffset-4, uint32(c.Major)|uint32(c.Minor)<<16)
+	out.Patch32(versionOffset, uint32(c.Major)|uint32(c.Minor)<<16)
 	out.Patch32(fileSizeOffset, log.room("FileSize", &c.FileSize, len(out)))
 	out.Patch32(fileSizeOffset+4, resolve(log, "PartCount", &c.PartCount, uint32(count)))
 	var sum Digest

@@ -88,39 +88,3 @@ func (c *Container) rearrange() error {
 	}
 	return nil
 }
-
-// Embedded returns the containers inside this one: the bodies of parts, and those
-// found within raw parts, where effects and Direct2D keep their shaders.
-func (c *Container) Embedded() []*Container {
-	var found []*Container
-	for _, p := range c.Parts {
-		switch body := p.Body.(type) {
-		case *Container:
-			found = append(found, body)
-		case Raw:
-			found = append(found, scan(body)...)
-		}
-	}
-	return found
-}
-
-// scan stops at the first container that is damaged, so that it reads each byte once.
-func scan(data []byte) (found []*Container) {
-	const version = "\x01\x00\x00\x00"
-	for {
-		at := bytes.Index(data, []byte(container.MagicDXContainer))
-		if at < 0 || len(data)-at < headerSize {
-			return found
-		}
-		if data = data[at:]; string(data[fileSizeOffset-4:fileSizeOffset]) != version {
-			data = data[1:]
-			continue
-		}
-		inner, err := Parse(data)
-		if err != nil || inner.Damage != nil {
-			return found
-		}
-		data, inner.Overlay = inner.Overlay, nil
-		found = append(found, inner)
-	}
-}

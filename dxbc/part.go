@@ -66,6 +66,8 @@ func NewBody(name string) Body {
 		return new(Definitions)
 	case "STAT":
 		return new(Statistics)
+	case "FX10":
+		return new(Effect)
 	case "LIBH":
 		return new(LibraryHeader)
 	case "LFS0":
@@ -117,7 +119,7 @@ func (f Fill) bytes(p *Part, n int) []byte {
 
 func (p *Part) usualFill() Fill {
 	switch p.Body.(type) {
-	case Raw, *Container, *LibraryHeader:
+	case Raw, *Container, *Effect, *LibraryHeader:
 		return FillNothing
 	case *Definitions, *FunctionSignature:
 		return FillAB
@@ -142,8 +144,9 @@ func (p *Part) decode(at place) {
 		return
 	}
 	p.Body = body
-	if _, nested := body.(*Container); nested {
-		return // Parse has kept every byte of it
+	switch body.(type) {
+	case *Container, *Effect:
+		return // every byte has been kept
 	}
 	written, err := write(p.Name, body, at, settle)
 	if err != nil {

@@ -46,9 +46,10 @@ func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 		if p.Damage != nil {
 			m.Warnf("%w; the part is kept as bytes", p.Damage)
 		}
-		if nested, ok := p.Body.(*dxbc.Container); ok {
+		for _, nested := range p.Nested() {
 			d.findListings(m, nested)
-		} else if holdsCode(p) {
+		}
+		if holdsCode(p) {
 			d.byPart[p] = &listing{part: p}
 			d.listings = append(d.listings, d.byPart[p])
 		}

@@ -54,9 +54,10 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 	}
 	inParallel(d.listings, (*listing).assemble)
 	for _, l := range d.listings {
-		if l.fault != nil {
-			return nil, l.key.Locate(l.fault)
-		}
+		m.Fail(l.key.Locate(l.fault))
+	}
+	if err := m.Done(); err != nil {
+		return nil, err
 	}
 	data, mismatches, err := encode()
 	for _, mismatch := range mismatches {
@@ -65,7 +66,7 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 			key = d.places[mismatch.At-1]
 		}
 		if m.LLVM && mismatch.Short {
-			return nil, key.Errorf("%s is too small: %s is needed", mismatch.Stated, mismatch.Computed)
+			key.Failf("%s is too small: %s is needed", mismatch.Stated, mismatch.Computed)
 		}
 		key.Warnf("%v; the stated value is used", mismatch)
 	}

@@ -145,3 +145,10 @@ func mapFunctionSignature(m *mapping.Mapper, s *dxbc.FunctionSignature) {
 		mapping.Optional(m, "OutComponent", &p.OutComponent, dxbc.NoSlot, orNone)
 	})).Doc("The result, under the function's name, and then the parameters.")
 }
+
+func (d *document) mapEffect(m *mapping.Mapper, e *dxbc.Effect) {
+	mapping.List(func(m *mapping.Mapper, piece *dxbc.EffectPiece) {
+		mapping.Field(m, "Records", &piece.Records, mapping.Bytes).Doc("The effect's own bytes, up to the next shader.")
+		mapping.Pointer(m, "Container", &piece.Shader, d.mapContainer)
+	})(m, (*[]dxbc.EffectPiece)(e))
+}

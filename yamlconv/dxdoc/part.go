@@ -65,6 +65,7 @@ func (d *document) mapBody(m *mapping.Mapper, p *dxbc.Part) {
 	body(b, "Statistics", mapStatistics).Doc("STAT: the instruction counts of a model 4 or 5 shader.")
 	body(b, "Library", mapLibraryHeader).Doc("LIBH: the functions of a model 4 or 5 library.")
 	body(b, "FunctionSignature", mapFunctionSignature).Doc("LFS0: a library function's result and parameters.")
+	body(b, "Effect", d.mapEffect).Doc("FX10: an effect, cut at its shaders. Each shader has to keep its size.")
 	if p.Name == "STAT" {
 		b.usual = new(dxbc.Program)
 	}
@@ -141,8 +142,6 @@ func (d *document) whyRaw(p *dxbc.Part) string {
 	switch p.Name {
 	case "Aon9", "XNAS", "XNAP":
 		return "Direct3D 9 code is not decoded"
-	case "FX10":
-		return "effects are not decoded"
 	case "IFCE":
 		return "class linkage is not decoded"
 	case "SDBG", "SPDB", "PDBI":
