@@ -11,19 +11,21 @@ type Limit struct {
 
 // The limits.
 var (
-	FileSize         = Limit{"file size in bytes", 1 << 30}
-	DecompressedSize = Limit{"decompressed size in bytes", 1 << 30}
-	ContainerDepth   = Limit{"depth of binaries inside binaries", 16}
-	DocumentDepth    = Limit{"nesting depth of a document", 128}
-	MappingKeys      = Limit{"number of keys in one mapping of a document", 4096}
-	AliasExpansion   = Limit{"size in bytes of what the aliases of a document repeat", 1 << 28}
-	SyntaxDepth      = Limit{"nesting depth of code", 1000}
-	IncludeDepth     = Limit{"include depth", 200}
-	MacroExpansion   = Limit{"number of tokens from macro expansion", 1 << 24}
-	TemplateDepth    = Limit{"depth of template instantiation", 256}
-	FunctionSize     = Limit{"number of instructions in a function after inlining and unrolling", 1 << 22}
-	TextGrowth       = Limit{"size of DXIL as text, as a multiple of its size as bitcode", 1000}
-	UnrollCount      = Limit{"number of unrolled iterations", 1 << 16}
+	FileSize          = Limit{"file size in bytes", 1 << 30}
+	DecompressedSize  = Limit{"decompressed size in bytes", 1 << 30}
+	ContainerDepth    = Limit{"depth of binaries inside binaries", 16}
+	DocumentDepth     = Limit{"nesting depth of a document", 128}
+	MappingKeys       = Limit{"number of keys in one mapping of a document", 4096}
+	AliasExpansion    = Limit{"size in bytes of what the aliases of a document repeat", 1 << 28}
+	SyntaxDepth       = Limit{"nesting depth of code", 1000}
+	IncludeDepth      = Limit{"include depth", 200}
+	MacroExpansion    = Limit{"number of tokens from macro expansion", 1 << 24}
+	TemplateDepth     = Limit{"depth of template instantiation", 256}
+	TemplateInstances = Limit{"number of template instantiations", 1 << 18}
+	TypeSize          = Limit{"number of scalars in a type", 1 << 28}
+	FunctionSize      = Limit{"number of instructions in a function after inlining and unrolling", 1 << 22}
+	TextGrowth        = Limit{"size of DXIL as text, as a multiple of its size as bitcode", 1000}
+	UnrollCount       = Limit{"number of unrolled iterations", 1 << 16}
 )
 
 // LimitError reports an input past a limit.

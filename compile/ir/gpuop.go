@@ -146,6 +146,9 @@ const (
 	UpdateCounter // 1 gives the old count, -1 the new
 	BufferSize    // in elements, or bytes if raw
 	BufferStride
+	BufferStatus // the residency status of an element, or of a byte offset if raw
+	AddressLoad  // a scalar or vector at a 64-bit device address, aligned to its components
+	AddressStore
 
 	// Textures and typed buffers. A coordinate includes the array layer. A read gives the
 	// handle's element type (a float if it compares, four components if it gathers), or a
@@ -168,6 +171,7 @@ const (
 	SamplePosition
 	FullyMapped
 	SubpassLoad
+	WriteFeedback // at most one of bias, level and the gradients is present
 
 	// Geometry and mesh stages.
 	EmitVertex // of the outputs as last stored
@@ -188,6 +192,10 @@ const (
 	QueryCommitTriangle
 	QueryCommitProcedural
 	QueryValue // a constant RayProperty and a constant boolean
+
+	// Debugging.
+	Printf    // a constant index into Shader.Strings, and a construct of the values
+	ReadClock // a constant scope, numbered as in SPIR-V
 
 	NumGPUOps
 )

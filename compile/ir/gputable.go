@@ -172,6 +172,9 @@ var gpuOps = [NumGPUOps]GPUInfo{
 	UpdateCounter: {"UpdateCounter", "handle step", Reads | Writes, whole},
 	BufferSize:    {"BufferSize", "handle", 0, whole},
 	BufferStride:  {"BufferStride", "handle", 0, whole},
+	BufferStatus:  {"BufferStatus", "handle index", Reads, whole},
+	AddressLoad:   {"AddressLoad", "address", Reads, whole},
+	AddressStore:  {"AddressStore", "address value", Reads | Writes, whole},
 
 	TexelLoad:      {"TexelLoad", "handle coordinate level? offset?", Reads, whole},
 	TexelStore:     {"TexelStore", "handle coordinate value sample?", Reads | Writes, whole},
@@ -191,6 +194,7 @@ var gpuOps = [NumGPUOps]GPUInfo{
 	SamplePosition: {"SamplePosition", "handle sample", 0, whole},
 	FullyMapped:    {"FullyMapped", "status", 0, whole},
 	SubpassLoad:    {"SubpassLoad", "handle sample?", Reads, whole},
+	WriteFeedback:  {"WriteFeedback", "handle texture sampler coordinate clamp? bias? level? ddx? ddy?", Reads | Writes | Convergent, whole},
 
 	EmitVertex:          {"EmitVertex", "stream", Reads | Writes, whole},
 	CutStrip:            {"CutStrip", "stream", Reads | Writes, whole},
@@ -209,4 +213,7 @@ var gpuOps = [NumGPUOps]GPUInfo{
 	QueryCommitTriangle:   {"QueryCommitTriangle", "query", Reads | Writes, whole},
 	QueryCommitProcedural: {"QueryCommitProcedural", "query distance", Reads | Writes, whole},
 	QueryValue:            {"QueryValue", "query property committed", Reads, whole},
+
+	Printf:    {"Printf", "format values", Reads | Writes, whole},
+	ReadClock: {"ReadClock", "scope", Reads | Writes, whole},
 }

@@ -38,6 +38,7 @@ type Resource struct {
 	Arrayed      bool
 	Multisampled bool
 	Comparison   bool // Sampler
+	Combined     bool // a texture with a sampler of its own, so the sampler operand is Absent
 	Ordered      bool // rasterizer ordered
 	Append       bool // an AppendStructuredBuffer
 	Consume      bool // a ConsumeStructuredBuffer

@@ -37,6 +37,21 @@ type Shader struct {
 	Major, Minor int   // the shader model
 	Native16Bit  bool
 	Entries      []*Entry
+	Strings      []string // the formats of Printf
+	Subobjects   []Subobject
+
+	// Extensions and Capabilities are what [[vk::ext_extension]] and [[vk::ext_capability]] ask for.
+	Extensions   []string
+	Capabilities []uint32
+}
+
+// Subobject is a piece of ray tracing pipeline state that a library declares.
+type Subobject struct {
+	Kind    string // its type in HLSL, such as TriangleHitGroup
+	Name    string
+	Pos     Pos
+	Strings []string // its fields, in order
+	Numbers []uint32
 }
 
 // Entry is an entry point. Words keep their HLSL spelling, in lower case.
@@ -104,4 +119,5 @@ type Semantic struct {
 
 	VkLocation, VkIndex Optional
 	VkBuiltIn           string
+	VkBuiltInID         Optional // [[vk::ext_builtin_input]] or its output, on a variable of no entry
 }

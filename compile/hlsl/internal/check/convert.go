@@ -1,0 +1,262 @@
+package check
+
+import (
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/builtin"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// converts reports whether a from converts implicitly to a to.
+func (c *checker) converts(from, to types.Type) bool {
+	switch {
+	case from == to || !from.IsValid() || !to.IsValid():
+		return true
+	case from.IsNumeric() && to.IsNumeric():
+		return types.Reshapes(from, to)
+	case from.Kind == types.KindEnum:
+		return !from.Scoped && to.IsNumeric()
+	case from.Kind == types.KindHeap:
+		return to.Kind == types.KindObject && !to.Is(ir.RayQuery) && to.Is(ir.Sampler) == (from.Name == "SamplerDescriptorHeap")
+	case from.IsBlock():
+		return c.converts(from.Elem, to)
+	case from.Kind == types.KindArray && to.Kind == types.KindArray && from.Elem == to.Elem && from.Elem.HoldsObject():
+		return to.Len == 0 || to.Len == from.Len
+	case from.Kind == types.KindStruct && c.Version >= version2021:
+		return from.Derives(to)
+	}
+	return from.Derives(to) || from.IsAggregate() && to.IsAggregate() && sameLeaves(from, to)
+}
+
+// sameLeaves reports whether two aggregates flatten alike. Arrays of numbers need only be as long.
+func sameLeaves(from, to types.Type) bool {
+	if from.NumLeaves() != to.NumLeaves() || from.Kind != to.Kind {
+		return false
+	}
+	if from.Innermost().IsNumeric() && to.Innermost().IsNumeric() {
+		return true
+	}
+	for i := range min(from.NumLeaves(), from.Innermost().NumLeaves()*to.Innermost().NumLeaves()) {
+		if from.Leaf(i) != to.Leaf(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// convert converts implicitly.
+func (c *checker) convert(x tree.Expr, to types.Type) tree.Expr {
+	from := x.Type()
+	switch {
+	case from == to:
+		return x
+	case !from.IsValid() || !to.IsValid():
+		return &tree.Typed{At: x.Pos(), T: to}
+	case !c.converts(from, to):
+		c.Errorf(x.Pos(), "cannot implicitly convert from '%v' to '%v'", from, to)
+		return &tree.Typed{At: x.Pos(), T: to}
+	case from.IsNumeric() && to.NumLeaves() < from.NumLeaves():
+		c.Warnf(x.Pos(), "conversion", "implicit truncation from '%v' to '%v'", from, to)
+	}
+	return c.change(x.Pos(), x, to)
+}
+
+// change makes a conversion that is known to be allowed.
+func (c *checker) change(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
+	from, typed := x.Type(), tree.Typed{At: pos, T: to}
+	switch {
+	case from == to:
+		return x
+	case from.Scalar != types.NoScalar && to.Scalar != types.NoScalar:
+		if x = c.settle(x, to.Scalar); x.Type() == to {
+			return x
+		}
+		if leaves, ok := tree.Constant(x); ok && to.Kind == types.KindScalar { // the commonest case, in one allocation
+			return scalarConst(pos, to, convertLeaf(leaves[0], from.Scalar, to.Scalar))
+		}
+		return fold(&tree.Convert{Typed: typed, X: x})
+	case from.Kind == types.KindHeap:
+		if heap, ok := x.(*tree.Heap); ok {
+			return &tree.Heap{Typed: typed, Index: heap.Index}
+		}
+		return c.unsuited(x, "an entry of %v must be converted to a resource where it is read")
+	case from.IsBlock():
+		return c.change(pos, contents(x), to)
+	case from.Derives(to):
+		return c.asBase(x, to)
+	case to.Kind == types.KindArray && to.Len == 0:
+		return x
+	}
+	c.Limit(pos, container.FunctionSize, to.NumLeaves())
+	if from.NumLeaves() == 1 && !from.IsAggregate() && to.NumLeaves() != 1 {
+		return fold(&tree.Fill{Typed: typed, X: x})
+	}
+	return fold(&tree.Construct{Typed: typed, Args: []tree.Expr{x}})
+}
+
+// settle gives an expression that is made of literals, but is not constant, the precision of its use.
+// What stays a literal is computed in 32 bits.
+func (c *checker) settle(x tree.Expr, use types.Scalar) tree.Expr {
+	t := x.Type()
+	if !t.Scalar.IsLiteral() || use.IsLiteral() {
+		return x
+	}
+	if choice, ok := x.(*tree.Conditional); ok {
+		choice.T = t.With(use)
+		choice.Then, choice.Else = c.change(choice.At, choice.Then, choice.T), c.change(choice.At, choice.Else, choice.T)
+		return choice
+	}
+	if use.IsFloat() != t.Scalar.IsFloat() || use.IsInteger() && use.Bits() != 64 {
+		return x
+	}
+	if use == types.Uint64 {
+		use = types.Int64
+	}
+	retype := func(operand tree.Expr) tree.Expr {
+		if operand.Type().Scalar != t.Scalar {
+			return operand
+		}
+		return c.change(operand.Pos(), operand, operand.Type().With(use))
+	}
+	switch x := x.(type) {
+	case *tree.Unary:
+		x.T, x.X = t.With(use), retype(x.X)
+	case *tree.Binary:
+		x.T, x.X, x.Y = t.With(use), retype(x.X), retype(x.Y)
+	case *tree.Builtin:
+		if use.Bits() == 64 {
+			break
+		}
+		for i, arg := range x.Args {
+			if x.Sig.Params[i].Mode == builtin.In {
+				x.Args[i] = retype(arg)
+			}
+		}
+		x.T = t.With(use)
+	}
+	return x
+}
+
+// cast converts explicitly.
+func (c *checker) cast(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
+	from := x.Type()
+	switch {
+	case !from.IsValid() || !to.IsValid() || !c.complete(pos, to):
+		return &tree.Typed{At: pos, T: to}
+	case to.Kind == types.KindVoid:
+		return &tree.Binary{Typed: tree.Typed{At: pos, T: to}, Op: token.Comma, X: x, Y: &tree.Const{Typed: tree.Typed{At: pos, T: to}}}
+	case from.IsBlock() && from != to:
+		return c.cast(pos, contents(x), to)
+	case from.Kind == types.KindVector && to.Kind == types.KindVector && from.Scalar == to.Scalar && to.Cols < from.Cols:
+		return fold(&tree.Swizzle{Typed: tree.Typed{At: pos, T: to}, X: x, Lanes: []int{0, 1, 2}[:to.Cols]})
+	case from.Kind == types.KindStruct && from != to:
+		if converted := c.userConversion(pos, x, to); converted != nil {
+			return converted
+		}
+	}
+	if !c.converts(from, to) && !casts(from, to) {
+		c.Errorf(pos, "cannot convert from '%v' to '%v'", from, to)
+		return &tree.Typed{At: pos, T: to}
+	}
+	return c.change(pos, x, to)
+}
+
+// casts reports whether a cast can flatten a from into a to.
+func casts(from, to types.Type) bool {
+	switch {
+	case from.IsNumeric() && to.IsNumeric():
+		return false // converts has said all there is
+	case to.Kind == types.KindArray && to.Len == 0 || to.Kind == types.KindString:
+		return false
+	case from.Scalar != types.NoScalar && from.NumLeaves() == 1:
+		return to.Kind != types.KindObject && to.Kind != types.KindStream
+	case !from.IsAggregate() && !from.IsNumeric() || to.NumLeaves() > from.NumLeaves():
+		return false
+	}
+	return leavesFit(from, to, 0, to.NumLeaves())
+}
+
+// leavesFit reports whether the first n leaves of from convert to those of to that start at a position.
+func leavesFit(from, to types.Type, start, n int) bool {
+	if !from.HoldsObject() && !to.HoldsObject() {
+		return from.Kind != types.KindVoid && from.Kind != types.KindString && from.Kind != types.KindHeap
+	}
+	for i := range n {
+		a, b := from.Leaf(i), to.Leaf(start+i)
+		if a != b && (a.Scalar == types.NoScalar || b.Scalar == types.NoScalar) {
+			return false
+		}
+	}
+	return true
+}
+
+// userConversion calls x's conversion operator for a type, or returns nil if it has none.
+func (c *checker) userConversion(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
+	if set := c.operators(x.Type(), token.None); set != nil {
+		for _, f := range set.funcs {
+			if c.signature(f); f.Result == to {
+				return c.callFunction(pos, f, x, nil)
+			}
+		}
+	}
+	return nil
+}
+
+func countLeaves(items []tree.Expr) int {
+	n := 0
+	for _, item := range items {
+		n += item.Type().NumLeaves()
+	}
+	return n
+}
+
+// construct builds a t from values that flatten to exactly its leaves.
+func (c *checker) construct(pos token.Pos, t types.Type, items []tree.Expr) tree.Expr {
+	bad := &tree.Typed{At: pos, T: t}
+	for i, item := range items {
+		if !item.Type().IsValid() {
+			return bad
+		}
+		if item.Type().IsBlock() && !t.HoldsObject() {
+			items[i] = contents(item)
+		}
+	}
+	switch have, want := countLeaves(items), t.NumLeaves(); {
+	case !t.IsValid():
+		return bad
+	case have != want:
+		c.Errorf(pos, "'%v' needs %d elements, but has %d", t, want, have)
+		return bad
+	}
+	c.Limit(pos, container.FunctionSize, t.NumLeaves())
+	start := 0
+	for i, item := range items {
+		switch from := item.Type(); {
+		case from.Scalar.IsLiteral() && from.NumLeaves() == 1 && t.Leaf(start).Scalar != types.NoScalar:
+			items[i] = c.change(item.Pos(), item, types.Of(t.Leaf(start).Scalar))
+		case from.Kind == types.KindHeap:
+			items[i] = c.convert(item, t.Leaf(start))
+		case !leavesFit(from, t, start, from.NumLeaves()):
+			c.Errorf(item.Pos(), "cannot convert from '%v' to '%v'", from, t.Leaf(start))
+			return bad
+		}
+		start += item.Type().NumLeaves()
+	}
+	return fold(&tree.Construct{Typed: *bad, Args: items})
+}
+
+// constructor checks T(args).
+func (c *checker) constructor(pos token.Pos, t types.Type, args []syntax.Expr) tree.Expr {
+	items := c.exprs(args)
+	switch {
+	case len(items) == 1 && (t.Kind == types.KindScalar || t.Kind == types.KindEnum || t == items[0].Type()):
+		return c.cast(pos, items[0], t)
+	case t.IsValid() && !t.IsNumeric():
+		c.Errorf(pos, "'%v' has no constructor: only scalars, vectors and matrices do", t)
+		return &tree.Typed{At: pos, T: t}
+	}
+	return c.construct(pos, t, items)
+}

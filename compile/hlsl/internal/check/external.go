@@ -1,0 +1,314 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// external declares a global that the application supplies: a resource, a uniform, or a struct with both.
+func (c *checker) external(decl *syntax.Vars, base qualifiedType, d *syntax.Declarator) {
+	t := c.objectType(base, d)
+	v := &tree.Var{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d), Const: true}
+	binding := c.vulkanBinding(decl.Attrs)
+	binding.Coherent = t.mods.Has(token.GloballyCoherent)
+	if (binding.PushConstant || binding.ShaderRecord) && !t.IsBlock() && t.IsValid() {
+		if t.Kind != types.KindStruct || t.HoldsObject() {
+			c.Errorf(d.At, "a push constant or shader record must be a struct with no object in it")
+		}
+		v.Type = c.blockType(ir.ConstantBuffer, t.Type)
+	}
+	switch element := v.Type.Innermost(); {
+	case !t.IsValid() || t.Kind == types.KindString:
+		v.Storage = tree.Static
+		c.initialize(v, d)
+	case c.specConstant(v, decl.Attrs, d):
+		c.program.Globals = append(c.program.Globals, v)
+	case element.Kind == types.KindStream || element.Is(ir.RayQuery):
+		c.Errorf(d.At, "a global variable of type '%v' must be static", element)
+	case element.Kind == types.KindObject:
+		v.Name = c.scope.prefix + v.Name
+		c.bind(v, binding, c.registers(d, element.Resource))
+		c.ignoreValue(v, d)
+	case t.HoldsObject():
+		c.splitExternal(v, binding, d)
+	default:
+		c.ignoreValue(v, d)
+		c.declare(d.Name, c.uniform(v, d))
+		return
+	}
+	c.declare(d.Name, variable{v})
+}
+
+// ignoreValue checks a value that only the effects framework would have used.
+func (c *checker) ignoreValue(v *tree.Var, d *syntax.Declarator) {
+	if d.Init != nil {
+		v.Type = c.initializer(d.Init, v.Type).Type()
+		c.Warnf(d.At, "ignored-initializer", "'%s' is not static, so the application supplies it and its initial value is ignored", v.Name)
+	}
+}
+
+func (c *checker) blockType(shape ir.Shape, contents types.Type) types.Type {
+	name := "ConstantBuffer"
+	if shape == ir.TextureBuffer {
+		name = "TextureBuffer"
+	}
+	return c.table.Intern(types.KindObject, types.Def{Name: name, Elem: contents, Resource: ir.Resource{Shape: shape}})
+}
+
+// block declares the resource behind a cbuffer, a tbuffer or $Globals.
+func (c *checker) block(name string, shape ir.Shape, binding ir.Binding, d *syntax.Declarator) *tree.Var {
+	v := &tree.Var{Type: c.blockType(shape, types.NewStruct(name)), Const: true}
+	v.Name, v.Pos, v.Type.Elem.Complete, binding.Block = name, d.At, true, true
+	c.bind(v, binding, c.registers(d, v.Type.Resource))
+	return v
+}
+
+func (c *checker) constantBuffer(d *syntax.Buffer) {
+	if !c.scope.namespace {
+		c.Errorf(d.At, "a cbuffer can only be defined at file scope or in a namespace")
+		return
+	}
+	shape, outer := ir.ConstantBuffer, c.buffer
+	if d.Texture {
+		shape = ir.TextureBuffer
+	}
+	c.buffer = c.block(c.Text(d.Name.Sym), shape, c.vulkanBinding(d.Attrs), &d.Declarator)
+	c.declarations(d.Members)
+	c.buffer = outer
+}
+
+// uniform adds a variable to the enclosing cbuffer, or to $Globals.
+func (c *checker) uniform(v *tree.Var, d *syntax.Declarator) *field {
+	buffer := c.buffer
+	if buffer == nil {
+		if c.uniforms == nil {
+			c.uniforms = c.block("$Globals", ir.ConstantBuffer, ir.Binding{}, &syntax.Declarator{Node: d.Node})
+		}
+		buffer = c.uniforms
+	}
+	if v.Type.Kind == types.KindArray && v.Type.Len == 0 {
+		c.Errorf(d.At, "an array needs a size or a value")
+	}
+	f := &types.Field{Decor: v.Decor, Type: v.Type}
+	f.Name = c.scope.prefix + f.Name
+	for _, a := range d.Annotations {
+		switch name := strings.ToLower(a.Name); {
+		case a.Args == nil:
+		case name == "packoffset" && c.buffer == nil:
+			c.Errorf(a.At, "packoffset is only allowed in a cbuffer")
+		case name == "packoffset" || c.buffer == nil && strings.HasPrefix(strings.ToLower(a.Args[0]), "c"):
+			f.PackOffset = c.packOffset(a, f.Type)
+		}
+	}
+	buffer.Type.Elem.Add(f)
+	return &field{f, buffer.Type.Elem, buffer}
+}
+
+func (c *checker) packOffset(a syntax.Annotation, t types.Type) ir.Optional {
+	const registerSize, componentSize = 16, 4
+	register, component, _ := strings.Cut(strings.ToLower(a.Args[0]), ".")
+	number, err := strconv.ParseUint(strings.TrimPrefix(register, "c"), 10, 16)
+	lane := max(strings.Index("xyzw", component), strings.Index("rgba", component))
+	switch {
+	case err != nil || lane < 0 || len(component) > 1 || len(a.Args) > 1:
+		c.Errorf(a.At, "expected an offset such as c2 or c2.y")
+	case lane > 0 && (t.IsAggregate() || lane*componentSize+t.Size() > registerSize):
+		c.Errorf(a.At, "at this offset '%v' would cross a register boundary", t)
+	}
+	return ir.Some(uint32(number)*registerSize + uint32(lane)*componentSize)
+}
+
+// register is one register(...) annotation.
+type register struct {
+	class         byte
+	number, space ir.Optional
+}
+
+// registers reads a declaration's register annotations. Unless r is the zero Resource, they must suit it.
+func (c *checker) registers(d *syntax.Declarator, r ir.Resource) []register {
+	var list []register
+	for _, a := range d.Annotations {
+		if !strings.EqualFold(a.Name, "register") {
+			continue
+		}
+		reg, ok := parseRegister(a.Args)
+		switch want := types.RegisterClass(r); {
+		case !ok:
+			c.Errorf(a.At, "expected a register such as t0, a space such as space1, or both")
+		case r.Shape != 0 && reg.class != 0 && reg.class != want && !r.Combined && r.Shape != ir.SubpassInput:
+			c.Errorf(a.At, "invalid register specification: this resource takes a '%c' register", want)
+		}
+		list = append(list, reg)
+	}
+	return list
+}
+
+func parseRegister(args []string) (reg register, ok bool) {
+	for i, arg := range args {
+		arg = strings.ToLower(arg)
+		digits, isSpace := strings.CutPrefix(arg, "space")
+		var offset uint64
+		if !isSpace && arg != "" {
+			if base, index, indexed := strings.Cut(strings.TrimSuffix(arg, "]"), "["); indexed {
+				arg = base
+				offset, _ = strconv.ParseUint(index, 10, 31)
+			}
+			digits = arg[min(1, len(arg)):]
+		}
+		n, err := strconv.ParseUint(digits, 10, 32)
+		switch {
+		case err != nil && i == 0 && len(args) > 1: // a profile, which no longer matters
+		case err != nil:
+			return reg, false
+		case isSpace:
+			reg.space = ir.Some(uint32(n))
+		default:
+			reg.class, reg.number = arg[0], ir.Some(uint32(n+offset))
+		}
+	}
+	return reg, len(args) > 0
+}
+
+// bind makes v a resource. It takes the first register of its class, and moves that past itself.
+func (c *checker) bind(v *tree.Var, binding ir.Binding, registers []register) {
+	r := v.Type.Innermost().Resource
+	binding.Class = types.RegisterClass(r)
+	binding.CombinedSampler = binding.CombinedSampler || r.Combined
+	for i := range registers {
+		if reg := &registers[i]; reg.class == binding.Class || reg.class == 0 || r.Combined || r.Shape == ir.SubpassInput {
+			binding.Register, binding.Space = reg.number, reg.space
+			reg.number.N += uint32(v.Type.NumLeaves())
+			break
+		}
+	}
+	v.Storage, v.Binding = tree.Resource, &binding
+	c.program.Globals = append(c.program.Globals, v)
+}
+
+// splitExternal makes a struct with resources in it a static variable, whose value
+// is built from a resource for each of those and from a uniform for all the rest.
+func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Declarator) {
+	c.Limit(d.At, container.UnrollCount, v.Type.NumLeaves())
+	if v.Type.NumLeaves() == 0 {
+		c.Errorf(d.At, "an array of structs needs a size")
+	}
+	registers := c.registers(d, ir.Resource{})
+	var data tree.Expr
+	if rest := c.withoutObjects(v.Type); rest.NumLeaves() > 0 {
+		data = c.fieldValue(d.At, c.uniform(&tree.Var{Decor: v.Decor, Type: rest}, d))
+	}
+	var parts []tree.Expr
+	var walk func(t types.Type, name string, data tree.Expr)
+	walk = func(t types.Type, name string, data tree.Expr) {
+		switch {
+		case t.NumLeaves() == 0:
+		case !t.HoldsObject():
+			parts = append(parts, data)
+		case t.Innermost().Kind != types.KindStruct:
+			resource := &tree.Var{Type: t, Const: true}
+			resource.Name, resource.Pos = name, d.At
+			c.bind(resource, binding, registers)
+			binding.VkBinding.N += uint32(t.NumLeaves())
+			parts = append(parts, reference(d.At, resource))
+		case t.Kind == types.KindArray:
+			for i := range t.Len {
+				walk(t.Elem, fmt.Sprintf("%s[%d]", name, i), c.dataPart(data, i, nil))
+			}
+		default:
+			for _, f := range t.Fields {
+				walk(f.Type, name+"."+f.Name, c.dataPart(data, 0, f))
+			}
+		}
+	}
+	walk(v.Type, c.scope.prefix+v.Name, data)
+	v.Storage, v.Init = tree.Static, &tree.Construct{Typed: tree.Typed{At: d.At, T: v.Type}, Args: parts}
+	c.program.Globals = append(c.program.Globals, v)
+}
+
+// dataPart returns element i of data, or its copy of a field. It returns nil if there is no such part.
+func (c *checker) dataPart(data tree.Expr, i int, f *types.Field) tree.Expr {
+	if data == nil {
+		return nil
+	}
+	t := data.Type()
+	if f == nil {
+		return c.subscript(data.Pos(), data, scalarConst(data.Pos(), types.Of(types.Int), uint64(i)))
+	}
+	if i = slices.IndexFunc(t.Fields, func(kept *types.Field) bool { return kept.Name == f.Name }); i < 0 {
+		return nil
+	}
+	return c.selectField(data.Pos(), data, t.Fields[i], t)
+}
+
+// withoutObjects returns a type like t that lacks its objects.
+func (c *checker) withoutObjects(t types.Type) types.Type {
+	switch {
+	case !t.HoldsObject():
+		return t
+	case t.Kind == types.KindArray:
+		return c.table.Array(c.withoutObjects(t.Elem), t.Len)
+	}
+	rest := types.NewStruct(t.Name)
+	rest.Complete = true
+	for _, f := range t.Fields {
+		if kept := c.withoutObjects(f.Type); kept.NumLeaves() > 0 {
+			rest.Add(&types.Field{Decor: f.Decor, Type: kept, Width: f.Width})
+		}
+	}
+	return rest
+}
+
+// subobjectFields returns a letter for each field of a subobject: s for a string and n for a number.
+func subobjectFields(kind string) string {
+	switch kind {
+	case "GlobalRootSignature", "LocalRootSignature":
+		return "s"
+	case "SubobjectToExportsAssociation", "TriangleHitGroup":
+		return "ss"
+	case "ProceduralPrimitiveHitGroup":
+		return "sss"
+	case "StateObjectConfig", "RaytracingPipelineConfig":
+		return "n"
+	case "RaytracingShaderConfig", "RaytracingPipelineConfig1":
+		return "nn"
+	}
+	return ""
+}
+
+// subobjects records a declaration of ray tracing state, and reports whether it is one.
+func (c *checker) subobjects(decl *syntax.Vars) bool {
+	if !c.scope.namespace || decl.Type.Name == nil {
+		return false
+	}
+	kind := c.Text(decl.Type.Name.Sym)
+	fields := subobjectFields(kind)
+	if fields == "" || c.lookupType(c.scope, decl.Type.Name.Sym) != nil {
+		return false
+	}
+	for _, d := range decl.Names {
+		list, ok := d.Init.(*syntax.List)
+		if !ok || len(list.Items) != len(fields) {
+			c.Errorf(d.At, "a %s takes %d values in braces", kind, len(fields))
+			continue
+		}
+		s := ir.Subobject{Kind: kind, Name: c.Text(d.Name.Sym), Pos: d.At}
+		for i, item := range list.Items {
+			if fields[i] == 's' {
+				s.Strings = append(s.Strings, c.stringValue(item))
+			} else {
+				s.Numbers = append(s.Numbers, c.count(item))
+			}
+		}
+		c.program.Subobjects = append(c.program.Subobjects, s)
+	}
+	return true
+}

@@ -1,0 +1,269 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+)
+
+// overloads are the functions that share a name in one scope.
+type overloads struct {
+	at        token.Pos
+	funcs     []*function
+	templates []*template
+}
+
+func (o *overloads) declaredAt() token.Pos { return o.at }
+
+// function is a function with what it takes to check it later.
+type function struct {
+	*tree.Func
+	decl     *syntax.Func
+	scope    *scope    // around its parameters
+	owner    *record   // if it is a method that is not static
+	template *template // that it is an instance of, if any
+
+	typed   bool           // its signature is known
+	checked bool           // its body has been checked or queued
+	reasons []token.Reason // why its body is wanted
+}
+
+func (f *function) declaredAt() token.Pos { return f.Pos }
+
+// params returns the parameters that a call has arguments for.
+func (f *function) params() []*tree.Var {
+	if f.owner != nil {
+		return f.Params[1:]
+	}
+	return f.Params
+}
+
+func (f *function) String() string {
+	var list []string
+	for _, p := range f.params() {
+		list = append(list, [...]string{tree.OutParam: "out ", tree.InOutParam: "inout "}[p.Storage]+p.Type.String())
+	}
+	return f.Result.String() + " " + f.Name + "(" + strings.Join(list, ", ") + ")"
+}
+
+// matches reports whether two functions declare the same overload.
+func (f *function) matches(g *function) bool {
+	return f.decl.Const == g.decl.Const && slices.EqualFunc(f.params(), g.params(), func(p, q *tree.Var) bool {
+		return p.Type == q.Type && (p.Storage == tree.InParam) == (q.Storage == tree.InParam)
+	})
+}
+
+func (c *checker) overloadSet(name *syntax.Name) *overloads {
+	set, ok := c.scope.own(name.Sym).(*overloads)
+	if !ok {
+		set = &overloads{at: name.At}
+		c.declare(name, set)
+	}
+	return set
+}
+
+// newFunction returns a function whose names are looked up in s, and that is a member of home.
+func (c *checker) newFunction(d *syntax.Func, s, home *scope) *function {
+	f := &function{Func: &tree.Func{Name: home.prefix + c.Text(d.Name.Sym), Pos: d.At}, decl: d, scope: s}
+	if !d.Result.Mods.Has(token.Static) {
+		f.owner = home.record
+	}
+	return f
+}
+
+func (c *checker) function(d *syntax.Func) {
+	if strings.HasPrefix(c.Text(d.Name.Sym), "operator") && !isPlainName(c.Text(d.Name.Sym)) {
+		c.needs(version2021, d.At, "operator overloads")
+	}
+	switch {
+	case c.body != nil:
+		c.Errorf(d.At, "a function cannot be declared inside another")
+	case d.Name.Scope != nil:
+		c.defineMember(d)
+	case c.scope.record != nil:
+		f, set := c.newFunction(d, c.scope, c.scope), c.overloadSet(d.Name)
+		set.funcs, c.scope.record.methods = append(set.funcs, f), append(c.scope.record.methods, f)
+	default:
+		f := c.newFunction(d, c.scope, c.scope)
+		c.signature(f)
+		set := c.overloadSet(d.Name)
+		if i := slices.IndexFunc(set.funcs, f.matches); i >= 0 {
+			c.redeclare(set.funcs[i], f)
+			return
+		}
+		set.funcs, c.program.Funcs = append(set.funcs, f), append(c.program.Funcs, f.Func)
+		if d.Body != nil {
+			c.functionBody(f)
+		}
+	}
+}
+
+func isPlainName(name string) bool {
+	return name != "operator" && !strings.ContainsAny(name, "+-*/%&|^~!=<>[(,")
+}
+
+// defineMember checks the definition of a function outside its struct or namespace.
+func (c *checker) defineMember(d *syntax.Func) {
+	e := c.resolve(d.Name)
+	if e == nil {
+		return
+	}
+	home := c.scopeNamed(d.Name.Scope)
+	if set, ok := e.(*overloads); ok {
+		for _, old := range set.funcs {
+			if f := c.definitionOf(old, d, home); f != nil {
+				c.redeclare(old, f)
+				return
+			}
+		}
+	}
+	c.Errorf(d.At, "this definition of '%s' matches no declaration in '%s'", c.Text(d.Name.Sym), home.name())
+}
+
+// definitionOf returns d as a function in scope s if it has old's signature, or else nil.
+func (c *checker) definitionOf(old *function, d *syntax.Func, s *scope) *function {
+	f := &function{Func: &tree.Func{Name: old.Name, Pos: d.At}, decl: d, scope: s, owner: old.owner}
+	c.signature(old)
+	if c.signature(f); !f.matches(old) {
+		return nil
+	}
+	return f
+}
+
+// redeclare merges a later declaration into the first, which calls already refer to.
+func (c *checker) redeclare(old, f *function) {
+	switch {
+	case old.Result != f.Result && old.Result.IsValid() && f.Result.IsValid():
+		c.Errorf(f.Pos, "functions that differ only in their result cannot be overloaded")
+		c.Notef(old.Pos, "previous declaration is here")
+	case f.decl.Body == nil:
+	case old.decl.Body != nil:
+		c.redefinition(f.decl.Name, old.Pos)
+	default:
+		old.adopt(f)
+		c.functionBody(old)
+	}
+}
+
+// adopt gives a declaration the body and parameters of its definition.
+func (f *function) adopt(definition *function) {
+	for i, p := range definition.Params {
+		if p.Init == nil {
+			p.Init = f.Params[i].Init
+		}
+	}
+	if definition.Attributes == nil {
+		definition.Attributes = f.Attributes
+	}
+	definition.Exported = definition.Exported || f.Exported
+	*f.Func, f.decl, f.scope = *definition.Func, definition.decl, definition.scope
+}
+
+func (c *checker) refuseDuplicate(f *function) {
+	if set, ok := f.scope.own(f.decl.Name.Sym).(*overloads); ok && c.Text(f.decl.Name.Sym) != "operator" {
+		if first := set.funcs[slices.IndexFunc(set.funcs, f.matches)]; first != f {
+			c.redefinition(f.decl.Name, first.Pos)
+		}
+	}
+}
+
+// signature finds the types of a function's result and parameters, once.
+func (c *checker) signature(f *function) {
+	if f.typed {
+		return
+	}
+	f.typed = true
+	d := f.decl
+	if f.owner != nil {
+		this := &tree.Var{Type: f.owner.typ, Storage: tree.This, Const: d.Const}
+		this.Name, this.Pos = "this", d.At
+		f.Params = append(f.Params, this)
+	}
+	c.within(f.scope, func() {
+		c.refuse(d.Result, "a function", append(interpolationWords[:], token.Static, token.Inline, token.Export, token.Extern)...)
+		result := c.typeOf(d.Result)
+		result.Type = c.arrayOf(d.At, result.Type, d.Dims)
+		f.Result, f.Decor = result.Type, c.decor(d.Attrs, d.Result, result, &d.Declarator)
+		f.Exported = d.Result.Mods.Has(token.Export)
+		for _, p := range d.Params {
+			f.Params = append(f.Params, c.parameter(p))
+		}
+		for _, a := range c.quietly(d.Attrs) {
+			if f.Attributes == nil {
+				f.Attributes = &tree.Attributes{}
+			}
+			c.entryAttribute(f.Attributes, a)
+		}
+	})
+}
+
+var roleWords = [...]token.Sym{
+	token.Point, token.Line, token.LineAdj, token.Triangle, token.TriangleAdj,
+	token.Vertices, token.Indices, token.Primitives, token.Payload,
+}
+
+func (c *checker) parameter(p *syntax.Param) *tree.Var {
+	mods := p.Type.Mods
+	if mods&^syntax.DefaultRowMajor != 0 {
+		c.refuse(p.Type, "a parameter", slices.Concat(interpolationWords[:], roleWords[:],
+			[]token.Sym{token.In, token.Out, token.InOut, token.Uniform, token.GroupShared})...)
+	}
+	t := c.typeOf(p.Type)
+	if t.Kind != types.KindStruct || p.Dims != nil { // a struct need not be complete until the body or a call
+		t = c.objectType(t, &p.Declarator)
+	}
+	v := &tree.Var{Type: t.Type, Decor: c.decor(p.Attrs, p.Type, t, &p.Declarator), Const: t.mods.Has(token.Const)}
+	v.Role = (mods & syntax.Modifier(append(roleWords[:], token.Uniform)...)).First()
+	switch {
+	case mods.Has(token.InOut) || mods.Has(token.In) && mods.Has(token.Out) || mods.Has(token.GroupShared):
+		v.Storage = tree.InOutParam
+	case mods.Has(token.Out):
+		v.Storage = tree.OutParam
+	default:
+		v.Storage = tree.InParam
+	}
+	if v.Const && v.Storage == tree.OutParam {
+		c.Errorf(p.At, "an out parameter cannot be const")
+	}
+	if p.Init != nil {
+		v.Init = c.initializer(p.Init, v.Type)
+	}
+	return v
+}
+
+// body is the state of the function that is being checked.
+type body struct {
+	*function
+	loops, switches int // around the current statement
+}
+
+func (c *checker) functionBody(f *function) {
+	f.checked = true
+	c.within(f.scope.nested(), func() {
+		c.body, c.scope.prefix = &body{function: f}, f.Name+"."
+		c.complete(f.Pos, f.Result)
+		for i, p := range f.params() {
+			c.complete(p.Pos, p.Type)
+			c.declare(f.decl.Params[i].Name, variable{p})
+		}
+		stmts := c.statements(f.decl.Body.Stmts)
+		if f.Result.Kind != types.KindVoid && f.Result.IsValid() && exits(stmts)&fallsThrough != 0 {
+			c.Errorf(f.decl.Body.End, "control may reach the end of '%s', which must return a value", f.Name)
+		}
+		f.Body = stmts
+	})
+}
+
+// want queues the body of a template's function, now that something calls it.
+func (c *checker) want(pos token.Pos, f *function) {
+	if f.checked || f.template == nil && !inTemplate(f.scope) || c.Trying() {
+		return
+	}
+	f.checked = true
+	c.instantiating(pos, f.Name, func() { f.reasons = c.Context })
+	c.queue = append(c.queue, f)
+}

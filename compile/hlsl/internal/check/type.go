@@ -1,0 +1,137 @@
+package check
+
+import (
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// qualifiedType is a type with the modifiers that a typedef or a template argument carries along.
+type qualifiedType struct {
+	types.Type
+	mods syntax.Modifiers
+}
+
+// rowMajor reports whether the type is a row-major matrix or an array of them.
+func (q qualifiedType) rowMajor() bool {
+	return q.Innermost().Kind == types.KindMatrix && !q.mods.Has(token.ColumnMajor) &&
+		(q.mods.Has(token.RowMajorWord) || q.mods&syntax.DefaultRowMajor != 0)
+}
+
+// carried returns the modifiers that are part of a type, and not of a declaration.
+func carried() syntax.Modifiers {
+	return syntax.Modifier(token.Const, token.RowMajorWord, token.ColumnMajor, token.UNorm, token.SNorm, token.GloballyCoherent)
+}
+
+// typeOf returns the type that t spells, which may be a struct that is not complete yet.
+func (c *checker) typeOf(t *syntax.Type) qualifiedType {
+	var q qualifiedType
+	switch {
+	case t.Record != nil:
+		q.Type = c.record(t.Record)
+	case t.Enum != nil:
+		q.Type = c.enum(t.Enum)
+	default:
+		q = c.typeFrom(c.resolveType(t.Name), t.Name)
+	}
+	q.mods |= t.Mods & (carried() | syntax.DefaultRowMajor)
+	if t.Mods&^syntax.DefaultRowMajor != 0 && q.IsValid() {
+		q.Type = c.modified(t, q.Type)
+	}
+	q.Type = c.arrayOf(t.At, q.Type, t.Dims)
+	return q
+}
+
+// modified checks that t's modifiers suit its type, and applies unsigned.
+func (c *checker) modified(t *syntax.Type, base types.Type) types.Type {
+	element := base.Innermost()
+	for _, rule := range [...]struct {
+		words syntax.Modifiers
+		fits  bool
+		what  string
+	}{
+		{syntax.Modifier(token.RowMajorWord, token.ColumnMajor), element.Kind == types.KindMatrix, "a matrix"},
+		{syntax.Modifier(token.UNorm, token.SNorm), element.Scalar.IsFloat(), "a floating-point type"},
+		{syntax.Modifier(token.Unsigned), base.IsNumeric() && base.Scalar.IsInteger(), "an integer type"},
+		{syntax.Modifier(token.GloballyCoherent), element.Kind == types.KindObject && element.Resource.Writable, "a writable resource"},
+	} {
+		switch used := t.Mods & rule.words; {
+		case used != 0 && !rule.fits:
+			c.Errorf(t.At, "'%s' can only be used with %s", used.First().Spelling(), rule.what)
+			return base
+		case used&(used-1) != 0:
+			c.Errorf(t.At, "'%s' conflicts with another modifier", used.First().Spelling())
+		}
+	}
+	if t.Mods.Has(token.Unsigned) {
+		return base.With(base.Scalar.Unsigned())
+	}
+	return base
+}
+
+// typeFrom returns the type that an entity and the template arguments of its name stand for.
+func (c *checker) typeFrom(e entity, name *syntax.Name) qualifiedType {
+	if t, ok := e.(*typeName); ok && name.Templated && c.records[t.Def] != nil && c.records[t.Def].template != nil {
+		e = c.records[t.Def].template // inside an instance, the template's name is the instance's too
+	}
+	switch e := e.(type) {
+	case nil:
+	case *typeName:
+		if name.Templated && e.IsValid() {
+			c.Errorf(name.At, "'%s' is not a template", c.Text(name.Sym))
+		}
+		return e.qualifiedType
+	case *genericType:
+		return qualifiedType{Type: c.generic(e, name)}
+	case *template:
+		return c.typeFrom(c.instanceNamed(e, name), &syntax.Name{Node: name.Node, Sym: name.Sym})
+	default:
+		c.Errorf(name.At, "'%s' is not a type", c.Text(name.Sym))
+	}
+	return qualifiedType{}
+}
+
+// objectType returns the type of a variable, field or parameter, which is complete and not void.
+func (c *checker) objectType(base qualifiedType, d *syntax.Declarator) qualifiedType {
+	if base.Kind == types.KindVoid {
+		c.Errorf(d.At, "a variable cannot have type 'void'")
+		return qualifiedType{}
+	}
+	if base.Type = c.arrayOf(d.At, base.Type, d.Dims); !c.complete(d.At, base.Type) {
+		return qualifiedType{}
+	}
+	return base
+}
+
+// arrayOf applies dimensions to an element type. Only the first may be left open.
+func (c *checker) arrayOf(pos token.Pos, t types.Type, dims []syntax.Expr) types.Type {
+	for i := len(dims) - 1; i >= 0 && t.IsValid(); i-- {
+		length, ok := 0, c.complete(pos, t)
+		switch {
+		case t.Kind == types.KindVoid || t.Kind == types.KindArray && t.Len == 0:
+			c.Errorf(pos, "an array cannot have elements of type '%v'", t)
+			ok = false
+		case dims[i] != nil:
+			if length, ok = c.integer(dims[i], "an array size"); ok && length <= 0 {
+				c.Errorf(dims[i].Pos(), "an array size must be positive, not %d", length)
+				ok = false
+			}
+		}
+		if !ok {
+			return types.Invalid
+		}
+		c.Limit(pos, container.TypeSize, length)
+		c.Limit(pos, container.TypeSize, length*max(t.NumLeaves(), 1))
+		t = c.table.Array(t, length)
+	}
+	return t
+}
+
+// refuse reports the modifiers of t, other than those of types, that are not allowed.
+func (c *checker) refuse(t *syntax.Type, where string, allowed ...token.Sym) {
+	always := carried() | syntax.DefaultRowMajor | syntax.Modifier(token.Unsigned, token.Precise, token.Volatile)
+	if word := (t.Mods &^ always &^ syntax.Modifier(allowed...)).First(); word != token.None {
+		c.Errorf(t.At, "'%s' is not a valid modifier for %s", word.Spelling(), where)
+	}
+}

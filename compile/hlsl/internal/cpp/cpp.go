@@ -1,0 +1,138 @@
+// Package cpp is the C preprocessor. It reads each file once, front to back, and
+// passes over skipped regions without making tokens.
+package cpp
+
+import (
+	"io/fs"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+)
+
+// Config is what the preprocessor knows before the first line.
+type Config struct {
+	Files       fs.FS
+	IncludeDirs []string
+	Defines     []string // NAME, NAME=BODY or NAME(PARAMS)=BODY
+	RowMajor    bool
+}
+
+// Source is a file that was read.
+type Source struct{ Name, Text string }
+
+// Preprocessor turns a file into tokens.
+type Preprocessor struct {
+	// Sources lists the main file, then each included file once.
+	Sources []Source
+
+	unit   *token.Unit
+	config Config
+
+	lexer      *token.Lexer
+	includers  []*token.Lexer
+	conditions []condition
+	found      map[string]*Source
+	once       map[Source]bool
+
+	macros   []*macro // by symbol
+	pushed   map[token.Sym][]*macro
+	pending  []pending
+	expanded int // tokens so far
+	nesting  int // of arguments being expanded
+	counter  int
+
+	order token.Flags // RowMajor or nothing
+}
+
+// New returns a preprocessor that knows the configured macros.
+func New(unit *token.Unit, config Config) *Preprocessor {
+	p := &Preprocessor{unit: unit, config: config, found: map[string]*Source{}, once: map[Source]bool{}}
+	if config.RowMajor {
+		p.order = token.RowMajor
+	}
+	p.defineDynamic()
+	var text strings.Builder
+	for _, define := range config.Defines {
+		name, body, stated := strings.Cut(strings.ReplaceAll(define, "\n", " "), "=")
+		if !stated {
+			body = "1"
+		}
+		text.WriteString("#define " + name + " " + body + "\n\n") // the blank line ends a trailing backslash
+	}
+	p.tokens(unit.AddFile("<command line>", text.String(), 0))
+	return p
+}
+
+// Run returns the tokens of the main file. The last is EOF.
+func (p *Preprocessor) Run(name, text string) []token.Token {
+	p.Sources = append(p.Sources, Source{name, text})
+	return p.tokens(p.unit.AddFile(name, text, 0))
+}
+
+func (p *Preprocessor) tokens(file *token.File) []token.Token {
+	const bytesPerToken = 5
+	p.lexer = token.NewLexer(p.unit, file)
+	out := make([]token.Token, 0, len(file.Text)/bytesPerToken+1)
+	for {
+		t := p.next()
+		t.Flags |= p.order
+		if out = append(out, t); t.Kind == token.EOF {
+			return out
+		}
+	}
+}
+
+// StringMacro returns the joined string literals that a macro expands to, and where it is defined.
+func (p *Preprocessor) StringMacro(name string) (text string, pos token.Pos, ok bool) {
+	sym := p.unit.Intern(name)
+	m := p.lookup(sym)
+	if m == nil {
+		return "", 0, false
+	}
+	for _, t := range p.expandAll([]token.Token{{Kind: token.Ident, Sym: sym, Pos: m.pos}}) {
+		if t.Kind != token.String {
+			return "", m.pos, false
+		}
+		text += token.Unquote(p.unit.Text(t.Sym))
+	}
+	return text, m.pos, true
+}
+
+// fromFile returns the next token of the files, after acting on directives.
+func (p *Preprocessor) fromFile() token.Token {
+	for {
+		t := p.lexer.Next()
+		switch {
+		case t.Sym == token.Hash && t.Flags&token.LineStart != 0:
+			p.directive()
+		case t.Kind == token.EOF && p.leaveFile():
+		default:
+			return t
+		}
+	}
+}
+
+// leaveFile goes back to the file that included this one, if any did.
+func (p *Preprocessor) leaveFile() bool {
+	for c := p.innermost(); c != nil; c = p.innermost() {
+		p.unit.Errorf(c.pos, "unterminated conditional directive")
+		p.conditions = p.conditions[:len(p.conditions)-1]
+	}
+	n := len(p.includers)
+	if n > 0 {
+		p.lexer, p.includers = p.includers[n-1], p.includers[:n-1]
+	}
+	return n > 0
+}
+
+// spell returns tokens as text, with a space wherever the source has any.
+func (p *Preprocessor) spell(tokens []token.Token) string {
+	var out strings.Builder
+	for i, t := range tokens {
+		if i > 0 && t.Flags&spacing != 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(p.unit.Text(t.Sym))
+	}
+	return out.String()
+}

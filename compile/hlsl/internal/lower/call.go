@@ -1,0 +1,329 @@
+package lower
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/builtin"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// instance identifies one lowering of a function.
+type instance struct {
+	source  *tree.Func
+	passing string // for each parameter, its address space or stage node
+}
+
+// An argument is passed as a place: held for a value, memory for a pointer. A stagePlace
+// is not passed at all, but built into the instance.
+
+// invoke calls a function, and lowers it if these arguments need a new instance.
+func (f *function) invoke(source *tree.Func, args []place) *ir.Value {
+	var few [32]byte
+	key, values := few[:0], make([]*ir.Value, 0, len(args))
+	for _, arg := range args {
+		var way int64
+		switch arg := arg.(type) {
+		case held:
+			values = append(values, arg.value)
+		case memory:
+			way, values = int64(arg.pointer.Type.Space)+1, append(values, arg.pointer)
+		case stagePlace:
+			way = -int64(arg.node.id)
+		}
+		key = binary.AppendVarint(key, way)
+	}
+	callee := f.instances[instance{source, string(key)}]
+	switch {
+	case f.active[source]:
+		f.unit.Fatalf(f.Pos, "'%s' calls itself, and recursion is not allowed", source.Name)
+	case source.Body == nil:
+		f.unit.Fatalf(f.Pos, "'%s' is declared but not defined", source.Name)
+	case callee == nil:
+		callee = f.define(source, args, values)
+		f.instances[instance{source, string(key)}] = callee
+	}
+	if result := f.Call(callee, values...); source.Result.Kind != types.KindVoid {
+		return result
+	}
+	return nil
+}
+
+// define lowers a function for arguments like these, of which values are those that are passed.
+func (l *lowerer) define(source *tree.Func, args []place, values []*ir.Value) *ir.Function {
+	params := make([]*ir.Type, len(values))
+	for i, v := range values {
+		params[i] = v.Type
+	}
+	f := l.newBody(source.Name, l.module.FuncType(l.typeOf(source.Result), params...), source.Pos)
+	f.source, l.active[source] = source, true
+	l.unit.Limit(source.Pos, container.SyntaxDepth, len(l.active))
+	if source.Attributes != nil {
+		l.need(source.Attributes.Needs)
+	}
+	next := f.Func.Params
+	for i, v := range source.Params {
+		switch args[i].(type) {
+		case held:
+			f.bind(v, next[0])
+		case memory:
+			f.places[v], next[0].Name = memory{next[0]}, v.Name
+		default:
+			f.places[v] = args[i]
+			continue
+		}
+		next = next[1:]
+	}
+	switch f.statement(source.Body); {
+	case f.Block == nil:
+	case source.Result.Kind == types.KindVoid:
+		f.Ret()
+	default:
+		f.Ret(f.Undef(f.Func.Signature.Elem))
+	}
+	delete(l.active, source)
+	return f.Func
+}
+
+// export adds a library function, whose out parameters are pointers and whose others are values.
+func (l *lowerer) export(source *tree.Func) {
+	var params []*ir.Type
+	for _, v := range source.Params {
+		t := l.typeOf(v.Type)
+		if v.Storage != tree.InParam {
+			t = l.module.Pointer(t, ir.SpacePrivate)
+		}
+		params = append(params, t)
+	}
+	f := l.newBody(source.Name, l.module.FuncType(l.typeOf(source.Result), params...), source.Pos)
+	f.Func.Linkage = ir.External
+	var args []place
+	for i, param := range f.Func.Params {
+		if param.Name = source.Params[i].Name; param.Type.Kind == ir.Pointer {
+			args = append(args, memory{param})
+		} else {
+			args = append(args, held{param})
+		}
+	}
+	f.callSetup()
+	if result := f.invoke(source, args); result != nil {
+		f.Ret(result)
+	} else {
+		f.Ret()
+	}
+}
+
+// copyBack is the write to an out argument that follows a call.
+type copyBack struct {
+	from     memory
+	to       place
+	fromType types.Type
+	toType   types.Type
+}
+
+func (f *function) finishCopies(copies []copyBack) {
+	for _, c := range copies {
+		c.to.store(f, f.convert(c.from.load(f), c.fromType, c.toType))
+	}
+}
+
+// copyIn returns a new variable of type t that stands in for an argument.
+func (f *function) copyIn(arg place, argType, t types.Type, read bool, copies *[]copyBack) memory {
+	temporary := memory{f.Alloca("", f.typeOf(t))}
+	if read {
+		temporary.store(f, f.convert(arg.load(f), argType, t))
+	}
+	*copies = append(*copies, copyBack{temporary, arg, t, argType})
+	return temporary
+}
+
+func (f *function) call(e *tree.Call) *ir.Value {
+	var copies []copyBack
+	args := make([]place, len(e.Args))
+	for i, param := range e.Func.Params {
+		arg, t := f.place(e.Args[i]), e.Args[i].Type()
+		f.Pos = e.Args[i].Pos()
+		switch {
+		case param.Storage == tree.This:
+			args[i] = f.object(arg, e.Args[i], param, &copies)
+		case param.Storage == tree.InParam:
+			args[i] = f.input(arg, param, isUnaliased(e, i))
+		case t == param.Type && (isFixed(arg) || isShared(arg) || isMemory(arg) && isUnaliased(e, i)):
+			args[i] = arg
+		default:
+			args[i] = f.copyIn(arg, t, param.Type, param.Storage == tree.InOutParam, &copies)
+		}
+	}
+	f.Pos = e.At
+	result := f.invoke(e.Func, args)
+	f.finishCopies(copies)
+	return result
+}
+
+func isMemory(p place) bool {
+	_, ok := p.(memory)
+	return ok
+}
+
+// isFixed reports whether a place is the same on every run, so that an instance can have it built in.
+func isFixed(p place) bool {
+	stage, ok := p.(stagePlace)
+	return ok && stage.vertex == nil
+}
+
+// isUnaliased reports whether argument i is part of a variable that the callee can change in
+// no other way. Then it cannot tell the variable from a copy.
+func isUnaliased(e *tree.Call, i int) bool {
+	root := tree.Root(e.Args[i])
+	switch {
+	case root == nil:
+		return false
+	case root.Const || root.Type.Is(ir.RayQuery):
+		return true
+	case root.Storage > tree.InOutParam:
+		return false
+	}
+	writes := func(i int) bool { return e.Func.Params[i].Storage != tree.InParam }
+	for j, other := range e.Args {
+		if j != i && tree.Root(other) == root && (writes(i) || writes(j)) {
+			return false
+		}
+	}
+	return true
+}
+
+func isReadOnly(p place) bool {
+	m, ok := p.(memory)
+	if !ok {
+		return false
+	}
+	switch root := m.pointer.Root(); m.pointer.Type.Space {
+	case ir.SpaceConstants, ir.SpaceInput, ir.SpaceResource:
+		return true
+	case ir.SpaceBuffer:
+		return root.GPU() == ir.BufferPointer && !root.Args[0].Type.Resource.Writable
+	}
+	return false
+}
+
+// input passes an in argument. An aggregate that stays as it is is not copied.
+func (f *function) input(arg place, param *tree.Var, unaliased bool) place {
+	switch stays := !param.Written && (param.Type.IsAggregate() || param.Interpolated); {
+	case param.Type.Kind == types.KindStream || param.Type.Is(ir.RayQuery):
+		return arg
+	case stays && (isFixed(arg) || isReadOnly(arg) || isMemory(arg) && unaliased):
+		return arg
+	}
+	value := arg.load(f)
+	if !param.Written && param.Type.Kind == types.KindArray && !value.IsLocal() {
+		return f.readable(value)
+	}
+	return held{value}
+}
+
+// object passes the object of a method, which is never copied if it may be written.
+func (f *function) object(arg place, e tree.Expr, this *tree.Var, copies *[]copyBack) place {
+	root := tree.Root(e)
+	protected := this.Written && (isReadOnly(arg) || root != nil && root.Const)
+	switch {
+	case (isMemory(arg) || isFixed(arg)) && !protected:
+		return arg
+	case this.Written && !protected:
+		return f.copyIn(arg, this.Type, this.Type, true, copies)
+	}
+	return f.spill(arg.load(f))
+}
+
+// builtinCall is what a built-in function sees of the code around it.
+type builtinCall struct {
+	*function
+	object  place
+	isQuery bool
+}
+
+func (c *builtinCall) Receiver() *ir.Value {
+	if m, ok := c.object.(memory); ok && c.isQuery {
+		return m.pointer
+	}
+	if c.isQuery {
+		c.Errorf("a RayQuery must be a variable")
+	}
+	return c.object.load(c.function)
+}
+
+func (c *builtinCall) stream() *stageNode {
+	stage, ok := c.object.(stagePlace)
+	if !ok {
+		c.unit.Fatalf(c.Pos, "a stream must be a parameter that comes from the entry point")
+	}
+	return stage.node
+}
+
+func (c *builtinCall) AppendVertex(v *ir.Value) {
+	c.stageRoot(c.stream().parts[0]).store(c.function, v)
+}
+func (c *builtinCall) StreamIndex() int  { return c.stream().stream }
+func (c *builtinCall) RawRowMajor() bool { return c.Config.RawRowMajor }
+
+func (c *builtinCall) Errorf(format string, args ...any) { c.unit.Errorf(c.Pos, format, args...) }
+
+func (f *function) builtin(e *tree.Builtin) *ir.Value {
+	host := &builtinCall{function: f}
+	if e.Object != nil {
+		host.object, host.isQuery = f.place(e.Object), e.Object.Type().Is(ir.RayQuery)
+	}
+	call := builtin.Call{Builder: f.Builder, Host: host, Sig: e.Sig, Type: f.typeOf(e.T), Args: make([]*ir.Value, len(e.Args))}
+	var copies []copyBack
+	var input place
+	for i, param := range e.Sig.Params {
+		switch arg := e.Args[i]; param.Mode {
+		case builtin.In:
+			call.Args[i] = f.value(arg)
+		case builtin.Input:
+			input = f.place(arg)
+		default:
+			call.Args[i] = f.address(f.place(arg), arg.Type(), param, &copies)
+		}
+	}
+	f.Pos = e.At
+	if input != nil {
+		return f.interpolate(input, call)
+	}
+	result := call.Lower()
+	if f.finishCopies(copies); e.T.Kind == types.KindVoid {
+		return nil
+	}
+	return result
+}
+
+// address returns the pointer that a built-in function gets for an out or ref parameter.
+func (f *function) address(arg place, t types.Type, param builtin.Param, copies *[]copyBack) *ir.Value {
+	if m, ok := arg.(memory); ok && m.pointer.Type.Elem == f.typeOf(param.Type) {
+		return m.pointer
+	}
+	if element, ok := arg.(texel); ok && param.Mode == builtin.Ref {
+		return f.GPU(ir.TexelPointer, f.Pointer(f.typeOf(t), ir.SpaceTexel), element.handle, element.coordinate)
+	}
+	return f.copyIn(arg, t, param.Type, param.Mode == builtin.Ref, copies).pointer
+}
+
+// interpolate makes a call whose first argument is a stage input, for each variable that the input is made of.
+func (f *function) interpolate(input place, call builtin.Call) *ir.Value {
+	switch p := input.(type) {
+	case lanes:
+		return f.Build(call.Type, func(i int) *ir.Value {
+			call.Type = call.Type.Scalar()
+			return f.interpolate(p.lane(f, i), call)
+		})
+	case memory:
+		if p.pointer.Type.Space == ir.SpaceInput {
+			call.Args = slices.Concat([]*ir.Value{p.pointer}, call.Args[1:])
+			return call.Lower()
+		}
+	}
+	f.unit.Errorf(f.Pos, "the first argument of %s must be an input of the shader that is never written", call.Sig.Name)
+	return f.Undef(call.Type)
+}

@@ -1,0 +1,85 @@
+package token
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Numeral is the value of a number token.
+type Numeral struct {
+	IsFloat bool
+	Decimal bool
+	Int     uint64
+	Float   float64
+	Suffix  string // in lower case
+}
+
+// ParseNumeral reads a number token.
+func ParseNumeral(text string) (Numeral, error) {
+	lower := strings.ToLower(text)
+	hex := strings.HasPrefix(lower, "0x")
+	if !hex && strings.ContainsAny(lower, ".e") {
+		return parseFloat(lower)
+	}
+	digits := strings.TrimRight(lower, "ul")
+	n := Numeral{Suffix: lower[len(digits):], Decimal: digits[0] != '0'}
+	var err error
+	n.Int, err = strconv.ParseUint(digits, 0, 64)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		return n, errors.New("integer literal is too large for any integer type")
+	case err != nil || strings.ContainsAny(digits, "_o") || len(n.Suffix) > 3 || strings.Count(n.Suffix, "u") > 1:
+		return n, errors.New("invalid digit or suffix in integer literal '" + text + "'")
+	}
+	return n, nil
+}
+
+func parseFloat(text string) (Numeral, error) {
+	n := Numeral{IsFloat: true}
+	if suffix, ok := strings.CutPrefix(text, "1.#inf"); ok && len(suffix) <= 1 {
+		n.Float, n.Suffix = math.Inf(1), suffix
+		return n, nil
+	}
+	digits := strings.TrimRight(text, "fhl")
+	n.Suffix = text[len(digits):]
+	var err error
+	n.Float, err = strconv.ParseFloat(digits, 64)
+	if errors.Is(err, strconv.ErrSyntax) || len(n.Suffix) > 1 || strings.Contains(digits, "_") {
+		return n, errors.New("invalid digit or suffix in floating literal '" + text + "'")
+	}
+	return n, nil
+}
+
+// Unquote returns the bytes that a string or character token stands for. An
+// unknown escape stands for its letter.
+func Unquote(text string) string {
+	rest := text[1 : len(text)-1]
+	if !strings.Contains(rest, `\`) {
+		return rest
+	}
+	var out []byte
+	for rest != "" {
+		r, _, tail, err := strconv.UnquoteChar(rest, text[0])
+		switch {
+		case rest[0] != '\\':
+			r, tail = rune(rest[0]), rest[1:]
+		case err != nil && rest[1] == '0':
+			r, tail = 0, rest[2:]
+		case err != nil:
+			r, tail = rune(rest[1]), rest[2:]
+		}
+		out, rest = append(out, byte(r)), tail
+	}
+	return string(out)
+}
+
+// CharValue returns the value of a character token, whose last character is the lowest byte.
+func CharValue(text string) uint64 {
+	var n uint32
+	for _, c := range []byte(Unquote(text)) {
+		n = n<<8 | uint32(c)
+	}
+	return uint64(n)
+}
