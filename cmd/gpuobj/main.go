@@ -33,6 +33,7 @@ var dropIns = []dropIn{
 	{"yaml2obj", "build a binary from LLVM's YAML or gpuobj's", yaml2obj},
 	{"llvm-objcopy", "dump, add, update and remove the sections of a binary", objcopy},
 	{"llvm-dis", "print DXIL's bitcode as LLVM assembly", llvmDis},
+	{"dxc", "compile HLSL to DXIL or SPIR-V", dxc},
 }
 
 // program is the name that messages start with.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -45,6 +46,10 @@ func report(severity string, err error) {
 		for _, err := range joined.Unwrap() {
 			report(severity, err)
 		}
+		return
+	}
+	if messages, ok := errors.AsType[hlsl.Diagnostics](err); ok {
+		fmt.Fprintln(os.Stderr, messages)
 		return
 	}
 	where, message, excerpt := program, err.Error(), ""
