@@ -1,5 +1,7 @@
 package isa
 
+import "github.com/gpuobj/gpuobj/hsaco/isa/internal/layout"
+
 // Inst is one instruction. It is large: reuse one rather than keep a slice of them.
 type Inst struct {
 	Op *Opcode
@@ -21,12 +23,11 @@ type Inst struct {
 const (
 	MaxArgs      = 8
 	MaxAddresses = 13
-	maxWords     = 5
 )
 
 // Words is an encoded instruction.
 type Words struct {
-	Word [maxWords]uint32
+	Word [layout.MaxWords]uint32
 	Len  int32
 }
 
@@ -58,8 +59,8 @@ type Operand struct {
 	Count uint8
 	Reg   uint16
 	// Value is a constant as the instruction sees it: 1.0 is 0x3c00 in a slot of type F16 and
-	// 0x3ff0000000000000 in one of type F64. Only the slot's width counts. A branch offset
-	// is in words, from the next instruction.
+	// 0x3ff0000000000000 in one of type F64. Only the slot's width counts. A number in a
+	// field of its own is decoded unsigned, but for an offset; a branch's is in words from the next instruction.
 	Value int64
 }
 
@@ -72,6 +73,7 @@ const (
 	Abs                           // |x|
 	Sext                          // sext(x)
 	Hi                            // v1.h, in a slot that takes half a register
+	Lo                            // v1.l, which is also what no flag means there
 )
 
 // The special registers. These numbers hold for every generation; the encoded ones vary.

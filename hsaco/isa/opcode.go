@@ -1,5 +1,7 @@
 package isa
 
+import "github.com/gpuobj/gpuobj/hsaco/isa/internal/layout"
+
 // Encoding is a family of instruction layouts, named as in AMD's manuals.
 type Encoding uint8
 
@@ -15,20 +17,34 @@ const (
 	VOP2
 	VOPC
 	VOP3
-	VOP3P // with MFMA and WMMA
+	VOP3P  // with MFMA and WMMA
+	VOP3PX // a matrix multiplication with the scale load that precedes it
 	VOPD
+	VOPD3
 	VINTRP
 	VINTERP
 	LDSDIR
 	DS
 	MUBUF
 	MTBUF
-	MIMG // with gfx12's VIMAGE and VSAMPLE
+	MIMG // VIMAGE in gfx12
+	VSAMPLE
 	FLAT
 	GLOBAL
 	SCRATCH
 	EXP
 )
+
+// String returns the encoding's name.
+func (e Encoding) String() string {
+	return [...]string{
+		"SOP1", "SOP2", "SOPC", "SOPK", "SOPP", "SMEM", "VOP1", "VOP2", "VOPC", "VOP3", "VOP3P", "VOP3PX", "VOPD", "VOPD3",
+		"VINTRP", "VINTERP", "LDSDIR", "DS", "MUBUF", "MTBUF", "MIMG", "VSAMPLE", "FLAT", "GLOBAL", "SCRATCH", "EXP",
+	}[e]
+}
+
+// IsVALU reports whether the vector ALU runs the encoding's instructions.
+func (e Encoding) IsVALU() bool { return e >= VOP1 && e <= VINTERP }
 
 // Extension is a word that follows a vector ALU instruction and selects lanes or bytes.
 type Extension uint8
@@ -40,6 +56,9 @@ const (
 	DPP16
 	DPP8
 )
+
+// String returns the extension's name.
+func (e Extension) String() string { return [...]string{"Plain", "SDWA", "DPP16", "DPP8"}[e] }
 
 // Flow says how an instruction affects the program counter.
 type Flow uint8
@@ -60,7 +79,7 @@ const (
 // Type says how a slot reads constants.
 type Type uint8
 
-// The types. Integers and floats of 32 bits read constants alike.
+// The types. Integers, floats and pairs of integers in 32 bits read constants alike.
 const (
 	B32 Type = iota
 	B16
@@ -68,7 +87,6 @@ const (
 	BF16
 	B64
 	F64
-	PackedB16
 	PackedF16
 	PackedBF16
 )
@@ -100,9 +118,18 @@ type Slot struct {
 	Role   string // vdst, sdst, src0, vaddr, vdata, saddr, soffset, label and so on
 	Class  Class
 	Type   Type
-	Dwords uint8 // before modifiers have their say: see Target.Dwords
+	Dwords uint8 // before modifiers have their say: see Inst.Dwords
 	Access Access
 	Flags  OperandFlags // those that the operand may have
+
+	field    *layout.Field // nil for vcc and for a literal
+	syntax   syntax        // of a number in a field of its own
+	size     sizeRule
+	sizes    string // for imageAddress, a digit for each dim, and again with a16
+	enabled  bool   // the field's Enable bit can turn it off
+	optional bool   // when absent it is left out, rather than written "off"
+	padded   bool   // as a list, it makes LLVM print two spaces after the mnemonic
+	lowOnly  bool   // it reaches no further than v127
 }
 
 // Opcode is an operation in one encoding, on one Target.
@@ -114,4 +141,50 @@ type Opcode struct {
 	Extension Extension
 	Flow      Flow
 	Slots     []Slot // in the order of the assembly text, with operands such as vcc that no field encodes
+
+	target      *Target
+	format      *layout.Format
+	mnemonics   [2]string // as printed; a VOPD pair has two
+	second      int       // the first slot of the second mnemonic, or 0
+	modifiers   []modifier
+	template    layout.Word    // the instruction with every field zero
+	required    layout.Pattern // what a word must have to be this opcode
+	wideLiteral bool           // it always has a 64-bit literal
+	busLimit    int            // how many scalar values it may read, or 0 for any number
+	hidden      Operand        // a scalar register that it reads without naming it
+}
+
+// New returns an instruction with the given operands, one for each slot, and default modifiers.
+func (op *Opcode) New(args ...Operand) Inst {
+	in := Inst{Op: op}
+	copy(in.Args[:], args)
+	in.setDefaults()
+	return in
+}
+
+func (in *Inst) setDefaults() {
+	for i := range in.Op.modifiers {
+		m := &in.Op.modifiers[i]
+		in.Mods[m.mod] = m.standard
+	}
+}
+
+// Has reports whether the opcode takes a modifier.
+func (op *Opcode) Has(mod Mod) bool {
+	for i := range op.modifiers {
+		if op.modifiers[i].mod == mod {
+			return true
+		}
+	}
+	return false
+}
+
+// Slot returns the index of the first slot with a role, or -1.
+func (op *Opcode) Slot(role string) int {
+	for i := range op.Slots {
+		if op.Slots[i].Role == role {
+			return i
+		}
+	}
+	return -1
 }

@@ -170,28 +170,3 @@ func (p *Processor) SGPRs() int {
 
 // instructionSet has a bit for each group of processors that share their opcodes, named after one member.
 type instructionSet uint32
-
-const (
-	gfx600 instructionSet = 1 << iota
-	gfx700
-	gfx803
-	gfx810
-	gfx9Generic
-	gfx900
-	gfx904
-	gfx906
-	gfx908
-	gfx90a
-	gfx94Generic
-	gfx942
-	gfx950
-	gfx1010
-	gfx1011
-	gfx1013
-	gfx1030
-	gfx1100
-	gfx1150
-	gfx1200
-	gfx1250
-	gfx1251
-)
