@@ -14,9 +14,10 @@ type section []spv.Instruction
 
 // builder collects instructions by the section of the module that they belong in.
 type builder struct {
-	imports, entryPoints, modes, debug, annotations, globals, code section
+	imports, entryPoints, modes, sources, debug, annotations, globals, code section
 
-	capabilities []spv.Capability // those that the grammar cannot derive
+	capabilities []spv.Capability // those that the grammar cannot derive, like the next
+	extensions   []string
 	lastID       id
 	words        []uint32 // room for operands
 	interned     map[string]id
@@ -71,8 +72,11 @@ func (b *builder) internVariant(variant uint32, op spv.Op, resultType id, operan
 		return result, false
 	}
 	s := &b.globals
-	if op == spv.OpExtInstImport {
+	switch op {
+	case spv.OpExtInstImport:
 		s = &b.imports
+	case spv.OpString:
+		s = &b.sources
 	}
 	result := b.define(s, op, resultType, operands...)
 	b.interned[string(key)] = result
@@ -86,6 +90,11 @@ func (b *builder) namedType(name string, op spv.Op, operands ...uint32) id {
 		b.name(result, name)
 	}
 	return result
+}
+
+// imported returns the id of an extended instruction set.
+func (b *builder) imported(set spv.Kind) id {
+	return b.intern(spv.OpExtInstImport, 0, spv.AppendString(nil, set.ImportName())...)
 }
 
 func (b *builder) pointerType(class spv.StorageClass, pointee id) id {
@@ -153,9 +162,13 @@ func (b *builder) require(c spv.Capability) {
 // finish joins the sections, after the capabilities and extensions that they need.
 func (b *builder) finish(o Options) (*spv.Module, error) {
 	var model, head section
-	b.add(&model, spv.OpMemoryModel, uint32(spv.AddressingModelLogical), uint32(spv.MemoryModelGLSL450))
-	body := slices.Concat(b.imports, model, b.entryPoints, b.modes, b.debug, b.annotations, b.globals, b.code)
-	needs, err := findRequirements(body, b.capabilities, o)
+	addressing := spv.AddressingModelLogical
+	if slices.Contains(b.capabilities, spv.CapabilityPhysicalStorageBufferAddresses) {
+		addressing = spv.AddressingModelPhysicalStorageBuffer64
+	}
+	b.add(&model, spv.OpMemoryModel, uint32(addressing), uint32(spv.MemoryModelGLSL450))
+	body := slices.Concat(b.imports, model, b.entryPoints, b.modes, b.sources, b.debug, b.annotations, b.globals, b.code)
+	needs, err := findRequirements(body, b.capabilities, b.extensions, o)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ func (c *compiler) entryPoint(entry *ir.Entry) {
 	s.classifyPayloads()
 	s.planPorts(entry.Inputs)
 	s.planPorts(entry.Outputs)
+	s.planNumberedBuiltIns()
 	main := s.function(entry.Func)
 	for i := 0; i < len(s.pending) && c.err == nil; i++ {
 		s.lower(s.pending[i])
@@ -58,7 +59,7 @@ func (s *stage) declareKept() {
 	for _, g := range s.ordered {
 		p := s.ports[g]
 		runsPerSample := p.Interpolation&ir.PerSample != 0 || p.isBuiltIn && p.builtIn == spv.BuiltInSampleId
-		if g.Type.Space == ir.SpaceOutput || runsPerSample || s.Unoptimized || s.PreserveInterface {
+		if g.Type.Space == ir.SpaceOutput && !p.VkBuiltInID.Set || runsPerSample || s.Unoptimized || s.PreserveInterface {
 			s.globalPlace(g)
 		}
 	}

@@ -56,8 +56,7 @@ func isNative(v *ir.Value) bool {
 }
 
 func (e *emitter) glsl(instruction spv.GLSL, t *ir.Type, operands ...id) id {
-	set := e.intern(spv.OpExtInstImport, 0, spv.AppendString(nil, spv.KindGLSL.ImportName())...)
-	return e.op(spv.OpExtInst, t, append([]uint32{set, uint32(instruction)}, operands...)...)
+	return e.op(spv.OpExtInst, t, append([]uint32{e.imported(spv.KindGLSL), uint32(instruction)}, operands...)...)
 }
 
 func (e *emitter) gpu(v *ir.Value) value {
@@ -104,6 +103,16 @@ func (e *emitter) otherGPU(v *ir.Value) id {
 		return e.bufferSize(v)
 	case ir.BufferStride:
 		return e.bufferStride(v)
+	case ir.AddressLoad:
+		pointer, alignment := e.devicePointer(v.Args[0], v.Type)
+		return e.op(spv.OpLoad, v.Type, pointer, uint32(spv.MemoryAccessAligned), alignment)
+	case ir.ReadClock:
+		return e.op(spv.OpReadClockKHR, v.Type, e.index(v.Args[0]))
+	case ir.AddressStore:
+		pointer, alignment := e.devicePointer(v.Args[0], v.Args[1].Type)
+		e.do(spv.OpStore, pointer, e.of(v.Args[1]), uint32(spv.MemoryAccessAligned), alignment)
+	case ir.Printf:
+		e.printf(e.m.Shader.Strings[v.Args[0].Imm], v.Args[1])
 	case ir.Discard:
 		e.discard(v.Args[0])
 	case ir.Barrier:
@@ -121,6 +130,19 @@ func (e *emitter) otherGPU(v *ir.Value) id {
 		e.failf(v.Pos, "%v is not supported in SPIR-V", v.GPU())
 	}
 	return 0
+}
+
+func (e *emitter) printf(format string, values *ir.Value) {
+	if e.version < spv.Version1_6 {
+		e.extensions = append(e.extensions, "SPV_KHR_non_semantic_info")
+	}
+	operands := []uint32{
+		e.imported(spv.KindPrintf), uint32(spv.PrintfDebugPrintf), e.intern(spv.OpString, 0, spv.AppendString(nil, format)...),
+	}
+	for i := range values.Type.Fields {
+		operands = append(operands, e.extract(e.of(values), values.Type, i))
+	}
+	e.op(spv.OpExtInst, e.m.Void, operands...)
 }
 
 func (e *emitter) stream(only, oneOfSeveral spv.Op, stream *ir.Value) {

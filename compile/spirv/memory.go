@@ -285,6 +285,15 @@ func (e *emitter) bufferPointer(handle, index *ir.Value) *place {
 	return p
 }
 
+// devicePointer turns a 64-bit address into a pointer to a scalar or vector.
+func (e *emitter) devicePointer(address *ir.Value, t *ir.Type) (pointer id, alignment uint32) {
+	if e.require(spv.CapabilityPhysicalStorageBufferAddresses); t.Scalar().Bits == 16 {
+		e.require(spv.CapabilityStorageBuffer16BitAccess)
+	}
+	pointerType := e.pointerType(spv.StorageClassPhysicalStorageBuffer, e.typeID(t))
+	return e.raw(spv.OpConvertUToPtr, pointerType, e.of(address)), uint32(t.Scalar().Bits / 8)
+}
+
 func (e *emitter) bufferSize(v *ir.Value) id {
 	size := e.op(spv.OpArrayLength, e.m.I32, e.address(e.placeOf(v.Args[0]), nil), 0)
 	if v.Args[0].Type.Resource.Shape == ir.RawBuffer {

@@ -16,15 +16,15 @@ type requirements struct {
 }
 
 // findRequirements reads from the grammar what each opcode and enumerant needs.
-// stated lists the capabilities that depend on more than that, such as a type's width.
-func findRequirements(code []spv.Instruction, stated []spv.Capability, o Options) (*requirements, error) {
+// It starts from those that depend on more than that, such as a type's width.
+func findRequirements(code []spv.Instruction, capabilities []spv.Capability, extensions []string, o Options) (*requirements, error) {
 	used, err := usedEntries(code)
 	if err != nil {
 		return nil, err
 	}
-	r := &requirements{}
+	r := &requirements{extensions: slices.Compact(slices.Sorted(slices.Values(extensions)))}
 	r.declare(spv.CapabilityShader)
-	for _, c := range stated {
+	for _, c := range capabilities {
 		r.declare(c)
 	}
 	// What leaves no choice goes first, since it may settle the choices of the rest.
@@ -36,6 +36,9 @@ func findRequirements(code []spv.Instruction, stated []spv.Capability, o Options
 	}
 	for _, c := range r.capabilities {
 		entry := spv.KindCapability.Lookup(uint32(c))
+		if entry == nil {
+			continue // the source asked for it by number
+		}
 		if entry.Since > o.Target.version() && len(entry.Extensions) == 0 {
 			return nil, fmt.Errorf("the capability %v needs a later -fspv-target-env than %v", c, o.Target)
 		}
@@ -94,7 +97,9 @@ func (r *requirements) declare(c spv.Capability) {
 	r.capabilities = append(r.capabilities, c)
 	for next := []spv.Capability{c}; len(next) > 0; next = next[1:] {
 		r.available = append(r.available, next[0])
-		next = append(next, spv.KindCapability.Lookup(uint32(next[0])).Capabilities...)
+		if entry := spv.KindCapability.Lookup(uint32(next[0])); entry != nil {
+			next = append(next, entry.Capabilities...)
+		}
 	}
 }
 

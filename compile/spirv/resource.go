@@ -59,7 +59,7 @@ func (c *compiler) declareResource(r *resource) {
 		r.element = c.namedType("accelerationStructureNV", spv.OpTypeAccelerationStructureKHR)
 	default:
 		r.image = c.imageType(r)
-		if r.element = r.image; r.binding.CombinedSampler {
+		if r.element = r.image; r.binding.CombinedSampler || r.handle.Resource.Combined {
 			r.element = c.sampledImageType(r.image)
 		}
 	}
@@ -256,10 +256,10 @@ func (c *compiler) imageType(r *resource) id {
 		name += ".array"
 	}
 	c.requireForImage(kind, elem)
-	const unknownDepth = 2
+	depth := 2 * bit(!kind.Combined) // unknown, or else none
 	sampled := 1 + bit(kind.Writable || kind.Shape == ir.SubpassInput)
 	return c.namedType(name, spv.OpTypeImage, c.typeID(c.texelScalar(elem)), uint32(shape.dim),
-		unknownDepth, bit(kind.Arrayed), bit(kind.Multisampled), sampled, uint32(c.imageFormat(r)))
+		depth, bit(kind.Arrayed), bit(kind.Multisampled), sampled, uint32(c.imageFormat(r)))
 }
 
 func (c *compiler) requireForImage(kind ir.Resource, elem *ir.Type) {

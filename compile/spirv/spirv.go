@@ -64,8 +64,12 @@ func Compile(m *ir.Module, o Options) (*spv.Module, error) {
 	} else if err := opt.Optimize(m, opt.Options{Structured: true, Native: isNative}); err != nil {
 		return nil, err
 	}
+	for _, n := range m.Shader.Capabilities {
+		c.require(spv.Capability(n))
+	}
+	c.extensions = m.Shader.Extensions
 	c.bindResources()
-	c.add(&c.debug, spv.OpSource, uint32(spv.SourceLanguageHLSL), uint32(100*m.Shader.Major+10*m.Shader.Minor))
+	c.add(&c.sources, spv.OpSource, uint32(spv.SourceLanguageHLSL), uint32(100*m.Shader.Major+10*m.Shader.Minor))
 	for _, entry := range m.Shader.Entries {
 		if c.err == nil {
 			c.entryPoint(entry)

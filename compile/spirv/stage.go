@@ -182,6 +182,15 @@ func (s *stage) planPorts(variables []*ir.Global) {
 	s.assignLocations(located)
 }
 
+// planNumberedBuiltIns adds the variables that name a built-in by number, which belong to no entry point.
+func (s *stage) planNumberedBuiltIns() {
+	for _, g := range s.m.Globals {
+		if g.Semantic != nil && g.Semantic.VkBuiltInID.Set {
+			s.adapt(g, s.builtIn(spv.BuiltIn(g.Semantic.VkBuiltInID.N), g.Content, g.Type.Space, *g.Semantic), 0)
+		}
+	}
+}
+
 func (s *stage) addPort(g *ir.Global, p *port) {
 	s.ports[g], s.ordered = p, append(s.ordered, g)
 }
