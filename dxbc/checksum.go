@@ -40,38 +40,3 @@ func Checksum(data []byte) Digest {
 	}
 	return sum
 }
-
-// Hash is the HASH part, by which debuggers match a shader with its PDB.
-type Hash struct {
-	Flags  HashFlags
-	Digest Derived[Digest]
-}
-
-// ShaderHash returns the MD5 of the bitcode that a hash with these flags covers,
-// and whether the container still holds that bitcode.
-func (c *Container) ShaderHash(flags HashFlags) (digest Digest, known bool) {
-	name := "DXIL"
-	if flags&HashIncludesSource != 0 {
-		name = "ILDB"
-	}
-	if p := Find[*Program](c, name); p != nil {
-		return md5.Sum(p.Bitcode), true
-	}
-	return digest, false
-}
-
-func (h *Hash) code(c *coder) {
-	word(c, &h.Flags)
-	digest := h.Digest.Value
-	if c.reading() {
-		h.Digest = Derived[Digest]{Stated: true, At: c.offset + c.pos()}
-		c.array(h.Digest.Value[:])
-		return
-	}
-	if c.owner != nil {
-		if computed, known := c.owner.ShaderHash(h.Flags); known {
-			digest = resolve(c.log, "the shader hash", &h.Digest, computed)
-		}
-	}
-	c.array(digest[:])
-}

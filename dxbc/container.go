@@ -114,10 +114,10 @@ func parse(data []byte, at place) (*Container, error) {
 		p := &c.Parts[i]
 		p.decode(place{at.offset + int(p.Offset.Value) + partHeaderSize, at.depth, at.stage})
 	}
+	programs := c.hasher()
 	for i := range c.Parts {
 		if h, ok := c.Parts[i].Body.(*Hash); ok {
-			digest, known := c.ShaderHash(h.Flags)
-			h.Digest.Stated = !known || h.Digest.Value != digest
+			h.resolve(programs, &ledger{policy: settle})
 		}
 	}
 	return c, nil
@@ -180,10 +180,10 @@ func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
 		return nil, err
 	}
 	count := len(c.Parts) + len(c.LostOffsets)
-	contents, total, at := make([][]byte, len(c.Parts)), headerSize+4*count, place{depth: depth, stage: c.stage()}
+	contents, total, writer := make([][]byte, len(c.Parts)), headerSize+4*count, c.writer(log, depth)
 	for i := range c.Parts {
 		var err error
-		if contents[i], err = c.Parts[i].encode(&coder{log: log, owner: c, place: at}); err != nil {
+		if contents[i], err = c.Parts[i].encode(writer); err != nil {
 			return nil, err
 		}
 		total += partHeaderSize + len(contents[i])
@@ -220,6 +220,11 @@ func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
 	}
 	copy(out[checksumOffset:], sum[:])
 	return append(out, c.Overlay...), nil
+}
+
+// writer returns the coder that each part starts from.
+func (c *Container) writer(log *ledger, depth int) coder {
+	return coder{log: log, programs: c.hasher(), place: place{depth: depth, stage: c.stage()}}
 }
 
 // Unsigned reports whether the checksum is stated as zero, as it is before validation.

@@ -149,6 +149,18 @@ func TestHashFollowsTheProgram(t *testing.T) {
 	}
 }
 
+func TestStrippingDebugInfoKeepsTheHash(t *testing.T) {
+	c := New(Part{Name: "HASH", Body: &Hash{Flags: HashIncludesSource}},
+		Part{Name: "ILDB", Body: &Program{Bitcode: []byte("debug")}}, Part{Name: "DXIL", Body: new(Program)})
+	if err := c.RemoveSections(func(name string) bool { return name == "ILDB" }); err != nil {
+		t.Fatal(err)
+	}
+	data, mismatches, _ := c.Encode()
+	if want := md5.Sum([]byte("debug")); !bytes.Contains(data, want[:]) || mismatches != nil {
+		t.Errorf("got %x, %v", data, mismatches)
+	}
+}
+
 func TestStatedValuesWin(t *testing.T) {
 	c := New(Part{Name: "RTS0", Body: &RootSignature{ParameterCount: State[uint32](9)}, Size: State[uint32](28)})
 	data, mismatches, err := c.Encode()

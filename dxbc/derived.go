@@ -74,3 +74,57 @@ func (l *ledger) size(p *Part, content int) uint32 {
 	}
 	return resolve(l, "the Size of "+p.Name, &p.Size, uint32(content))
 }
+
+// slot is a Derived field whose value may not be known until later fields are written.
+type slot struct {
+	c         *coder
+	name      string
+	field     *Derived[uint32]
+	pos, size int
+}
+
+// derived reads d, or leaves room for it.
+func (c *coder) derived(name string, d *Derived[uint32], size int) slot {
+	s := slot{c, name, d, c.pos(), size}
+	if c.reading() {
+		*d = Derived[uint32]{Stated: true, At: c.offset + c.pos()}
+		number(c, &d.Value, size)
+	} else {
+		c.skip(size)
+	}
+	return s
+}
+
+// offset32 is derived for an offset or size that cannot be stated.
+func (c *coder) offset32() slot { return c.derived("", new(Derived[uint32]), 4) }
+
+// is gives the slot its computed value, and returns the value in the file.
+func (s slot) is(computed int) int {
+	if s.c.reading() {
+		return int(s.field.Value)
+	}
+	v := resolve(s.c.log, s.name, s.field, uint32(computed))
+	s.c.fits(uint64(v), 8*s.size)
+	for i := range s.size {
+		s.c.out[s.pos+i] = byte(v >> (8 * i))
+	}
+	return int(v)
+}
+
+// leadsTo codes the fields that the slot holds the offset of.
+func (s slot) leadsTo(fields func()) { s.c.visit(s.is(s.c.pos()), fields) }
+
+// leadsToAny is leadsTo for n records. A reader does not follow the offset of none, which may be anything.
+func (s slot) leadsToAny(n int, fields func()) {
+	if n > 0 || !s.c.reading() {
+		s.leadsTo(fields)
+	}
+}
+
+// closes ends a padded record whose size, from start, the slot holds.
+func (s slot) closes(start int) {
+	s.c.align(start)
+	if end := start + s.is(s.c.pos()-start); s.c.reading() && end > s.c.pos() {
+		s.c.in.Seek(end)
+	}
+}

@@ -28,7 +28,7 @@ func (c *Container) Section(name string) ([]byte, error) {
 	if program, ok := p.Body.(*Program); ok && name == "DXIL" {
 		return program.Bitcode, nil
 	}
-	return p.encode(&coder{log: new(ledger), owner: c, place: place{stage: c.stage()}})
+	return p.encode(c.writer(new(ledger), 0))
 }
 
 // AddSection appends a part.
@@ -68,6 +68,9 @@ func (c *Container) parsePart(name string, content []byte) Part {
 
 // RemoveSections drops the parts whose names match.
 func (c *Container) RemoveSections(match func(name string) bool) error {
+	if h := Find[*Hash](c, "HASH"); h != nil && h.Flags&HashIncludesSource != 0 && match("ILDB") {
+		h.Digest = State(h.resolve(c.hasher(), new(ledger))) // the PDB still goes by it
+	}
 	before := len(c.Parts)
 	if c.Parts = slices.DeleteFunc(c.Parts, func(p Part) bool { return match(p.Name) }); len(c.Parts) == before {
 		return nil

@@ -52,7 +52,7 @@ func (m maker) part() Part {
 
 func (m maker) signature(modern bool) *Signature {
 	return &Signature{Parameters: some(m, 5, func() Parameter {
-		p := Parameter{Name: m.name(), Index: m.word(), SystemValue: SystemValue(m.byte(17)), Register: m.word(), Mask: m.byte(16)}
+		p := Parameter{Name: m.name(), Index: m.word(), Register: m.word(), Mask: m.byte(16)}
 		if modern {
 			p.Stream, p.MinPrecision = uint32(m.below(4)), MinPrecision(m.below(6))
 		}
@@ -90,7 +90,9 @@ func (m maker) rootSignature() RootSignature {
 				p.Register, p.Space = m.word(), m.word()
 				return p
 			}
-			p.Ranges = some(m, 3, func() DescriptorRange { return DescriptorRange{ClassUAV, m.word(), m.word(), m.word(), 0, m.word()} })
+			p.Ranges = some(m, 3, func() DescriptorRange {
+				return DescriptorRange{ClassUAV, m.word(), m.word(), m.word(), 0, m.word()}
+			})
 			return p
 		}),
 		Samplers: some(m, 2, DefaultSampler),
@@ -121,7 +123,9 @@ func (m maker) definitions() *Definitions {
 
 func (m maker) runtimeData() *RuntimeData {
 	port := func() NodePort {
-		return NodePort{PortInput, some(m, 2, func() PortAttribute { return PortAttribute{Kind: PortOutputID, ID: NodeID{m.name(), 1}} })}
+		return NodePort{PortInput, some(m, 2, func() PortAttribute {
+			return PortAttribute{Kind: PortOutputID, ID: NodeID{m.name(), 1}}
+		})}
 	}
 	return &RuntimeData{
 		Revision:  Revision(1 + m.below(2)),

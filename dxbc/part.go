@@ -132,7 +132,7 @@ func (p *Part) usualFill() Fill {
 }
 
 // MarshalBinary writes the part's content, without its name and size.
-func (p *Part) MarshalBinary() ([]byte, error) { return p.encode(&coder{log: new(ledger)}) }
+func (p *Part) MarshalBinary() ([]byte, error) { return p.encode(coder{log: new(ledger)}) }
 
 // decode replaces a Raw body with its structure, and records whatever else it
 // takes to write the same bytes.
@@ -185,7 +185,7 @@ func write(name string, body Body, at place, policy policy) ([]byte, error) {
 	return c.out, c.err
 }
 
-func (p *Part) encode(c *coder) ([]byte, error) {
+func (p *Part) encode(c coder) ([]byte, error) {
 	switch {
 	case len(p.Name) != 4:
 		return nil, fmt.Errorf("the part name %q does not have four bytes", p.Name)
@@ -196,7 +196,7 @@ func (p *Part) encode(c *coder) ([]byte, error) {
 	}
 	c.part = p.Name
 	if p.Body != nil {
-		p.Body.code(c)
+		p.Body.code(&c)
 	}
 	if c.err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Name, c.err)

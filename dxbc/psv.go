@@ -34,6 +34,7 @@ type PSV struct {
 
 	NameLayout     NameLayout
 	StringTable    []TableString // if not nil, replaces NameLayout
+	IndexTable     []uint32      // the start of the table of semantic indices, where it has unused ones
 	InfoSize       Derived[uint32]
 	ResourceStride Derived[uint32]
 }
@@ -131,7 +132,7 @@ func (p *PSV) code(c *coder) {
 	}
 	p.codeDependencies(c)
 	if c.reading() {
-		p.NameLayout = tables.layout(p)
+		tables.describe(p)
 	}
 }
 

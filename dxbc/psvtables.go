@@ -65,7 +65,7 @@ func (p *PSV) tables(c *coder) psvTables {
 	for _, name := range names {
 		c.capture(func() { c.cstring(&name) }) // checks it
 	}
-	var t psvTables
+	t := psvTables{indices: slices.Clone(p.IndexTable)}
 	var offsets []uint32
 	switch {
 	case p.StringTable != nil:
@@ -157,17 +157,17 @@ func statedStrings(c *coder, stated []TableString, names []string) ([]byte, []ui
 	return table, offsets
 }
 
-// layout tells which producer's way the tables that were read into p follow.
-func (t *psvTables) layout(p *PSV) NameLayout {
-	table, offsets := mergedStrings(p.names())
-	merged := bytes.Equal(table, t.strings)
-	for i, refs := range t.elements {
-		merged = merged && refs.name == offsets[i]
+// describe records in p, which was read with these tables, how its producer laid them out.
+func (t *psvTables) describe(p *PSV) {
+	usual := p.tables(new(coder))
+	sameName := func(a, b elementRefs) bool { return a.name == b.name }
+	if !bytes.Equal(usual.strings, t.strings) || usual.entry != t.entry ||
+		!slices.EqualFunc(usual.elements, t.elements, sameName) {
+		p.NameLayout = NamesDXC
 	}
-	if merged && (p.Version < 3 || t.entry == offsets[len(offsets)-1]) {
-		return NamesLLVM
+	if !slices.Equal(usual.indices, t.indices) {
+		p.IndexTable = t.indices
 	}
-	return NamesDXC
 }
 
 func (t *psvTables) code(c *coder) {

@@ -42,7 +42,7 @@ type sectionFile struct {
 	content       []byte
 }
 
-func collectSectionFile(to *[]sectionFile) func(string) error {
+func collectPair(to *[]sectionFile) func(string) error {
 	return func(value string) error {
 		section, file, _ := strings.Cut(value, "=")
 		if section == "" || file == "" {
@@ -57,10 +57,10 @@ func objcopy(args []string) error {
 	var plan copyPlan
 	const pair, pattern = "SECTION=FILE", "PATTERN"
 	files, err := parseOptions("[OPTION...] INPUT [OUTPUT]", []option{
-		{names: "dump-section", value: pair, help: "write a section's content to FILE", set: collectSectionFile(&plan.dump)},
-		{names: "extract-section", value: pair, help: "write a binary of that section alone", set: collectSectionFile(&plan.extract)},
-		{names: "add-section", value: pair, help: "add a section", set: collectSectionFile(&plan.add)},
-		{names: "update-section", value: pair, help: "replace a section's content", set: collectSectionFile(&plan.update)},
+		{names: "dump-section", value: pair, help: "write a section's content to FILE", set: collectPair(&plan.dump)},
+		{names: "extract-section", value: pair, help: "write a binary of one section", set: collectPair(&plan.extract)},
+		{names: "add-section", value: pair, help: "add a section", set: collectPair(&plan.add)},
+		{names: "update-section", value: pair, help: "replace a section's content", set: collectPair(&plan.update)},
 		{names: "R remove-section", value: pattern, joined: true, help: "remove sections", set: collect(&plan.remove)},
 		{names: "j only-section", value: pattern, joined: true, help: "remove all other sections", set: collect(&plan.only)},
 		{names: "keep-section", value: pattern, help: "keep sections whatever else is said", set: collect(&plan.keep)},

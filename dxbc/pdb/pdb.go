@@ -84,14 +84,12 @@ func Parse(data []byte) (*File, error) {
 }
 
 func (f *File) shaderHash() (digest dxbc.Digest, known bool) {
-	h := dxbc.Find[*dxbc.Hash](f.Container, "HASH")
-	if h == nil {
+	const flagsSize = 4
+	part, _ := f.Container.Section("HASH")
+	if len(part) < flagsSize+len(digest) {
 		return digest, false
 	}
-	if digest, known = f.Container.ShaderHash(h.Flags); known && !h.Digest.Stated {
-		return digest, true
-	}
-	return h.Digest.Value, true
+	return dxbc.Digest(part[flagsSize:]), true
 }
 
 // MarshalBinary writes the database.

@@ -17,7 +17,8 @@ type bank struct {
 }
 
 func (b bank) compare(other bank) int {
-	return cmp.Or(cmp.Compare(b.class, other.class), cmp.Compare(b.visibility, other.visibility), cmp.Compare(b.space, other.space))
+	return cmp.Or(cmp.Compare(b.class, other.class), cmp.Compare(b.visibility, other.visibility),
+		cmp.Compare(b.space, other.space))
 }
 
 // claim is the registers that one element binds.
@@ -112,7 +113,7 @@ func CheckBindings(r *dxbc.RootSignature, stage dxbc.Stage, bindings []dxbc.Bind
 		case c.first > b.LowerBound || c.last < last:
 			fault = fmt.Sprintf("%v binds only part of it", c.place)
 		case c.place.Range < 0 && needsTable(b.Type):
-			fault = fmt.Sprintf("%v is a root descriptor, which can only be a raw or structured buffer with no counter", c.place)
+			fault = c.place.String() + " is a root descriptor, so only a raw or structured buffer with no counter"
 		case r.Flags&a.denial != 0:
 			fault = "the root signature has " + flagText(a.denial)
 		default:

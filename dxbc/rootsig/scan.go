@@ -23,18 +23,15 @@ type scanner struct {
 	err   error
 }
 
-// next moves on, and returns the token that it leaves.
-func (s *scanner) next() string {
-	left := s.token
+func (s *scanner) next() {
 	if s.err != nil {
-		return left
+		return
 	}
-	rest := strings.TrimLeft(s.text[s.at+len(left):], spaces)
+	rest := strings.TrimLeft(s.text[s.at+len(s.token):], spaces)
 	s.at, s.token = len(s.text)-len(rest), rest
 	if end := strings.IndexAny(rest, punctuation+spaces); end >= 0 {
 		s.token = rest[:max(end, 1)]
 	}
-	return left
 }
 
 func (s *scanner) failAt(at int, format string, args ...any) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/llvm"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitcode"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/dxbc/sm4"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
@@ -172,25 +173,30 @@ func mapUseList(m *mapping.Mapper, u *bitcode.UseList) {
 
 // disassemble lists the program of a container, and those of the containers inside it.
 func disassemble(c *dxbc.Container) (string, error) {
-	var texts []string
-	for queue := []*dxbc.Container{c}; len(queue) > 0; queue = queue[1:] {
-		next := queue[0]
-		queue = append(queue, next.Embedded()...)
-		p := cmp.Or(next.Part("DXIL", "SHEX", "SHDR"), next.Part("ILDB"))
-		if p == nil {
-			continue
-		}
-		l := listing{part: p, fault: p.Damage}
-		if holdsCode(p) {
-			l.disassemble()
-			texts = append(texts, l.Text)
-		}
-		if l.fault != nil {
-			return "", l.fault
+	listings, err := programs(c, 0)
+	if listings == nil || err != nil {
+		return "", cmp.Or(err, c.Damage, errors.New("the container holds no code"))
+	}
+	inParallel(listings, (*listing).disassemble)
+	texts := make([]string, len(listings))
+	for i, l := range listings {
+		texts[i], err = l.Text, cmp.Or(err, l.fault)
+	}
+	return strings.Join(texts, "\n"), err
+}
+
+func programs(c *dxbc.Container, depth int) (found []*listing, err error) {
+	if err := container.ContainerDepth.Check(depth); err != nil {
+		return nil, err
+	}
+	if p := cmp.Or(c.Part("DXIL", "SHEX", "SHDR"), c.Part("ILDB")); p != nil {
+		if err = p.Damage; holdsCode(p) {
+			found = append(found, &listing{part: p})
 		}
 	}
-	if texts == nil {
-		return "", cmp.Or(c.Damage, errors.New("the container holds no code"))
+	for _, inner := range c.Embedded() {
+		more, innerErr := programs(inner, depth+1)
+		found, err = append(found, more...), cmp.Or(err, innerErr)
 	}
-	return strings.Join(texts, "\n"), nil
+	return found, err
 }

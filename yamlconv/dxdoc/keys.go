@@ -21,8 +21,8 @@ func state[T comparable](d *document, m *mapping.Mapper, v *dxbc.Derived[T], key
 }
 
 // derived maps a value that build can compute, and that LLVM's dialect always shows.
-func (d *document) derived(m *mapping.Mapper, key string, v *dxbc.Derived[uint32]) mapping.Key {
-	return state(d, m, v, mapping.If(m, key, v.Stated || m.LLVM, &v.Value, mapping.Int)).Doc("Computed if absent.")
+func (d *document) derived(m *mapping.Mapper, key string, v *dxbc.Derived[uint32]) {
+	state(d, m, v, mapping.If(m, key, v.Stated || m.LLVM, &v.Value, mapping.Int)).Doc("Computed if absent.")
 }
 
 // digest is derived for a checksum or a hash.

@@ -60,6 +60,8 @@ func (d *document) mapPSV(m *mapping.Mapper, p *dxbc.PSV) {
 			mapping.Field(m, "String", &s.String, mapping.String)
 			mapping.Field(m, "Offset", &s.Offset, mapping.Int)
 		})).Doc("The place of each string, instead of NameLayout.")
+		mapping.NonEmpty(m, "IndexTable", &p.IndexTable, numbers).
+			Doc("The start of the table of semantic indices, if it has some that no element uses.")
 	}
 }
 
@@ -154,7 +156,8 @@ func mapElement(m *mapping.Mapper, e *dxbc.Element) {
 	usually(m, "Kind", &e.Kind, 0, bits(8, enum[dxbc.SemanticKind]))
 	mapping.Field(m, "ComponentType", &e.Type, bits(8, enum[dxbc.ComponentType]))
 	usually(m, "Interpolation", &e.Interpolation, 0, bits(8, enum[dxbc.Interpolation]))
-	usually(m, "DynamicMask", &e.DynamicMask, 0, bits(4, mapping.Hex[uint8])).Doc("The columns whose row is indexed at run time.")
+	usually(m, "DynamicMask", &e.DynamicMask, 0, bits(4, mapping.Hex[uint8])).
+		Doc("The columns whose row is indexed at run time.")
 	usually(m, "Stream", &e.Stream, 0, bits(2, mapping.Int[uint8]))
 }
 

@@ -6,7 +6,8 @@ import (
 )
 
 func (d *document) mapRuntimeData(m *mapping.Mapper, r *dxbc.RuntimeData) {
-	mapping.Default(m, "Revision", &r.Revision, dxbc.RevisionNodes, mapping.AtMost(dxbc.RevisionNodesPreview, enum[dxbc.Revision])).
+	revision := mapping.AtMost(dxbc.RevisionNodesPreview, enum[dxbc.Revision])
+	mapping.Default(m, "Revision", &r.Revision, dxbc.RevisionNodes, revision).
 		Doc("Raytracing before validator 1.8. The default is Nodes.")
 	listed(m, "Resources", &r.Resources, mapping.Flow(mapLibraryResource))
 	listed(m, "Functions", &r.Functions, func(m *mapping.Mapper, f *dxbc.Function) { mapFunction(m, f, r.Revision) })

@@ -31,6 +31,7 @@ Parts:
         - { Name: A, Indices: [ 1 ], StartRow: 0, Cols: 1, StartCol: 1, ComponentType: Unknown }
       PatchOrPrimMasks: [ 0x2 ]
       NameLayout:      DXC
+      IndexTable:      [ 0, 1, 2 ]
   - Name:            SFI0
     Flags:
       OtherFlags:      0x1000000000000000
