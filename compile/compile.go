@@ -1,31 +1,98 @@
-// Package compile turns shader source into a binary: a front end makes the IR, and a back end takes it.
+// Package compile turns shader source into a binary. A front end (HLSL, or LLVM IR as
+// text or bitcode) makes the IR, and the target's back end takes it.
 package compile
 
 import (
+	"errors"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/llvm"
+	"github.com/gpuobj/gpuobj/compile/llvm/bitcode"
+	"github.com/gpuobj/gpuobj/compile/opt"
 	"github.com/gpuobj/gpuobj/compile/spirv"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
-)
-
-// The targets that are not AMD processors.
-const (
-	DXIL  = "dxil"
-	SPIRV = "spirv"
 )
 
 // Options choose a target, and hold the options of each phase.
 type Options struct {
+	// Target is DXIL, SPIRV, or an AMD processor such as "gfx1100". LLVM IR may leave
+	// it to the module's triple.
 	Target string
-	HLSL   hlsl.Options
-	SPIRV  spirv.Options
+
+	HLSL  hlsl.Options
+	SPIRV spirv.Options
 }
 
 // Result is a compiled shader.
 type Result struct {
 	Binary []byte
 	hlsl.Report
+}
+
+// Compile compiles the contents of the named file. The source is LLVM IR if the name
+// ends in .ll or .bc, or if it has no extension and there is no HLSL profile.
+func Compile(name string, data []byte, opts Options) (Result, error) {
+	m, report, err := load(name, data, &opts)
+	if err != nil {
+		return Result{Report: report}, err
+	}
+	binary, err := generate(m, opts)
+	return Result{binary, report}, err
+}
+
+// IR is Compile, but stops before the back end and gives the IR as text.
+func IR(name string, data []byte, opts Options) (string, hlsl.Report, error) {
+	m, report, err := load(name, data, &opts)
+	if err == nil && !opts.HLSL.Unoptimized {
+		err = opt.Optimize(m, opt.Options{Structured: opts.Target == SPIRV})
+	}
+	if err != nil {
+		return "", report, err
+	}
+	return llvm.Print(m), report, nil
+}
+
+// load runs the front end, and settles opts.Target.
+func load(name string, data []byte, opts *Options) (*ir.Module, hlsl.Report, error) {
+	opts.Target = strings.ToLower(opts.Target)
+	if err := checkTarget(opts.Target); err != nil {
+		return nil, hlsl.Report{}, err
+	}
+	hasProfile := opts.HLSL.Profile != hlsl.Profile{}
+	if ext := strings.ToLower(filepath.Ext(name)); ext == ".ll" || ext == ".bc" || ext == "" && !hasProfile {
+		m, err := LoadLLVM(name, data)
+		if err == nil {
+			opts.Target, err = targetOf(m, opts.Target)
+		}
+		return m, hlsl.Report{}, err
+	}
+	text, err := source.Decode(data)
+	switch {
+	case err != nil:
+		return nil, hlsl.Report{}, err
+	case !hasProfile:
+		return nil, hlsl.Report{}, errors.New("HLSL needs a profile, such as ps_6_0")
+	case opts.Target == "":
+		return nil, hlsl.Report{}, fmt.Errorf("HLSL needs a target: %s", targetChoices)
+	}
+	return hlsl.Compile(name, text, opts.FrontEnd())
+}
+
+// LoadLLVM reads LLVM IR, as text or as bitcode.
+func LoadLLVM(name string, data []byte) (*ir.Module, error) {
+	if container.Detect(data) == container.Bitcode {
+		return bitcode.Load(data)
+	}
+	text, err := source.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return llvm.Parse(name, text)
 }
 
 // FrontEnd returns the HLSL options with what the target implies filled in.
@@ -38,23 +105,14 @@ func (o *Options) FrontEnd() hlsl.Options {
 	return opts
 }
 
-// Compile compiles the contents of the named file.
-func Compile(name string, data []byte, opts Options) (Result, error) {
-	text, err := source.Decode(data)
-	if err != nil {
-		return Result{}, err
-	}
-	module, report, err := hlsl.Compile(name, text, opts.FrontEnd())
-	result := Result{Report: report}
-	if err != nil {
-		return result, err
-	}
+// generate runs the back end.
+func generate(m *ir.Module, opts Options) ([]byte, error) {
 	if opts.Target != SPIRV {
-		return result, fmt.Errorf("the target %q is not supported", opts.Target)
+		return nil, fmt.Errorf("the target %s is not supported", opts.Target)
 	}
-	out, err := spirv.Compile(module, opts.SPIRV)
-	if err == nil {
-		result.Binary, err = out.MarshalBinary()
+	module, err := spirv.Compile(m, opts.SPIRV)
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	return module.MarshalBinary()
 }
