@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/dxil"
 	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm"
@@ -16,6 +17,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/spirv"
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
+	"github.com/gpuobj/gpuobj/dxbc"
 )
 
 // Options choose a target, and hold the options of each phase.
@@ -26,6 +28,10 @@ type Options struct {
 
 	HLSL  hlsl.Options
 	SPIRV spirv.Options
+	DXIL  dxil.Options
+
+	// EmbedSources fills DXIL.Sources with the files that the front end reads.
+	EmbedSources bool
 }
 
 // Result is a compiled shader.
@@ -40,6 +46,9 @@ func Compile(name string, data []byte, opts Options) (Result, error) {
 	m, report, err := load(name, data, &opts)
 	if err != nil {
 		return Result{Report: report}, err
+	}
+	if opts.EmbedSources {
+		opts.DXIL.Sources = SourceFiles(report)
 	}
 	binary, err := generate(m, opts)
 	return Result{binary, report}, err
@@ -105,8 +114,32 @@ func (o *Options) FrontEnd() hlsl.Options {
 	return opts
 }
 
+// SourceFiles returns the files that a compilation read, as a DirectX container holds them.
+func SourceFiles(report hlsl.Report) (files []dxbc.SourceFile) {
+	for _, s := range report.Sources {
+		files = append(files, dxbc.SourceFile{Name: s.Name, Content: s.Text})
+	}
+	return files
+}
+
+// Module compiles a module of LLVM IR for the target that its triple names, and uses it up.
+func Module(m *ir.Module, opts Options) (binary []byte, err error) {
+	if opts.Target, err = targetOf(m, opts.Target); err != nil {
+		return nil, err
+	}
+	return generate(m, opts)
+}
+
 // generate runs the back end.
 func generate(m *ir.Module, opts Options) ([]byte, error) {
+	if opts.Target == DXIL {
+		opts.DXIL.Unoptimized = opts.DXIL.Unoptimized || opts.HLSL.Unoptimized
+		c, err := dxil.Compile(m, opts.DXIL)
+		if err != nil {
+			return nil, err
+		}
+		return c.MarshalBinary()
+	}
 	if opts.Target != SPIRV {
 		return nil, fmt.Errorf("the target %s is not supported", opts.Target)
 	}

@@ -28,11 +28,13 @@ type dxcJob struct {
 	preprocess, dumpBinary              bool
 	onlyDependencies, writeDependencies bool
 	showIncludes                        bool
+
+	directX directXJob
 }
 
 func dxc(args []string) error {
 	job := &dxcJob{Options: compile.Options{Target: compile.DXIL}}
-	table := slices.Concat(job.languageOptions(), job.outputOptions(), job.vulkanOptions())
+	table := slices.Concat(job.languageOptions(), job.outputOptions(), job.vulkanOptions(), job.directXOptions())
 	args, err := dxcArguments(table, args)
 	if err != nil {
 		return err
@@ -51,6 +53,9 @@ func dxc(args []string) error {
 	if job.dumpBinary {
 		return inFile(path, job.writeListing(cmp.Or(job.listing, "-"), data))
 	}
+	if strings.HasPrefix(job.profile, rootSignatureProfile) {
+		return job.compileRootSignature(path, data)
+	}
 	if job.profile != "" {
 		if job.HLSL.Profile, err = hlsl.ParseProfile(job.profile); err != nil {
 			return usageError{err}
@@ -62,9 +67,15 @@ func dxc(args []string) error {
 	case job.profile == "":
 		return usagef("no target profile; give one, as in -T ps_6_0")
 	}
+	job.EmbedSources = job.directX.embedsSources()
 	result, err := compile.Compile(displayName(path), data, job.Options)
 	if err := job.finish(path, result.Report, err); err != nil {
 		return err
+	}
+	if job.Target == compile.DXIL {
+		if result.Binary, err = job.writeSideFiles(result); err != nil {
+			return err
+		}
 	}
 	return job.writeProducts(result.Binary)
 }

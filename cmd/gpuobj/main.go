@@ -32,6 +32,8 @@ type dropIn struct {
 var dropIns = []dropIn{
 	{"obj2yaml", "print a binary in LLVM's YAML", obj2yaml},
 	{"yaml2obj", "build a binary from LLVM's YAML or gpuobj's", yaml2obj},
+	{"llc", "compile LLVM IR to a binary or to assembly", llc},
+	{"opt", "print the analyses and metadata of LLVM IR for DirectX", optimizer},
 	{"llvm-objcopy", "dump, add, update and remove the sections of a binary", objcopy},
 	{"llvm-dis", "print DXIL's bitcode as LLVM assembly", llvmDis},
 	{"dxc", "compile HLSL to DXIL or SPIR-V", dxc},

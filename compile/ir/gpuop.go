@@ -141,7 +141,7 @@ const (
 	BufferPointer // to an element, or with no index to a constant buffer's contents
 	RawPointer    // for atomics
 	TexelPointer  // for atomics
-	RawLoad       // a scalar or vector at a byte offset
+	RawLoad       // a scalar or vector at a byte offset, in an element if structured; may add a status
 	RawStore
 	UpdateCounter // 1 gives the old count, -1 the new
 	BufferSize    // in elements, or bytes if raw

@@ -1,0 +1,166 @@
+package dxil
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+// The limits of resources.
+const (
+	maxConstantBytes = 4096 * 16
+	maxStride        = 2048
+)
+
+// check applies the validator's rules that lowering has not.
+func (p *Program) check() {
+	shader := p.m.Shader
+	if shader.Major != 6 || p.model > newestModel {
+		p.failf(0, "shader model %d.%d is not supported: DXIL is written for 6.0 to 6.%d", shader.Major, shader.Minor, newestModel)
+	}
+	if shader.Stage > ir.Library && shader.Stage < ir.Mesh {
+		p.failf(0, "a %s shader belongs in a library", shader.Stage)
+	}
+	if p.isFixture() && p.isLibrary() {
+		return // its RDAT part says which stages and models each function suits
+	}
+	for _, f := range p.m.Definitions() {
+		stage := shader.Stage
+		if e := p.entryOf(f); e != nil {
+			stage = e.Stage
+		}
+		for v := range f.Instrs() {
+			if op, ok := operationOf(v); ok {
+				p.checkOperation(v, op, stage)
+			} else if !p.isFixture() {
+				p.checkInstruction(v, stage)
+			}
+		}
+	}
+	if p.isFixture() {
+		return
+	}
+	for _, f := range p.m.Definitions() {
+		p.checkFlow(f)
+	}
+	for _, r := range p.resources {
+		p.checkResource(r)
+	}
+	for _, e := range p.entries {
+		p.checkEntry(e)
+	}
+}
+
+func hasGroup(stage ir.Stage) bool { return groupStages&(1<<stage) != 0 }
+
+func (p *Program) checkOperation(v *ir.Value, op dxop.Op, stage ir.Stage) {
+	name, model := op.Info().Name, op.Model()
+	if op == dxop.CreateHandleForLib {
+		model = 0
+	} else if op.TakesDerivatives() && hasGroup(stage) {
+		model = max(model, flagMeshDerivatives.model())
+	}
+	switch {
+	case op.Stages()&(1<<stage) == 0 && op.TakesDerivatives():
+		p.failf(v.Pos, "%s takes derivatives, which a %s shader does not have", name, stage)
+	case op.Stages()&(1<<stage) == 0:
+		p.failf(v.Pos, "%s is not available in a %s shader", name, stage)
+	case p.model < model && model > op.Model():
+		p.failf(v.Pos, "%s takes derivatives, which need shader model 6.%d in a %s shader", name, model, stage)
+	case p.model < model:
+		p.failf(v.Pos, "%s needs shader model 6.%d", name, model)
+	case op == dxop.Barrier && ir.BarrierFlags(v.Args[1].Imm) != ir.FenceDevice && stage != ir.Library && !hasGroup(stage):
+		p.failf(v.Pos, "a %s shader has no thread group, so only DeviceMemoryBarrier is available", stage)
+	}
+}
+
+func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
+	switch {
+	case v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem && v.Args[1].IsZero():
+		p.failf(v.Pos, "this divides an integer by zero")
+	case v.Op == ir.OpCall && !p.isLibrary():
+		p.failf(v.Pos, "%s has no body, and only a library can leave a function to the linker", v.Callee().Name)
+	case v.Op == ir.OpPtrToInt || v.Op == ir.OpIntToPtr || v.Op == ir.OpInsertValue:
+		p.failf(v.Pos, "DXIL has no %s", v.Op)
+	case v.Type.Kind == ir.BFloat, v.Op == ir.OpFRem && v.Type.Bits == 64:
+		p.failf(v.Pos, "DXIL has no %s of this type", v.Op)
+	case v.Op == ir.OpStore && v.Args[1].Root().Global() != nil && v.Args[1].Root().Global().Constant:
+		p.failf(v.Pos, "%s is constant", v.Args[1].Root().Name)
+	case v.Address() != nil && v.Address().Type.Space == ir.SpaceShared && stage != ir.Library && !hasGroup(stage):
+		p.failf(v.Pos, "a %s shader has no groupshared memory", stage)
+	case !p.isLibrary() && (v.Type.Kind == ir.Vector || v.Type.Kind == ir.Pointer && v.Type.Elem.Holds(ir.Pointer)):
+		p.failf(v.Pos, "DXIL cannot choose between the addresses of variables at run time")
+	}
+}
+
+// checkFlow refuses a loop that has two ways in, or none out.
+func (p *Program) checkFlow(f *ir.Function) {
+	if len(f.Blocks) == 1 {
+		return
+	}
+	dom := f.Dominators()
+	loops, rank := dom.Loops(), make([]int, f.NumBlocks())
+	for i, block := range dom.Order {
+		rank[block.ID] = i
+	}
+	left := map[*ir.Loop]bool{}
+	for _, block := range dom.Order {
+		for _, succ := range block.Succs() {
+			if rank[succ.ID] <= rank[block.ID] && !dom.Dominates(succ, block) {
+				p.failf(block.Terminator().Pos, "this branches into the middle of a loop, and DXIL's control flow must be reducible")
+			}
+			for loop := loops[block.ID]; loop != nil && !loop.Contains(loops[succ.ID]); loop = loop.Parent {
+				left[loop] = true
+			}
+		}
+	}
+	for _, block := range dom.Order {
+		if loop := loops[block.ID]; loop != nil && !left[loop] {
+			p.failf(block.Terminator().Pos, "this loop never ends")
+		}
+	}
+}
+
+func (p *Program) checkResource(r *resource) {
+	pos := r.variable.Pos
+	scalar, count := r.components()
+	switch stage := p.m.Shader.Stage; {
+	case r.Ordered && stage != ir.Pixel && stage != ir.Library:
+		p.failf(pos, "%s is rasterizer ordered, which only a pixel shader allows", r)
+	case r.isCoherent() && r.counterStep != 0:
+		p.failf(pos, "%s has a counter, so it cannot be globallycoherent", r)
+	case r.Writable && r.Shape == ir.TextureCube:
+		p.failf(pos, "%s is a cube, which cannot be written", r)
+	case r.Writable && r.Multisampled && p.model < advancedModel:
+		p.failf(pos, "%s is multisampled and writable, which needs shader model 6.%d", r, advancedModel)
+	case r.isTyped() && (scalar == nil || count*max(scalar.Bits, 32) > 128):
+		p.failf(pos, "an element of %s must fit in four words", r)
+	case r.kind == dxbc.KindStructuredBuffer && r.contents.Size > maxStride:
+		p.failf(pos, "an element of %s has %d bytes, and at most %d are allowed", r, r.contents.Size, maxStride)
+	case r.kind == dxbc.KindStructuredBuffer && r.contents.Size%4 != 0 && !p.m.Shader.Native16Bit:
+		p.failf(pos, "an element of %s has %d bytes, which without 16-bit types must be a multiple of 4", r, r.contents.Size)
+	case r.kind == dxbc.KindCBuffer && r.contents.Size > maxConstantBytes:
+		p.failf(pos, "%s has %d bytes, and at most %d are allowed", r, r.contents.Size, maxConstantBytes)
+	case r.kind == dxbc.KindCBuffer:
+		p.checkPackOffsets(r)
+	}
+}
+
+func (p *Program) checkPackOffsets(r *resource) {
+	fields := r.contents.Fields
+	order := make([]int, 0, len(fields))
+	for i, member := range r.elem.Members {
+		if member.PackOffset.Set && fields[i].Size > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return fields[a].Offset - fields[b].Offset })
+	for i := 1; i < len(order); i++ {
+		if before, after := order[i-1], order[i]; fields[before].Offset+fields[before].Size > fields[after].Offset {
+			members := r.elem.Members
+			p.failf(members[after].Pos, "%s overlaps %s in %s", members[after].Name, members[before].Name, r)
+		}
+	}
+}

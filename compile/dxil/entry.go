@@ -1,0 +1,234 @@
+package dxil
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
+	"github.com/gpuobj/gpuobj/compile/dxil/internal/layout"
+	"github.com/gpuobj/gpuobj/compile/dxil/internal/signature"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+// entry is an entry point with its signatures.
+type entry struct {
+	*ir.Entry
+	inputs, outputs signature.Signature
+	third           signature.Signature // patch constants, or a mesh's primitive attributes
+	elements        map[*ir.Global]*signature.Element
+	payloadSize     int // of a mesh or amplification shader
+}
+
+// entryOf returns the entry point that a function belongs to, or nil.
+func (p *Program) entryOf(f *ir.Function) *entry {
+	if i := slices.IndexFunc(p.entries, func(e *entry) bool { return e.Func == f || e.PatchFunc == f }); i >= 0 {
+		return p.entries[i]
+	}
+	return nil
+}
+
+func (p *Program) layOutSignatures() {
+	for _, source := range p.m.Shader.Entries {
+		e := &entry{Entry: source, elements: map[*ir.Global]*signature.Element{}}
+		for _, g := range slices.Concat(e.Inputs, e.Outputs) {
+			if isIndexList(g) {
+				continue
+			}
+			if e.elements[g] = p.extras.Elements[g]; e.elements[g] == nil {
+				e.elements[g] = p.newElement(g)
+			}
+			point := e.pointOf(g)
+			p.failElement(e.signatureAt(point).Add(e.elements[g], point, p.model))
+		}
+		for _, s := range e.signatures() {
+			if p.err == nil {
+				p.failElement(s.Pack(p.options.PackOptimized))
+			}
+		}
+		if e.Payload != nil {
+			e.payloadSize = p.recordSize(e.Payload.Content)
+		}
+		p.entries = append(p.entries, e)
+	}
+}
+
+func (p *Program) failElement(err *signature.Error) {
+	if err != nil {
+		p.failf(err.Element.Var.Pos, "%v", err)
+	}
+}
+
+func (p *Program) recordSize(t *ir.Type) int {
+	return p.layouts.Of(layout.Packed, p.types.record(t), false).Size
+}
+
+// isIndexList reports whether g holds the vertex indices of a mesh's primitives.
+func isIndexList(g *ir.Global) bool { return g.Semantic.Name == "indices" }
+
+func (p *Program) newElement(g *ir.Global) *signature.Element {
+	s := g.Semantic
+	shape := p.layouts.Of(layout.Registers, g.Content, s.RowMajor)
+	if s.Arrayed {
+		shape = shape.Elem
+	}
+	e := &signature.Element{
+		Var: g, Name: s.Name, Interpolation: signature.Mode(s.Interpolation), Stream: int(s.Stream),
+		Cols: (shape.Size-1)%layout.Row/4 + 1, Row: signature.Unplaced, Col: signature.Unplaced,
+	}
+	for row := range max(layout.RoundUp(shape.Size, layout.Row)/layout.Row, 1) {
+		e.Indices = append(e.Indices, s.Index+uint32(row))
+	}
+	return e
+}
+
+func (e *entry) pointOf(g *ir.Global) signature.Point {
+	var points [3]signature.Point // for a plain input, an Arrayed input, and an output
+	switch e.Stage {
+	case ir.Vertex:
+		points = [...]signature.Point{signature.VertexIn, signature.VertexIn, signature.VertexOut}
+	case ir.Hull:
+		points = [...]signature.Point{signature.HullIn, signature.HullPointIn, signature.HullPointOut}
+	case ir.Domain:
+		points = [...]signature.Point{signature.DomainIn, signature.DomainPointIn, signature.DomainOut}
+	case ir.Geometry:
+		points = [...]signature.Point{signature.GeometryIn, signature.GeometryVertexIn, signature.GeometryOut}
+	case ir.Pixel:
+		points = [...]signature.Point{signature.PixelIn, signature.PixelIn, signature.PixelOut}
+	case ir.Mesh:
+		points = [...]signature.Point{signature.MeshIn, signature.MeshIn, signature.MeshOut}
+	case ir.Amplification:
+		return signature.AmplificationIn
+	default:
+		return signature.ComputeIn
+	}
+	switch s, output := g.Semantic, g.Type.Space == ir.SpaceOutput; {
+	case output && s.PerPatch:
+		return signature.PatchOut
+	case output && s.PerPrimitive:
+		return signature.MeshPrimitiveOut
+	case output:
+		return points[2]
+	case s.Arrayed:
+		return points[1]
+	}
+	return points[0]
+}
+
+func (e *entry) signatureAt(point signature.Point) *signature.Signature {
+	switch point {
+	case signature.PatchOut, signature.DomainIn, signature.MeshPrimitiveOut:
+		return &e.third
+	case signature.VertexOut, signature.HullPointOut, signature.DomainOut, signature.GeometryOut, signature.PixelOut,
+		signature.MeshOut:
+		return &e.outputs
+	}
+	return &e.inputs
+}
+
+func (e *entry) signatures() [3]signature.Signature {
+	return [...]signature.Signature{e.inputs, e.outputs, e.third}
+}
+
+// markSignatures notes which components the finished code reads and writes.
+func (p *Program) markSignatures() {
+	for _, f := range p.m.Definitions() {
+		e := p.entryOf(f)
+		if e == nil {
+			continue
+		}
+		for v := range f.Instrs() {
+			var s signature.Signature
+			switch op, _ := operationOf(v); op {
+			case dxop.LoadInput, dxop.EvalCentroid, dxop.EvalSampleIndex, dxop.EvalSnapped, dxop.AttributeAtVertex:
+				s = e.inputs
+			case dxop.StoreOutput, dxop.StoreVertexOutput:
+				s = e.outputs
+			case dxop.LoadPatchConstant, dxop.StorePatchConstant, dxop.StorePrimitiveOutput:
+				s = e.third
+			default:
+				continue
+			}
+			element, column := s[v.Args[1].Imm], uint8(1)<<v.Args[3].Imm
+			if element.Used |= column; v.Args[2].IsLocal() {
+				element.Dynamic |= column
+			}
+		}
+	}
+}
+
+// numbered returns the position from 1 of a word among those that DXIL numbers, or 0.
+func numbered(word string, words ...string) int { return slices.Index(words, word) + 1 }
+
+func (e *entry) domain() dxbc.TessellatorDomain {
+	return dxbc.TessellatorDomain(numbered(e.Domain, "isoline", "tri", "quad"))
+}
+
+// stageInfo returns the properties of the stage, for the metadata and the PSV0 part.
+func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
+	flag := func(set bool) uint8 {
+		if set {
+			return 1
+		}
+		return 0
+	}
+	perSample := func(in *signature.Element) bool {
+		return in.Interpolation >= dxbc.InterpolateLinearSample || in.Kind == dxbc.SemanticSampleIndex
+	}
+	return dxbc.StageInfo{
+		DepthOutput:           flag(slices.ContainsFunc(e.outputs, (*signature.Element).IsDepth)),
+		SampleFrequency:       flag(slices.ContainsFunc(e.inputs, perSample)),
+		OutputPositionPresent: flag(e.outputs.Find(dxbc.SemanticPosition) != nil),
+
+		InputPrimitive:   dxbc.InputPrimitive(numbered(e.InputPrimitive, "point", "line", "triangle", "-", "-", "lineadj", "triangleadj")),
+		OutputTopology:   dxbc.OutputTopology(numbered(e.OutputTopology, "point", "-", "line", "-", "triangle")),
+		OutputStreamMask: 1<<max(e.Streams, 1) - 1,
+		MaxVertexCount:   uint16(e.MaxVertices),
+
+		InputControlPoints:  e.InputPoints,
+		OutputControlPoints: e.OutputPoints,
+		Domain:              e.domain(),
+		OutputPrimitive:     dxbc.TessellatorOutput(numbered(e.OutputTopology, "point", "line", "triangle_cw", "triangle_ccw")),
+
+		GroupSharedBytes:    uint32(p.sharedBytes(e)),
+		MaxOutputVertices:   uint16(e.MaxVertices),
+		MaxOutputPrimitives: uint16(e.MaxPrimitives),
+		MeshTopology:        dxbc.MeshTopology(numbered(e.OutputTopology, "line", "triangle")),
+		PayloadSize:         uint32(e.payloadSize),
+	}
+}
+
+// sharedBytes returns the size of the groupshared memory that an entry point uses.
+func (p *Program) sharedBytes(e *entry) (size int) {
+	for _, g := range p.needs[e.Func].shared {
+		size += p.layouts.Of(layout.Packed, g.Content, false).Size
+	}
+	return size
+}
+
+func (e *entry) streams() int {
+	if e.Stage == ir.Geometry {
+		return 4
+	}
+	return 1
+}
+
+// dependencies fills in which outputs may depend on which inputs, and on the view.
+func (p *Program) dependencies(e *entry, psv *dxbc.PSV) {
+	usesView := p.flags&flagViewID != 0
+	psv.InputVectors, psv.PatchOrPrimVectors = uint8(e.inputs.Vectors(0)), uint8(e.third.Vectors(0))
+	for stream := range e.streams() {
+		written := e.outputs.UsedMask(stream)
+		psv.OutputVectors[stream] = uint8(e.outputs.Vectors(stream))
+		if psv.InputOutputMaps[stream] = e.inputs.Dependencies(written); usesView {
+			psv.UsesViewID, psv.ViewIDOutputMasks[stream] = 1, written
+		}
+	}
+	switch e.Stage {
+	case ir.Domain:
+		psv.PatchOutputMap = e.third.Dependencies(e.outputs.UsedMask(0))
+	case ir.Hull, ir.Mesh:
+		if psv.InputPatchMap = e.inputs.Dependencies(e.third.UsedMask(0)); usesView {
+			psv.ViewIDPatchOrPrimMask = e.third.UsedMask(0)
+		}
+	}
+}

@@ -1,0 +1,222 @@
+package dxil
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+// handle is what a value of handle type stands for. DXIL cannot choose between handles
+// at run time, only between indices into one resource.
+type handle struct {
+	*resource
+	index      *ir.Value // from the resource's first register
+	nonUniform bool
+}
+
+// traceHandles finds the resource of every handle in the function, and adds the
+// instructions that compute its index.
+func (l *lowering) traceHandles(pool resourcePool) {
+	l.traced = map[*ir.Value]*handle{}
+	var choices []*ir.Value
+	l.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if l.Builder = b; v.Type.Kind != ir.Handle {
+			return v
+		}
+		h := &handle{}
+		switch g := v.Args[0].Root().Global(); {
+		case v.GPU() == ir.HeapHandle:
+			h.resource, h.index = l.resourceOf(pool, nil, v.Type), l.word(v.Args[0])
+			h.nonUniform = isNonUniform(v.Args[0], maxIndexDepth)
+		case v.Op == ir.OpLoad && g != nil && g.Binding != nil:
+			h.resource = l.resourceOf(pool, g, v.Type)
+			h.index, h.nonUniform = l.arrayIndex(v.Args[0])
+			if !slices.Contains(h.users, l.Func) {
+				h.users = append(h.users, l.Func)
+			}
+		case v.Op == ir.OpPhi:
+			h.index, choices = l.Phi(l.I32), append(choices, v)
+		case v.Op == ir.OpSelect:
+			h.index, choices = l.Select(v.Args[0], l.indexOf(v.Args[1]), l.indexOf(v.Args[2])), append(choices, v)
+		default:
+			l.failf(v.Pos, "this resource does not come from one global variable, as DXIL requires")
+			h.index = l.Const32(0)
+		}
+		l.traced[v] = h
+		return v
+	})
+	l.traceChoices(choices)
+	l.findCounters()
+}
+
+func (l *lowering) indexOf(v *ir.Value) *ir.Value {
+	if h := l.traced[v]; h != nil {
+		return h.index
+	}
+	return l.Const32(0)
+}
+
+// traceChoices gives phis and selects of handles the resource of their operands.
+func (l *lowering) traceChoices(choices []*ir.Value) {
+	for again := true; again; {
+		again = false
+		for _, v := range choices {
+			h := l.traced[v]
+			for _, arg := range v.Args {
+				switch from := l.traced[arg]; {
+				case from == nil || from.resource == nil:
+				case h.resource == nil || h.resource == from.resource && from.nonUniform && !h.nonUniform:
+					h.resource, h.nonUniform, again = from.resource, from.nonUniform, true
+				case h.resource != from.resource:
+					l.failf(v.Pos, "this chooses between %s and %s at run time, and DXIL can only index one array of resources",
+						h.resource, from.resource)
+				}
+			}
+		}
+	}
+	for _, v := range choices {
+		for i, pred := range v.Targets {
+			l.traced[v].index.AddIncoming(l.indexOf(v.Args[i]), pred)
+		}
+	}
+}
+
+// arrayIndex flattens the indices that lead into an array of resources.
+func (l *lowering) arrayIndex(pointer *ir.Value) (index *ir.Value, nonUniform bool) {
+	var at offset
+	for ; pointer.Op == ir.OpGEP; pointer = pointer.Args[0] {
+		t := pointer.Elem
+		for _, step := range pointer.Args[2:] {
+			t = t.Elem
+			_, stride := repeated(t)
+			at, nonUniform = at.plus(l.word(step), stride), nonUniform || isNonUniform(step, maxIndexDepth)
+		}
+	}
+	return l.sum(at, 1), nonUniform
+}
+
+// maxIndexDepth is how far back through arithmetic NonUniformResourceIndex still counts.
+const maxIndexDepth = 6
+
+func isNonUniform(index *ir.Value, depth int) bool {
+	derived := index.Op.IsBinary() || index.Op.IsCast() || index.Op == ir.OpSelect || index.Op == ir.OpPhi
+	return index.GPU() == ir.NonUniform || derived && depth > 0 &&
+		slices.ContainsFunc(index.Args, func(arg *ir.Value) bool { return isNonUniform(arg, depth-1) })
+}
+
+// findCounters runs before any handle is made, since a handle says if it has a counter.
+func (l *lowering) findCounters() {
+	for v := range l.Func.Instrs() {
+		if v.GPU() != ir.UpdateCounter || l.err != nil {
+			continue
+		}
+		l.Pos = v.Pos
+		r, step := l.resourceAt(v.Args[0]), v.Args[1]
+		switch {
+		case step.Op != ir.OpConst || step.Int64()*step.Int64() != 1:
+			l.failf(v.Pos, "a counter's step must be the constant 1 or -1")
+		case r.counterStep == -step.Int64() && !l.isFixture():
+			l.failf(v.Pos, "the counter of %s may be incremented or decremented, but not both", r)
+		default:
+			r.counterStep = step.Int64()
+		}
+	}
+}
+
+// resourceAt returns the resource that a handle refers to.
+func (l *lowering) resourceAt(v *ir.Value) *resource {
+	if h := l.traced[v]; h != nil && h.resource != nil {
+		return h.resource
+	}
+	l.failf(l.Pos, "this uses a resource that was never assigned")
+	return l.resourceOf(resourcePool{}, nil, v.Type)
+}
+
+// handle appends the DXIL handle for v. One with a constant index is made only once.
+func (l *lowering) handle(v *ir.Value) *ir.Value {
+	r := l.resourceAt(v)
+	if r.kind == dxbc.KindInvalid {
+		l.unsupported(v.Type, "the type of "+r.String())
+	}
+	if l.err != nil {
+		return l.Undef(l.types.handle())
+	}
+	h := *l.traced[v]
+	if h.index = h.index.Current(); h.count == 1 && h.variable != nil {
+		h.index, h.nonUniform = l.Const32(0), false
+	}
+	if h.index.IsLocal() {
+		return l.makeHandle(h)
+	}
+	if h.index.Imm >= uint64(h.count) && h.variable != nil {
+		l.failf(l.Pos, "the index %d is past the end of %s", h.index.Int64(), r)
+	}
+	if l.made[h] == nil {
+		l.made[h] = l.atStart(func() *ir.Value { return l.makeHandle(h) })
+	}
+	return l.made[h]
+}
+
+func (l *lowering) makeHandle(h handle) *ir.Value {
+	t, nonUniform := l.types.handle(), l.ConstBool(h.nonUniform)
+	register := func() *ir.Value { return l.sum(offset{constant: int(h.first)}.plus(h.index, 1), 1) }
+	var v *ir.Value
+	switch {
+	case h.variable == nil:
+		v = l.call(dxop.CreateHandleFromHeap, nil, t, h.index, l.ConstBool(h.class == dxbc.ClassSampler), nonUniform)
+	case l.isLibrary():
+		loaded := l.loadSymbol(h)
+		v = l.call(dxop.CreateHandleForLib, loaded.Type, t, loaded)
+	case l.annotatesHandles():
+		binding := l.Aggregate(l.types.named("ResBind", l.I32, l.I32, l.I32, l.I8), []*ir.Value{
+			l.Const32(int(h.first)), l.Const32(int(h.last())), l.Const32(int(h.space)), l.byte(int(h.class)),
+		})
+		v = l.call(dxop.CreateHandleFromBinding, nil, t, binding, register(), nonUniform)
+	default:
+		v = l.call(dxop.CreateHandle, nil, t, l.byte(int(h.class)), l.Const32(h.id), register(), nonUniform)
+	}
+	if l.annotatesHandles() {
+		v = l.call(dxop.AnnotateHandle, nil, t, v, l.properties(h.resource))
+	}
+	l.handles[v] = h.resource
+	return v
+}
+
+func (p *Program) annotatesHandles() bool { return p.model >= dxop.AnnotateHandle.Model() }
+
+// loadSymbol reads a resource from its variable, as a library does until it is linked.
+func (l *lowering) loadSymbol(h handle) *ir.Value {
+	pointer := h.symbol.Root()
+	if h.count != 1 {
+		if pointer = l.PartPointer(pointer, h.index); h.nonUniform {
+			pointer.Attached = []ir.Attachment{{Kind: "dx.nonuniform", Node: l.MDTuple(l.MDValue(l.Const32(1)))}}
+		}
+	}
+	loaded := l.Load(pointer.Type.Elem, pointer)
+	loaded.Align = 4
+	return loaded
+}
+
+// properties returns the two words that describe a resource to AnnotateHandle.
+func (p *Program) properties(r *resource) *ir.Value {
+	basic, detail := int(r.kind), 0
+	for bit, set := range [...]bool{r.class == dxbc.ClassUAV, r.Ordered, r.isCoherent(), r.Comparison || r.counterStep != 0} {
+		if set {
+			basic |= 1 << (12 + bit)
+		}
+	}
+	switch _, count := r.components(); {
+	case r.isTyped():
+		detail = int(p.elementType(r)) | count<<8 | int(r.Param)<<16
+	case r.kind == dxbc.KindStructuredBuffer:
+		basic, detail = basic|bits.TrailingZeros(uint(r.contents.Align))<<8, r.contents.Size
+	case r.contents != nil:
+		detail = r.contents.Size
+	case r.Shape == ir.FeedbackTexture:
+		detail = int(r.Param)
+	}
+	return p.m.Aggregate(p.types.words("ResourceProperties", 2), []*ir.Value{p.m.Const32(basic), p.m.Const32(detail)})
+}

@@ -1,0 +1,183 @@
+package directx
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/opt"
+)
+
+// formula is an intrinsic that takes more than one GPU operation to say.
+type formula struct {
+	name      string
+	arguments string // a letter for each: h for a handle, n for numbers, * for anything that follows
+	build     func(c *converter, call *ir.Value) *ir.Value
+}
+
+var formulas = [...]formula{
+	{"dx.resource.handlefrombinding", "*", func(c *converter, v *ir.Value) *ir.Value { return c.bind(v, false) }},
+	{"dx.resource.handlefromimplicitbinding", "*", func(c *converter, v *ir.Value) *ir.Value { return c.bind(v, true) }},
+	{"dx.resource.getpointer", "hn", (*converter).elementPointer},
+	{"dx.resource.load.cbufferrow", "hn", (*converter).constantRow},
+	{"dx.load.input", "nnn*", (*converter).loadInput},
+	{"dx.store.output", "nnnn", (*converter).storeOutput},
+	{"dx.dot2", "nnnn", (*converter).dot},
+	{"dx.dot3", "nnnnnn", (*converter).dot},
+	{"dx.dot4", "nnnnnnnn", (*converter).dot},
+	{"dx.dot2add", "nnnnn", (*converter).dotAdd},
+	{"dx.sign", "n", (*converter).sign},
+	{"dx.splitdouble", "n", (*converter).splitDouble},
+	{"dx.firstbituhigh", "n", func(c *converter, v *ir.Value) *ir.Value { return c.fromTop(v, ir.FirstBitHigh) }},
+	{"dx.firstbitshigh", "n", func(c *converter, v *ir.Value) *ir.Value { return c.fromTop(v, ir.FirstBitSHigh) }},
+	{"powi", "nn", (*converter).integerPower},
+	{"usub.sat", "nn", (*converter).saturatingDifference},
+	{"vector.reduce.add", "n", func(c *converter, v *ir.Value) *ir.Value { return c.total(v, ir.OpAdd) }},
+	{"vector.reduce.fadd", "nn", func(c *converter, v *ir.Value) *ir.Value { return c.total(v, ir.OpFAdd) }},
+	{"memcpy", "*", (*converter).transfer},
+	{"memmove", "*", (*converter).transfer},
+	{"memset", "*", (*converter).transfer},
+}
+
+func (f *formula) accepts(args []*ir.Value) bool {
+	letters, open := strings.CutSuffix(f.arguments, "*")
+	if len(args) < len(letters) || len(args) > len(letters) && !open {
+		return false
+	}
+	for i, letter := range letters {
+		if letter == 'h' && args[i].Type.Kind != ir.Handle || letter == 'n' && !isNumeric(args[i].Type) {
+			return false
+		}
+	}
+	return true
+}
+
+// convert rewrites what the table of intrinsics does not cover.
+func (c *converter) convert(v *ir.Value) *ir.Value {
+	switch pointer := v.Address(); {
+	case v.Op == ir.OpGEP && v.Root().Type.Space == ir.SpaceConstants:
+		return c.stepInConstants(v)
+	case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && pointer.Root().GPU() == ir.TexelPointer:
+		return c.accessTexel(v, pointer.Root())
+	case v.Callee() == nil:
+		return v
+	}
+	i := slices.IndexFunc(formulas[:], func(f formula) bool { return opt.IsIntrinsic(v.Callee(), f.name) })
+	if i < 0 {
+		return v
+	} else if !formulas[i].accepts(v.CallArgs()) {
+		return c.reject(v, "has the wrong number or types of arguments")
+	}
+	return formulas[i].build(c, v)
+}
+
+func (c *converter) elementPointer(call *ir.Value) *ir.Value {
+	handle, index := call.Args[0], call.Args[1]
+	switch t := handle.Type.Elem; handle.Type.Resource.Shape {
+	case ir.StructuredBuffer:
+		return c.GPU(ir.BufferPointer, c.Pointer(t, ir.SpaceBuffer), handle, index)
+	case ir.RawBuffer:
+		return c.GPU(ir.RawPointer, c.Pointer(c.I8, ir.SpaceBuffer), handle, index)
+	case ir.ConstantBuffer:
+		return c.GEP(c.I8, c.GPU(ir.BufferPointer, c.Pointer(t, ir.SpaceConstants), handle), index)
+	case ir.TypedBuffer, ir.Texture1D, ir.Texture2D, ir.Texture3D:
+		if t.Scalar().Kind == ir.Int {
+			t = c.WithScalar(t, c.Int(t.Scalar().Bits))
+		}
+		return c.GPU(ir.TexelPointer, c.Pointer(t, ir.SpaceTexel), handle, index)
+	}
+	return c.reject(call, "cannot point into this kind of resource")
+}
+
+func (c *converter) constantRow(call *ir.Value) *ir.Value {
+	handle, fields := call.Args[0], call.Type.Fields
+	if handle.Type.Resource.Shape != ir.ConstantBuffer || len(fields) == 0 || len(fields)*fields[0].Bits != 128 {
+		return c.reject(call, "must read the 16 bytes of a constant buffer's row")
+	}
+	row := c.Vector(fields[0], len(fields))
+	contents := c.GPU(ir.BufferPointer, c.Pointer(handle.Type.Elem, ir.SpaceConstants), handle)
+	return c.Construct(call.Type, opt.Parts(c.Builder, c.Load(row, c.GEP(row, contents, call.Args[1])))...)
+}
+
+func (c *converter) loadInput(call *ir.Value) *ir.Value {
+	return c.Load(call.Type, c.component(call, false, call.Type))
+}
+
+func (c *converter) storeOutput(call *ir.Value) *ir.Value {
+	c.Store(call.Args[3], c.component(call, true, call.Args[3].Type))
+	return nil
+}
+
+// halves returns two vectors, each of half the scalars.
+func (c *converter) halves(scalars []*ir.Value) (x, y *ir.Value) {
+	n := len(scalars) / 2
+	t := c.Vector(scalars[0].Type, n)
+	return c.Construct(t, scalars[:n]...), c.Construct(t, scalars[n:]...)
+}
+
+func (c *converter) dot(call *ir.Value) *ir.Value {
+	x, y := c.halves(call.CallArgs())
+	return c.GPU(ir.FDot, call.Type, x, y)
+}
+
+func (c *converter) dotAdd(call *ir.Value) *ir.Value {
+	x, y := c.halves(call.CallArgs()[1:])
+	return c.GPU(ir.Dot2AddHalf, call.Type, x, y, call.Args[0])
+}
+
+func (c *converter) sign(call *ir.Value) *ir.Value {
+	x, less := call.Args[0], ir.SLT
+	if x.Type.Scalar().Kind == ir.Float {
+		less = ir.FOLT
+	}
+	holds := func(x, y *ir.Value) *ir.Value { return c.Cast(ir.OpZExt, c.Compare(less, x, y), call.Type) }
+	return c.Binary(ir.OpSub, holds(c.Zero(x.Type), x), holds(x, c.Zero(x.Type)))
+}
+
+func (c *converter) splitDouble(call *ir.Value) *ir.Value {
+	x := call.Args[0]
+	t := c.WithScalar(x.Type, c.I32)
+	if call.Type != c.Tuple(t, t) {
+		return c.reject(call, "must give two 32-bit halves")
+	}
+	return c.Construct(call.Type, c.GPU(ir.DoubleLow, t, x), c.GPU(ir.DoubleHigh, t, x))
+}
+
+// fromTop finds a bit, and counts from the most significant one as these intrinsics do.
+func (c *converter) fromTop(call *ir.Value, op ir.GPUOp) *ir.Value {
+	return Mirror(c.Builder, c.GPU(op, call.Type, call.Args[0]), call.Args[0].Type.Scalar().Bits)
+}
+
+// Mirror counts the position of a bit from the other end of an integer. It keeps -1,
+// which stands for no bit.
+func Mirror(b *ir.Builder, position *ir.Value, bits int) *ir.Value {
+	none := b.ConstInt(position.Type, -1)
+	mirrored := b.Binary(ir.OpSub, b.ConstInt(position.Type, int64(bits-1)), position)
+	return b.Select(b.Compare(ir.EQ, position, none), none, mirrored)
+}
+
+func (c *converter) integerPower(call *ir.Value) *ir.Value {
+	x := call.Args[0]
+	exponent := c.Cast(ir.OpSIToFP, call.Args[1], c.WithScalar(call.Args[1].Type, x.Type.Scalar()))
+	if exponent.Type != x.Type {
+		exponent = c.Construct(x.Type, slices.Repeat([]*ir.Value{exponent}, x.Type.Lanes())...)
+	}
+	return c.GPU(ir.Pow, x.Type, x, exponent)
+}
+
+func (c *converter) saturatingDifference(call *ir.Value) *ir.Value {
+	x, y := call.Args[0], call.Args[1]
+	return c.Select(c.Compare(ir.ULT, x, y), c.Zero(x.Type), c.Binary(ir.OpSub, x, y))
+}
+
+// total adds up the lanes of every argument, in order.
+func (c *converter) total(call *ir.Value, add ir.Op) *ir.Value {
+	var terms []*ir.Value
+	for _, arg := range call.CallArgs() {
+		terms = append(terms, opt.Parts(c.Builder, arg)...)
+	}
+	for _, term := range terms[1:] {
+		terms[0] = c.Binary(add, terms[0], term)
+	}
+	return terms[0]
+}

@@ -1,0 +1,227 @@
+// Package layout places the parts of a type in memory, by each of Direct3D's rules.
+package layout
+
+import (
+	"iter"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
+
+// Row is the size in bytes of a register of a constant buffer or signature.
+const Row = 16
+
+// Rule is a way to lay types out.
+type Rule uint8
+
+// The rules.
+const (
+	// Packed aligns everything to its scalars, as in structured buffers and payloads.
+	Packed Rule = iota
+
+	// Padded is Packed, but rounds vectors up to a power of two, as LLVM does.
+	Padded
+
+	// Constants starts arrays, their elements, structs and matrices on a row, and lets no
+	// vector straddle two.
+	Constants
+
+	// Block is Constants for the members of a cbuffer, where minimum and full precision
+	// do not share a row.
+	Block
+
+	// Registers is Constants with four bytes to every scalar, as in signatures.
+	Registers
+)
+
+// Layout is a type with a place for each of its parts. Sizes are in bytes.
+type Layout struct {
+	Type        *ir.Type
+	Size, Align int
+
+	// Elem is the lane of a vector, the element of an array or the row of a matrix, and
+	// Stride the distance between two. The rows of a column-major matrix interleave.
+	Elem   *Layout
+	Stride int
+
+	Fields []Field
+
+	startsRow bool
+}
+
+// Field is a member of a struct.
+type Field struct {
+	Offset int
+	*Layout
+}
+
+// Part returns the offset and layout of part i of a composite.
+func (l *Layout) Part(i int) (int, *Layout) {
+	if l.Elem == nil {
+		return l.Fields[i].Offset, l.Fields[i].Layout
+	}
+	return i * l.Stride, l.Elem
+}
+
+// Item returns the scalar or struct that a nest of arrays, matrices and vectors repeats.
+func (l *Layout) Item() *Layout {
+	for l.Elem != nil {
+		l = l.Elem
+	}
+	return l
+}
+
+// Scalars visits the offset and value of each scalar of a constant.
+func (l *Layout) Scalars(m *ir.Module, constant *ir.Value) iter.Seq2[int, *ir.Value] {
+	return func(yield func(int, *ir.Value) bool) { l.scalars(m, constant, 0, yield) }
+}
+
+func (l *Layout) scalars(m *ir.Module, constant *ir.Value, at int, yield func(int, *ir.Value) bool) bool {
+	if !l.Type.IsComposite() || m.ConstPart(constant, 0) == nil {
+		return yield(at, constant)
+	}
+	for i := range l.Type.NumParts() {
+		if offset, part := l.Part(i); !part.scalars(m, m.ConstPart(constant, i), at+offset, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Cache computes each layout once. The zero Cache is ready for use.
+type Cache struct{ known map[key]*Layout }
+
+type key struct {
+	t        *ir.Type
+	rule     Rule
+	rowMajor bool
+}
+
+// Of lays t out. rowMajor applies if it is a matrix or an array of them.
+func (c *Cache) Of(rule Rule, t *ir.Type, rowMajor bool) *Layout {
+	k := key{t, rule, rowMajor}
+	if l := c.known[k]; l != nil {
+		return l
+	}
+	l := &Layout{Type: t, Align: 1}
+	switch t.Kind {
+	case ir.Int, ir.Float, ir.BFloat, ir.Pointer:
+		l.Size = scalarSize(rule, t)
+		l.Align = l.Size
+	case ir.Vector:
+		c.vector(l, rule)
+	case ir.Matrix:
+		c.matrix(l, rule, rowMajor)
+	case ir.Array:
+		l.Elem = c.Of(rule, t.Elem, rowMajor)
+		l.Align, l.startsRow = l.Elem.Align, true
+		l.Stride, l.Size = repeat(rule, l.Elem.Size, t.Len)
+	case ir.Struct:
+		c.structure(l, rule)
+	}
+	if c.known == nil {
+		c.known = map[key]*Layout{}
+	}
+	c.known[k] = l
+	return l
+}
+
+func scalarSize(rule Rule, t *ir.Type) int {
+	if rule == Registers || t.IsBool() || t.MinPrecision || t.Kind == ir.Pointer {
+		return 4
+	}
+	return powerOfTwo((t.Bits + 7) / 8)
+}
+
+// repeat returns the stride and size of n items. The last row of a buffer is not filled up.
+func repeat(rule Rule, size, n int) (stride, total int) {
+	if stride = size; rule >= Constants {
+		stride = RoundUp(size, Row)
+	}
+	return stride, max(n-1, 0)*stride + min(n, 1)*size
+}
+
+func (c *Cache) vector(l *Layout, rule Rule) {
+	l.Elem = c.Of(rule, l.Type.Elem, false)
+	l.Stride, l.Size, l.Align = l.Elem.Size, l.Elem.Size*l.Type.Len, l.Elem.Align
+	if rule == Padded {
+		l.Size = powerOfTwo(l.Size)
+		l.Align = l.Size
+	}
+}
+
+func (c *Cache) matrix(l *Layout, rule Rule, rowMajor bool) {
+	row, scalar := *c.Of(rule, l.Type.Elem, false), c.Of(rule, l.Type.Scalar(), false)
+	rows, columns := l.Type.Len, l.Type.Elem.Lanes()
+	l.Elem, l.Align = &row, scalar.Align
+	if rowMajor {
+		l.Stride, l.Size = repeat(rule, columns*scalar.Size, rows)
+		l.startsRow = rows > 1
+		return
+	}
+	row.Stride, l.Size = repeat(rule, rows*scalar.Size, columns)
+	l.Stride, l.startsRow = scalar.Size, columns > 1
+}
+
+func (c *Cache) structure(l *Layout, rule Rule) {
+	t, inner := l.Type, rule
+	if rule == Block {
+		inner = Constants
+	}
+	l.Fields, l.startsRow = make([]Field, len(t.Fields)), true
+	for i, field := range t.Fields {
+		l.Fields[i].Layout = c.Of(inner, field, MemberOf(t, i).RowMajor)
+		if placed := MemberOf(t, i).PackOffset; placed.Set && rule >= Constants {
+			l.Fields[i].Offset = int(placed.N)
+			l.Size = max(l.Size, int(placed.N)+l.Fields[i].Size)
+		}
+	}
+	reduced := false // whether the current row holds minimum precision
+	for i := range l.Fields {
+		field := &l.Fields[i]
+		switch {
+		case rule < Constants && t.Packed:
+			field.Offset = l.Size
+		case rule < Constants:
+			field.Offset, l.Align = RoundUp(l.Size, field.Align), max(l.Align, field.Align)
+		case MemberOf(t, i).PackOffset.Set:
+			continue
+		case field.Size == 0:
+			field.Offset = l.Size
+		default:
+			clash := rule == Block && reduced != field.Type.Scalar().MinPrecision
+			if field.Offset = RoundUp(l.Size, field.Align); field.startsRow || clash || field.Offset%Row+field.Size > Row {
+				field.Offset = RoundUp(l.Size, Row)
+			}
+			reduced = field.last().MinPrecision
+		}
+		l.Size = field.Offset + field.Size
+	}
+	l.Size = RoundUp(l.Size, l.Align)
+}
+
+// last returns the type of the last scalar.
+func (l *Layout) last() *ir.Type {
+	if l = l.Item(); len(l.Fields) > 0 {
+		return l.Fields[len(l.Fields)-1].last()
+	}
+	return l.Type
+}
+
+// MemberOf returns what the source says about field i of a struct, if anything.
+func MemberOf(t *ir.Type, i int) ir.Member {
+	if i < len(t.Members) {
+		return t.Members[i]
+	}
+	return ir.Member{}
+}
+
+// RoundUp returns the first multiple of unit from n on.
+func RoundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
+
+func powerOfTwo(n int) int {
+	power := 1
+	for power < n {
+		power *= 2
+	}
+	return power
+}

@@ -1,0 +1,119 @@
+package signature
+
+import (
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+// Part returns the signature as an ISG1, OSG1 or PSG1 part. The domain names the
+// tessellation factors. With usage unset, the part says nothing of what the code
+// reads and writes, as before validator 1.5.
+func (s Signature) Part(input, usage bool, domain dxbc.TessellatorDomain) *dxbc.Signature {
+	part := new(dxbc.Signature)
+	for _, e := range s {
+		row := dxbc.Parameter{
+			Stream: uint32(e.Stream), Name: e.Name, Register: uint32(e.Row), Mask: e.RegisterMask(e.AllColumns()),
+		}
+		if row.Type, row.MinPrecision = e.componentType(); e.Kind != dxbc.SemanticArbitrary {
+			row.Name = semantics[e.Kind].name
+		}
+		switch {
+		case usage && input:
+			row.ExclusiveMask = e.RegisterMask(e.Used)
+		case usage:
+			row.ExclusiveMask = ^e.RegisterMask(e.Used) & 0xF
+		case !input:
+			row.ExclusiveMask = ^row.Mask
+		}
+		for i, index := range e.Indices {
+			row.Index, row.SystemValue = index, e.systemValue(domain, i)
+			if part.Parameters = append(part.Parameters, row); e.Row != Unplaced {
+				row.Register++
+			}
+		}
+	}
+	part.Sort()
+	return part
+}
+
+func (e *Element) systemValue(domain dxbc.TessellatorDomain, row int) dxbc.SystemValue {
+	inside := dxbc.SystemValue(0) // each domain's inside factor follows its edge factor
+	if e.Kind == dxbc.SemanticInsideTessFactor {
+		inside = 1
+	}
+	switch {
+	case e.Role != TessFactor:
+		return semantics[e.Kind].value
+	case domain == dxbc.DomainQuad:
+		return dxbc.ValueFinalQuadEdgeTessfactor + inside
+	case domain == dxbc.DomainTri:
+		return dxbc.ValueFinalTriEdgeTessfactor + inside
+	case row == 0:
+		return dxbc.ValueFinalLineDensityTessfactor
+	}
+	return dxbc.ValueFinalLineDetailTessfactor
+}
+
+func (e *Element) componentType() (dxbc.ComponentType, dxbc.MinPrecision) {
+	t := e.Scalar()
+	wide, narrow, least := dxbc.ComponentUInt32, dxbc.ComponentUInt16, dxbc.PrecisionUInt16
+	if t.Kind == ir.Float {
+		wide, narrow, least = dxbc.ComponentFloat32, dxbc.ComponentFloat16, dxbc.PrecisionFloat16
+	} else if t.Sign == ir.Signed {
+		wide, narrow, least = dxbc.ComponentSInt32, dxbc.ComponentSInt16, dxbc.PrecisionSInt16
+	}
+	switch {
+	case t.MinPrecision:
+		return narrow, least
+	case t.Bits == 16:
+		return narrow, dxbc.PrecisionDefault
+	}
+	return wide, dxbc.PrecisionDefault
+}
+
+// PSV returns the elements as the PSV0 part lists them.
+func (s Signature) PSV() []dxbc.Element {
+	var elements []dxbc.Element
+	for _, e := range s {
+		element := dxbc.Element{
+			Indices: e.Indices, Cols: uint8(e.Cols), Kind: e.Kind, Interpolation: e.Interpolation,
+			DynamicMask: e.Dynamic, Stream: uint8(e.Stream),
+		}
+		if element.Type, _ = e.componentType(); e.Kind == dxbc.SemanticArbitrary {
+			element.Name = e.Name
+		}
+		if e.Row != Unplaced {
+			element.Allocated, element.StartRow, element.StartCol = true, uint8(e.Row), uint8(e.Col)
+		}
+		elements = append(elements, element)
+	}
+	return elements
+}
+
+// UsedMask returns a bit, numbered 4*row + column, for each component of a stream
+// that the code reads or writes.
+func (s Signature) UsedMask(stream int) []uint32 {
+	mask := make([]uint32, dxbc.MaskWords(uint8(s.Vectors(stream))))
+	for _, e := range s {
+		if e.Stream != stream || e.Row == Unplaced {
+			continue
+		}
+		for row := e.Row; row < e.Row+e.Rows(); row++ {
+			mask[row/8] |= uint32(e.RegisterMask(e.Used)) << (row % 8 * 4)
+		}
+	}
+	return mask
+}
+
+// Dependencies returns, for each component of s, the mask of outputs that may depend
+// on it. Every component that is read is tied to all that are written.
+func (s Signature) Dependencies(written []uint32) []uint32 {
+	read, components := s.UsedMask(0), 4*s.Vectors(0)
+	table := make([]uint32, components*len(written))
+	for i := range components {
+		if read[i/32]>>(i%32)&1 != 0 {
+			copy(table[i*len(written):], written)
+		}
+	}
+	return table
+}

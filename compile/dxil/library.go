@@ -1,0 +1,109 @@
+package dxil
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/dxbc/rootsig"
+)
+
+// runtimeData returns the RDAT part, which stands in a library for all the pipeline's parts.
+func (p *Program) runtimeData() *dxbc.RuntimeData {
+	data, resources := new(dxbc.RuntimeData), p.inTableOrder()
+	if p.validator >= validatorPerFunction {
+		data.Revision = dxbc.RevisionNodes
+	}
+	for _, r := range resources {
+		row := dxbc.LibraryResource{
+			Class: r.class, Kind: r.kind, ID: uint32(r.id), Space: r.space, LowerBound: r.first, UpperBound: r.last(), Name: r.name,
+		}
+		for bit, set := range [...]bool{r.isCoherent(), r.counterStep != 0, r.Ordered, false, r.atomic64} {
+			if set && r.class == dxbc.ClassUAV {
+				row.Flags |= 1 << bit
+			}
+		}
+		data.Resources = append(data.Resources, row)
+	}
+	for _, f := range p.m.Funcs {
+		if len(f.Blocks) > 0 {
+			data.Functions = append(data.Functions, p.export(f, resources))
+		}
+	}
+	for _, s := range p.m.Shader.Subobjects {
+		data.Subobjects = append(data.Subobjects, p.subobject(s))
+	}
+	return data
+}
+
+func (p *Program) export(f *ir.Function, resources []*resource) dxbc.Function {
+	n := p.needs[f]
+	row := dxbc.Function{
+		Name: f.Name, UnmangledName: f.Name, Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages, MinMajor: 6,
+	}
+	for i, r := range resources {
+		if slices.Contains(n.resources, r) {
+			row.Resources = append(row.Resources, uint32(i))
+		}
+	}
+	for _, callee := range p.m.Funcs {
+		if len(callee.Blocks) == 0 && slices.Contains(n.callees, callee) {
+			row.Dependencies = append(row.Dependencies, callee.Name)
+		}
+	}
+	model := max(n.model, n.flags.model())
+	if e := p.entryOf(f); e != nil && e.Func == f {
+		row.Stage, row.Stages = dxbc.Stage(e.Stage), n.stages&(1<<e.Stage)
+		row.MinWaveLanes, row.MaxWaveLanes = uint8(e.WaveSize[0]), uint8(max(e.WaveSize[0], e.WaveSize[1]))
+		if model = max(model, stageModel(e.Stage), e.waveSizeModel()); e.Stage == ir.Compute && n.flags&flagDerivatives != 0 {
+			model = max(model, flagMeshDerivatives.model())
+		}
+		if !hasGroup(e.Stage) {
+			row.PayloadSize = uint32(e.payloadSize)
+		}
+		if e.HitAttributes != nil {
+			row.AttributeSize = uint32(p.recordSize(e.HitAttributes.Content))
+		}
+	}
+	row.MinStage, row.MinMinor = row.Stage, uint8(model)
+	return row
+}
+
+func (p *Program) subobject(s ir.Subobject) dxbc.Subobject {
+	var texts [3]string
+	var numbers [2]uint32
+	copy(texts[:], s.Strings)
+	copy(numbers[:], s.Numbers)
+	out := dxbc.Subobject{Name: s.Name}
+	root := func(kind dxbc.SubobjectKind, scope rootsig.Scope) {
+		if parsed := p.parseRootSignature(texts[0], s.Pos, scope); parsed != nil {
+			out.Kind, out.RootSignature = kind, *parsed
+		}
+	}
+	switch s.Kind {
+	case "StateObjectConfig":
+		out.Kind, out.ConfigFlags = dxbc.SubobjectStateConfig, dxbc.StateObjectFlags(numbers[0])
+	case "GlobalRootSignature":
+		root(dxbc.SubobjectGlobalRootSignature, rootsig.Global)
+	case "LocalRootSignature":
+		root(dxbc.SubobjectLocalRootSignature, rootsig.Local)
+	case "SubobjectToExportsAssociation":
+		out.Kind, out.Subobject = dxbc.SubobjectAssociation, texts[0]
+		out.Exports = strings.FieldsFunc(texts[1], func(r rune) bool { return r == ';' })
+	case "RaytracingShaderConfig":
+		out.Kind, out.MaxPayloadSize, out.MaxAttributeSize = dxbc.SubobjectShaderConfig, numbers[0], numbers[1]
+	case "RaytracingPipelineConfig":
+		out.Kind, out.MaxTraceDepth = dxbc.SubobjectPipelineConfig, numbers[0]
+	case "RaytracingPipelineConfig1":
+		out.Kind, out.MaxTraceDepth, out.PipelineFlags = dxbc.SubobjectPipelineConfig1, numbers[0], dxbc.PipelineFlags(numbers[1])
+	case "ProceduralPrimitiveHitGroup":
+		out.HitGroup = dxbc.HitProceduralPrimitive
+		fallthrough
+	case "TriangleHitGroup":
+		out.Kind, out.AnyHit, out.ClosestHit, out.Intersection = dxbc.SubobjectHitGroup, texts[0], texts[1], texts[2]
+	default:
+		p.failf(s.Pos, "the subobject %s is not supported", s.Kind)
+	}
+	return out
+}

@@ -1,0 +1,273 @@
+package dxil
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/gpuobj/gpuobj/compile/dxil/internal/directx"
+	"github.com/gpuobj/gpuobj/compile/dxil/internal/layout"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+// unbound is the space and register of a library's resource that the linker is to place.
+const unbound = ^uint32(0)
+
+// resource is a range of registers, or all that come from a descriptor heap with one type.
+type resource struct {
+	ir.Resource
+	variable *ir.Global // nil if it comes from a heap
+	name     string
+	elem     *ir.Type
+	contents *layout.Layout // of a constant buffer, or of a structured buffer's element
+	class    dxbc.ResourceClass
+	kind     dxbc.ResourceKind
+
+	id                  int // within its class
+	space, first, count uint32
+	symbol              *ir.Value // the address that stands for it in metadata
+
+	// What the code does with it.
+	users       []*ir.Function
+	counterStep int64 // 1 or -1 if it has a counter
+	atomic64    bool
+	fieldsRead  []bool
+}
+
+func (r *resource) last() uint32 {
+	if r.count == dxbc.Unbounded || r.first == unbound {
+		return dxbc.Unbounded
+	}
+	return r.first + r.count - 1
+}
+
+func (r *resource) isCoherent() bool { return r.variable != nil && r.variable.Binding.Coherent }
+
+// isTyped reports whether the hardware converts the resource's elements from a format.
+func (r *resource) isTyped() bool { return r.kind <= dxbc.KindTypedBuffer }
+
+func (r *resource) isRawOrStructured() bool {
+	return r.kind == dxbc.KindRawBuffer || r.kind == dxbc.KindStructuredBuffer
+}
+
+func (r *resource) String() string {
+	if r.name != "" {
+		return r.name
+	} else if r.variable == nil {
+		return "a resource from the heap"
+	}
+	return "the resource at " + r.register()
+}
+
+func (r *resource) register() string {
+	text := "tubs"[r.class:r.class+1] + strconv.Itoa(int(r.first))
+	if r.space != 0 {
+		text += ", space" + strconv.Itoa(int(r.space))
+	}
+	return text
+}
+
+// resourcePool holds the resources that the code uses, by variable or, for the heaps, by type.
+type resourcePool map[resourceKey]*resource
+
+type resourceKey struct {
+	variable *ir.Global
+	handle   *ir.Type
+}
+
+func (p *Program) resourceOf(pool resourcePool, g *ir.Global, handle *ir.Type) *resource {
+	if r := pool[resourceKey{g, handle}]; r != nil {
+		return r
+	}
+	r := &resource{Resource: handle.Resource, variable: g, elem: handle.Elem, count: 1}
+	shape := ir.Resource{Shape: r.Shape, Arrayed: r.Arrayed, Multisampled: r.Multisampled}
+	r.kind = dxbc.ResourceKind(max(slices.Index(directx.Shapes[:], shape), 0))
+	switch {
+	case r.Shape == ir.Sampler:
+		r.class = dxbc.ClassSampler
+	case r.Shape == ir.ConstantBuffer:
+		r.class = dxbc.ClassCBuffer
+	case r.Writable || r.Shape == ir.FeedbackTexture:
+		r.class = dxbc.ClassUAV
+	}
+	switch {
+	case r.Shape == ir.StructuredBuffer:
+		r.contents = p.layouts.Of(layout.Packed, r.elem, r.RowMajor)
+	case r.Shape != ir.ConstantBuffer && r.Shape != ir.TextureBuffer:
+	case g != nil && g.Binding.Block:
+		r.contents = p.layouts.Of(layout.Block, r.elem, false)
+	default:
+		r.contents = p.layouts.Of(layout.Constants, r.elem, false)
+	}
+	if g != nil {
+		_, count := repeated(g.Content)
+		r.name, r.count = g.Name, cmp.Or(uint32(count), dxbc.Unbounded)
+	}
+	if r.contents != nil {
+		r.fieldsRead = make([]bool, len(r.contents.Fields))
+	}
+	pool[resourceKey{g, handle}] = r
+	return r
+}
+
+// bindResources lists the resources that are used, and gives a register to each that has
+// none: the first that is free, in the order of declaration.
+func (p *Program) bindResources(pool resourcePool) {
+	for _, g := range p.m.Globals {
+		handle, _ := repeated(g.Content)
+		if r := pool[resourceKey{g, handle}]; r != nil {
+			p.resources = append(p.resources, r)
+		}
+	}
+	slices.SortStableFunc(p.resources, func(a, b *resource) int { return a.turn() - b.turn() })
+
+	var counts [4]int
+	var placed, waiting []*resource
+	for _, r := range p.resources {
+		binding := r.variable.Binding
+		r.id, r.first, r.space = counts[r.class], binding.Register.N, binding.Space.N
+		counts[r.class]++
+		switch automatic := p.options.AutoBindingSpace; {
+		case binding.Register.Set:
+			p.checkOverlap(r, placed)
+			placed = append(placed, r)
+		case p.isLibrary() && !automatic.Set && !p.fromLLVM:
+			r.first, r.space = unbound, cmp.Or(binding.Space, ir.Some(unbound)).N
+		default:
+			r.space = cmp.Or(binding.Space, automatic).N
+			waiting = append(waiting, r)
+		}
+	}
+	for _, r := range waiting {
+		p.allocate(r, placed)
+		placed = append(placed, r)
+	}
+	p.makeSymbols()
+}
+
+// turn orders resources for allocation: the buffer of loose globals first, and tbuffers last.
+func (r *resource) turn() int {
+	switch {
+	case r.name == "$Globals":
+		return 0
+	case r.kind == dxbc.KindTBuffer:
+		return 2
+	}
+	return 1
+}
+
+func (r *resource) overlaps(other *resource) bool {
+	return r.class == other.class && r.space == other.space && r.first <= other.last() && other.first <= r.last()
+}
+
+// checkOverlap refuses two resources on one register, if one entry point uses both.
+func (p *Program) checkOverlap(r *resource, placed []*resource) {
+	if r.last() < r.first {
+		p.failf(r.variable.Pos, "%s runs past the last register", r)
+	}
+	for _, other := range placed {
+		together := func(f *ir.Function) bool { return !p.isLibrary() || slices.Contains(other.users, f) }
+		if r.overlaps(other) && !p.isFixture() && slices.ContainsFunc(r.users, together) {
+			p.failf(r.variable.Pos, "%s (%s) overlaps %s (%s): one entry point cannot bind two resources to a register",
+				cmp.Or(r.name, "a resource"), r.register(), cmp.Or(other.name, "another"), other.register())
+		}
+	}
+}
+
+func (p *Program) allocate(r *resource, placed []*resource) {
+	for r.first = 0; ; {
+		i := slices.IndexFunc(placed, r.overlaps)
+		if i < 0 {
+			return
+		} else if placed[i].last() == dxbc.Unbounded {
+			p.failf(r.variable.Pos, "no register is left for %s after the unbounded array %s", cmp.Or(r.name, "a resource"), placed[i])
+			return
+		}
+		r.first = placed[i].last() + 1
+	}
+}
+
+// inTableOrder returns the resources as the PSV0 and RDAT parts list them.
+func (p *Program) inTableOrder() []*resource {
+	return slices.SortedStableFunc(slices.Values(p.resources), func(a, b *resource) int {
+		return int(a.class+2)%4 - int(b.class+2)%4 // constant buffers, samplers, SRVs, UAVs
+	})
+}
+
+// binding returns the resource's row in the PSV0 part.
+func (r *resource) binding() dxbc.Binding {
+	b := dxbc.Binding{Type: dxbc.ResourceSRVTyped, Space: r.space, LowerBound: r.first, UpperBound: r.last(), Kind: r.kind}
+	switch r.kind {
+	case dxbc.KindSampler:
+		b.Type = dxbc.ResourceSampler
+	case dxbc.KindCBuffer:
+		b.Type = dxbc.ResourceCBV
+	case dxbc.KindRawBuffer, dxbc.KindRTAccelerationStructure:
+		b.Type = dxbc.ResourceSRVRaw
+	case dxbc.KindStructuredBuffer:
+		b.Type = dxbc.ResourceSRVStructured
+	}
+	if r.class == dxbc.ClassUAV {
+		b.Type += dxbc.ResourceUAVTyped - dxbc.ResourceSRVTyped
+	}
+	if b.Type == dxbc.ResourceUAVStructured && r.counterStep != 0 {
+		b.Type = dxbc.ResourceUAVStructuredWithCounter
+	}
+	if r.atomic64 {
+		b.Flags = dxbc.BindingUsedByAtomic64
+	}
+	return b
+}
+
+// components returns the scalars of a typed resource's element.
+func (r *resource) components() (scalar *ir.Type, count int) {
+	var visit func(t *ir.Type, times int)
+	visit = func(t *ir.Type, times int) {
+		item, n := repeated(t)
+		if item.Kind != ir.Struct {
+			scalar, count = item, count+n*times
+		}
+		for _, field := range item.Fields {
+			visit(field, n*times)
+		}
+	}
+	if r.elem != nil {
+		visit(r.elem, 1)
+	}
+	return scalar, count
+}
+
+// elementType returns the type that a typed resource or tbuffer is read as. From HLSL, a
+// 64-bit value is two words, though an integer stays whole for atomic operations.
+func (p *Program) elementType(r *resource) dxbc.ElementType {
+	scalar, _ := r.components()
+	switch {
+	case r.kind == dxbc.KindTBuffer:
+		return dxbc.ElementU32
+	case !r.isTyped() || scalar == nil:
+		return dxbc.ElementInvalid
+	case scalar.IsBool(), scalar.Bits == 64 && !p.fromLLVM:
+		return dxbc.ElementU32
+	}
+	t := elementTypeOf(scalar)
+	if scalar.Kind == ir.Float && r.Norm != ir.NoNorm {
+		if t = dxbc.ElementSNormF16 + 2*(t-dxbc.ElementF16); r.Norm == ir.UNorm {
+			t++
+		}
+	}
+	return t
+}
+
+func elementTypeOf(scalar *ir.Type) dxbc.ElementType {
+	width := dxbc.ElementType(scalar.Bits / 32) // 0, 1 and 2 for 16, 32 and 64 bits
+	switch {
+	case scalar.IsBool():
+		return dxbc.ElementI1
+	case scalar.Kind == ir.Float:
+		return dxbc.ElementF16 + width
+	case scalar.Sign == ir.Signed:
+		return dxbc.ElementI16 + 2*width
+	}
+	return dxbc.ElementU16 + 2*width
+}

@@ -1,0 +1,283 @@
+package dxil
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gpuobj/gpuobj/compile/dxil/internal/layout"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// variable is a local, static or groupshared variable, or a payload. DXIL keeps no
+// vectors or nested arrays in memory, so each scalar field becomes a piece: one flat
+// array with an element for every copy of that field. A variable whose address is
+// handed on stays whole, as a record.
+type variable struct {
+	root    *ir.Value
+	layout  *layout.Layout
+	whole   bool
+	storage map[int]*ir.Value // the pieces by their first offset, or the record at 0
+}
+
+func (p *Program) variableRule() layout.Rule {
+	if p.fromLLVM {
+		return layout.Padded
+	}
+	return layout.Packed
+}
+
+// findVariables decides how each variable is stored. In LLVM IR, one whose address is
+// handed on is left as it is, since anything may be done with that.
+func (p *Program) findVariables() {
+	escapes := map[*ir.Value]bool{}
+	var roots []*ir.Value
+	for _, g := range p.m.Globals {
+		if g.Type.Space < ir.SpaceInput && g.Binding == nil || g.Type.Space == ir.SpacePayload {
+			roots, escapes[g.Value] = append(roots, g.Value), escapes[g.Value] || g.Type.Space == ir.SpacePayload
+			markAddresses(g.Init, escapes)
+		}
+	}
+	for _, f := range p.m.Definitions() {
+		for _, param := range f.Params {
+			if param.Type.Kind == ir.Pointer {
+				roots, escapes[param] = append(roots, param), true
+			}
+		}
+		for v := range f.Instrs() {
+			if v.Op == ir.OpAlloca {
+				roots, escapes[v] = append(roots, v), escapes[v] || len(v.Args) > 0 && v.Args[0].Imm != 1
+			}
+			for i, arg := range v.Args {
+				if arg.Type.Kind == ir.Pointer && v.Root() == v && (v.Address() != arg || v.Op == ir.OpStore && i == 0) {
+					escapes[arg.Root()] = true
+				}
+			}
+		}
+	}
+	for _, root := range roots {
+		if t := contentOf(root); !p.fromLLVM || !escapes[root] && !t.Holds(ir.Pointer) {
+			p.variables[root] = &variable{root, p.layouts.Of(p.variableRule(), t, false), escapes[root], map[int]*ir.Value{}}
+		}
+	}
+}
+
+func markAddresses(constant *ir.Value, taken map[*ir.Value]bool) {
+	if constant == nil || !constant.Type.Holds(ir.Pointer) {
+		return
+	}
+	taken[constant] = true
+	for _, arg := range constant.Args {
+		markAddresses(arg, taken)
+	}
+}
+
+func contentOf(root *ir.Value) *ir.Type {
+	if g := root.Global(); g != nil {
+		return g.Content
+	} else if root.Op == ir.OpAlloca {
+		return root.Elem
+	}
+	return root.Type.Elem
+}
+
+// place is where a part of a variable lies in its storage.
+type place struct {
+	layout *layout.Layout
+	piece  int      // the offset of the part's first copy
+	count  int      // how many copies there are
+	index  offset   // which of them it is
+	path   []offset // the indices that lead to it in a record
+	bytes  offset   // more of the index, where LLVM IR computes it in bytes
+}
+
+// locate descends to the scalar at an offset, or stops at a part of type t. It
+// reports whether one starts there.
+func (v *variable) locate(at offset, t *ir.Type) (p place, found bool) {
+	p.layout, p.count = v.layout, 1
+	for p.layout.Type.IsComposite() && (p.layout.Type != t || at.constant != 0 || at.terms != nil) {
+		if item := p.layout.Item(); item != p.layout && item.Size > 0 {
+			whole, rest := at.divide(item.Size)
+			if rest.terms != nil && item.Fields == nil { // an offset in bytes
+				whole, rest = offset{}, at
+			}
+			n := p.layout.Size / item.Size
+			p.layout, p.count, p.index, p.path, at = item, p.count*n, p.index.scaled(n, whole), append(p.path, whole), rest
+			continue
+		}
+		i := slices.IndexFunc(p.layout.Fields, func(f layout.Field) bool { return at.constant < f.Offset+f.Size })
+		if i < 0 {
+			return p, false
+		}
+		field := p.layout.Fields[i]
+		p.layout, p.piece, p.path = field.Layout, p.piece+field.Offset, append(p.path, offset{constant: i})
+		at.constant -= field.Offset
+	}
+	p.bytes = at
+	return p, at.terms != nil && p.layout != v.layout || at.constant == 0
+}
+
+// pointerTo appends the address of a part. It gives nil for one that is plainly outside
+// the variable, which the validator would refuse.
+func (l *lowering) pointerTo(v *variable, at offset, t *ir.Type) *ir.Value {
+	p, found := v.locate(at, t)
+	if !found {
+		return l.unsupported(l.Pointer(t, 0), "an access that straddles the parts of a variable")
+	}
+	if p.bytes.terms != nil {
+		p.index = p.index.plus(l.sum(p.bytes, p.layout.Size), 1)
+	}
+	if p.index.terms == nil && (p.index.constant < 0 || p.index.constant >= p.count) {
+		return nil
+	}
+	pointer, path := l.storageOf(v, p), p.path
+	if !v.whole {
+		path = []offset{p.index}[:min(p.count-1, 1)]
+	}
+	if len(path) == 0 {
+		return pointer
+	}
+	indices := []*ir.Value{l.Const32(0)}
+	for _, step := range path {
+		indices = append(indices, l.sum(step, 1))
+	}
+	return l.GEP(pointer.Type.Elem, pointer, indices...)
+}
+
+func (l *lowering) storageOf(v *variable, p place) *ir.Value {
+	key, t := p.piece, l.types.record(p.layout.Type)
+	if v.whole {
+		key, t = 0, l.types.record(v.layout.Type)
+	} else if p.count > 1 {
+		t = l.Array(t, p.count)
+	}
+	if v.storage[key] != nil {
+		return v.storage[key]
+	}
+	switch g := v.root.Global(); {
+	case v.root.Op == ir.OpParam:
+		v.storage[key], v.root.Type = v.root, l.Pointer(t, 0)
+	case g == nil:
+		alloca := l.Func.NewValue(ir.OpAlloca, l.Pointer(t, 0))
+		alloca.Elem, alloca.Align = t, l.alignment(t)
+		l.prologue.Insert(0, alloca)
+		v.storage[key] = alloca
+	default:
+		v.storage[key] = l.newGlobal(v, key, t)
+	}
+	return v.storage[key]
+}
+
+func (p *Program) alignment(t *ir.Type) uint32 {
+	return uint32(p.layouts.Of(layout.Packed, t, false).Align)
+}
+
+func (l *lowering) newGlobal(v *variable, piece int, t *ir.Type) *ir.Value {
+	old := v.root.Global()
+	g := l.NewGlobal(old.Name, t, old.Type.Space)
+	if v.layout.Item().Fields != nil && !v.whole {
+		g.Name += "." + strconv.Itoa(piece)
+	}
+	g.Pos, g.Constant, g.Align = old.Pos, old.Constant || old.SpecID.Set, l.alignment(t)
+	if old.Type.Space == ir.SpaceShared {
+		return g.Value
+	}
+	switch g.Linkage, g.Init = ir.Internal, l.Undef(t); {
+	case old.Init == nil && l.fromLLVM:
+		g.Linkage, g.Init = ir.External, nil
+	case old.Init == nil || old.Init.IsUndefined():
+	case old.Init.IsZero():
+		g.Init = l.Zero(t)
+	case v.whole:
+		l.unsupported(t, "handing on the address of a static variable that has an initialiser")
+	default:
+		g.Init = l.initializer(v, piece, t)
+	}
+	return g.Value
+}
+
+func (l *lowering) initializer(v *variable, piece int, t *ir.Type) *ir.Value {
+	scalar, count := repeated(t)
+	if err := container.FunctionSize.Check(count); err != nil {
+		return l.unsupported(t, "an initialiser of this size")
+	}
+	values := slices.Repeat([]*ir.Value{l.Zero(scalar)}, count)
+	for at, value := range v.layout.Scalars(l.Module, v.root.Global().Init) {
+		if p, _ := v.locate(offset{constant: at}, value.Type); p.piece == piece && value.Op == ir.OpConst {
+			values[p.index.constant] = l.Const(scalar, value.Imm)
+		}
+	}
+	if t == scalar {
+		return values[0]
+	}
+	return l.Aggregate(t, values)
+}
+
+// recordAddress returns the pointer to hand on in place of one into a variable.
+func (l *lowering) recordAddress(pointer *ir.Value) *ir.Value {
+	t := pointer.Type.Elem
+	if v := l.variables[pointer.Root()]; v != nil {
+		if address := l.pointerTo(v, l.trace(pointer, t).offset, t); address != nil && address.Type.Elem == l.types.record(t) {
+			return address
+		}
+	}
+	return l.unsupported(l.Pointer(l.types.record(t), 0), "handing on the address of this value")
+}
+
+func (l *lowering) accessVariable(v *ir.Value, a address) *ir.Value {
+	variable := l.variables[a.root]
+	switch v.Op {
+	case ir.OpLoad:
+		return l.assemble(v.Type, func(i int, t *ir.Type) *ir.Value {
+			pointer := l.pointerTo(variable, a.lane(i), t)
+			if pointer == nil {
+				return l.Zero(t)
+			}
+			load := l.Load(l.storedAs(pointer, t), pointer)
+			load.Align = l.alignment(pointer.Type.Elem)
+			return l.convert(load, t)
+		})
+	case ir.OpStore:
+		for i, x := range l.scalars(v.Args[0]) {
+			if pointer := l.pointerTo(variable, a.lane(i), x.Type); pointer != nil {
+				l.Store(l.convert(x, l.storedAs(pointer, x.Type)), pointer).Align = l.alignment(pointer.Type.Elem)
+			}
+		}
+		return nil
+	}
+	return l.sharedAtomic(v, l.pointerTo(variable, a.offset, v.Args[1].Type))
+}
+
+// storedAs returns the type to load or store for an access to a t. It is t itself, sign
+// and all, unless the storage has another.
+func (l *lowering) storedAs(pointer *ir.Value, t *ir.Type) *ir.Type {
+	stored := pointer.Type.Elem
+	if l.types.value(t) == stored {
+		return t
+	} else if !t.IsBool() && t.Bits != stored.Bits {
+		l.unsupported(t, "reading or writing a variable as a type of another size")
+	}
+	return stored
+}
+
+// sharedAtomic does an atomic operation on groupshared memory, where floats go as integers.
+func (l *lowering) sharedAtomic(v, pointer *ir.Value) *ir.Value {
+	if pointer == nil || pointer.Type.Space != ir.SpaceShared {
+		l.failf(v.Pos, "an atomic operation needs a place in a groupshared variable or a writable resource")
+		return v
+	}
+	t := v.Args[1].Type
+	integer := l.atomicInteger(v)
+	if pointer.Type.Elem != integer {
+		pointer = l.Cast(ir.OpBitcast, pointer, l.Pointer(integer, ir.SpaceShared))
+	}
+	args := append([]*ir.Value{pointer}, l.convertAll(v.Args[1:], integer)...)
+	if v.Op == ir.OpAtomicRMW {
+		old := l.Like(v, integer, args...)
+		old.Atomic = ir.Atomic{Ordering: ir.Sequential}
+		return l.convert(old, t)
+	}
+	pair := l.Like(v, l.Tuple(integer, l.Bool), args...)
+	pair.Atomic = ir.Atomic{Ordering: ir.Sequential, Failure: ir.Sequential}
+	return l.exchanged(v, l.Extract(pair, 0), args[1])
+}
