@@ -295,6 +295,9 @@ func (e *emitter) devicePointer(address *ir.Value, t *ir.Type) (pointer id, alig
 }
 
 func (e *emitter) bufferSize(v *ir.Value) id {
+	if v.Args[0].Type.Resource.Shape == ir.TypedBuffer {
+		return e.imageSize(v, e.placeOf(v.Args[0]))
+	}
 	size := e.op(spv.OpArrayLength, e.m.I32, e.address(e.placeOf(v.Args[0]), nil), 0)
 	if v.Args[0].Type.Resource.Shape == ir.RawBuffer {
 		size = e.op(spv.OpIMul, e.m.I32, size, e.number(4))
