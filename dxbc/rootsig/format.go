@@ -99,11 +99,7 @@ func formatParameter(p *dxbc.RootParameter) string {
 	default:
 		a.add("flags", p.Flags != 0, flagText(p.Flags))
 	}
-	usual := dxbc.VisibleAll
-	if a == nil { // a clause cannot be empty
-		usual = math.MaxUint32
-	}
-	addEnum(&a, "visibility", visibilityPrefix, p.Visibility, usual)
+	addEnum(&a, "visibility", visibilityPrefix, p.Visibility, dxbc.VisibleAll)
 	return a.in(clause)
 }
 

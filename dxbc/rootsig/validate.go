@@ -112,6 +112,7 @@ func (v *validator) parameter(p *dxbc.RootParameter) {
 
 func (v *validator) table(ranges []dxbc.DescriptorRange) {
 	const end = math.MaxUint32 + 1
+	v.require(len(ranges) > 0, "a table needs at least one range")
 	next := uint64(0) // where an appended range starts
 	for i, r := range ranges {
 		v.place.Range = i

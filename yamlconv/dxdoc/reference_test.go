@@ -105,12 +105,12 @@ void split(DispatchNodeInputRecord<Record> input, [MaxRecords(2)] NodeOutput<Rec
 // All that DXC writes has keys, and needs no stated values.
 func TestDXCLayoutsAreReproduced(t *testing.T) {
 	for flags, source := range map[string]string{
-		"-T ps_6_0 -validator-version 1.0":  pixelSource,
-		"-T ps_6_0 -validator-version 1.6":  pixelSource,
-		"-T ps_6_8 -Zi -Zss -Qembed_debug":  pixelSource,
-		"-T ps_6_8 -Zi -Fd out.pdb":         pixelSource,
-		"-T lib_6_8":                        librarySource,
-		"-T lib_6_8 -validator-version 0.0": librarySource,
+		"-T ps_6_0 -validator-version 1.0":      pixelSource,
+		"-T ps_6_0 -validator-version 1.6":      pixelSource,
+		"-T ps_6_8 -Zi -Zss -Qembed_debug":      pixelSource,
+		"-T ps_6_8 -Zi -Fd out.pdb":             pixelSource,
+		"-T lib_6_8":                            librarySource,
+		"-T lib_6_8 -validator-version 0.0 -Vd": librarySource,
 	} {
 		shader, database := dxc(t, source, flags)
 		text := dump(t, shader, yamlconv.DumpOptions{})
