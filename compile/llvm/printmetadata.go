@@ -100,12 +100,12 @@ func (p *printer) expression(elements []uint64) {
 func (p *printer) debugFields(md *ir.Metadata) {
 	printed := 0
 	for _, f := range debuginfo.Named(md.Text).Fields {
+		if !f.IsShown(md) {
+			continue
+		}
 		var ref *ir.Metadata
 		if f.Kind.IsRef() {
 			ref = md.Ops[f.Op]
-		}
-		if !f.Always && ref == nil && md.Numbers[f.At] == f.Default {
-			continue
 		}
 		p.comma(printed)
 		printed++

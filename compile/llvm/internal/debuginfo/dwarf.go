@@ -41,6 +41,8 @@ var Operations = [...]Operation{
 
 var bools = []Name{{0, "false"}, {1, "true"}}
 
+const tagAutoVariable = 0x100
+
 var tags = []Name{
 	{0x01, "DW_TAG_array_type"}, {0x02, "DW_TAG_class_type"}, {0x04, "DW_TAG_enumeration_type"},
 	{0x08, "DW_TAG_imported_declaration"}, {0x0d, "DW_TAG_member"}, {0x0f, "DW_TAG_pointer_type"},
@@ -49,7 +51,7 @@ var tags = []Name{
 	{0x1f, "DW_TAG_ptr_to_member_type"}, {0x24, "DW_TAG_base_type"}, {0x26, "DW_TAG_const_type"},
 	{0x2a, "DW_TAG_friend"}, {0x30, "DW_TAG_template_value_parameter"}, {0x35, "DW_TAG_volatile_type"},
 	{0x37, "DW_TAG_restrict_type"}, {0x3a, "DW_TAG_imported_module"}, {0x3b, "DW_TAG_unspecified_type"},
-	{0x42, "DW_TAG_rvalue_reference_type"}, {0x100, "DW_TAG_auto_variable"}, {0x101, "DW_TAG_arg_variable"},
+	{0x42, "DW_TAG_rvalue_reference_type"}, {tagAutoVariable, "DW_TAG_auto_variable"}, {0x101, "DW_TAG_arg_variable"},
 	{0x4106, "DW_TAG_GNU_template_template_param"}, {0x4107, "DW_TAG_GNU_template_parameter_pack"},
 }
 

@@ -40,6 +40,13 @@ type Field struct {
 	Default uint64 // for a number
 }
 
+// IsShown reports whether the text of md has this field.
+func (f Field) IsShown(md *ir.Metadata) bool {
+	const tagAt = 1
+	return f.Always || md.Numbers[f.At] != f.Default || f.Kind.IsRef() && md.Ops[f.Op] != nil ||
+		f.Name == "arg" && md.Numbers[tagAt] != tagAutoVariable
+}
+
 // Record is one kind of node. Its fields are in the order of the text.
 type Record struct {
 	Name   string
