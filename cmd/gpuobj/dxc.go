@@ -46,7 +46,11 @@ func dxc(args []string) error {
 	if len(files) == 0 {
 		return usagef("no input file; see --help")
 	}
-	path, data, err := readOneInput(files)
+	last := len(files) - 1
+	if last > 0 {
+		warn(fmt.Errorf("as in dxc, only the last input counts, so these are ignored: %q", files[:last]))
+	}
+	path, data, err := readOneInput(files[last:])
 	if err != nil {
 		return err
 	}

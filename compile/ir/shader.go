@@ -72,6 +72,8 @@ type Entry struct {
 	Threads           [3]uint32
 	WaveSize          [3]uint32 // least, most, preferred
 	EarlyDepthStencil bool
+	HelperLanes       bool            // wave operations include helper lanes
+	Modes             []ExecutionMode // for SPIR-V
 	RootSignature     string
 	RootSignaturePos  Pos
 
@@ -87,6 +89,12 @@ type Entry struct {
 	InputPoints, OutputPoints uint32
 	MaxTessFactor             float32
 	PatchFunc                 *Function // hull: runs once a patch, after Func has run for every point
+}
+
+// ExecutionMode is a SPIR-V execution mode that the source asks for.
+type ExecutionMode struct {
+	Mode     uint32
+	Literals []uint32
 }
 
 // Interpolation is the set of modifiers on a stage variable.

@@ -14,7 +14,11 @@ func Constant(name string) (uint64, bool) {
 const (
 	uavMemory         = 1
 	groupSharedMemory = 2
-	groupSync         = 1
+	allMemory         = 15
+
+	groupSync   = 1
+	groupScope  = 2
+	deviceScope = 4
 )
 
 var constants = [...]struct {
@@ -52,10 +56,10 @@ var constants = [...]struct {
 	{"GROUP_SHARED_MEMORY", groupSharedMemory},
 	{"NODE_INPUT_MEMORY", 4},
 	{"NODE_OUTPUT_MEMORY", 8},
-	{"ALL_MEMORY", 15},
+	{"ALL_MEMORY", allMemory},
 	{"GROUP_SYNC", groupSync},
-	{"GROUP_SCOPE", 2},
-	{"DEVICE_SCOPE", 4},
+	{"GROUP_SCOPE", groupScope},
+	{"DEVICE_SCOPE", deviceScope},
 	{"vk::CrossDeviceScope", 0},
 	{"vk::DeviceScope", 1},
 	{"vk::WorkgroupScope", 2},

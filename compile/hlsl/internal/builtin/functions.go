@@ -41,6 +41,10 @@ const (
 
 	multiPrefix     = "number: T#(T# x, uint4 mask)"
 	multiPrefixBits = "integer: T#(T# x, uint4 mask)"
+
+	triFactors    = "void(float3 raw, float scale, out float3 edges, out float inside, out float unrounded)"
+	quadFactors   = "void(float4 raw, float scale, out float4 edges, out float2 inside, out float2 unrounded)"
+	quad2DFactors = "void(float4 raw, float2 scale, out float4 edges, out float2 inside, out float2 unrounded)"
 )
 
 var functions = [...]Row{
@@ -168,7 +172,7 @@ var functions = [...]Row{
 	{"DeviceMemoryBarrierWithGroupSync", "void()", barrier(ir.FenceDevice | ir.SyncGroup)},
 	{"GroupMemoryBarrier", "void()", barrier(ir.FenceShared)},
 	{"GroupMemoryBarrierWithGroupSync", "void()", barrier(ir.FenceShared | ir.SyncGroup)},
-	{"Barrier", "void(uint memory, uint semantics)", code(barrierByFlags)},
+	{"Barrier", "void(memory memory, uint semantics)", code(barrierByFlags)},
 	{"CheckAccessFullyMapped", "bool(uint status)", gpu(ir.FullyMapped)},
 	{"NonUniformResourceIndex", "integer32: T#(T# index)", gpu(ir.NonUniform)},
 	{"InterlockedAdd", atomic, update(ir.RMWAdd)},
@@ -219,7 +223,18 @@ var functions = [...]Row{
 	{"QuadReadAcrossDiagonal", "any: T#(T# x)", fixed{ir.QuadSwap, 2}},
 	{"QuadReadLaneAt", "any: T#(T# x, uint lane)", gpu(ir.QuadReadLane)},
 
-	// Mesh stages.
+	// Tessellation and mesh stages.
+	{"ProcessIsolineTessFactors", "void(float detail, float density, out float roundedDetail, out float roundedDensity)",
+		code(isolineFactors)},
+	{"ProcessTriTessFactorsAvg", triFactors, patchFactors(average)},
+	{"ProcessTriTessFactorsMax", triFactors, patchFactors(ir.FMax)},
+	{"ProcessTriTessFactorsMin", triFactors, patchFactors(ir.FMin)},
+	{"ProcessQuadTessFactorsAvg", quadFactors, patchFactors(average)},
+	{"ProcessQuadTessFactorsMax", quadFactors, patchFactors(ir.FMax)},
+	{"ProcessQuadTessFactorsMin", quadFactors, patchFactors(ir.FMin)},
+	{"Process2DQuadTessFactorsAvg", quad2DFactors, patchFactors(average)},
+	{"Process2DQuadTessFactorsMax", quad2DFactors, patchFactors(ir.FMax)},
+	{"Process2DQuadTessFactorsMin", quad2DFactors, patchFactors(ir.FMin)},
 	{"DispatchMesh", "void(uint x, uint y, uint z, ref struct payload)", gpu(ir.DispatchMesh)},
 	{"SetMeshOutputCounts", "void(uint vertices, uint primitives)", gpu(ir.SetMeshOutputCounts)},
 
@@ -269,8 +284,7 @@ func IsUnsupported(name string) bool {
 }
 
 // unsupported lists names, and prefixes that end in a star.
-const unsupported = `ProcessIsolineTessFactors ProcessTriTessFactors* ProcessQuadTessFactors* Process2DQuadTessFactors*
-	abort DebugBreak source_mark tex1D* tex2D* tex3D* texCUBE* sampler1D sampler2D sampler3D samplerCUBE
+const unsupported = `abort DebugBreak source_mark tex1D* tex2D* tex3D* texCUBE* sampler1D sampler2D sampler3D samplerCUBE
 	GetGroupWaveIndex GetGroupWaveCount ClusterID TriangleObjectPositions GetRemainingRecursionLevels
 	NodeOutput* EmptyNode* DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNode* RWGroupNodeInputRecords
 	ThreadNode* RWThreadNodeInputRecord dx vk::*`

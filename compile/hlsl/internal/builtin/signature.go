@@ -10,6 +10,7 @@
 //     decides: "D" (its dimensions), "C" (with the array layer), "L" (with the level too);
 //   - E, the object's element, or E4, four of its components;
 //   - X, the template argument, or else the type of the argument, or else uint;
+//   - memory, a writable resource or else a uint;
 //   - one of the words of objectWord.
 //
 // A parameter that has no meaning for an object, such as a cube's offset, is dropped.
@@ -230,7 +231,7 @@ func inClass(class string, s types.Scalar) types.Scalar {
 	exact := s.IsInteger() && !s.IsMinimum()
 	switch class {
 	case "number":
-		return accept(s != types.Bool, types.Int)
+		return accept(s != types.Bool, types.Float)
 	case "real":
 		return accept(s.IsFloat() && s != types.Double, types.Float)
 	case "anyreal":
@@ -244,6 +245,11 @@ func inClass(class string, s types.Scalar) types.Scalar {
 	case "bits32":
 		return accept(s.Bits() == 32 && s != types.Bool, types.NoScalar).Widened()
 	case "bits16":
+		if s == types.LiteralInt {
+			return types.Int16
+		} else if s == types.LiteralFloat {
+			return types.Float16
+		}
 		return accept(s.Bits() == 16, types.NoScalar)
 	case "atomic":
 		return accept(exact && s.Bits() >= 32, types.NoScalar)
@@ -268,6 +274,11 @@ func (r *resolver) typeOf(word string, arg types.Type) (types.Type, error) {
 		return types.Void, nil
 	case "E":
 		return object.Elem, nil
+	case "memory":
+		if arg.Kind == types.KindObject && arg.Resource.Writable {
+			return arg, nil
+		}
+		return types.Of(types.Uint), nil
 	case "E4":
 		return types.Vector(object.Elem.Scalar, 4), nil
 	case "X", "...":

@@ -10,8 +10,16 @@ func (flags barrier) lower(c *Call) *ir.Value { return c.apply(ir.Barrier, c.Con
 
 func barrierByFlags(c *Call) *ir.Value {
 	memory, semantics := c.Args[0], c.Args[1]
-	if memory.Op != ir.OpConst || semantics.Op != ir.OpConst {
+	if memory.Type.Kind == ir.Handle {
+		memory = c.UintConst(uavMemory)
+	}
+	switch {
+	case c.Shader.Minor < 8:
+		c.Errorf("Barrier needs shader model 6.8")
+	case memory.Op != ir.OpConst || semantics.Op != ir.OpConst:
 		c.Errorf("the flags of Barrier must be constants")
+	case memory.Imm > uavMemory|groupSharedMemory && memory.Imm != allMemory || semantics.Imm > groupSync|groupScope|deviceScope:
+		c.Errorf("these are not flags that Barrier takes here")
 	}
 	var flags ir.BarrierFlags
 	if memory.Imm&uavMemory != 0 {

@@ -182,6 +182,18 @@ func (c *checker) assignable(x tree.Expr) bool {
 		case *tree.Index:
 			x = e.X
 			continue
+		case *tree.Assign:
+			if !e.GivesOld {
+				return true
+			}
+		case *tree.Convert:
+			if x = e.X; x.Type().NumLeaves() == e.T.NumLeaves() || e.T.NumLeaves() == 1 {
+				continue
+			}
+		case *tree.Construct:
+			if x = e.Args[0]; e.T.IsAggregate() && len(e.Args) == 1 && x.Type().NumLeaves() == e.T.NumLeaves() {
+				continue
+			}
 		case *tree.Swizzle:
 			if x = e.X; len(slices.Compact(slices.Sorted(slices.Values(e.Lanes)))) == len(e.Lanes) {
 				continue

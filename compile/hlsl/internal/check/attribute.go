@@ -11,6 +11,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	spv "github.com/gpuobj/gpuobj/spirvbin"
 )
 
 // attributes lists those that mean something here, and how many arguments each takes.
@@ -27,7 +28,33 @@ var attributes = [...]struct {
 	{"vk::push_constant", 0, 0}, {"vk::shader_record_ext", 0, 0}, {"vk::shader_record_nv", 0, 0},
 	{"vk::combinedImageSampler", 0, 0}, {"vk::constant_id", 1, 1}, {"vk::location", 1, 1}, {"vk::index", 1, 1},
 	{"vk::builtin", 1, 1}, {"vk::offset", 1, 1}, {"vk::ext_builtin_input", 1, 1}, {"vk::ext_builtin_output", 1, 1},
-	{"vk::ext_extension", 1, 1}, {"vk::ext_capability", 1, 1},
+	{"vk::ext_extension", 1, 1}, {"vk::ext_capability", 1, 1}, {"vk::spvexecutionmode", 1, 1},
+	{"waveopsincludehelperlanes", 0, 0},
+}
+
+// executionMode returns the SPIR-V execution mode that an attribute with no arguments stands for, or 0.
+func executionMode(attribute string) spv.ExecutionMode {
+	switch attribute {
+	case "vk::depth_unchanged":
+		return spv.ExecutionModeDepthUnchanged
+	case "vk::post_depth_coverage":
+		return spv.ExecutionModePostDepthCoverage
+	case "vk::early_and_late_tests":
+		return spv.ExecutionModeEarlyAndLateFragmentTestsAMD
+	case "vk::stencil_ref_unchanged_front":
+		return spv.ExecutionModeStencilRefUnchangedFrontAMD
+	case "vk::stencil_ref_greater_equal_front":
+		return spv.ExecutionModeStencilRefGreaterFrontAMD
+	case "vk::stencil_ref_less_equal_front":
+		return spv.ExecutionModeStencilRefLessFrontAMD
+	case "vk::stencil_ref_unchanged_back":
+		return spv.ExecutionModeStencilRefUnchangedBackAMD
+	case "vk::stencil_ref_greater_equal_back":
+		return spv.ExecutionModeStencilRefGreaterBackAMD
+	case "vk::stencil_ref_less_equal_back":
+		return spv.ExecutionModeStencilRefLessBackAMD
+	}
+	return 0
 }
 
 // usable returns the attributes that apply to this target and have the right number of arguments.
@@ -38,6 +65,10 @@ next:
 	for _, a := range attrs {
 		vulkan := strings.HasPrefix(a.Name, "vk::")
 		if vulkan && !c.Vulkan {
+			continue
+		}
+		if executionMode(a.Name) != 0 {
+			kept = append(kept, a)
 			continue
 		}
 		for _, known := range attributes {
@@ -51,7 +82,7 @@ next:
 			}
 			continue next
 		}
-		if vulkan || strings.HasPrefix(a.Name, "node") || a.Name == "clipplanes" || a.Name == "waveopsincludehelperlanes" {
+		if vulkan || strings.HasPrefix(a.Name, "node") || a.Name == "clipplanes" {
 			c.Errorf(a.At, "attribute '%s' is not supported", a.Name)
 		} else {
 			c.Warnf(a.At, "unknown-attributes", "unknown attribute '%s' ignored", a.Name)
@@ -245,7 +276,14 @@ func (c *checker) entryAttribute(e *tree.Attributes, a syntax.Attribute) {
 	case "maxtessfactor":
 		bits, _ := c.constantAs(a.Args[0], types.Of(types.Float), "this argument")
 		e.MaxTessFactor = float32(math.Float64frombits(bits))
+	case "waveopsincludehelperlanes":
+		e.HelperLanes = true
+	case "vk::spvexecutionmode":
+		e.Modes = append(e.Modes, ir.ExecutionMode{Mode: c.count(a.Args[0])})
 	default:
+		if mode := executionMode(a.Name); mode != 0 {
+			e.Modes = append(e.Modes, ir.ExecutionMode{Mode: uint32(mode)})
+		}
 		c.addNeed(&e.Needs, a)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
 // site is a call whose callee is not chosen yet.
@@ -87,10 +88,7 @@ func (c *checker) withAssociated(set *overloads, s *site) *overloads {
 		if t.Def == nil || c.records[t.Def] == nil {
 			continue
 		}
-		home := c.records[t.Def].scope
-		for !home.namespace {
-			home = home.parent
-		}
+		home := c.records[t.Def].scope.enclosingNamespace()
 		switch more, ok := home.own(s.name.Sym).(*overloads); {
 		case !ok || more == set:
 		case set == nil:
@@ -164,11 +162,7 @@ func (c *checker) overloadedOperator(pos token.Pos, op token.Sym, operands ...tr
 	if members != nil && c.best(members, method).function != nil {
 		return c.callOverloads(members, method)
 	}
-	home := c.scope
-	for !home.namespace {
-		home = home.parent
-	}
-	set, _ := c.lookup(home, name.Sym).(*overloads)
+	set, _ := c.lookup(c.scope.enclosingNamespace(), name.Sym).(*overloads)
 	if set = c.withAssociated(set, free); set != nil && c.best(set, free).function != nil {
 		return c.callOverloads(set, free)
 	}
@@ -214,16 +208,23 @@ func (c *checker) callFunction(pos token.Pos, f *function, object tree.Expr, arg
 		default:
 			arg = c.outArgument(args[i], p.Type)
 		}
-		if v := tree.Root(arg); v != nil && p.Interpolated {
-			v.Interpolated = true
+		if p.Interpolated {
+			markInterpolated(arg)
 		}
 		call.Args = append(call.Args, arg)
 	}
 	return call
 }
 
+// markInterpolated marks the variable that e reads, and those that it is a copy of.
+func markInterpolated(e tree.Expr) {
+	for v := tree.Root(e); v != nil && !v.Interpolated; v = tree.Root(v.Init) {
+		v.Interpolated = true
+	}
+}
+
 func (c *checker) outArgument(arg tree.Expr, t types.Type) tree.Expr {
-	if arg.Type().Kind != types.KindStream {
+	if v := tree.Root(arg); arg.Type().Kind != types.KindStream && (v == nil || v.Storage != tree.Resource) {
 		c.assignable(arg)
 	}
 	if arg.Type().Derives(t) {
@@ -250,6 +251,9 @@ func (c *checker) callBuiltin(rows []*builtin.Row, s *site) tree.Expr {
 			s.args[i], s.types[i] = contents(s.args[i]), t.Elem
 		}
 	}
+	if rows[0].Name == "select" && len(s.args) == 3 && s.types[1].Is(ir.Sampler) {
+		return c.conditional(s.pos, s.args[0], s.args[1], s.args[2])
+	}
 	sig, err := c.resolveBuiltin(rows, s)
 	if err != nil {
 		return c.fail(s.pos, "no matching call to '%s': %v", rows[0].Name, err)
@@ -259,14 +263,12 @@ func (c *checker) callBuiltin(rows []*builtin.Row, s *site) tree.Expr {
 		case p.Mode == builtin.In:
 			s.args[i] = c.convert(arg, p.Type)
 		case p.Mode == builtin.Input:
-			if v := tree.Root(arg); v != nil {
-				v.Interpolated = true
-			}
+			markInterpolated(arg)
 		case p.Mode == builtin.Ref && arg.Type().Kind == types.KindStruct:
 			if v := tree.Root(arg); v != nil && !v.Const {
 				v.Written = true
 			}
-		case p.Mode == builtin.Ref && arg.Type().NumLeaves() != 1 || !c.converts(p.Type, arg.Type()):
+		case p.Mode == builtin.Ref && (!arg.Type().IsSingle() || arg.Type().Scalar != p.Type.Scalar) || !c.converts(p.Type, arg.Type()):
 			c.Errorf(arg.Pos(), "'%s' gives a '%v', which cannot be stored in a '%v'", sig.Name, p.Type, arg.Type())
 		default:
 			c.assignable(arg)
@@ -275,5 +277,5 @@ func (c *checker) callBuiltin(rows []*builtin.Row, s *site) tree.Expr {
 	if s.object != nil || sig.Result.Kind == types.KindVoid {
 		c.effects++
 	}
-	return &tree.Builtin{Typed: tree.Typed{At: s.pos, T: sig.Result}, Sig: sig, Object: s.object, Args: s.args}
+	return fold(&tree.Builtin{Typed: tree.Typed{At: s.pos, T: sig.Result}, Sig: sig, Object: s.object, Args: s.args})
 }

@@ -19,25 +19,25 @@ func (c *checker) converts(from, to types.Type) bool {
 		return types.Reshapes(from, to)
 	case from.Kind == types.KindEnum:
 		return !from.Scoped && to.IsNumeric()
+	case to.Kind == types.KindEnum:
+		return !to.Scoped && from.Kind == types.KindScalar && from.Scalar.IsInteger() && !from.Scalar.IsLiteral()
 	case from.Kind == types.KindHeap:
 		return to.Kind == types.KindObject && !to.Is(ir.RayQuery) && to.Is(ir.Sampler) == (from.Name == "SamplerDescriptorHeap")
 	case from.IsBlock():
 		return c.converts(from.Elem, to)
 	case from.Kind == types.KindArray && to.Kind == types.KindArray && from.Elem == to.Elem && from.Elem.HoldsObject():
-		return to.Len == 0 || to.Len == from.Len
-	case from.Kind == types.KindStruct && c.Version >= version2021:
-		return from.Derives(to)
+		return to.Len == 0 || from.Len == 0 || to.Len <= from.Len
+	case from.Derives(to):
+		return true
 	}
-	return from.Derives(to) || from.IsAggregate() && to.IsAggregate() && sameLeaves(from, to)
+	named := func(t types.Type) bool { return t.Kind == types.KindStruct && t.Name != anonymous }
+	return from.IsAggregate() && to.IsAggregate() && (c.Version < version2021 || !named(from) && !named(to)) && sameLeaves(from, to)
 }
 
-// sameLeaves reports whether two aggregates flatten alike. Arrays of numbers need only be as long.
+// sameLeaves reports whether two aggregates flatten alike.
 func sameLeaves(from, to types.Type) bool {
-	if from.NumLeaves() != to.NumLeaves() || from.Kind != to.Kind {
+	if from.NumLeaves() != to.NumLeaves() {
 		return false
-	}
-	if from.Innermost().IsNumeric() && to.Innermost().IsNumeric() {
-		return true
 	}
 	for i := range min(from.NumLeaves(), from.Innermost().NumLeaves()*to.Innermost().NumLeaves()) {
 		if from.Leaf(i) != to.Leaf(i) {
@@ -79,15 +79,18 @@ func (c *checker) change(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
 		}
 		return fold(&tree.Convert{Typed: typed, X: x})
 	case from.Kind == types.KindHeap:
-		if heap, ok := x.(*tree.Heap); ok {
-			return &tree.Heap{Typed: typed, Index: heap.Index}
+		switch x := x.(type) {
+		case *tree.Heap:
+			return &tree.Heap{Typed: typed, Index: x.Index}
+		case *tree.Conditional:
+			return &tree.Conditional{Typed: typed, If: x.If, Then: c.change(pos, x.Then, to), Else: c.change(pos, x.Else, to)}
 		}
 		return c.unsuited(x, "an entry of %v must be converted to a resource where it is read")
 	case from.IsBlock():
 		return c.change(pos, contents(x), to)
 	case from.Derives(to):
 		return c.asBase(x, to)
-	case to.Kind == types.KindArray && to.Len == 0:
+	case to.Kind == types.KindArray && (to.Len == 0 || from.Kind == types.KindArray && from.Len == 0):
 		return x
 	}
 	c.Limit(pos, container.FunctionSize, to.NumLeaves())
@@ -172,7 +175,7 @@ func casts(from, to types.Type) bool {
 	case to.Kind == types.KindArray && to.Len == 0 || to.Kind == types.KindString:
 		return false
 	case from.Scalar != types.NoScalar && from.NumLeaves() == 1:
-		return to.Kind != types.KindObject && to.Kind != types.KindStream
+		return !to.HoldsObject()
 	case !from.IsAggregate() && !from.IsNumeric() || to.NumLeaves() > from.NumLeaves():
 		return false
 	}
@@ -252,8 +255,10 @@ func (c *checker) construct(pos token.Pos, t types.Type, items []tree.Expr) tree
 func (c *checker) constructor(pos token.Pos, t types.Type, args []syntax.Expr) tree.Expr {
 	items := c.exprs(args)
 	switch {
-	case len(items) == 1 && (t.Kind == types.KindScalar || t.Kind == types.KindEnum || t == items[0].Type()):
+	case len(items) == 1 && (!t.IsNumeric() || t.Kind == types.KindScalar && items[0].Type().NumLeaves() == 1 || t == items[0].Type()):
 		return c.cast(pos, items[0], t)
+	case len(items) == 0 && t.Is(ir.RayQuery):
+		return &tree.Fresh{Typed: tree.Typed{At: pos, T: t}}
 	case t.IsValid() && !t.IsNumeric():
 		c.Errorf(pos, "'%v' has no constructor: only scalars, vectors and matrices do", t)
 		return &tree.Typed{At: pos, T: t}

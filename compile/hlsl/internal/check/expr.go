@@ -165,12 +165,11 @@ func (c *checker) literal(e *syntax.Literal) tree.Expr {
 
 func (c *checker) floatLiteralType(suffix string) types.Scalar {
 	switch {
-	case suffix == "h":
-		half, _ := types.Numeric("half", c.Native16)
-		return half.Scalar
+	case suffix == "h" && c.Native16:
+		return types.Float16
 	case suffix == "l":
 		return types.Double
-	case suffix == "f" || c.Version >= version202x:
+	case suffix != "" || c.Version >= version202x:
 		return types.Float
 	}
 	return types.LiteralFloat
@@ -178,13 +177,13 @@ func (c *checker) floatLiteralType(suffix string) types.Scalar {
 
 // integerLiteralType returns the first type that a literal's suffix allows and its value fits.
 func (c *checker) integerLiteralType(n token.Numeral) types.Scalar {
-	unsigned, long := strings.Contains(n.Suffix, "u"), strings.Contains(n.Suffix, "l")
-	switch {
+	unsigned, long := strings.Contains(n.Suffix, "u"), strings.Contains(n.Suffix, "ll")
+	switch long = long || c.Version >= version202x && strings.Contains(n.Suffix, "l"); {
 	case n.Suffix == "" && c.Version < version202x && n.Int <= math.MaxInt64:
 		return types.LiteralInt
 	case !long && !unsigned && n.Int <= math.MaxInt32:
 		return types.Int
-	case !long && (unsigned || !n.Decimal) && n.Int <= math.MaxUint32:
+	case !long && (unsigned || !n.Decimal || c.Version < version202x) && n.Int <= math.MaxUint32:
 		return types.Uint
 	case !unsigned && n.Int <= math.MaxInt64:
 		return types.Int64

@@ -144,12 +144,23 @@ func (c *checker) registers(d *syntax.Declarator, r ir.Resource) []register {
 		switch want := types.RegisterClass(r); {
 		case !ok:
 			c.Errorf(a.At, "expected a register such as t0, a space such as space1, or both")
-		case r.Shape != 0 && reg.class != 0 && reg.class != want && !r.Combined && r.Shape != ir.SubpassInput:
+		case r.Shape == 0 || reg.class == 0 || reg.class == want:
+		case takesAnyClass(r, reg.class):
+			if len(d.Annotations) == 1 {
+				reg.class = want
+			}
+		default:
 			c.Errorf(a.At, "invalid register specification: this resource takes a '%c' register", want)
 		}
 		list = append(list, reg)
 	}
 	return list
+}
+
+// takesAnyClass reports whether a resource accepts a register of a class that is not its own.
+func takesAnyClass(r ir.Resource, class byte) bool {
+	legacy := (class == 's' || class == 't') && (r.Shape == ir.Sampler || types.IsTexture(r) && !r.Writable)
+	return legacy || r.Shape == ir.SubpassInput
 }
 
 func parseRegister(args []string) (reg register, ok bool) {
@@ -184,7 +195,7 @@ func (c *checker) bind(v *tree.Var, binding ir.Binding, registers []register) {
 	binding.Class = types.RegisterClass(r)
 	binding.CombinedSampler = binding.CombinedSampler || r.Combined
 	for i := range registers {
-		if reg := &registers[i]; reg.class == binding.Class || reg.class == 0 || r.Combined || r.Shape == ir.SubpassInput {
+		if reg := &registers[i]; reg.class == binding.Class || reg.class == 0 {
 			binding.Register, binding.Space = reg.number, reg.space
 			reg.number.N += uint32(v.Type.NumLeaves())
 			break

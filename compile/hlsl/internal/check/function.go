@@ -80,8 +80,10 @@ func (c *checker) function(d *syntax.Func) {
 		c.needs(version2021, d.At, "operator overloads")
 	}
 	switch {
+	case c.body != nil && d.Body != nil:
+		c.Errorf(d.At, "a function cannot be defined inside another")
 	case c.body != nil:
-		c.Errorf(d.At, "a function cannot be declared inside another")
+		c.within(c.scope.enclosingNamespace(), func() { c.function(d) })
 	case d.Name.Scope != nil:
 		c.defineMember(d)
 	case c.scope.record != nil:
@@ -141,6 +143,7 @@ func (c *checker) redeclare(old, f *function) {
 		c.Errorf(f.Pos, "functions that differ only in their result cannot be overloaded")
 		c.Notef(old.Pos, "previous declaration is here")
 	case f.decl.Body == nil:
+		old.takeDefaults(f)
 	case old.decl.Body != nil:
 		c.redefinition(f.decl.Name, old.Pos)
 	default:
@@ -149,13 +152,17 @@ func (c *checker) redeclare(old, f *function) {
 	}
 }
 
-// adopt gives a declaration the body and parameters of its definition.
-func (f *function) adopt(definition *function) {
-	for i, p := range definition.Params {
+func (f *function) takeDefaults(other *function) {
+	for i, p := range f.Params {
 		if p.Init == nil {
-			p.Init = f.Params[i].Init
+			p.Init = other.Params[i].Init
 		}
 	}
+}
+
+// adopt gives a declaration the body and parameters of its definition.
+func (f *function) adopt(definition *function) {
+	definition.takeDefaults(f)
 	if definition.Attributes == nil {
 		definition.Attributes = f.Attributes
 	}
@@ -217,6 +224,7 @@ func (c *checker) parameter(p *syntax.Param) *tree.Var {
 		t = c.objectType(t, &p.Declarator)
 	}
 	v := &tree.Var{Type: t.Type, Decor: c.decor(p.Attrs, p.Type, t, &p.Declarator), Const: t.mods.Has(token.Const)}
+	isPatch := t.Kind == types.KindArray && t.Patch != ""
 	v.Role = (mods & syntax.Modifier(append(roleWords[:], token.Uniform)...)).First()
 	switch {
 	case mods.Has(token.InOut) || mods.Has(token.In) && mods.Has(token.Out) || mods.Has(token.GroupShared):
@@ -224,10 +232,13 @@ func (c *checker) parameter(p *syntax.Param) *tree.Var {
 	case mods.Has(token.Out):
 		v.Storage = tree.OutParam
 	default:
-		v.Storage = tree.InParam
+		v.Storage, v.Const = tree.InParam, v.Const || isPatch
 	}
 	if v.Const && v.Storage == tree.OutParam {
 		c.Errorf(p.At, "an out parameter cannot be const")
+	}
+	if t.Kind == types.KindString {
+		c.Errorf(p.At, "a parameter cannot be a string")
 	}
 	if p.Init != nil {
 		v.Init = c.initializer(p.Init, v.Type)
@@ -251,7 +262,7 @@ func (c *checker) functionBody(f *function) {
 			c.declare(f.decl.Params[i].Name, variable{p})
 		}
 		stmts := c.statements(f.decl.Body.Stmts)
-		if f.Result.Kind != types.KindVoid && f.Result.IsValid() && exits(stmts)&fallsThrough != 0 {
+		if f.Result.Kind != types.KindVoid && f.Result.IsValid() && exits(stmts)&fallsThrough != 0 && !slices.Contains(c.Silenced, "return-type") {
 			c.Errorf(f.decl.Body.End, "control may reach the end of '%s', which must return a value", f.Name)
 		}
 		f.Body = stmts

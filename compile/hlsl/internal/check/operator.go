@@ -29,18 +29,14 @@ func (c *checker) unary(e *syntax.Unary) tree.Expr {
 	}
 	x := c.value(e.X)
 	if x.Type().Kind == types.KindStruct {
-		operands := []tree.Expr{x}
-		if e.Postfix {
-			operands = append(operands, scalarConst(e.At, types.Of(types.Int), 0))
-		}
-		if result := c.overloadedOperator(e.At, e.Op, operands...); result != nil {
+		if result := c.overloadedOperator(e.At, e.Op, x); result != nil {
 			return result
 		}
 	}
 	t, ok := numeric(x.Type())
 	steps := e.Op == token.Increment || e.Op == token.Decrement
 	switch {
-	case !ok || e.Op == token.Tilde && t.Scalar.IsFloat() || steps && (t.Scalar == types.Bool || t != x.Type()):
+	case !ok || e.Op == token.Tilde && t.Scalar.IsFloat() || steps && t.Scalar == types.Bool:
 		return c.unsuited(x, "operator '"+e.Op.Spelling()+"' cannot be applied to '%v'")
 	case steps:
 		op := token.Plus + e.Op - token.Increment
@@ -136,7 +132,7 @@ func (c *checker) operandType(pos token.Pos, op token.Sym, left, right types.Typ
 	case op == token.AndAnd || op == token.OrOr:
 		t.Scalar = types.Bool
 	case op != token.Shl && op != token.Shr:
-		if !op.IsBitwise() && op != token.Equal && op != token.NotEqual {
+		if op != token.Equal && op != token.NotEqual {
 			t.Scalar = arithmetic(t.Scalar)
 		}
 	case x.Scalar != types.LiteralInt || y.Scalar == types.LiteralInt:
@@ -186,6 +182,9 @@ func (c *checker) conditional(pos token.Pos, condition, x, y tree.Expr) tree.Exp
 		return c.fail(pos, "the condition of '?:' must be a scalar; for '%v' use select()", test)
 	}
 	t, ok := c.commonType(x.Type(), y.Type())
+	if ok && t.IsAggregate() {
+		c.needs(version2021, pos, "structs and arrays in '?:'")
+	}
 	if test.IsSingle() {
 		test = types.Of(types.Bool)
 	} else if ok = ok && t.IsNumeric(); ok {
@@ -206,7 +205,7 @@ func (c *checker) commonType(x, y types.Type) (types.Type, bool) {
 	b, okB := numeric(y)
 	switch {
 	case x == y:
-		return x, x.Kind != types.KindHeap && x.Kind != types.KindString && x.Kind != types.KindStream
+		return x, x.Kind != types.KindString && x.Kind != types.KindStream
 	case okA && okB:
 		t, ok := types.CommonShape(a, b)
 		return t.With(types.Combine(a.Scalar, b.Scalar)), ok

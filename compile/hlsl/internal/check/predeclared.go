@@ -152,7 +152,9 @@ func (g *genericArgs) number(otherwise, least, most int) int {
 
 func isScalar(t types.Type) bool { return t.Kind == types.KindScalar }
 
-func isTexel(t types.Type) bool { return t.Kind == types.KindScalar || t.Kind == types.KindVector }
+func isTexel(t types.Type) bool {
+	return (t.Kind == types.KindScalar || t.Kind == types.KindVector) && t.Size() <= 16
+}
 
 func isData(t types.Type) bool {
 	return !t.HoldsObject() && (t.IsNumeric() || t.IsAggregate() || t.Kind == types.KindEnum)
@@ -178,7 +180,7 @@ func (g *genericArgs) build() types.Type {
 	var elem qualifiedType
 	switch holds {
 	case types.HoldsTexel:
-		elem = g.typ(types.Vector(types.Float, 4), "a scalar or a vector", isTexel)
+		elem = g.typ(types.Vector(types.Float, 4), "a scalar or a vector of at most 16 bytes", isTexel)
 		if r.Multisampled && r.Shape != ir.SubpassInput {
 			r.Param = uint32(g.number(0, 0, 128))
 		}

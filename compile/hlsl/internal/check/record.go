@@ -135,9 +135,11 @@ func (c *checker) field(decl *syntax.Vars, base qualifiedType, d *syntax.Declara
 	case t.Kind == types.KindArray && t.Len == 0:
 		c.Errorf(d.At, "an array in a struct needs a size")
 	case d.Width != nil && t.IsValid():
-		c.needs(version2021, d.At, "bit fields")
+		if c.needs(version2021, d.At, "bit fields"); d.Annotations != nil {
+			c.Errorf(d.At, "a bit field cannot have a semantic")
+		}
 		width, ok := c.integer(d.Width, "the width of a bit field")
-		if bits := t.Scalar.Bits(); t.NumLeaves() != 1 || !t.Scalar.IsInteger() {
+		if bits := t.Scalar.Bits(); t.NumLeaves() != 1 || t.Scalar == types.NoScalar || t.Scalar.IsFloat() {
 			c.Errorf(d.At, "a bit field cannot have type '%v'", t.Type)
 		} else if f.Width = width; ok && (width < 1 || width > bits) {
 			c.Errorf(d.Width.Pos(), "the width of this bit field must be from 1 to %d, not %d", bits, width)

@@ -109,6 +109,13 @@ func (s *scope) all() iter.Seq2[token.Sym, entity] {
 	}
 }
 
+func (s *scope) enclosingNamespace() *scope {
+	for !s.namespace {
+		s = s.parent
+	}
+	return s
+}
+
 // nested returns a new scope inside s that adds nothing to qualified names.
 func (s *scope) nested() *scope { return &scope{parent: s, prefix: s.prefix} }
 

@@ -106,11 +106,13 @@ func (c *checker) switchStatement(s *syntax.Switch) tree.Stmt {
 	init, checked := c.statement(s.Init), &tree.Switch{Value: c.value(s.Value)}
 	checked.Hint, _ = c.hint(s.Attrs, false)
 	t := checked.Value.Type()
-	if t.NumLeaves() != 1 || t.Scalar == types.NoScalar || t.Scalar.IsFloat() {
+	if t.NumLeaves() != 1 || t.Scalar == types.NoScalar {
 		checked.Value = c.unsuited(checked.Value, "a switch needs an integer, not '%v'")
 		t = types.Of(types.Int)
 	}
-	t = types.Of(types.Combine(t.Scalar, types.Int))
+	if t = types.Of(types.Combine(t.Scalar, types.Int)); t.Scalar.IsFloat() {
+		t.Scalar = types.Int
+	}
 	checked.Value = c.cast(s.At, checked.Value, t)
 
 	c.body.switches++

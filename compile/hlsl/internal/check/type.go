@@ -32,6 +32,8 @@ func (c *checker) typeOf(t *syntax.Type) qualifiedType {
 		q.Type = c.record(t.Record)
 	case t.Enum != nil:
 		q.Type = c.enum(t.Enum)
+	case t.Of != nil:
+		q.Type = c.expr(t.Of).Type()
 	default:
 		q = c.typeFrom(c.resolveType(t.Name), t.Name)
 	}

@@ -52,7 +52,7 @@ func (c *checker) typedef(spelled *syntax.Type, t qualifiedType, d *syntax.Decla
 		c.Errorf(d.At, "a typedef takes a name and no value")
 		return
 	}
-	if spelled.Name == nil && t.Name == anonymous {
+	if spelled.Record != nil && t.Name == anonymous {
 		t.Name = c.qualified(d.Name)
 	}
 	t.Type, t.mods = c.arrayOf(d.At, t.Type, d.Dims), t.mods&^syntax.DefaultRowMajor
@@ -89,8 +89,6 @@ func (c *checker) variable(decl *syntax.Vars, base qualifiedType, d *syntax.Decl
 	case d.Init != nil:
 	case inferred:
 		c.Errorf(d.At, "a variable of type 'auto' needs a value")
-	case v.Const && v.Storage == tree.Local:
-		c.Errorf(d.At, "a const variable needs a value")
 	case v.Type.Kind == types.KindArray && v.Type.Len == 0:
 		c.Errorf(d.At, "an array needs a size or a value")
 		v.Type = types.Invalid
@@ -103,6 +101,9 @@ func (c *checker) initialize(v *tree.Var, d *syntax.Declarator) {
 		before := c.effects
 		v.Init = c.initializer(d.Init, v.Type)
 		v.Type, v.Effects = v.Init.Type(), c.effects != before
+		if leaves, ok := tree.Constant(v.Init); ok { // it may be the name of another constant
+			v.Init = &tree.Const{Typed: tree.Typed{At: d.At, T: v.Type}, Leaves: leaves}
+		}
 	}
 }
 

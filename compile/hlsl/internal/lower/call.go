@@ -14,7 +14,7 @@ import (
 // instance identifies one lowering of a function.
 type instance struct {
 	source  *tree.Func
-	passing string // for each parameter, its address space or stage node
+	passing string // for each parameter, its pointer type or stage node
 }
 
 // An argument is passed as a place: held for a value, memory for a pointer. A stagePlace
@@ -30,7 +30,7 @@ func (f *function) invoke(source *tree.Func, args []place) *ir.Value {
 		case held:
 			values = append(values, arg.value)
 		case memory:
-			way, values = int64(arg.pointer.Type.Space)+1, append(values, arg.pointer)
+			way, values = int64(arg.pointer.Type.ID)+1, append(values, arg.pointer)
 		case stagePlace:
 			way = -int64(arg.node.id)
 		}
@@ -151,6 +151,8 @@ func (f *function) call(e *tree.Call) *ir.Value {
 			args[i] = f.object(arg, e.Args[i], param, &copies)
 		case param.Storage == tree.InParam:
 			args[i] = f.input(arg, param, isUnaliased(e, i))
+		case isReadOnly(arg): // a global resource, which no callee can replace
+			args[i] = f.spill(arg.load(f))
 		case t == param.Type && (isFixed(arg) || isShared(arg) || isMemory(arg) && isUnaliased(e, i)):
 			args[i] = arg
 		default:

@@ -94,14 +94,12 @@ func (f *function) assemble(t types.Type, next func(types.Type) *ir.Value) *ir.V
 	return f.Make(as, slots...)
 }
 
-// fill puts a scalar in every number of a t. It leaves objects undefined.
+// fill puts a scalar in every leaf of a t.
 func (f *function) fill(t types.Type, x *ir.Value) *ir.Value {
 	switch as := f.typeOf(t); {
-	case t.Kind == types.KindObject:
-		return f.Undef(as)
 	case !t.IsAggregate():
 		return f.Convert(x, as)
-	case x.IsZero() && !t.HoldsObject():
+	case x.IsZero():
 		return f.Zero(as)
 	case t.Kind == types.KindArray:
 		return f.Make(as, slices.Repeat([]*ir.Value{f.fill(t.Elem, x)}, t.Len)...)
@@ -111,7 +109,7 @@ func (f *function) fill(t types.Type, x *ir.Value) *ir.Value {
 
 // convert makes a conversion that the checker has allowed but left out, as for an out argument.
 func (f *function) convert(v *ir.Value, from, to types.Type) *ir.Value {
-	if from.IsAggregate() && from != to {
+	if (from.IsAggregate() || to.IsAggregate()) && from != to {
 		return (&supply{f, []typedValue{{from, v}}}).take(to)
 	}
 	return f.Convert(v, f.typeOf(to))

@@ -39,11 +39,28 @@ func (l *lowerer) entry(source *tree.Func, stage ir.Stage) {
 	if stage != ir.Hull {
 		return
 	}
-	if patch := l.functionNamed(source.Attributes.PatchName, "patch constant function", source.Pos); patch != nil {
+	if patch := l.patchFunction(source); patch != nil {
 		w.function, w.perPatch, w.copies = l.procedure(e.Name+".patch", patch.Pos), true, nil
 		e.PatchFunc = w.Func
 		w.run(patch)
 	}
+}
+
+// patchFunction returns the last function of the name that a hull shader gives that outputs tessellation factors.
+func (l *lowerer) patchFunction(hull *tree.Func) *tree.Func {
+	for _, f := range slices.Backward(l.program.Funcs) {
+		outputsFactors := func(p *tree.Var) bool { return p.Storage != tree.InParam && hasTessFactor(p.Type, p.Decor) }
+		if f.Name == hull.Attributes.PatchName && f.Body != nil &&
+			(hasTessFactor(f.Result, f.Decor) || slices.ContainsFunc(f.Params, outputsFactors)) {
+			return f
+		}
+	}
+	return l.functionNamed(hull.Attributes.PatchName, "patch constant function", hull.Pos)
+}
+
+func hasTessFactor(t types.Type, decor types.Decor) bool {
+	return decor.Varying != nil && strings.EqualFold(decor.Varying.Name, "SV_TessFactor") || t.Kind == types.KindStruct &&
+		slices.ContainsFunc(t.Fields, func(f *types.Field) bool { return hasTessFactor(f.Type, f.Decor) })
 }
 
 // checkAttributes reports whether an entry point has the attributes that its stage needs.

@@ -46,6 +46,8 @@ func (f *function) compute(e tree.Expr) *ir.Value {
 		return f.construct(e)
 	case *tree.Fill:
 		return f.fill(e.T, operand(e.X))
+	case *tree.Fresh:
+		return f.Undef(f.typeOf(e.T))
 	case *tree.Unary:
 		return f.Unary(e.Op, operand(e.X))
 	case *tree.Binary:
@@ -60,7 +62,11 @@ func (f *function) compute(e tree.Expr) *ir.Value {
 	case *tree.Conditional:
 		return f.conditional(e)
 	case *tree.Assign:
-		return f.assign(e)
+		target, result := f.assign(e)
+		if _, cut := target.(bitField); cut && !e.GivesOld {
+			return target.load(f)
+		}
+		return result
 	case *tree.Call:
 		return f.call(e)
 	case *tree.Builtin:
@@ -72,7 +78,7 @@ func (f *function) compute(e tree.Expr) *ir.Value {
 // discard evaluates an expression for its effects.
 func (f *function) discard(e tree.Expr) { f.place(e) }
 
-func (f *function) assign(e *tree.Assign) *ir.Value {
+func (f *function) assign(e *tree.Assign) (target place, result *ir.Value) {
 	value, target := f.value(e.Value), f.place(e.Target)
 	f.Pos = e.At
 	var old *ir.Value
@@ -85,12 +91,9 @@ func (f *function) assign(e *tree.Assign) *ir.Value {
 	}
 	target.store(f, value)
 	if e.GivesOld {
-		return old
+		return target, old
 	}
-	if _, cut := target.(bitField); cut {
-		return target.load(f)
-	}
-	return value
+	return target, value
 }
 
 // isPrecise reports whether an expression is, or is part of, a precise field or parameter.

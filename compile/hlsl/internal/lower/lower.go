@@ -33,7 +33,7 @@ type lowerer struct {
 	program *tree.Program
 	module  *ir.Module
 
-	scalars   [types.Double + 1][5]*ir.Type // by components
+	scalars   [types.NumScalars][5]*ir.Type // by components
 	defs      map[*types.Def]*ir.Type
 	globals   map[*tree.Var]*ir.Global
 	guards    map[*tree.Var]*ir.Global  // say that a function's static variable has no value yet

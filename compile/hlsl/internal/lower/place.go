@@ -39,6 +39,12 @@ type (
 		field *types.Field
 	}
 
+	// recast is a place seen through a cast that keeps all its leaves.
+	recast struct {
+		whole    place
+		from, to types.Type
+	}
+
 	texel struct{ handle, coordinate, level *ir.Value }
 )
 
@@ -145,12 +151,13 @@ func (b bitField) store(f *function, v *ir.Value) {
 }
 
 func (f *function) readBits(unit *ir.Value, field *types.Field) *ir.Value {
-	unit = f.Convert(unit, f.typeOf(field.Type))
-	if bits := unit.Type.Bits; !field.Type.Scalar.IsUnsigned() {
-		unit = f.OperateWith(token.Shl, unit, float64(bits-field.Shift-field.Width))
-		return f.OperateWith(token.Shr, unit, float64(bits-field.Width))
+	t := f.typeOf(field.Type)
+	if t.Sign == ir.Signed {
+		top := f.OperateWith(token.Shl, f.Convert(unit, t), float64(t.Bits-field.Shift-field.Width))
+		return f.OperateWith(token.Shr, top, float64(t.Bits-field.Width))
 	}
-	return f.Binary(ir.OpAnd, f.OperateWith(token.Shr, unit, float64(field.Shift)), f.Const(unit.Type, widthMask(field)))
+	low := f.Binary(ir.OpLShr, unit, f.Const(unit.Type, uint64(field.Shift)))
+	return f.Convert(f.Binary(ir.OpAnd, low, f.Const(unit.Type, widthMask(field))), t)
 }
 
 func (f *function) writeBits(unit *ir.Value, field *types.Field, v *ir.Value) *ir.Value {
@@ -159,6 +166,9 @@ func (f *function) writeBits(unit *ir.Value, field *types.Field, v *ir.Value) *i
 	kept := f.Binary(ir.OpAnd, unit, f.Const(unit.Type, ^mask))
 	return f.Binary(ir.OpOr, kept, f.Binary(ir.OpAnd, moved, f.Const(unit.Type, mask)))
 }
+
+func (r recast) load(f *function) *ir.Value     { return f.convert(r.whole.load(f), r.from, r.to) }
+func (r recast) store(f *function, v *ir.Value) { r.whole.store(f, f.convert(v, r.to, r.from)) }
 
 func (t texel) load(f *function) *ir.Value {
 	return f.GPU(ir.TexelLoad, t.handle.Type.Elem, t.handle, t.coordinate, t.level)
@@ -220,8 +230,30 @@ func (f *function) place(e tree.Expr) place {
 		return memory{f.GPU(ir.BufferPointer, f.Pointer(handle.Type.Elem, space), handle, index)}
 	case *tree.Texel:
 		return texel{f.value(e.Handle), f.value(e.Coordinate), f.optional(e.Level)}
+	case *tree.Assign:
+		if !e.GivesOld {
+			target, _ := f.assign(e)
+			return target
+		}
+	case *tree.Convert:
+		return f.recast(e.X, e.T)
+	case *tree.Construct:
+		if len(e.Args) == 1 && e.T.IsAggregate() {
+			return f.recast(e.Args[0], e.T)
+		}
 	}
 	return held{f.compute(e)}
+}
+
+func (f *function) recast(e tree.Expr, to types.Type) place {
+	whole, from := f.place(e), e.Type()
+	if from.IsNumeric() && to.NumLeaves() == 1 {
+		whole, from = lanes{whole, from, []int{0}}.lane(f, 0), types.Of(from.Scalar)
+	}
+	if f.typeOf(from) == f.typeOf(to) {
+		return whole
+	}
+	return recast{whole, from, to}
 }
 
 func (f *function) optional(e tree.Expr) *ir.Value {

@@ -71,7 +71,13 @@ func (f *function) declare(v *tree.Var) {
 	case v.Init == nil || constant && (v.Storage == tree.Static || v.Const || !v.Written && !f.Plain):
 	case v.Storage == tree.Static:
 		f.initializeOnce(v)
-	case v.Written || v.Type.Is(ir.RayQuery): // its value may refer to it
+	case v.Type.Is(ir.RayQuery):
+		if _, fresh := v.Init.(*tree.Fresh); !fresh {
+			f.places[v] = f.place(v.Init) // a query cannot be copied, so this is another name for it
+		}
+	case v.Interpolated && !v.Written && tree.Root(v.Init) != nil && !tree.Root(v.Init).Written:
+		f.places[v] = f.place(v.Init)
+	case v.Written: // its value may refer to it
 		f.variable(v).store(f, f.value(v.Init))
 	default:
 		f.bind(v, f.value(v.Init))

@@ -61,6 +61,9 @@ func (l *lowerer) defined(t types.Type) *ir.Type {
 	fields, members := make([]*ir.Type, len(t.Slots)), make([]ir.Member, len(t.Slots))
 	for i, f := range t.Slots {
 		fields[i], members[i] = l.typeOf(f.Type), f.Member
+		if f.Width > 0 && fields[i].IsBool() {
+			fields[i] = l.vector(types.Uint, 1)
+		}
 	}
 	made := l.module.NewStruct(l.unique("%" + t.Name)[1:], fields...) // structs have names of their own
 	made.Members = members

@@ -95,13 +95,14 @@ type (
 		Items []Expr
 	}
 
-	// Type is a type with its modifiers. One of Name, Record and Enum is set.
+	// Type is a type with its modifiers. One of Name, Record, Enum and Of is set.
 	Type struct {
 		Node
 		Mods   Modifiers
 		Name   *Name
 		Record *Record
 		Enum   *Enum
+		Of     Expr   // in __decltype
 		Dims   []Expr // in a cast or a template argument
 	}
 )

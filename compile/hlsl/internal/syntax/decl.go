@@ -1,10 +1,6 @@
 package syntax
 
-import (
-	"strings"
-
-	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
-)
+import "github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 
 // declaration returns nil for one that declares nothing.
 func (p *parser) declaration() Stmt {
@@ -44,11 +40,11 @@ func (p *parser) attributedDeclaration(attrs []Attribute) Stmt {
 		a := &Assert{at, p.arguments()}
 		p.semicolon("static assertion")
 		return a
-	case p.atTechnique():
+	case p.atEffect():
 		for p.tok.Sym != token.LBrace && p.tok.Kind != token.EOF {
 			p.take()
 		}
-		p.skipEffect(at.At, "technique", token.LBrace, token.RBrace)
+		p.skipEffect(at.At, "block", token.LBrace, token.RBrace)
 		return nil
 	}
 	return p.typedDeclaration(attrs, 0)
@@ -68,9 +64,13 @@ func (p *parser) atAssertion() bool {
 	return p.peek(1).Sym == token.LParen && (p.isWord(p.tok, "_Static_assert") || p.isWord(p.tok, "static_assert"))
 }
 
-func (p *parser) atTechnique() bool {
-	word := strings.TrimRight(p.unit.Text(p.tok.Sym), "01")
-	return strings.EqualFold(word, "technique") && p.class(p.tok.Sym)&IsType == 0
+// atEffect reports whether a technique or a block of render state starts here.
+func (p *parser) atEffect() bool {
+	switch word := p.unit.Text(p.tok.Sym); word {
+	case "technique", "Technique", "technique10", "technique11", "BlendState", "DepthStencilState", "RasterizerState":
+		return p.class(p.tok.Sym)&IsType == 0 && (p.peek(1).Sym == token.LBrace || p.peek(2).Sym == token.LBrace || p.peek(2).Sym == token.Less)
+	}
+	return false
 }
 
 // skipEffect passes over bracketed syntax of the effects framework, which has no effect on a shader.
@@ -150,7 +150,7 @@ func (p *parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 	}
 	t := p.typeSpecifier(class)
 	vars := &Vars{Node: t.Node, Attrs: append(attrs, p.attributes()...), Type: t}
-	if t.Name == nil && p.tok.Flags&token.LineStart != 0 && p.atDeclaration() || p.tok.Sym == token.Semicolon {
+	if (t.Record != nil || t.Enum != nil) && p.tok.Flags&token.LineStart != 0 && p.atDeclaration() || p.tok.Sym == token.Semicolon {
 		p.semicolon("type definition")
 		return vars
 	}

@@ -224,7 +224,11 @@ func (p *parser) identifier() *Name {
 		p.take()
 	case t.Sym == token.Operator && p.peek(1).Kind == token.Punct:
 		p.take()
-		op := p.take().Sym
+		op := p.tok.Sym
+		if op.IsAssignment() || op == token.Increment || op == token.Decrement || op == token.Arrow {
+			p.unit.Errorf(p.tok.Pos, "operator '%s' cannot be overloaded", op.Spelling())
+		}
+		p.take()
 		if op == token.LParen || op == token.LBracket {
 			p.expect(op + 1)
 		}

@@ -47,8 +47,10 @@ func (p *parser) statement() Stmt {
 	case token.Break, token.Continue, token.Discard, token.Return:
 		p.take()
 		jump := &Jump{Node: at, Word: word}
-		if word == token.Return && p.tok.Sym != token.Semicolon {
+		if word == token.Return && p.tok.Sym == token.LBrace {
 			jump.Value = p.initializer()
+		} else if word == token.Return && p.tok.Sym != token.Semicolon {
+			jump.Value = p.expr()
 		}
 		p.semicolon(word.Spelling() + " statement")
 		return jump

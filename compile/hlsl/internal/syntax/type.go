@@ -15,7 +15,7 @@ func (p *parser) atModifier(n int) bool {
 // atTypeWord reports whether the token n places on is a word that only a type starts with.
 func (p *parser) atTypeWord(n int) bool {
 	switch p.peek(n).Sym {
-	case token.Struct, token.Class, token.Enum, token.Typename:
+	case token.Struct, token.Class, token.Enum, token.Typename, token.Decltype:
 		return true
 	}
 	return p.atModifier(n)
@@ -41,6 +41,9 @@ func (p *parser) typeSpecifier(class Class) *Type {
 		p.record(t, class)
 	case sym == token.Enum:
 		p.enum(t)
+	case p.accept(token.Decltype):
+		p.expect(token.LParen)
+		t.Of = p.enclosed(token.RParen)
 	case t.Mods.Has(token.Unsigned) && (!isName(p.tok) || p.classOf(sym, false)&IsType == 0):
 		t.Name = &Name{Node: t.Node, Sym: token.Int}
 	case p.accept(token.Typename) || isName(p.tok) || sym == token.ColonColon:

@@ -3,6 +3,7 @@ package token
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,8 +43,13 @@ func parseFloat(text string) (Numeral, error) {
 		n.Float, n.Suffix = math.Inf(1), suffix
 		return n, nil
 	}
-	digits := strings.TrimRight(text, "fhl")
-	n.Suffix = text[len(digits):]
+	digits := text
+	if at := strings.IndexAny(text, "fhl"); at >= 0 {
+		digits, n.Suffix = text[:at], text[at:]
+	}
+	if i := slices.Index([]string{"f16", "f32", "f64"}, n.Suffix); i >= 0 {
+		n.Suffix = "hfl"[i : i+1]
+	}
 	var err error
 	n.Float, err = strconv.ParseFloat(digits, 64)
 	if errors.Is(err, strconv.ErrSyntax) || len(n.Suffix) > 1 || strings.Contains(digits, "_") {

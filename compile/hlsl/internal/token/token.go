@@ -96,6 +96,7 @@ const (
 	Break
 	Case
 	CBuffer
+	Decltype
 	Class
 	Continue
 	Default
@@ -174,7 +175,7 @@ var spellings = [numFixed]string{
 	"&&", "||", "==", "!=", "<", ">", "<=", ">=",
 	"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
 	"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "=",
-	"break", "case", "cbuffer", "class", "continue", "default", "discard", "do", "else", "enum", "false", "for", "if",
+	"break", "case", "cbuffer", "__decltype", "class", "continue", "default", "discard", "do", "else", "enum", "false", "for", "if",
 	"namespace", "operator", "return", "sizeof", "struct", "switch", "tbuffer", "template", "this", "true",
 	"typename", "using", "while",
 	"centroid", "column_major", "const", "export", "extern", "groupshared", "in", "inline", "inout", "linear",

@@ -175,6 +175,9 @@ type (
 		X Expr
 	}
 
+	// Fresh is a ray query that has not started.
+	Fresh struct{ Typed }
+
 	// Unary is -, ~ or !.
 	Unary struct {
 		Typed

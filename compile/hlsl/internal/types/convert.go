@@ -93,8 +93,8 @@ func widens(from, to Scalar) bool {
 	if from.IsFloat() {
 		return to > from
 	}
-	if from.IsMinimum() {
-		return to >= Int && to.IsUnsigned() == from.IsUnsigned()
+	if from < Int16 {
+		return to > from && to.IsUnsigned() == from.IsUnsigned()
 	}
-	return !to.IsMinimum() && to.Bits() > from.Bits()
+	return to.Bits() > from.Bits() && !to.IsMinimum()
 }

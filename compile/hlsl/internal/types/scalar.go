@@ -5,13 +5,18 @@ import "strings"
 // Scalar is the type of a component.
 type Scalar uint8
 
-// The scalars.
+// The scalars, in the order in which one gives way to another. With 16-bit types enabled, each
+// minimum precision has a native twin: a true 16-bit type that is still distinct for overloading.
 const (
 	NoScalar Scalar = iota
 	Bool
 	LiteralInt // takes the type of what it is combined with, like LiteralFloat
+	Min12Int
 	Min16Int
 	Min16Uint
+	nativeMin12Int
+	nativeMin16Int
+	nativeMin16Uint
 	Int16
 	Uint16
 	Int
@@ -19,34 +24,47 @@ const (
 	Int64
 	Uint64
 	LiteralFloat
+	Min10Float
 	Min16Float
+	nativeMin10Float
+	nativeMin16Float
 	Float16
 	WideHalf // half, where it is stored as a float
 	Float
 	Double
+	NumScalars
 )
 
-var scalars = [...]struct {
+var scalars = [NumScalars]struct {
 	name     string
-	bits     int // 0 for those that have no width of their own
-	unsigned bool
+	bits     int    // in memory
+	unsigned Scalar // the unsigned integer of the same width
+	full     Scalar // what a literal or a minimum precision widens to
 }{
-	Bool:         {"bool", 0, false},
-	LiteralInt:   {"literal int", 0, false},
-	Min16Int:     {"min16int", 16, false},
-	Min16Uint:    {"min16uint", 16, true},
-	Int16:        {"int16_t", 16, false},
-	Uint16:       {"uint16_t", 16, true},
-	Int:          {"int", 32, false},
-	Uint:         {"uint", 32, true},
-	Int64:        {"int64_t", 64, false},
-	Uint64:       {"uint64_t", 64, true},
-	LiteralFloat: {"literal float", 0, false},
-	Min16Float:   {"min16float", 16, false},
-	Float16:      {"half", 16, false},
-	WideHalf:     {"half", 32, false},
-	Float:        {"float", 32, false},
-	Double:       {"double", 64, false},
+	NoScalar:         {bits: 32},
+	Bool:             {"bool", 32, NoScalar, Bool},
+	LiteralInt:       {"literal int", 32, Uint, Int},
+	Min12Int:         {"min12int", 32, Min16Uint, Int},
+	Min16Int:         {"min16int", 32, Min16Uint, Int},
+	Min16Uint:        {"min16uint", 32, Min16Uint, Uint},
+	nativeMin12Int:   {"min12int", 16, nativeMin16Uint, Int16},
+	nativeMin16Int:   {"min16int", 16, nativeMin16Uint, Int16},
+	nativeMin16Uint:  {"min16uint", 16, nativeMin16Uint, Uint16},
+	Int16:            {"int16_t", 16, Uint16, Int16},
+	Uint16:           {"uint16_t", 16, Uint16, Uint16},
+	Int:              {"int", 32, Uint, Int},
+	Uint:             {"uint", 32, Uint, Uint},
+	Int64:            {"int64_t", 64, Uint64, Int64},
+	Uint64:           {"uint64_t", 64, Uint64, Uint64},
+	LiteralFloat:     {"literal float", 32, NoScalar, Float},
+	Min10Float:       {"min10float", 32, NoScalar, Float},
+	Min16Float:       {"min16float", 32, NoScalar, Float},
+	nativeMin10Float: {"min10float", 16, NoScalar, Float16},
+	nativeMin16Float: {"min16float", 16, NoScalar, Float16},
+	Float16:          {"half", 16, NoScalar, Float16},
+	WideHalf:         {"half", 32, NoScalar, Float},
+	Float:            {"float", 32, NoScalar, Float},
+	Double:           {"double", 64, NoScalar, Double},
 }
 
 func (s Scalar) String() string { return scalars[s].name }
@@ -58,40 +76,32 @@ func (s Scalar) IsFloat() bool { return s >= LiteralFloat }
 func (s Scalar) IsInteger() bool { return LiteralInt <= s && s <= Uint64 }
 
 // IsUnsigned reports whether s is an unsigned integer type.
-func (s Scalar) IsUnsigned() bool { return scalars[s].unsigned }
+func (s Scalar) IsUnsigned() bool { return s != NoScalar && scalars[s].unsigned == s }
 
 // IsLiteral reports whether s is the type of a number with no suffix.
 func (s Scalar) IsLiteral() bool { return s == LiteralInt || s == LiteralFloat }
 
 // IsMinimum reports whether s promises only 16 bits of precision, and is stored in 32.
-func (s Scalar) IsMinimum() bool { return s == Min16Int || s == Min16Uint || s == Min16Float }
+func (s Scalar) IsMinimum() bool {
+	return Min12Int <= s && s <= Min16Uint || s == Min10Float || s == Min16Float
+}
 
 // Bits returns the width of s in memory.
-func (s Scalar) Bits() int {
-	if scalars[s].bits == 0 || s.IsMinimum() {
-		return 32
-	}
-	return scalars[s].bits
-}
+func (s Scalar) Bits() int { return scalars[s].bits }
 
 // Concrete returns the type that a literal has when nothing else decides, and any other type itself.
 func (s Scalar) Concrete() Scalar {
-	switch s {
-	case LiteralInt:
-		return Int
-	case LiteralFloat:
-		return Float
+	if s.IsLiteral() {
+		return s.Widened()
 	}
 	return s
 }
 
+// Widened is Concrete, except that it also turns a minimum precision into full precision.
+func (s Scalar) Widened() Scalar { return scalars[s].full }
+
 // Unsigned returns the unsigned integer type of s's width.
-func (s Scalar) Unsigned() Scalar {
-	if s.IsUnsigned() {
-		return s
-	}
-	return s.Concrete() + 1
-}
+func (s Scalar) Unsigned() Scalar { return scalars[s].unsigned }
 
 // Combine returns the type in which an operator works on an a and a b.
 func Combine(a, b Scalar) Scalar {
@@ -101,6 +111,8 @@ func Combine(a, b Scalar) Scalar {
 		return high
 	case high.IsLiteral():
 		return high.Concrete()
+	case high == WideHalf && low > LiteralInt && low != LiteralFloat:
+		return Float
 	case high.IsInteger() && low.IsUnsigned():
 		return high.Unsigned()
 	}
@@ -137,6 +149,8 @@ func scalarNamed(name string, native16 bool) Scalar {
 		return Int
 	case "uint", "dword", "uint32_t", "int8_t4_packed", "uint8_t4_packed":
 		return Uint
+	case "RAY_FLAG", "RAYQUERY_FLAG", "COMMITTED_STATUS", "CANDIDATE_TYPE", "MEMORY_TYPE_FLAG", "BARRIER_SEMANTIC_FLAG":
+		return Uint
 	case "int64_t":
 		return Int64
 	case "uint64_t":
@@ -147,12 +161,16 @@ func scalarNamed(name string, native16 bool) Scalar {
 		return Double
 	case "half":
 		return choose(Float16, WideHalf)
-	case "min16float", "min10float":
-		return choose(Float16, Min16Float)
-	case "min16int", "min12int":
-		return choose(Int16, Min16Int)
+	case "min10float":
+		return choose(nativeMin10Float, Min10Float)
+	case "min16float":
+		return choose(nativeMin16Float, Min16Float)
+	case "min12int":
+		return choose(nativeMin12Int, Min12Int)
+	case "min16int":
+		return choose(nativeMin16Int, Min16Int)
 	case "min16uint":
-		return choose(Uint16, Min16Uint)
+		return choose(nativeMin16Uint, Min16Uint)
 	case "float16_t":
 		return choose(Float16, NoScalar)
 	case "int16_t":
@@ -167,17 +185,4 @@ func scalarNamed(name string, native16 bool) Scalar {
 func Needs16Bit(name string) bool {
 	_, ok := Numeric(name, true)
 	return ok && strings.Contains(name, "16_t")
-}
-
-// Widened is Concrete, except that it also turns a minimum precision into full precision.
-func (s Scalar) Widened() Scalar {
-	switch s {
-	case Min16Int:
-		return Int
-	case Min16Uint:
-		return Uint
-	case Min16Float:
-		return Float
-	}
-	return s.Concrete()
 }

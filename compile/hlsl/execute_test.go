@@ -1,0 +1,97 @@
+package hlsl_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/compile"
+	"github.com/gpuobj/gpuobj/compile/hlsl"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/spirv"
+	"github.com/gpuobj/gpuobj/compile/spirv/vktest"
+	"github.com/gpuobj/gpuobj/container/reftool"
+)
+
+var computeProfile = hlsl.Profile{Stage: ir.Compute, Major: 6, Minor: 6}
+
+func compileCompute(t *testing.T, name, text string, opts hlsl.Options) []byte {
+	t.Helper()
+	opts.Profile = computeProfile
+	result, err := compile.Compile(name, []byte(text), compile.Options{
+		Target: compile.SPIRV, HLSL: opts, SPIRV: spirv.Options{Target: spirv.Vulkan1_2, Unoptimized: opts.Unoptimized},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Binary
+}
+
+// runExpectations executes a shader that includes expect.hlsli.
+func runExpectations(t *testing.T, module []byte, text string) {
+	t.Helper()
+	out := vktest.Run(t, vktest.Dispatch{Module: module, Buffers: []vktest.Buffer{
+		{Binding: 0, Data: make([]byte, 4096)}, {Binding: 1, Data: make([]byte, 256)},
+	}})
+	results, lines := vktest.Values[uint32](out[0]), strings.Split(text, "\n")
+	if written := strings.Count(text, " EXPECT(") + strings.Count(text, " NEAR("); int(results[1]) != written {
+		t.Errorf("%d checks ran, of %d", results[1], written)
+	}
+	for _, line := range results[3:][:results[2]] {
+		t.Errorf("line %d failed: %s", line, lines[line-1])
+	}
+}
+
+func eachRunFile(t *testing.T, test func(t *testing.T, path, text string, version hlsl.Version)) {
+	paths, _ := filepath.Glob("testdata/run/*.hlsl")
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		version := hlsl.Version2021
+		if strings.Contains(path, "2018") {
+			version = hlsl.Version2018
+		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			test(t, path, string(text), version)
+		})
+	}
+}
+
+func TestExecution(t *testing.T) {
+	eachRunFile(t, func(t *testing.T, path, text string, version hlsl.Version) {
+		for _, plain := range []bool{false, true} {
+			runExpectations(t, compileCompute(t, path, text, hlsl.Options{Version: version, Unoptimized: plain}), text)
+		}
+	})
+}
+
+// TestDXCMeetsTheExpectations checks the tests themselves. No distribution packages dxc, so CI may lack it.
+func TestDXCMeetsTheExpectations(t *testing.T) {
+	dxc, err := exec.LookPath("dxc")
+	if err != nil {
+		t.Skip("dxc is not installed")
+	}
+	eachRunFile(t, func(t *testing.T, path, text string, version hlsl.Version) {
+		text = regexp.MustCompile(".*// not for dxc.*").ReplaceAllString(text, "")
+		object := filepath.Join(t.TempDir(), "out.spv")
+		args := []string{
+			"-spirv", "-fspv-target-env=vulkan1.2", "-T", "cs_6_6", "-HV", fmt.Sprint(version),
+			"-I", filepath.Dir(path), "-Fo", object, reftool.File(t, "test.hlsl", []byte(text)),
+		}
+		if out, err := exec.Command(dxc, args...).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		module, err := os.ReadFile(object)
+		if err != nil {
+			t.Fatal(err)
+		}
+		runExpectations(t, module, text)
+	})
+}

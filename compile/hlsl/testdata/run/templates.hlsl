@@ -1,0 +1,68 @@
+#include "expect.hlsli"
+
+template <typename T> T twice(T x) { return x + x; }
+template <> bool twice<bool>(bool x) { return !x; }
+template <typename T, int N> T total(vector<T, N> v) { return dot(v, (vector<T, N>)1); }
+template <typename T, int N> int count(T values[N]) { return N; }
+template <typename To, typename From> To as(From x) { return (To)x; }
+
+template <int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
+template <> struct Factorial<0> { static const int value = 1; };
+
+template <typename A, typename B> struct Same { static const bool value = false; };
+template <typename A> struct Same<A, A> { static const bool value = true; };
+template <bool B, typename T = void> struct EnableIf {};
+template <typename T> struct EnableIf<true, T> { using type = T; };
+template <typename T> typename EnableIf<Same<T, float>::value, int>::type pick(T x) { return 1; }
+template <typename T> typename EnableIf<!Same<T, float>::value, int>::type pick(T x) { return 2; }
+
+template <typename T, uint Size = 4> struct Stack {
+  T items[Size];
+  uint size;
+  void push(T item) { items[size++] = item; }
+  T pop();
+  template <typename U> U top() { return (U)items[size - 1]; }
+  T operator[](uint i) { return items[i]; }
+  void neverUsed() { items.noSuchMember(); }
+};
+template <typename T, uint Size> T Stack<T, Size>::pop() { return items[--size]; }
+template <typename T> using Two = Stack<T, 2>;
+
+struct Complex {
+  float re, im;
+  Complex operator*(Complex other) {
+    Complex product = {re * other.re - im * other.im, re * other.im + im * other.re};
+    return product;
+  }
+  Complex operator+(Complex other) {
+    Complex sum = {re + other.re, im + other.im};
+    return sum;
+  }
+  bool operator==(Complex other) { return re == other.re && im == other.im; }
+  float operator()(float t) { return re + im * t; }
+};
+
+template <typename Buffer> uint first(Buffer b) { return b.template Load<uint>(0); }
+
+void test() {
+  EXPECT(twice(3 + Z) == 6 && twice(1.5) == 3 && !twice(Z == 0) && twice<int>(2.9) == 4);
+  EXPECT(total(int3(1, 2, 3) + Z) == 6);
+  float five[5];
+  EXPECT(count(five) == 5 && as<int>(2.5 + Z) == 2);
+  int sized[Factorial<3>::value];
+  EXPECT(count(sized) == 6);
+  EXPECT(pick(1.0f) == 1 && pick(1u) == 2);
+  EXPECT(Same<vector<float, 2>, float2>::value && !Same<int, uint>::value);
+
+  Stack<float> stack = (Stack<float>)0;
+  stack.push(1.5);
+  stack.push(2.5 + Z);
+  EXPECT(stack.top<int>() == 2 && stack[0] == 1.5 && stack.pop() == 2.5 && stack.size == 1);
+  Two<Stack<int, 1> > nested = (Two<Stack<int, 1> >)0;
+  EXPECT(sizeof(nested) == 20);
+
+  Complex i = {0, 1 + Z}, minusTwo = {-2, 0};
+  EXPECT(twice(i * i) == minusTwo && i(3) == 3);
+  scratch.Store(0, 42);
+  EXPECT(first(scratch) == 42);
+}
