@@ -1,0 +1,56 @@
+package bundle
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// SectionName is the section of a host binary that holds its bundles, one for each source file.
+const SectionName = ".hip_fatbin"
+
+// Placed is a bundle in a section. Host code holds its address, so it cannot move.
+type Placed struct {
+	Offset uint64
+	*Bundle
+}
+
+// ParseSection reads the bundles of a section, which starts at offset base of its file.
+func ParseSection(data []byte, base int) ([]Placed, error) {
+	var list []Placed
+	for rest := data; ; {
+		if rest = bytes.TrimLeft(rest, "\x00"); len(rest) == 0 {
+			return list, nil
+		}
+		offset := len(data) - len(rest)
+		b, size, err := parse(rest, base+offset)
+		if err != nil {
+			return nil, err
+		}
+		list, rest = append(list, Placed{uint64(offset), b}), rest[size:]
+	}
+}
+
+// MarshalSection returns a section's bytes, up to the end of its last bundle.
+// It fails if a bundle runs into the next.
+func MarshalSection(list []Placed) ([]byte, error) {
+	var w container.Writer
+	for i, p := range list {
+		if err := container.FileSize.Check(int(p.Offset)); err != nil {
+			return nil, err
+		}
+		if uint64(len(w)) > p.Offset {
+			start := list[i-1].Offset
+			return nil, fmt.Errorf("the bundle at offset 0x%X needs %d bytes, but the next one leaves it %d and cannot move",
+				start, uint64(len(w))-start, int64(p.Offset-start))
+		}
+		data, err := p.MarshalBinary()
+		if err != nil {
+			return nil, err
+		}
+		w.Fill(int(p.Offset)-len(w), 0)
+		w.Bytes(data)
+	}
+	return w, nil
+}

@@ -1,0 +1,142 @@
+package elfobj
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// Packing is the way a writer arranges a string table.
+type Packing uint8
+
+// The packings.
+const (
+	DefaultPacking Packing = iota // whichever the caller's usual writer has
+	TailMerged                    // sorted by their ends, so that a string can be the tail of another
+	InOrder                       // in order of first use
+	Repeated                      // in order, once for each use
+)
+
+// Strings says how to arrange a string table, whatever names it comes to hold.
+type Strings struct {
+	Packing Packing
+	// Seed lists strings that the table starts with, used or not. It describes a table that no packing explains.
+	Seed []string
+}
+
+// Build returns a table that holds names, and where each name is in it.
+func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []uint32) {
+	w := container.Writer{0}
+	places := make(map[string][]uint32, len(names))
+	add := func(s string) {
+		places[s] = append(places[s], uint32(len(w)))
+		w.CString(s)
+	}
+	for _, s := range t.Seed {
+		add(s)
+	}
+	packing := cmp.Or(t.Packing, usual)
+	if packing == TailMerged {
+		// In this order a string comes straight after one that ends with it, if there is one.
+		sorted := slices.Concat(t.Seed, names)
+		slices.SortFunc(sorted, compareEnds)
+		for i, s := range sorted {
+			switch {
+			case s == "" || places[s] != nil:
+			case i > 0 && strings.HasSuffix(sorted[i-1], s):
+				places[s] = []uint32{places[sorted[i-1]][0] + uint32(len(sorted[i-1])-len(s))}
+			default:
+				add(s)
+			}
+		}
+	}
+	offsets = make([]uint32, len(names))
+	for i, s := range names {
+		if s == "" {
+			continue
+		}
+		if len(places[s]) == 0 {
+			add(s)
+		}
+		offsets[i] = places[s][0]
+		if packing == Repeated {
+			places[s] = places[s][1:]
+		}
+	}
+	return w, offsets
+}
+
+// compareEnds orders strings by their bytes from last to first, descending.
+func compareEnds(a, b string) int {
+	for i, j := len(a)-1, len(b)-1; i >= 0 && j >= 0; i, j = i-1, j-1 {
+		if a[i] != b[j] {
+			return cmp.Compare(b[j], a[i])
+		}
+	}
+	return cmp.Compare(len(b), len(a))
+}
+
+// DescribeStrings finds the simplest arrangement that builds a table with names at the given offsets.
+func DescribeStrings(data []byte, names []string, offsets []uint32, usual Packing) (t Strings, ok bool) {
+	seeds := [][]string{nil}
+	if len(data) > 1 {
+		seeds = append(seeds, strings.Split(string(data[1:len(data)-1]), "\x00"))
+	}
+	for _, seed := range seeds {
+		for _, packing := range [...]Packing{DefaultPacking, InOrder, Repeated, TailMerged} {
+			t = Strings{packing, seed}
+			if d, o := t.Build(names, usual); bytes.Equal(d, data) && slices.Equal(o, offsets) {
+				return t, true
+			}
+		}
+	}
+	return t, false
+}
+
+// stringReader reads names out of a string table.
+type stringReader struct {
+	section *Section
+	text    string
+	// budget bounds the names' total length: many records that share one long string
+	// would otherwise make a dump quadratic in the file's size.
+	budget int
+	err    error
+}
+
+func newStringReader(s *Section, records int) *stringReader {
+	return &stringReader{section: s, text: string(s.Data), budget: 64*len(s.Data) + 256*records}
+}
+
+func (r *stringReader) at(offset uint32) string {
+	if offset == 0 || r.err != nil {
+		return ""
+	}
+	name, _, ended := strings.Cut(r.text[min(int(offset), len(r.text)):], "\x00")
+	if r.budget -= len(name); r.budget < 0 {
+		r.err = container.Errorf("string table", int(r.section.Offset), "too many names share the same bytes")
+	} else if !ended {
+		r.err = container.Errorf("string table", int(r.section.Offset), "no string starts at its offset %d", offset)
+	}
+	return name
+}
+
+// Link returns the section that s links to, or an empty one.
+func (f *File) Link(s *Section) *Section {
+	if int(s.Link) < len(f.Sections) {
+		return f.Sections[s.Link]
+	}
+	return &Section{}
+}
+
+// StringsAt reads strings from the table that s links to.
+func (f *File) StringsAt(s *Section, offsets []uint32) ([]string, error) {
+	r := newStringReader(f.Link(s), len(offsets))
+	names := make([]string, len(offsets))
+	for i, offset := range offsets {
+		names[i] = r.at(offset)
+	}
+	return names, r.err
+}

@@ -1,0 +1,469 @@
+package hsaco
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// fitter takes the linker through its steps, and before each one gives the Object whatever
+// that step needs to come out as in the file. The linker's sections are the file's, in order.
+type fitter struct {
+	*linker
+	want *elfobj.File
+}
+
+// fit completes the Object, drops what it need not state, and checks that it links to data.
+func (r *reader) fit(data []byte) error {
+	o := r.object
+	for _, name := range o.usualSections() {
+		if !slices.Contains(r.keys, name) {
+			o.Layout.Omit = append(o.Layout.Omit, name)
+		}
+	}
+	l, err := plan(o, r.surveys)
+	if err != nil {
+		return container.Errorf("code object", 0, "%v", err)
+	}
+	if len(l.sections) != len(r.file.Sections)-1 {
+		return container.Errorf("section headers", int(r.file.SectionsAt), "a section that the others call for is missing")
+	}
+	f := fitter{l, r.file}
+	if err := f.fitTables(); err != nil {
+		return err
+	}
+	if err := f.fitLayout(); err != nil {
+		return err
+	}
+	f.fitRelocations()
+	for _, k := range l.kernels {
+		k.simplify()
+	}
+	for i := range o.Functions {
+		(*kernel)(nil).simplifyResources(o.Functions[i].Resources)
+	}
+	f.simplifySections()
+	return r.verify(data)
+}
+
+func (r *reader) verify(data []byte) error {
+	l, err := plan(r.object, r.surveys)
+	if err == nil {
+		r.object.AllowInvalid = l.check() != nil
+		err = l.finish()
+	}
+	var linked []byte
+	if err == nil {
+		linked, err = l.file.MarshalBinary()
+	}
+	if err != nil {
+		return container.Errorf("code object", 0, "%v", err)
+	}
+	if !bytes.Equal(linked, data) {
+		return r.difference(&l.file)
+	}
+	layout := l.fingerprint()
+	settle := func(f *Fingerprint) {
+		if *f == toBePinned {
+			*f = layout
+		}
+	}
+	for i := range l.Sections {
+		settle(&l.Sections[i].Pinned)
+	}
+	for i := range l.Variables {
+		settle(&l.Variables[i].Pinned)
+	}
+	for _, p := range l.pieces {
+		if p.function == nil {
+			continue
+		}
+		for i := range p.function.Code.Pins {
+			settle(&p.function.Code.Pins[i].Layout)
+		}
+		if err := p.checkSpelling(l.surveys[p.function]); err != nil {
+			return container.Errorf("section "+spell(p.section.Name), int(p.section.Offset+p.offset), "%v", err)
+		}
+	}
+	return nil
+}
+
+// difference says where the file departs from what the linker makes.
+func (r *reader) difference(linked *elfobj.File) error {
+	for i, s := range r.file.Sections {
+		if i >= len(linked.Sections) || !bytes.Equal(s.Data, linked.Sections[i].Data) {
+			return unsupported(s, "its content is not what the rest of the file calls for")
+		}
+	}
+	return container.Errorf("ELF header", 0, "the headers or the padding are not as a linker leaves them")
+}
+
+// checkSpelling makes sure that each reference in code reads back from its text as it is.
+func (p *piece) checkSpelling(survey *survey) error {
+	var in isa.Inst
+	var end uint32
+	for _, ref := range p.refs {
+		at := ref.Offset &^ 3
+		for !survey.starts(uint64(at)) {
+			at -= 4
+		}
+		size := uint32(p.isa.Decode(p.data[at:], &in))
+		ok := size > 0 && at >= end
+		if end = at + size; ok && ref.Type == Branch {
+			ok = ref.Offset == at && labelSlot(&in) >= 0
+		} else if ok = ok && symbolize(p.isa, &in, at, size, &ref); ok {
+			a := NewAssembler(p.isa)
+			for i := range a.pc {
+				a.pc[i] = 1
+			}
+			_, err := a.instruction(string(p.isa.AppendText(nil, &in)), 0, &in)
+			ok = err == nil && bytes.Equal(a.code.Bytes, p.data[at:end]) && len(a.code.Refs) == 1
+		}
+		if !ok {
+			return p.errorf("the reference to %s at offset %#x is not an operand", spell(ref.Symbol), ref.Offset)
+		}
+	}
+	return nil
+}
+
+// findPermutation returns the Permutation that turns usual into want, or nil if none is needed or none does.
+func findPermutation[K comparable](usual, want []K) Permutation {
+	if len(usual) != len(want) || slices.Equal(usual, want) {
+		return nil
+	}
+	places := make(map[K][]int, len(usual))
+	for i, key := range usual {
+		places[key] = append(places[key], i)
+	}
+	p := make(Permutation, len(want))
+	for i, key := range want {
+		if len(places[key]) == 0 {
+			return nil
+		}
+		p[i], places[key] = places[key][0], places[key][1:]
+	}
+	return p
+}
+
+// symbolKey identifies a symbol, whatever the layout.
+type symbolKey struct {
+	name    string
+	binding elf.SymBind
+	typ     elf.SymType
+	at      spot
+}
+
+func keysOf(symbols []*symbol) []symbolKey {
+	keys := make([]symbolKey, len(symbols))
+	for i, s := range symbols {
+		if keys[i] = (symbolKey{s.Name, s.Binding, s.Type, spot{}}); s.at.section != nil {
+			keys[i].at = spot{s.at.section.index, s.at.offset}
+		}
+	}
+	return keys
+}
+
+func (f fitter) wantedKeys(symbols []elfobj.Symbol) []symbolKey {
+	keys := make([]symbolKey, len(symbols))
+	for i, s := range symbols {
+		if keys[i] = (symbolKey{s.Name, s.Binding, s.Type, spot{}}); s.InSection() {
+			keys[i].at = spot{int(s.Section), s.Value - f.want.Sections[s.Section].Address}
+		}
+	}
+	return keys
+}
+
+func byNameOffset(symbols []elfobj.Symbol) []elfobj.Symbol {
+	return slices.SortedStableFunc(slices.Values(symbols), func(a, b elfobj.Symbol) int { return cmp.Compare(a.NameAt, b.NameAt) })
+}
+
+// wantedSymbols returns the entries of one of the file's tables, without the null one.
+func (f fitter) wantedSymbols(name string) ([]elfobj.Symbol, error) {
+	s := f.byName[name]
+	if s == nil {
+		return nil, nil
+	}
+	symbols, err := f.want.Symbols(f.want.Sections[s.index])
+	return symbols[min(1, len(symbols)):], err
+}
+
+// fitTables fits the order of the symbols, the hash tables and the string tables.
+func (f fitter) fitTables() error {
+	static, err := f.wantedSymbols(".symtab")
+	dynamic, dynamicErr := f.wantedSymbols(".dynsym")
+	if err = cmp.Or(err, dynamicErr); err != nil {
+		return err
+	}
+	if s := f.byName[".symtab"]; s != nil {
+		// A linker writes the names first, and only then moves the local symbols to the front.
+		order, binding := byNameOffset(static), func(s elfobj.Symbol) elf.SymBind { return s.Binding }
+		if f.Relocatable || !slices.Equal(localsFirst(order, binding), static) {
+			order = static
+		}
+		usual := keysOf(f.symbols)
+		if !f.Relocatable || !slices.Equal(keysOf(localsFirst(f.symbols, (*symbol).binding)), f.wantedKeys(static)) {
+			s.spec.Order = findPermutation(usual, f.wantedKeys(order))
+		}
+	}
+	if s := f.byName[".dynsym"]; s != nil {
+		f.fitHashes(len(dynamic))
+		for _, order := range [...][]elfobj.Symbol{byNameOffset(dynamic), dynamic} {
+			s.spec.Order = findPermutation(keysOf(f.exportedSymbols()), f.wantedKeys(order))
+			if f.orderSymbols() == nil && slices.Equal(keysOf(f.dynamic), f.wantedKeys(dynamic)) {
+				break
+			}
+		}
+	}
+	if err := f.orderSymbols(); err != nil {
+		return err
+	}
+	if !slices.Equal(keysOf(f.dynamic), f.wantedKeys(dynamic)) || static != nil && len(static) != len(f.static) {
+		return container.Errorf("symbol tables", 0, "they do not agree with each other")
+	}
+	f.fitStrings(static, dynamic)
+	return f.sizeTables()
+}
+
+func (f fitter) fitHashes(symbols int) {
+	if s := f.byName[".hash"]; s != nil {
+		table, _ := f.want.Sections[s.index].Hash()
+		s.spec.Hash.Buckets = unless(uint32(len(table.Buckets)), uint32(1+symbols))
+	}
+	if s := f.byName[".gnu.hash"]; s != nil {
+		table, _ := f.want.Sections[s.index].GNUHash()
+		if len(table.Buckets) == 0 {
+			s.spec.Content = f.want.Sections[s.index].Data
+		}
+		usual := elfobj.UsualGNUHashShape(len(table.Values))
+		s.spec.Hash = elfobj.GNUHashShape{
+			Buckets: unless(uint32(len(table.Buckets)), usual.Buckets), Shift: unless(table.Shift, usual.Shift),
+			BloomWords: unless(uint32(len(table.Bloom)), usual.BloomWords),
+		}
+	}
+}
+
+func (f fitter) fitStrings(static, dynamic []elfobj.Symbol) {
+	// Give every user of a name the file's offset, and read them back table by table.
+	for _, s := range f.sections {
+		s.NameAt = f.want.Sections[s.index].NameAt
+	}
+	for i := range static {
+		f.static[i].NameAt = static[i].NameAt
+	}
+	for i := range dynamic {
+		f.dynamic[i].dynamicNameAt = dynamic[i].NameAt
+	}
+	if f.listDynamicEntries(); f.entries != nil {
+		list, _ := f.want.Sections[f.byName[".dynamic"].index].DynamicEntries()
+		for i := range min(len(list), len(f.entryNames)) {
+			f.entryNames[i] = uint32(list[i].Value)
+		}
+	}
+	for _, s := range f.sections {
+		if s.Type != elf.SHT_STRTAB {
+			continue
+		}
+		describe := func(uses []nameUse) (elfobj.Strings, bool) {
+			names, offsets := make([]string, len(uses)), make([]uint32, len(uses))
+			for i, u := range uses {
+				names[i], offsets[i] = u.name, *u.at
+			}
+			return elfobj.DescribeStrings(f.want.Sections[s.index].Data, names, offsets, f.usualPacking(s))
+		}
+		usual := f.namesIn(s)
+		var ok bool
+		if s.spec.Strings, ok = describe(usual); ok && s.spec.Strings.Seed == nil {
+			continue
+		}
+		sorted := slices.SortedStableFunc(slices.Values(usual), func(a, b nameUse) int { return cmp.Compare(*a.at, *b.at) })
+		if strings, sortedOK := describe(sorted); sortedOK && (strings.Seed == nil || !ok) {
+			s.spec.Strings, s.spec.Order = strings, findPermutation(usual, sorted)
+		}
+	}
+}
+
+// fitLayout fits the program headers, the order of the sections' bytes and the gaps between them.
+func (f fitter) fitLayout() error {
+	if segments := f.wantedSegments(); !slices.Equal(segments, f.usualSegments()) {
+		f.Layout.Segments = segments
+	}
+	usual := f.usualFileOrder()
+	f.Layout.FileOrder = findPermutation(usual, slices.SortedStableFunc(slices.Values(usual), func(a, b *section) int {
+		x, y := f.want.Sections[a.index], f.want.Sections[b.index]
+		if !f.Relocatable && (a.Allocated() || b.Allocated()) {
+			return cmp.Compare(bit(b.Allocated()), bit(a.Allocated()))
+		}
+		return cmp.Or(cmp.Compare(x.Offset, y.Offset), cmp.Compare(x.End(), y.End()))
+	}))
+	p, err := f.newPlacer(f.segments())
+	if err != nil {
+		return container.Errorf("program headers", int(f.want.SegmentsAt), "%v", err)
+	}
+	for _, s := range f.fileOrder() {
+		want := f.want.Sections[s.index]
+		// short says by how much the section would come too early.
+		short := func(newPage bool) int64 {
+			address, offset := p.position(s, newPage, 0)
+			if p.loads[s] != nil {
+				return int64(want.Address - address)
+			}
+			return int64(want.Offset - offset)
+		}
+		gap := short(false)
+		if s.spec.NewPage = gap < 0 || gap > 0 && short(true) == 0; s.spec.NewPage {
+			gap = short(true)
+		}
+		if s.spec.Gap = uint64(max(gap, 0)); p.place(s) != nil || s.Offset != want.Offset || s.Address != want.Address {
+			return unsupported(want, "it is not where a linker would put it")
+		}
+	}
+	if n := len(f.want.Fills); n > 0 && f.want.Fills[n-1].Offset > f.want.SectionsAt {
+		f.Layout.Trailer = f.want.Fills[n-1].Data
+	}
+	return nil
+}
+
+func (f fitter) wantedSegments() (list []Segment) {
+	for _, h := range f.want.Segments {
+		p := Segment{Type: h.Type, Flags: h.Flags, Align: h.Align}
+		var end uint64
+		for _, s := range f.sections {
+			want := f.want.Sections[s.index]
+			// An empty section on the edge between two segments belongs with its like.
+			unlike := want.Size == 0 && (h.Type != elf.PT_LOAD && h.Type != elf.PT_GNU_RELRO || h.Type == elf.PT_LOAD && segmentFlags(s) != h.Flags)
+			if s.Allocated() && h.Covers(want) && !unlike {
+				p.First, p.Last, end = cmp.Or(p.First, s.key), s.key, want.Address+want.Size
+			}
+		}
+		atPageEnd := p.First != "" && h.VAddr+h.MemSize == container.AlignUp(end, pageSize)
+		p.ToPageEnd = atPageEnd && (h.Type == elf.PT_GNU_RELRO || end%pageSize != 0)
+		list = append(list, p)
+	}
+	return list
+}
+
+func (f fitter) fitRelocations() {
+	for _, s := range f.sections {
+		if s.Type == elf.SHT_RELA {
+			want, _ := f.want.Sections[s.index].Relocations()
+			s.spec.Order = findPermutation(f.usualRelocations(s), want)
+		}
+	}
+}
+
+// simplify drops from a whole descriptor the fields that are computed, and the ones that are zero as usual.
+func (k *kernel) simplify() {
+	k.simplifyResources(k.Resources)
+	stated := func(key string) bool { return k.Metadata.Get(key).Kind != NilKind }
+	var redundant []string
+	for _, f := range k.form.fields {
+		value, has := k.Descriptor[f.name]
+		drop := has && value == k.derived.or(f.name, uint64(f.usual))
+		switch f.name {
+		case "accum_offset", "user_sgpr_count", "kernel_code_entry_byte_offset", "wavefront_size",
+			"amd_machine_version_major", "amd_machine_version_minor", "amd_machine_version_stepping":
+		case vgprBlocks:
+			drop = drop && k.checkVGPRCount() == nil && (k.usage.Indexed == "" || stated(".vgpr_count"))
+		case sgprBlocks:
+			drop = drop && k.checkSGPRCount() == nil
+		case inlineVGPRs, inlineSGPRs:
+			drop = false
+		case "wavefront_size32":
+			drop = drop && k.number(".wavefront_size", 0) == uint64(k.lanes)
+		case "kernarg_size":
+			drop = drop && (value == 0 || stated(".kernarg_segment_size"))
+		default:
+			drop = drop && (value == 0 || stated("."+f.name))
+		}
+		if drop {
+			redundant = append(redundant, f.name)
+		}
+	}
+	for _, name := range redundant {
+		delete(k.Descriptor, name)
+	}
+}
+
+func (k *kernel) simplifyResources(resources []Resource) {
+	computed := make([]bool, len(resources))
+	for i, r := range resources {
+		computed[i] = *r.Value == k.resource(r.Name)
+	}
+	for i := range resources {
+		if computed[i] {
+			resources[i].Value = nil
+		}
+	}
+}
+
+// simplifySections clears the fields that follow from a section's name, and then drops the
+// sections that are left with nothing to say and would stand where they do anyway.
+func (f fitter) simplifySections() {
+	var listed, unlisted []*section
+	for _, s := range f.sections {
+		f.simplifySection(s)
+		implied := len(s.pieces) > 0 && s.group == nil || slices.Contains(f.usualSections(), s.key) || s.key == ".rela.dyn" && len(s.relocations) > 0
+		switch bare := reflect.DeepEqual(*s.spec, Section{Name: s.key}); {
+		case bare && implied:
+			unlisted = append(unlisted, s)
+		case bare && s.group == nil && s.index > 1 && f.sections[s.index-2].rela == s:
+			s.listed = false
+		default:
+			listed = append(listed, s)
+		}
+	}
+	// The linker meets the sections with blocks first, which decides between equal ranks.
+	created := make(map[*section]int, len(f.created))
+	for i, s := range f.created {
+		created[s] = i
+	}
+	slices.SortFunc(unlisted, func(a, b *section) int { return cmp.Compare(created[a], created[b]) })
+	if merged := f.merge(listed, unlisted); slices.IsSortedFunc(merged, func(a, b *section) int { return cmp.Compare(a.index, b.index) }) {
+		for _, s := range unlisted {
+			s.listed = false
+		}
+	}
+	var specs []Section
+	for _, s := range f.sections {
+		if s.listed {
+			specs = append(specs, *s.spec)
+		}
+	}
+	f.Sections = specs
+}
+
+func (f fitter) simplifySection(s *section) {
+	spec, usual := s.spec, f.usualHeader(s)
+	spec.Type = unless(spec.Type, usual.Type)
+	if *spec.Flags == usual.Flags {
+		spec.Flags = nil
+	}
+	if *spec.Align == usual.Align {
+		spec.Align = nil
+	}
+	if *spec.EntrySize == usual.EntrySize {
+		spec.EntrySize = nil
+	}
+	if len(spec.Content) == 0 {
+		spec.Content = nil
+	}
+	if s.key == ".note" && reflect.DeepEqual(spec.Notes, f.usualNotes()) {
+		spec.Notes = nil
+	}
+	if slices.Equal(spec.Entries, f.completeEntries(nil)) {
+		spec.Entries = nil
+	}
+	switch s.Type {
+	case elf.SHT_GROUP:
+		spec.Info = unless(spec.Info, f.firstBlock(s))
+	case elf.SHT_SYMTAB:
+		spec.Info = unless(spec.Info, strconv.Itoa(int(elfobj.CountLocals(entries(f.static)))))
+	}
+}

@@ -1,0 +1,335 @@
+package hsaco
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// kernel is a Kernel with everything filled in. Facts flow one way: from the code to the
+// register counts, from those to the metadata, and from that to the descriptor and the
+// resource symbols. A value stated at any step replaces the one that would arrive there.
+type kernel struct {
+	*Kernel
+	object    *Object
+	processor *isa.Processor
+	lanes     int
+	form      descriptorForm
+	usage     Usage // of the kernel and all that it can call
+
+	vgprs, agprs, sgprs uint64
+	metadata            Value
+	derived             Descriptor
+	descriptor          []byte
+}
+
+func (o *Object) inline(k *Kernel) bool { return k.InlineDescriptor || o.version() == 2 }
+
+func (o *Object) hasSeparateDescriptor(k *Kernel) bool { return o.ABI == HSA && !o.inline(k) }
+
+func (k *kernel) resolve() (err error) {
+	if k.Metadata.Kind != NilKind && k.Metadata.Kind != MapKind {
+		return fmt.Errorf("the metadata must be a map")
+	}
+	k.countRegisters()
+	k.completeMetadata()
+	k.deriveDescriptor()
+	k.descriptor, err = k.form.encode(k.Descriptor, k.derived)
+	return err
+}
+
+// field returns the value that the descriptor gets.
+func (k *kernel) field(name string) uint64 { return k.Descriptor.or(name, k.derived[name]) }
+
+// number returns a number that the metadata states.
+func (k *kernel) number(key string, otherwise uint64) uint64 {
+	if v := k.Metadata.Get(key); v.Kind == UintKind || v.Kind == BoolKind {
+		return v.Bits
+	}
+	return otherwise
+}
+
+// totalVGPRs returns what .vgpr_count says of code that names so many registers of each kind.
+func (k *kernel) totalVGPRs(vgprs, agprs uint64) uint64 {
+	if agprs > 0 && k.processor.Has(isa.UnifiedVGPRs) {
+		return container.AlignUp(vgprs, 4) + agprs
+	}
+	return max(vgprs, agprs)
+}
+
+// plainVGPRs is the reverse of totalVGPRs, as far as there is one.
+func (k *kernel) plainVGPRs() uint64 {
+	if k.processor.Has(isa.UnifiedVGPRs) {
+		return k.vgprs - min(k.agprs, k.vgprs)
+	}
+	return k.vgprs
+}
+
+// extraSGPRs counts the special registers that take up the end of a wave's allocation.
+func (k *kernel) extraSGPRs(vcc, flatScratch bool) uint64 {
+	switch p := k.processor; {
+	case p.Generation >= isa.GFX10:
+	case p.Generation >= isa.GFX8 && (flatScratch || p.Has(isa.ArchitectedFlatScratch)):
+		return 6
+	case flatScratch, p.Has(isa.XNACK) && k.object.Target.XNACK != Off:
+		return 4
+	}
+	return 2 * bit(vcc)
+}
+
+var userSGPRs = [...]struct {
+	field string
+	count uint64
+}{
+	{"user_sgpr_private_segment_buffer", 4}, {"user_sgpr_dispatch_ptr", 2}, {"user_sgpr_queue_ptr", 2},
+	{"user_sgpr_kernarg_segment_ptr", 2}, {"user_sgpr_dispatch_id", 2}, {"user_sgpr_flat_scratch_init", 2},
+	{"user_sgpr_private_segment_size", 1}, {"user_sgpr_kernarg_preload_length", 1},
+	{"user_sgpr_grid_workgroup_count_x", 1}, {"user_sgpr_grid_workgroup_count_y", 1}, {"user_sgpr_grid_workgroup_count_z", 1},
+}
+
+// countRegisters takes the counts that are stated, and works out the others from the code
+// and from the registers that the hardware fills before it starts.
+func (k *kernel) countRegisters() {
+	const fixedSGPRs = 96
+	hasArguments := len(k.Metadata.Get(".args").Items) > 0 || k.number(".kernarg_segment_size", 0) > 0
+	scratch := k.number(".private_segment_fixed_size", k.Descriptor["private_segment_fixed_size"])
+	k.derived = Descriptor{
+		"user_sgpr_kernarg_segment_ptr": bit(hasArguments),
+		"uses_dynamic_stack":            k.number(".uses_dynamic_stack", 0),
+	}
+	k.derived["enable_private_segment"] = bit(scratch > 0 || k.field("uses_dynamic_stack") != 0)
+	var user uint64
+	for _, u := range &userSGPRs {
+		user += u.count * k.field(u.field)
+	}
+	k.derived["user_sgpr_count"] = user
+
+	sgprs := k.field("user_sgpr_count") + k.Descriptor.or("system_sgpr_workgroup_id_x", 1) +
+		k.field("system_sgpr_workgroup_id_y") + k.field("system_sgpr_workgroup_id_z") + k.field("system_sgpr_workgroup_info")
+	vgprs := uint64(1)
+	if !k.processor.Has(isa.ArchitectedFlatScratch) {
+		sgprs += k.field("enable_private_segment")
+	}
+	if !k.processor.Has(isa.PackedWorkItemID) {
+		vgprs += k.field("system_vgpr_workitem_id")
+	}
+	flatScratch := k.usage.FlatScratch || k.field("user_sgpr_flat_scratch_init") != 0
+	if sgprs = max(sgprs, k.usage.SGPRs) + k.extraSGPRs(k.usage.VCC, flatScratch); k.processor.Has(isa.FixedSGPRCount) {
+		sgprs = max(sgprs, fixedSGPRs)
+	}
+	k.sgprs = k.Descriptor.or(inlineSGPRs, k.number(".sgpr_count", sgprs))
+	k.agprs = k.number(".agpr_count", k.usage.AGPRs)
+	k.vgprs = k.Descriptor.or(inlineVGPRs, k.number(".vgpr_count", k.totalVGPRs(max(vgprs, k.usage.VGPRs), k.agprs)))
+}
+
+// filledKeys lists the keys that completeMetadata supplies, apart from .agpr_count and the arguments' .offset.
+var filledKeys = [...]string{
+	".name", ".symbol", ".sgpr_count", ".vgpr_count", ".wavefront_size", ".max_flat_workgroup_size",
+	".group_segment_fixed_size", ".private_segment_fixed_size", ".kernarg_segment_size", ".kernarg_segment_align",
+}
+
+func (k *kernel) completeMetadata() {
+	const maxWorkgroup = 1024
+	args := k.Metadata.Get(".args")
+	args.Items = slices.Clone(args.Items)
+	end, align := uint64(0), uint64(4)
+	for i, arg := range args.Items {
+		if arg.Kind != MapKind {
+			continue
+		}
+		// The metadata has no alignment, so an argument is taken to be a scalar or a vector.
+		size := arg.Get(".size").Uint()
+		natural := uint64(1) << bits.TrailingZeros64(size|16)
+		args.Items[i] = arg.withDefaults(Uint(container.AlignUp(end, natural)).As(".offset"))
+		end, align = max(end, args.Items[i].Get(".offset").Uint()+size), max(align, natural)
+	}
+	defaults := []Value{
+		String(k.symbolName()), String(k.symbolName() + descriptorSuffix), Uint(k.sgprs), Uint(k.vgprs),
+		Uint(uint64(k.lanes)), Uint(maxWorkgroup),
+		Uint(k.Descriptor["group_segment_fixed_size"]), Uint(k.Descriptor["private_segment_fixed_size"]),
+		Uint(k.Descriptor.or("kernarg_size", container.AlignUp(end, 4))), Uint(align),
+	}
+	for i, key := range &filledKeys {
+		defaults[i].Key = key
+	}
+	if k.processor.Has(isa.AGPRs) {
+		defaults = append(defaults, Uint(k.agprs).As(".agpr_count"))
+	}
+	if k.metadata = k.Metadata.withDefaults(defaults...); args.Kind == ListKind {
+		k.metadata.Set(".args", args)
+	}
+}
+
+// vgprGranule is the unit in which the descriptor counts vector registers.
+func (k *kernel) vgprGranule() uint64 {
+	switch {
+	case k.processor.Has(isa.ExtendedVGPRs):
+		return 16
+	case k.processor.Has(isa.UnifiedVGPRs), k.lanes == 32:
+		return 8
+	}
+	return 4
+}
+
+const (
+	sgprGranule  = 8
+	accumGranule = 4
+)
+
+func granulate(count, granule uint64) uint64 { return (max(count, 1) - 1) / granule }
+
+func (k *kernel) deriveDescriptor() {
+	d, p := k.derived, k.processor
+	d["group_segment_fixed_size"] = k.metadata.Get(".group_segment_fixed_size").Uint()
+	d["private_segment_fixed_size"] = k.metadata.Get(".private_segment_fixed_size").Uint()
+	d["kernarg_size"] = k.metadata.Get(".kernarg_segment_size").Uint()
+	d["wavefront_size32"] = bit(k.lanes == 32)
+	d["workgroup_processor_mode"] = k.number(".workgroup_processor_mode", bit(!p.Has(isa.ExtendedVGPRs)))
+	d[vgprBlocks] = granulate(k.vgprs, k.vgprGranule())
+	d["accum_offset"] = min(granulate(k.plainVGPRs(), accumGranule), 63)
+	if d[sgprBlocks] = 0; p.Generation < isa.GFX10 {
+		d[sgprBlocks] = granulate(k.sgprs, sgprGranule)
+	}
+	if k.form.size == inlineSize {
+		d[inlineVGPRs], d[inlineSGPRs] = k.vgprs, k.sgprs
+		d["amd_machine_version_major"], d["amd_machine_version_minor"] = uint64(p.Generation), uint64(p.Minor)
+		d["amd_machine_version_stepping"] = uint64(p.Stepping)
+		d["kernel_code_entry_byte_offset"] = inlineSize
+		d["wavefront_size"] = uint64(bits.TrailingZeros(uint(k.lanes)))
+	}
+}
+
+// resource returns the value of a resource symbol that states none.
+func (k *kernel) resource(name string) uint64 {
+	if k == nil {
+		return 0
+	}
+	switch name {
+	case "num_vgpr":
+		return k.plainVGPRs()
+	case "num_agpr":
+		return k.agprs
+	case "private_seg_size":
+		return k.metadata.Get(".private_segment_fixed_size").Uint()
+	case "has_dyn_sized_stack":
+		return k.number(".uses_dynamic_stack", 0)
+	case "numbered_sgpr":
+		flag := func(name string) bool {
+			return slices.ContainsFunc(k.Resources, func(r Resource) bool { return r.Name == name && r.Value != nil && *r.Value != 0 })
+		}
+		return k.sgprs - min(k.sgprs, k.extraSGPRs(flag("uses_vcc"), flag("uses_flat_scratch")))
+	}
+	return 0
+}
+
+func tooFew(needed uint64, what string, granted uint64, by string) error {
+	if needed <= granted {
+		return nil
+	}
+	return fmt.Errorf("the code needs %d %s, but %s grants %d; raise it, leave it out to have it computed, or set AllowInvalid",
+		needed, what, by, granted)
+}
+
+// checkVGPRCount compares the code with the count in the metadata.
+func (k *kernel) checkVGPRCount() error {
+	by := ".vgpr_count"
+	if _, stated := k.Descriptor[inlineVGPRs]; stated {
+		by = inlineVGPRs
+	}
+	return cmp.Or(
+		tooFew(k.totalVGPRs(k.usage.VGPRs, k.usage.AGPRs), "VGPRs", k.vgprs, by),
+		tooFew(k.usage.AGPRs, "AGPRs", k.agprs, ".agpr_count"),
+	)
+}
+
+func (k *kernel) neededSGPRs() uint64 {
+	if k.processor.Generation >= isa.GFX10 {
+		return k.usage.SGPRs
+	}
+	return k.usage.SGPRs + 2*bit(k.usage.VCC)
+}
+
+func (k *kernel) checkSGPRCount() error {
+	by := ".sgpr_count"
+	if _, stated := k.Descriptor[inlineSGPRs]; stated {
+		by = inlineSGPRs
+	}
+	return tooFew(k.neededSGPRs(), "SGPRs", k.sgprs, by)
+}
+
+// checkRegisters makes sure that the code stays inside what the hardware will allocate.
+// A descriptor field that is stated takes the place of the metadata's count.
+func (k *kernel) checkRegisters() error {
+	p, u := k.processor, k.usage
+	_, vgprsStated := k.Descriptor[vgprBlocks]
+	_, sgprsStated := k.Descriptor[sgprBlocks]
+	if _, inline := k.Descriptor[inlineVGPRs]; u.Indexed != "" && !vgprsStated && !inline && !k.Metadata.Has(".vgpr_count") {
+		return fmt.Errorf("the register counts cannot be computed from code that uses %s; state .vgpr_count", u.Indexed)
+	}
+	var errs []error
+	if !vgprsStated {
+		errs = append(errs, k.checkVGPRCount())
+	}
+	if !sgprsStated || p.Generation >= isa.GFX10 {
+		errs = append(errs, k.checkSGPRCount())
+	}
+	vgprs := max(u.VGPRs, u.AGPRs)
+	if p.Has(isa.UnifiedVGPRs) && u.AGPRs > 0 {
+		offset := (k.field("accum_offset") + 1) * accumGranule
+		errs, vgprs = append(errs, tooFew(u.VGPRs, "VGPRs below its AGPRs", offset, "accum_offset")), offset+u.AGPRs
+	}
+	if k.field("enable_dynamic_vgpr") == 0 {
+		errs = append(errs, tooFew(vgprs, "VGPRs", (k.field(vgprBlocks)+1)*k.vgprGranule(), vgprBlocks))
+	}
+	if p.Generation < isa.GFX10 {
+		granted := (k.field(sgprBlocks) + 1) * sgprGranule
+		if p.Generation >= isa.GFX8 {
+			granted = container.AlignUp(granted, 2*sgprGranule)
+		}
+		errs = append(errs, tooFew(k.neededSGPRs(), "SGPRs", granted, sgprBlocks))
+	}
+	return cmp.Or(errs...)
+}
+
+// overrides lists the stated descriptor fields that grant less than the metadata says.
+func (k *kernel) overrides() (warnings []error) {
+	for _, name := range [...]string{vgprBlocks, "group_segment_fixed_size", "private_segment_fixed_size"} {
+		if stated := k.field(name); stated < k.derived[name] {
+			warnings = append(warnings, &BlockError{&k.Block,
+				fmt.Errorf("the descriptor's %s is stated as %d, but the metadata calls for %d", name, stated, k.derived[name])})
+		}
+	}
+	return warnings
+}
+
+// KernelFacts is all that a file says about a kernel, stated or not.
+type KernelFacts struct {
+	Kernel   *Kernel
+	Metadata Value
+	// Descriptor has every field. It is nil for a PAL or Mesa shader, which has none.
+	Descriptor Descriptor
+	// Usage covers the kernel and the functions that it names.
+	Usage Usage
+	// Invalid says how the code exceeds the registers that it is granted, if it does.
+	Invalid error
+}
+
+// Facts works out each kernel's metadata and descriptor as MarshalBinary does.
+func (o *Object) Facts() ([]KernelFacts, error) {
+	l, err := plan(o, nil)
+	if err != nil {
+		return nil, err
+	}
+	facts := make([]KernelFacts, len(l.kernels))
+	for i, k := range l.kernels {
+		facts[i] = KernelFacts{Kernel: k.Kernel, Metadata: k.metadata, Usage: k.usage, Invalid: l.checkKernel(k)}
+		if o.ABI == HSA || o.inline(k.Kernel) {
+			facts[i].Descriptor = k.form.decode(k.descriptor)
+		}
+	}
+	return facts, nil
+}

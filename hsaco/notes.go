@@ -1,0 +1,135 @@
+package hsaco
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+)
+
+const kernelsKey = "amdhsa.kernels"
+
+func (n *Note) isMetadata() bool { return n.Name == "AMDGPU" && n.Type == NoteMetadata }
+
+// IsText reports whether the note's type says that it holds text.
+func (n *Note) IsText() bool {
+	return n.Name == "AMD" && (n.Type == NoteV2Metadata || n.Type == NoteISAName)
+}
+
+// usualNotes returns what .note holds unless it says otherwise.
+func (o *Object) usualNotes() []Note {
+	metadata, isaName := Note{Name: "AMDGPU", Type: NoteMetadata}, Note{Name: "AMD", Type: NoteISAName}
+	switch {
+	case o.version() == 2:
+		const vendor, architecture = "AMD\x00", "AMDGPU\x00"
+		p := o.Target.Processor
+		var w container.Writer
+		w.U16(uint16(len(vendor)))
+		w.U16(uint16(len(architecture)))
+		w.Bytes(elfobj.EncodeWords([]uint32{uint32(p.Generation), uint32(p.Minor), uint32(p.Stepping)}))
+		w.Text(vendor + architecture)
+		return []Note{
+			{Name: "AMD", Type: NoteVersion, Desc: elfobj.EncodeWords([]uint32{2, 1})},
+			{Name: "AMD", Type: NoteISAVersion, Desc: w},
+		}
+	case o.ABI == HSA:
+		return []Note{metadata}
+	case o.ABI == PAL:
+		return []Note{isaName, metadata}
+	}
+	return []Note{isaName}
+}
+
+func (l *linker) notesOf(s *section) []Note {
+	if s.key == ".note" && len(s.spec.Notes)+len(s.spec.Content) == 0 {
+		return l.usualNotes()
+	}
+	return s.spec.Notes
+}
+
+// notes returns a section's notes, with the generated ones filled in. Only .note has those.
+func (l *linker) notes(s *section) (list []elfobj.Note) {
+	generated := 0
+	for _, n := range l.notesOf(s) {
+		switch {
+		case n.Desc != nil || s.key != ".note":
+		case n.isMetadata():
+			if generated == 0 {
+				n.Metadata = l.Metadata
+			}
+			metadata := l.completeMetadata(n.Metadata, generated)
+			n.Desc = metadata.appendTo(nil, !n.Unsorted)
+			generated++
+		case n.Name == "AMD" && n.Type == NoteISAName:
+			n.Desc = []byte(l.isaName())
+		}
+		list = append(list, elfobj.Note{Name: n.Name, Type: n.Type, Desc: n.Desc})
+	}
+	return list
+}
+
+// usualMetadata returns the entries that an HSA metadata note has besides its kernels.
+func (o *Object) usualMetadata() []Value {
+	minor := uint64(min(max(o.version()-3, 0), 2))
+	entries := []Value{List(Uint(1), Uint(minor)).As("amdhsa.version")}
+	if o.version() >= 4 {
+		entries = append(entries, String(o.isaName()).As("amdhsa.target"))
+	}
+	return entries
+}
+
+func (l *linker) completeMetadata(stated Value, note int) Value {
+	if l.ABI != HSA {
+		return l.palMetadata(stated)
+	}
+	kernels := List()
+	for _, k := range l.kernels {
+		if k.Note == note {
+			kernels.Items = append(kernels.Items, k.metadata)
+		}
+	}
+	full := stated.withDefaults(append(l.usualMetadata(), kernels.As(kernelsKey))...)
+	if own := stated.Get(kernelsKey); own.Kind == ListKind {
+		full.Set(kernelsKey, List(slices.Concat(kernels.Items, own.Items)...))
+	}
+	return full
+}
+
+// checkNotes makes sure that metadata which is kept as text or bytes still goes with the kernels.
+func (l *linker) checkNotes() error {
+	s := l.byName[".note"]
+	if s == nil || l.ABI != HSA {
+		return nil
+	}
+	var opaque []byte
+	generated := 0
+	for _, n := range l.notesOf(s) {
+		switch {
+		case n.isMetadata() && n.Desc == nil:
+			generated++
+		case n.isMetadata():
+			opaque = append(opaque, n.Desc...)
+		case n.IsText() && n.Type == NoteV2Metadata:
+			opaque = append(opaque, n.Desc...)
+			for line := range strings.Lines(string(n.Desc)) {
+				name, ok := strings.CutPrefix(line, "  - Name:")
+				if name = strings.Trim(name, " '\"\r\n"); ok && l.names[name] == nil {
+					return fmt.Errorf("the metadata note describes the kernel %s, which is not defined; edit the note too", spell(name))
+				}
+			}
+		}
+	}
+	for _, k := range l.kernels {
+		switch {
+		case k.Note < 0 || k.Note < generated:
+		case generated > 0:
+			return &BlockError{&k.Block, fmt.Errorf("there is no metadata note %d", k.Note)}
+		case opaque != nil && !bytes.Contains(opaque, []byte(k.symbolName())):
+			return &BlockError{&k.Block, fmt.Errorf("the metadata note does not describe this kernel; edit the note too")}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,409 @@
+package hsaco
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// reader undoes linking. It cuts the sections into blocks at their symbols (split.go), turns
+// addresses into names (recover.go), and then links the result and adjusts it until that
+// gives the file back (fit.go).
+type reader struct {
+	file   *elfobj.File
+	object *Object
+	keys   []string // each section's unique name
+
+	symbols []elfobj.Symbol
+	names   []string // each symbol's unique name
+	// claimed marks the symbols that a block, a label or a resource accounts for.
+	claimed []bool
+	namer   elfobj.Namer
+
+	relocations map[spot]relocation
+	spans       [][]*span // of each section, in order
+	surveys     map[*Function]*survey
+	labelCounts map[string]int
+	sharedNames int
+}
+
+// spot is an offset in a section.
+type spot struct {
+	section int
+	offset  uint64
+}
+
+// Parse reads a code object. MarshalBinary gives data back, byte for byte: a file for
+// which it would not is an error here, and package elfobj can still read it.
+func Parse(data []byte) (*Object, error) {
+	r, err := read(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.fit(data); err != nil {
+		return nil, err
+	}
+	return r.object, nil
+}
+
+// Disassemble returns the code in a file as text, in the order of its addresses.
+// It takes some files that Parse does not.
+func Disassemble(data []byte) (string, error) {
+	r, err := read(data)
+	if err != nil {
+		return "", err
+	}
+	units, err := r.object.Units()
+	if err != nil {
+		return "", err
+	}
+	texts := make([]string, len(units))
+	if err := EachUnit(units, func(i int, u Unit) (err error) {
+		u.Code.Pins = nil
+		texts[i], err = u.Code.Text(u.ISA)
+		return err
+	}); err != nil {
+		return "", err
+	}
+	textOf := make(map[*Function]string, len(units))
+	for i, u := range units {
+		textOf[u.Function] = texts[i]
+	}
+	var out strings.Builder
+	out.WriteString("; " + r.object.isaName() + "\n")
+	for _, spans := range r.spans {
+		for _, s := range spans {
+			if s.function == nil {
+				continue
+			}
+			if s.Name != "" {
+				out.WriteString("\n" + spell(s.Name) + ":\n")
+			}
+			for line := range strings.Lines(textOf[s.function]) {
+				if !strings.HasSuffix(line, ":\n") {
+					out.WriteByte('\t')
+				}
+				out.WriteString(line)
+			}
+		}
+	}
+	return out.String(), nil
+}
+
+func read(data []byte) (*reader, error) {
+	file, err := elfobj.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{file: file, object: &Object{}, keys: file.SectionNames(), namer: elfobj.Namer{}}
+	for _, step := range [...]func() error{
+		r.readHeader, r.readSections, r.readSymbols, r.readRelocations, r.split, r.makeBlocks, r.recoverNames,
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func unsupported(s *elfobj.Section, format string, args ...any) error {
+	return container.Errorf("section "+spell(s.Name), int(s.Offset), format, args...)
+}
+
+func (r *reader) readHeader() error {
+	f, o := r.file, r.object
+	fail := func(format string, args ...any) error { return container.Errorf("ELF header", 0, format, args...) }
+	abi := slices.IndexFunc(abis[:], func(a abiInfo) bool { return a.osABI == f.OSABI })
+	switch {
+	case f.Machine != elf.EM_AMDGPU:
+		return fail("the machine is %v, not EM_AMDGPU", f.Machine)
+	case f.Type != elf.ET_REL && f.Type != elf.ET_DYN:
+		return fail("a code object of type %v is not supported", f.Type)
+	case abi < 0:
+		return fail("OS ABI %d is not supported", f.OSABI)
+	case f.Names == 0:
+		return fail("the sections have no names")
+	}
+	o.ABI, o.Relocatable = ABI(abi), f.Type == elf.ET_REL
+	if o.ABI == HSA {
+		o.Version = int(f.ABIVersion) + 2
+	}
+	if o.Target.Processor = cmp.Or(isa.ProcessorOf(f.Flags), r.processorInNote()); o.Target.Processor == nil {
+		return fail("processor %#x is not supported", uint8(f.Flags))
+	}
+	o.setFlags(f.Flags)
+	return o.checkTarget()
+}
+
+// processorInNote reads the note that names the processor in the oldest files.
+func (r *reader) processorInNote() *isa.Processor {
+	s := r.file.Section(".note")
+	if s == nil {
+		return nil
+	}
+	notes, _ := s.Notes()
+	for _, n := range notes {
+		if n.Name == "AMD" && n.Type == NoteISAVersion {
+			c := container.NewCursor("ISA version", n.Desc, 0)
+			c.U32()
+			return isa.ProcessorNamed(fmt.Sprintf("gfx%d%d%x", c.U32(), c.U32(), c.U32()))
+		}
+	}
+	return nil
+}
+
+// holdsBlocks reports whether a section is cut into blocks, rather than generated or kept whole.
+func holdsBlocks(s *elfobj.Section) bool {
+	switch s.Type {
+	case elf.SHT_PROGBITS, elf.SHT_NOBITS, elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY:
+		return s.Allocated() && s.Name != relroPadding && !isDebug(s.Name)
+	}
+	return false
+}
+
+// readSections lists every section with its whole header. fit drops what need not be said.
+func (r *reader) readSections() error {
+	r.object.Sections = make([]Section, len(r.file.Sections)-1)
+	for i, s := range r.file.Sections[1:] {
+		spec := &r.object.Sections[i]
+		*spec = Section{Name: r.keys[i+1], Type: s.Type, Flags: new(s.Flags), Align: new(s.Align), EntrySize: new(s.EntrySize)}
+		link, info := usualLinks(spec.Name, s)
+		spec.Link = r.linkName(s.Link, link)
+		if s.InfoIsSection() {
+			spec.Info = r.linkName(s.Info, info)
+		} else if s.Info != 0 && s.Type != elf.SHT_DYNSYM {
+			spec.Info = strconv.Itoa(int(s.Info))
+		}
+		if err := r.readContent(s, spec); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) spec(section int) *Section { return &r.object.Sections[section-1] }
+
+// linkName names a section, unless it is the usual one.
+func (r *reader) linkName(index uint32, usual string) string {
+	switch {
+	case int(index) >= len(r.keys) || r.keys[index] == usual:
+		return ""
+	case index == 0:
+		return "0"
+	}
+	return r.keys[index]
+}
+
+func (r *reader) readContent(s *elfobj.Section, spec *Section) error {
+	switch s.Type {
+	case elf.SHT_SYMTAB, elf.SHT_DYNSYM, elf.SHT_STRTAB, elf.SHT_RELA, elf.SHT_HASH, elf.SHT_GNU_HASH:
+	case elf.SHT_NOTE:
+		r.readNotes(s, spec)
+	case elf.SHT_DYNAMIC:
+		return r.readDynamic(s, spec)
+	case elf.SHT_GROUP:
+		words, err := s.Words()
+		for _, member := range words[min(1, len(words)):] {
+			spec.Members = append(spec.Members, r.linkName(member, ""))
+		}
+		return err
+	case elfobj.SectionAddrsig:
+		if s.Link == 0 {
+			spec.Content = s.Data
+		}
+	default:
+		if holdsBlocks(s) || s.Name == relroPadding {
+			break
+		}
+		if s.Allocated() && !isDebug(s.Name) || s.Type == elf.SHT_REL || r.file.Link(s).Type == elf.SHT_SYMTAB {
+			return unsupported(s, "its type, %v, is not supported in a code object", s.Type)
+		}
+		if spec.Content = s.Data; describesCode(s, r.object.Relocatable) {
+			spec.Pinned = toBePinned
+		}
+	}
+	return nil
+}
+
+// toBePinned stands for the fingerprint until the layout is known.
+const toBePinned Fingerprint = 1
+
+// describesCode reports whether a section that is kept whole has addresses or sizes of code in it.
+func describesCode(s *elfobj.Section, relocatable bool) bool {
+	switch s.Name {
+	case ".debug_str", ".debug_line_str", ".debug_str_offsets", ".debug_abbrev":
+		return false
+	case ".debug_line":
+		return s.Flags&elf.SHF_COMPRESSED != 0 || hasLineProgram(s.Data)
+	case ".stack_sizes":
+		return !relocatable
+	}
+	return s.Size > 0 && (isDebug(s.Name) || s.Name == ".llvm_bb_addr_map")
+}
+
+// hasLineProgram reports whether a DWARF line table has more than headers. Assemblers leave ones that do not.
+func hasLineProgram(data []byte) bool {
+	c := container.NewCursor(".debug_line", data, 0)
+	for c.Len() > 0 {
+		unit := container.NewCursor(".debug_line", c.Bytes(int(c.U32())), 0)
+		if unit.U16() >= 5 {
+			unit.U16() // the sizes of an address and of a segment selector
+		}
+		if unit.Bytes(int(unit.U32())); unit.Len() > 0 || unit.Err() != nil {
+			return true
+		}
+	}
+	return c.Err() != nil
+}
+
+func (r *reader) readNotes(s *elfobj.Section, spec *Section) {
+	notes, err := s.Notes()
+	if err != nil || !bytes.Equal(elfobj.EncodeNotes(notes, s.Align), s.Data) {
+		spec.Content = s.Data
+		return
+	}
+	for _, n := range notes {
+		note := Note{Name: n.Name, Type: n.Type, Desc: append([]byte{}, n.Desc...)}
+		switch {
+		case spec.Name != ".note":
+		case note.isMetadata():
+			if v, err := ParseMetadata(n.Desc); err == nil {
+				note.Unsorted = !bytes.Equal(v.appendTo(nil, true), n.Desc)
+				if !note.Unsorted || bytes.Equal(v.appendTo(nil, false), n.Desc) {
+					note.Metadata = v
+				}
+			}
+		case n.Name == "AMD" && n.Type == NoteISAName && string(n.Desc) == r.object.isaName():
+			note.Desc = nil
+		}
+		spec.Notes = append(spec.Notes, note)
+	}
+}
+
+func (r *reader) readDynamic(s *elfobj.Section, spec *Section) error {
+	list, err := s.DynamicEntries()
+	for _, e := range list {
+		entry := DynamicEntry{Tag: e.Tag}
+		switch e.Tag {
+		case elf.DT_NEEDED, elf.DT_SONAME, elf.DT_RPATH, elf.DT_RUNPATH:
+			names, err := r.file.StringsAt(s, []uint32{uint32(e.Value)})
+			if err != nil {
+				return err
+			}
+			entry.Name = names[0]
+		case elf.DT_NULL, elf.DT_FLAGS, elf.DT_FLAGS_1, elf.DT_TEXTREL, elf.DT_SYMBOLIC, elf.DT_DEBUG, elf.DT_BIND_NOW:
+			if e.Value != 0 {
+				entry.Value = new(e.Value)
+			}
+		default:
+			if computedTag(e.Tag) == nil {
+				return unsupported(s, "the entry %v is not supported in a code object", e.Tag)
+			}
+		}
+		spec.Entries = append(spec.Entries, entry)
+	}
+	return err
+}
+
+// readSymbols reads the full symbol table or, in a stripped file, the loader's.
+func (r *reader) readSymbols() (err error) {
+	if table := cmp.Or(r.file.SectionOfType(elf.SHT_SYMTAB), r.file.SectionOfType(elf.SHT_DYNSYM)); table != nil {
+		r.symbols, err = r.file.Symbols(table)
+	}
+	r.names, r.claimed = make([]string, len(r.symbols)), make([]bool, len(r.symbols))
+	// Global symbols come last in the table, and have the better claim to a plain name.
+	for i := len(r.symbols) - 1; i > 0 && err == nil; i-- {
+		if s := &r.symbols[i]; s.Name != "" && !r.mayBeLabel(s) {
+			r.names[i] = r.namer.Unique(s.Name)
+		}
+	}
+	return err
+}
+
+// mayBeLabel reports whether a symbol is just what a label in code gives.
+func (r *reader) mayBeLabel(s *elfobj.Symbol) bool {
+	return s.InSection() && r.file.Sections[s.Section].Flags&elf.SHF_EXECINSTR != 0 &&
+		s.Type == elf.STT_NOTYPE && s.Binding == elf.STB_LOCAL && s.Other == 0 && s.Size == 0 && !isTemporary(s.Name)
+}
+
+// spotOf returns where a symbol that is in a section is.
+func (r *reader) spotOf(s *elfobj.Symbol) spot {
+	return spot{int(s.Section), s.Value - r.file.Sections[s.Section].Address}
+}
+
+// spotAt finds the loaded section that an address is in or, failing that, at the end of.
+func (r *reader) spotAt(address uint64) (at spot, ok bool) {
+	for i, s := range r.file.Sections {
+		if s.Allocated() && address >= s.Address && address-s.Address <= s.Size && s.Name != relroPadding {
+			if at, ok = (spot{i, address - s.Address}), true; at.offset < s.Size {
+				break
+			}
+		}
+	}
+	return at, ok
+}
+
+// relocation is an entry of a relocation section.
+type relocation struct {
+	kind   RefType
+	symbol int // in reader.symbols
+	addend int64
+}
+
+func (r *reader) readRelocations() error {
+	r.relocations = map[spot]relocation{}
+	for _, s := range r.file.Sections {
+		if s.Type != elf.SHT_RELA {
+			continue
+		}
+		list, err := s.Relocations()
+		if err != nil {
+			return err
+		}
+		symbols, err := r.symbolNumbers(r.file.Link(s))
+		if err != nil {
+			return err
+		}
+		for _, e := range list {
+			at, ok := spot{int(s.Info), e.Offset}, s.Info > 0 && int(s.Info) < len(r.keys)
+			if !r.object.Relocatable {
+				at, ok = r.spotAt(e.Offset)
+			}
+			symbol, known := symbols(e.Symbol)
+			if _, repeated := r.relocations[at]; !ok || !known || repeated {
+				return unsupported(s, "the relocation for offset %#x is repeated, or has no place or no symbol", e.Offset)
+			}
+			r.relocations[at] = relocation{RefType(e.Type), symbol, e.Addend}
+		}
+	}
+	return nil
+}
+
+// symbolNumbers returns a function from the indices of a symbol table to those of r.symbols.
+func (r *reader) symbolNumbers(table *elfobj.Section) (func(uint32) (int, bool), error) {
+	if table.Type != elf.SHT_DYNSYM {
+		return func(i uint32) (int, bool) { return int(i), int(i) < len(r.symbols) }, nil
+	}
+	dynamic, err := r.file.Symbols(table)
+	global := map[string]int{"": 0}
+	for i, s := range r.symbols {
+		if s.Binding != elf.STB_LOCAL {
+			global[s.Name] = i
+		}
+	}
+	return func(i uint32) (int, bool) {
+		if int(i) >= len(dynamic) {
+			return 0, false
+		}
+		number, ok := global[dynamic[i].Name]
+		return number, ok
+	}, err
+}
