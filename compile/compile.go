@@ -30,7 +30,7 @@ type Options struct {
 	SPIRV spirv.Options
 	DXIL  dxil.Options
 
-	// EmbedSources fills DXIL.Sources with the files that the front end reads.
+	// EmbedSources fills DXIL.Sources and SPIRV.Sources with the files that the front end reads.
 	EmbedSources bool
 }
 
@@ -49,6 +49,9 @@ func Compile(name string, data []byte, opts Options) (Result, error) {
 	}
 	if opts.EmbedSources {
 		opts.DXIL.Sources = SourceFiles(report)
+		for _, s := range report.Sources {
+			opts.SPIRV.Sources = append(opts.SPIRV.Sources, spirv.Source(s))
+		}
 	}
 	binary, err := generate(m, opts)
 	return Result{binary, report}, err
@@ -143,6 +146,7 @@ func generate(m *ir.Module, opts Options) ([]byte, error) {
 	if opts.Target != SPIRV {
 		return nil, fmt.Errorf("the target %s is not supported", opts.Target)
 	}
+	opts.SPIRV.StrictFloat = opts.SPIRV.StrictFloat || opts.HLSL.StrictFloat
 	module, err := spirv.Compile(m, opts.SPIRV)
 	if err != nil {
 		return nil, err

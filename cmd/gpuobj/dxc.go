@@ -71,7 +71,11 @@ func dxc(args []string) error {
 	case job.profile == "":
 		return usagef("no target profile; give one, as in -T ps_6_0")
 	}
-	job.EmbedSources = job.directX.embedsSources()
+	if job.Target == compile.DXIL {
+		job.EmbedSources = job.directX.embedsSources()
+	} else if err := job.settleVulkan(); err != nil {
+		return err
+	}
 	result, err := compile.Compile(displayName(path), data, job.Options)
 	if err := job.finish(path, result.Report, err); err != nil {
 		return err

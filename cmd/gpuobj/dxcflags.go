@@ -90,6 +90,8 @@ func (job *dxcJob) vulkanOptions() []option {
 		{"fspv-extension", "NAME", false, "allow only the extensions that are named", collect(&o.Extensions)},
 		{"fspv-entrypoint-name", "NAME", false, "rename the entry point", store(&o.EntryName)},
 		{"fspv-reflect", "", false, "keep semantics and types for reflection", enable(&o.Reflect)},
+		{"fspv-debug", "WHAT", false, "keep the sources (file, source), or line numbers too (line, as -Zi does)", job.vulkanDebug},
+		{"fspv-flatten-resource-arrays", "", false, "give each element of an array a binding of its own", enable(&o.FlattenArrays)},
 		{"fspv-preserve-bindings", "", false, "keep unused resources", enable(&o.PreserveBindings)},
 		{"fspv-preserve-interface", "", false, "keep unused stage variables", enable(&o.PreserveInterface)},
 		{"fspv-use-unknown-image-format", "", false, "give storage images no format", enable(&o.UnknownImageFormat)},

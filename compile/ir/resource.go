@@ -79,5 +79,6 @@ type Binding struct {
 	VkBinding, VkSet, VkCounter, VkAttachment Optional
 	VkFormat                                  string // [[vk::image_format]]
 	PushConstant, ShaderRecord                bool
+	HalfTexels                                bool // its element is a half, even if that has 32 bits
 	CombinedSampler                           bool
 }

@@ -175,7 +175,7 @@ func (v *Value) Effects() Effects {
 		return Reads | Writes
 	case OpGPU:
 		effects := v.GPU().Info().Effects
-		if effects == Reads && v.Args[0].Type.Kind == Handle && !v.Args[0].Type.Resource.Writable {
+		if effects == Reads && len(v.Args) > 0 && v.Args[0].Type.Kind == Handle && !v.Args[0].Type.Resource.Writable {
 			return 0
 		}
 		return effects

@@ -179,6 +179,7 @@ func (s *stage) exposeVertices(f *ir.Function) {
 			arrays[g] = s.m.NewGlobal(g.Name, s.m.Array(g.Content, 3), ir.SpaceInput)
 			s.ports[g].perVertex = true
 			s.ports[arrays[g]], s.ordered[slices.Index(s.ordered, g)] = s.ports[g], arrays[g]
+			delete(s.ports, g)
 		}
 	}
 	if len(arrays) == 0 {

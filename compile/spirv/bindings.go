@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // globalsName is the constant buffer that holds loose constants.
@@ -14,7 +15,7 @@ const globalsName = "$Globals"
 // of one source agree. Stated slots are taken first; the others fill the gaps in
 // order of declaration, with the counters of RWStructuredBuffers and the heaps last.
 func (c *compiler) bindResources() {
-	b := binder{compiler: c, taken: map[Slot]bool{}, searched: map[Slot]uint32{}}
+	b := binder{compiler: c, taken: map[Slot]bool{}, searched: map[[3]uint32]uint32{}}
 	declared := c.declaredResources()
 	for _, heap := range [...]*Slot{c.ResourceHeap, c.SamplerHeap, c.CounterHeap} {
 		if heap != nil {
@@ -28,7 +29,7 @@ func (c *compiler) bindResources() {
 		}
 		var stated bool
 		if r.slot, stated = b.stated(r); stated {
-			b.taken[r.slot] = true
+			b.take(r.slot, b.width(r))
 		} else {
 			open = append(open, r)
 		}
@@ -37,10 +38,10 @@ func (c *compiler) bindResources() {
 		if len(c.Registers) > 0 {
 			c.failf(r.pos, "with -fvk-bind-register, %s needs a register", r.name)
 		}
-		r.slot = b.next(r.slot.Set, b.autoShift(r))
+		r.slot = b.next(r.slot.Set, b.autoShift(r), b.width(r))
 	}
 	b.bindHeaps()
-	if c.Unoptimized || c.PreserveBindings {
+	if (c.Unoptimized || c.PreserveBindings) && c.err == nil {
 		for _, r := range declared {
 			c.declareResource(r)
 		}
@@ -55,10 +56,6 @@ func (c *compiler) declaredResources() []*resource {
 			continue
 		}
 		r := &resource{name: g.Name, pos: g.Pos, binding: *g.Binding, content: g.Content, handle: innermost(g.Content)}
-		if r.handle.Kind != ir.Handle {
-			c.failf(g.Pos, "a global struct that holds resources is not supported in SPIR-V")
-			continue
-		}
 		c.resources[g] = r
 		if all = append(all, r); r.handle.Resource.Append || r.handle.Resource.Consume {
 			all = append(all, r.addCounter())
@@ -124,7 +121,7 @@ func (c *compiler) heap(handle *ir.Type) *resource {
 type binder struct {
 	*compiler
 	taken    map[Slot]bool
-	searched map[Slot]uint32 // how far the bindings from a slot are known to be taken
+	searched map[[3]uint32]uint32 // where next last ended, by its arguments
 }
 
 // stated returns the slot that the source or the options give r, or else only its set.
@@ -187,15 +184,36 @@ func (b *binder) autoShift(r *resource) uint32 {
 	return b.shift(class, r.slot.Set)
 }
 
-// next takes the lowest free binding of a set that is at least from.
-func (b *binder) next(set, from uint32) Slot {
-	start := Slot{set, from}
-	slot := Slot{set, max(from, b.searched[start])}
-	for b.taken[slot] {
-		slot.Binding++
+// width returns how many bindings r takes.
+func (b *binder) width(r *resource) uint32 {
+	if !b.flattens(r) {
+		return 1
 	}
-	b.taken[slot], b.searched[start] = true, slot.Binding
-	return slot
+	if err := container.UnrollCount.Check(descriptors(r.content)); err != nil {
+		b.failf(r.pos, "%s is too long to flatten: %v", r.name, err)
+		return 1
+	}
+	return uint32(descriptors(r.content))
+}
+
+func (b *binder) take(first Slot, n uint32) {
+	for i := range n {
+		b.taken[Slot{first.Set, first.Binding + i}] = true
+	}
+}
+
+// next takes the lowest run of n free bindings in a set that starts at from or later.
+func (b *binder) next(set, from, n uint32) Slot {
+	search := [3]uint32{set, from, n}
+	first := max(from, b.searched[search])
+	for at := first; at-first < n; at++ {
+		if b.taken[Slot{set, at}] {
+			first = at + 1
+		}
+	}
+	b.take(Slot{set, first}, n)
+	b.searched[search] = first
+	return Slot{set, first}
 }
 
 // bindHeaps gives one slot to all views of the resource heap, then one to the samplers and one to the counters.
@@ -209,7 +227,7 @@ func (b *binder) bindHeaps() {
 	}
 	for i, slot := range [...]*Slot{b.ResourceHeap, b.SamplerHeap, b.CounterHeap} {
 		if slot == nil && len(groups[i]) > 0 {
-			slot = new(b.next(0, 0))
+			slot = new(b.next(0, 0, 1))
 		}
 		for _, r := range groups[i] {
 			r.slot = *slot

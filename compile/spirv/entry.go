@@ -142,16 +142,31 @@ func (s *stage) executionModes() {
 		s.mode(spv.ExecutionModeOutputVertices, entry.MaxVertices)
 		s.mode(spv.ExecutionModeOutputPrimitivesEXT, entry.MaxPrimitives)
 	}
-	if s.derivatives && threaded.has(entry.Stage) {
-		s.derivativeGroups()
+	for _, stated := range entry.Modes {
+		s.mode(spv.ExecutionMode(stated.Mode), stated.Literals...)
 	}
-	if s.MaximalReconvergence {
+	if threaded.has(entry.Stage) {
+		s.groupQuads()
+	}
+	if s.MaximalReconvergence || entry.HelperLanes {
 		s.mode(spv.ExecutionModeMaximallyReconvergesKHR)
+	}
+	if s.StrictFloat {
+		s.mode(spv.ExecutionModeSignedZeroInfNanPreserve, 32)
+	}
+	switch s.Denormals {
+	case "preserve":
+		s.mode(spv.ExecutionModeDenormPreserve, 32)
+	case "ftz":
+		s.mode(spv.ExecutionModeDenormFlushToZero, 32)
 	}
 }
 
 func (s *stage) pixelModes() {
 	s.mode(spv.ExecutionModeOriginUpperLeft)
+	if s.entry.HelperLanes {
+		s.mode(spv.ExecutionModeRequireFullQuadsKHR)
+	}
 	if s.entry.EarlyDepthStencil {
 		s.mode(spv.ExecutionModeEarlyFragmentTests)
 	}
@@ -169,12 +184,17 @@ func (s *stage) pixelModes() {
 			s.mode(spv.ExecutionModeStencilRefReplacingEXT)
 		}
 	}
-	if s.isOrdered(s.entry.Func) {
-		if slices.ContainsFunc(s.entry.Inputs, func(g *ir.Global) bool { return isSemantic(g, "SV_SampleIndex") }) {
-			s.mode(spv.ExecutionModeSampleInterlockOrderedEXT)
-		} else {
-			s.mode(spv.ExecutionModePixelInterlockOrderedEXT)
-		}
+	reads := func(name string) bool {
+		return slices.ContainsFunc(s.entry.Inputs, func(g *ir.Global) bool { return isSemantic(g, name) })
+	}
+	switch {
+	case !s.isOrdered(s.entry.Func):
+	case reads("SV_SampleIndex"):
+		s.mode(spv.ExecutionModeSampleInterlockOrderedEXT)
+	case reads("SV_ShadingRate"):
+		s.mode(spv.ExecutionModeShadingRateInterlockOrderedEXT)
+	default:
+		s.mode(spv.ExecutionModePixelInterlockOrderedEXT)
 	}
 }
 
@@ -188,13 +208,14 @@ func (s *stage) isOrdered(f *ir.Function) bool {
 	return false
 }
 
-// derivativeGroups says which threads form a quad.
-func (s *stage) derivativeGroups() {
+// groupQuads says which threads of a group form a quad. With no mode, four in a row do, but have no derivatives.
+func (s *stage) groupQuads() {
 	switch t := s.entry.Threads; {
+	case t[0]%2 == 0 && t[1]%2 == 0 && (s.derivatives || s.quads):
+		s.mode(spv.ExecutionModeDerivativeGroupQuadsKHR)
+	case !s.derivatives:
 	case t[0]%4 == 0 && t[1] == 1 && t[2] == 1:
 		s.mode(spv.ExecutionModeDerivativeGroupLinearKHR)
-	case t[0]%2 == 0 && t[1]%2 == 0:
-		s.mode(spv.ExecutionModeDerivativeGroupQuadsKHR)
 	default:
 		s.failf(s.entry.Func.Pos, "derivatives need a group that is a row of 4n threads, or even in both x and y")
 	}

@@ -17,6 +17,7 @@ type emitter struct {
 	label  id      // of the current block
 	phis   []pendingPhi
 	v      *ir.Value // being emitted
+	marked ir.Pos    // by the last OpLine of the current block
 
 	interlocked    bool
 	choosesHandles bool // a phi or select picks a descriptor, so their indices must have one type
@@ -148,7 +149,7 @@ func (e *emitter) ofAll(values []*ir.Value) []id {
 }
 
 func (e *emitter) start(label id) {
-	e.label = label
+	e.label, e.marked = label, 0
 	e.do(spv.OpLabel, label)
 }
 
@@ -165,6 +166,9 @@ func (e *emitter) block(b *ir.Block) {
 	// A loop's merge instruction must be in the block that the back edge enters.
 	loopPending := b.Continue != nil
 	for _, v := range b.Instrs {
+		if v.Op != ir.OpPhi && v.Op != ir.OpAlloca {
+			e.markLine(v.Pos)
+		}
 		if e.v = v; loopPending && (splitsBlock(v) || v.Op.IsTerminator()) {
 			loopPending = false
 			e.loopMerge(b, v)

@@ -1,8 +1,6 @@
 package spirv
 
 import (
-	"slices"
-
 	"github.com/gpuobj/gpuobj/compile/ir"
 	spv "github.com/gpuobj/gpuobj/spirvbin"
 )
@@ -37,7 +35,7 @@ var coreOps = [ir.NumGPUOps]spv.Op{
 }
 
 // isNative reports whether a GPU operation is emitted as it is, and not expanded by the optimiser.
-func isNative(v *ir.Value) bool {
+func (c *compiler) isNative(v *ir.Value) bool {
 	switch op, t := v.GPU(), v.Args[0].Type; op {
 	case ir.FMad:
 		return v.Flags&ir.Precise == 0
@@ -48,6 +46,8 @@ func isNative(v *ir.Value) bool {
 	case ir.MatMul:
 		fits := func(t *ir.Type) bool { return isMatrix(t) || t.Kind == ir.Vector }
 		return (isMatrix(t) || isMatrix(v.Args[1].Type)) && fits(t) && fits(v.Args[1].Type) && fits(v.Type)
+	case ir.Dot4AddI8, ir.Dot4AddU8:
+		return c.version >= spv.Version1_6
 	case ir.Degrees, ir.Radians:
 		return t.Scalar().Bits < 64
 	default:
@@ -93,6 +93,10 @@ func (e *emitter) otherGPU(v *ir.Value) id {
 	switch v.GPU() {
 	case ir.MatMul:
 		return e.matrixProduct(v)
+	case ir.Dot4AddI8:
+		return e.packedDot(spv.OpSDot, v)
+	case ir.Dot4AddU8:
+		return e.packedDot(spv.OpUDot, v)
 	case ir.F32ToF16, ir.F16ToF32, ir.MakeDouble, ir.DoubleLow, ir.DoubleHigh:
 		return e.eachLane(v.Type, v.Args, func(lanes []id) id { return e.repack(v, lanes) })
 	case ir.EvalCentroid, ir.EvalSample, ir.EvalSnapped:
@@ -136,9 +140,7 @@ func (e *emitter) printf(format string, values *ir.Value) {
 	if e.version < spv.Version1_6 {
 		e.extensions = append(e.extensions, "SPV_KHR_non_semantic_info")
 	}
-	operands := []uint32{
-		e.imported(spv.KindPrintf), uint32(spv.PrintfDebugPrintf), e.intern(spv.OpString, 0, spv.AppendString(nil, format)...),
-	}
+	operands := []uint32{e.imported(spv.KindPrintf), uint32(spv.PrintfDebugPrintf), e.text(format)}
 	for i := range values.Type.Fields {
 		operands = append(operands, e.extract(e.of(values), values.Type, i))
 	}
@@ -162,6 +164,12 @@ func (e *emitter) matrixProduct(v *ir.Value) id {
 		op = spv.OpVectorTimesMatrix
 	}
 	return e.keepPrecise(e.op(op, v.Type, e.of(v.Args[1]), e.of(v.Args[0])))
+}
+
+func (e *emitter) packedDot(op spv.Op, v *ir.Value) id {
+	e.require(spv.CapabilityDotProductInput4x8BitPacked)
+	dot := e.op(op, v.Type, e.of(v.Args[0]), e.of(v.Args[1]), uint32(spv.PackedVectorFormatPackedVectorFormat4x8Bit))
+	return e.op(spv.OpIAdd, v.Type, dot, e.of(v.Args[2]))
 }
 
 // repack converts one lane between a float and the words that hold its bits.
@@ -226,87 +234,4 @@ func (e *emitter) interpolate(v *ir.Value) id {
 	t := e.m.Vector(e.m.F32, 2)
 	offset := e.op(spv.OpFMul, t, e.op(spv.OpConvertSToF, t, e.of(v.Args[1])), e.of(e.m.ConstFloat(t, 1.0/16)))
 	return e.glsl(spv.GLSLInterpolateAtOffset, v.Type, input, offset)
-}
-
-// reductions gives the instruction for integers, floats and booleans.
-var reductions = [...][3]spv.Op{
-	ir.ReduceSum:      {spv.OpGroupNonUniformIAdd, spv.OpGroupNonUniformFAdd},
-	ir.ReduceUSum:     {spv.OpGroupNonUniformIAdd},
-	ir.ReduceProduct:  {spv.OpGroupNonUniformIMul, spv.OpGroupNonUniformFMul},
-	ir.ReduceUProduct: {spv.OpGroupNonUniformIMul},
-	ir.ReduceMin:      {spv.OpGroupNonUniformSMin, spv.OpGroupNonUniformFMin},
-	ir.ReduceMax:      {spv.OpGroupNonUniformSMax, spv.OpGroupNonUniformFMax},
-	ir.ReduceUMin:     {spv.OpGroupNonUniformUMin, 0, spv.OpGroupNonUniformLogicalAnd},
-	ir.ReduceUMax:     {spv.OpGroupNonUniformUMax, 0, spv.OpGroupNonUniformLogicalOr},
-	ir.ReduceAnd:      {spv.OpGroupNonUniformBitwiseAnd, 0, spv.OpGroupNonUniformLogicalAnd},
-	ir.ReduceOr:       {spv.OpGroupNonUniformBitwiseOr, 0, spv.OpGroupNonUniformLogicalOr},
-	ir.ReduceXor:      {spv.OpGroupNonUniformBitwiseXor, 0, spv.OpGroupNonUniformLogicalXor},
-}
-
-// waveOps are the wave operations that are one instruction, on the subgroup and the same operands.
-var waveOps = [ir.NumGPUOps]spv.Op{
-	ir.WaveIsFirstLane: spv.OpGroupNonUniformElect, ir.WaveBallot: spv.OpGroupNonUniformBallot,
-	ir.WaveAny: spv.OpGroupNonUniformAny, ir.WaveAll: spv.OpGroupNonUniformAll,
-	ir.WaveReadFirst: spv.OpGroupNonUniformBroadcastFirst, ir.WaveReadLane: spv.OpGroupNonUniformShuffle,
-	ir.QuadReadLane: spv.OpGroupNonUniformQuadBroadcast, ir.QuadSwap: spv.OpGroupNonUniformQuadSwap,
-}
-
-func (e *emitter) subgroup(op spv.Op, t *ir.Type, operands ...uint32) id {
-	return e.op(op, t, slices.Insert(operands, 0, e.number(uint32(spv.ScopeSubgroup)))...)
-}
-
-func (e *emitter) wave(v *ir.Value) id {
-	e.needs(Vulkan1_1, v.Pos, "a wave operation")
-	switch op := v.GPU(); op {
-	case ir.WaveAllEqual:
-		return e.eachLane(v.Type, v.Args, func(lanes []id) id { return e.subgroup(spv.OpGroupNonUniformAllEqual, e.m.Bool, lanes...) })
-	case ir.WaveCountBits:
-		return e.countBallot(v, spv.GroupOperationReduce)
-	case ir.WavePrefixCountBits, ir.WaveMultiPrefixCountBits:
-		return e.countBallot(v, spv.GroupOperationExclusiveScan)
-	case ir.WaveReduce:
-		return e.reduce(v, spv.GroupOperationReduce)
-	case ir.WavePrefix:
-		return e.reduce(v, spv.GroupOperationExclusiveScan)
-	case ir.WaveMultiPrefix:
-		return e.reduce(v, spv.GroupOperationPartitionedExclusiveScanEXT, e.of(v.Operand("mask")))
-	case ir.WaveMatch:
-		return e.op(spv.OpGroupNonUniformPartitionEXT, v.Type, e.of(v.Args[0]))
-	case ir.QuadAny, ir.QuadAll:
-		x, join := e.of(v.Args[0]), [...]spv.Op{spv.OpLogicalOr, spv.OpLogicalAnd}[op-ir.QuadAny]
-		for direction := range uint32(2) {
-			x = e.op(join, v.Type, x, e.subgroup(spv.OpGroupNonUniformQuadSwap, v.Type, x, e.number(direction)))
-		}
-		return x
-	case ir.WaveReadLane, ir.QuadReadLane, ir.QuadSwap:
-		return e.subgroup(waveOps[op], v.Type, e.of(v.Args[0]), e.index(v.Args[1]))
-	default:
-		return e.subgroup(waveOps[op], v.Type, e.ofAll(v.Args)...)
-	}
-}
-
-// index returns x as an unsigned word, and as a constant if it is one.
-func (e *emitter) index(x *ir.Value) id {
-	if x.Op == ir.OpConst {
-		return e.number(uint32(x.Imm))
-	}
-	return e.resize(e.of(x), x.Type, e.m.I32)
-}
-
-func (e *emitter) countBallot(v *ir.Value, over spv.GroupOperation) id {
-	t := e.m.Vector(e.m.I32, 4)
-	ballot := e.subgroup(spv.OpGroupNonUniformBallot, t, e.of(v.Args[0]))
-	if mask := v.Operand("mask"); mask != nil {
-		ballot = e.op(spv.OpBitwiseAnd, t, ballot, e.of(mask))
-	}
-	return e.subgroup(spv.OpGroupNonUniformBallotBitCount, v.Type, uint32(over), ballot)
-}
-
-func (e *emitter) reduce(v *ir.Value, over spv.GroupOperation, mask ...id) id {
-	scalar := v.Type.Scalar()
-	op := reductions[v.Operand("reduction").Imm][bit(scalar.Kind == ir.Float)+2*bit(scalar.IsBool())]
-	if op == 0 {
-		e.failf(v.Pos, "this wave operation is not supported for a %s in SPIR-V", typeName(scalar))
-	}
-	return e.subgroup(op, v.Type, append([]uint32{uint32(over), e.of(v.Args[0])}, mask...)...)
 }

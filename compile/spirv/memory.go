@@ -49,8 +49,10 @@ func (e *emitter) placeOf(v *ir.Value) *place {
 }
 
 func (s *stage) resourcePlace(r *resource) *place {
-	s.declareResource(r)
-	s.use(r.variable, r.class)
+	if !s.flattens(r) {
+		s.declareResource(r)
+		s.use(r.variable, r.class)
+	}
 	return &place{base: r.variable, class: r.class, form: r.form, resource: r}
 }
 
@@ -75,6 +77,9 @@ func (s *stage) globalPlace(g *ir.Global) *place {
 	default:
 		p.base = s.relax(s.variable(p.class, s.typeID(g.Content), g.Name), g.Content)
 	}
+	if location, isPayload := s.payloads[g]; isPayload && s.variables[g] == 0 {
+		s.decorate(p.base, spv.DecorationLocation, location)
+	}
 	s.variables[g] = p.base
 	s.use(p.base, p.class)
 	return p
@@ -96,7 +101,7 @@ func (c *compiler) classOf(g *ir.Global) spv.StorageClass {
 }
 
 func (e *emitter) gep(v *ir.Value) *place {
-	if e.adapters[v.Root().Global()] != nil {
+	if g := v.Root().Global(); g != nil && g.Semantic != nil && e.ports[g] == nil {
 		return nil // its loads and stores were rewritten
 	}
 	p, t := e.placeOf(v.Args[0]), v.Elem
@@ -112,6 +117,12 @@ func (e *emitter) gep(v *ir.Value) *place {
 // step returns the place of one part of the t at p.
 func (e *emitter) step(p *place, t *ir.Type, index *ir.Value) *place {
 	switch {
+	case p.resource != nil && !p.inside && e.flattens(p.resource):
+		if index.Op != ir.OpConst || index.Imm >= uint64(t.Len) {
+			e.failf(e.v.Pos, "%s is flattened, so its index must be a constant within bounds", p.resource.name)
+			return p
+		}
+		return e.resourcePlace(p.resource.at(int(index.Imm)))
 	case p.resource != nil && !p.inside:
 		return e.pickDescriptor(p, t, index)
 	case isWrapper(t):
@@ -139,7 +150,7 @@ func (e *emitter) pickDescriptor(p *place, array *ir.Type, index *ir.Value) *pla
 // chooseHandle picks one of several handles by picking its index.
 func (e *emitter) chooseHandle(v *ir.Value) value {
 	r := e.sourceOf(v)
-	if r == nil {
+	if r == nil || e.flattens(r) {
 		e.failf(v.Pos, "SPIR-V can pick a resource at run time only from within one array")
 		return value{}
 	}

@@ -29,6 +29,7 @@ type Options struct {
 	ResourceHeap     *Slot          // -fvk-bind-resource-heap
 	SamplerHeap      *Slot          // -fvk-bind-sampler-heap
 	CounterHeap      *Slot          // -fvk-bind-counter-heap
+	FlattenArrays    bool           // -fspv-flatten-resource-arrays
 	PreserveBindings bool           // -fspv-preserve-bindings
 
 	AlphabeticalIO      bool // -fvk-stage-io-order=alpha
@@ -38,9 +39,17 @@ type Options struct {
 	NonzeroBaseInstance bool // -fvk-support-nonzero-base-instance
 	NonzeroBaseVertex   bool // -fvk-support-nonzero-base-vertex
 
-	Reflect              bool // -fspv-reflect
-	MaximalReconvergence bool // -fspv-enable-maximal-reconvergence
+	MaximalReconvergence bool   // -fspv-enable-maximal-reconvergence
+	StrictFloat          bool   // -Gis
+	Denormals            string // -denorm: "preserve" or "ftz"; anything else leaves them to the driver
+
+	Reflect bool     // -fspv-reflect
+	Lines   bool     // -Zi, -fspv-debug=line
+	Sources []Source // to keep in the module; the main file first
 }
+
+// Source is a file that a shader was compiled from.
+type Source struct{ Name, Text string }
 
 // Target is a version of Vulkan.
 type Target uint8

@@ -1,6 +1,8 @@
 package spirv
 
 import (
+	"cmp"
+
 	"github.com/gpuobj/gpuobj/compile/ir"
 	spv "github.com/gpuobj/gpuobj/spirvbin"
 )
@@ -12,7 +14,7 @@ func (c *compiler) copyPayloads() {
 		t     *ir.Type
 		class spv.StorageClass
 	}
-	variables := map[key]*ir.Global{}
+	variables, counts := map[key]*ir.Global{}, map[spv.StorageClass]uint32{}
 	for _, f := range c.m.Definitions() {
 		if !passesPayload(f) {
 			continue
@@ -27,15 +29,18 @@ func (c *compiler) copyPayloads() {
 				c.classes[g] = class
 				return v
 			}
-			k := key{local.Type.Elem, class}
+			k, returns := key{local.Type.Elem, class}, v.GPU() == ir.TraceRay || v.GPU() == ir.CallShader
 			if variables[k] == nil {
-				variables[k] = c.m.NewGlobal(name, k.t, ir.SpacePayload)
-				c.classes[variables[k]] = class
+				variables[k] = c.m.NewGlobal(cmp.Or(local.Name, name), k.t, ir.SpacePayload)
+				if c.classes[variables[k]] = class; returns {
+					c.payloads[variables[k]] = counts[class]
+					counts[class]++
+				}
 			}
 			b.Store(b.Load(k.t, local), variables[k].Value)
 			v.Args[len(v.Args)-1] = variables[k].Value
 			result := b.Like(v, v.Type, v.Args...)
-			if v.GPU() == ir.TraceRay || v.GPU() == ir.CallShader {
+			if returns {
 				b.Store(b.Load(k.t, variables[k].Value), local)
 			}
 			return result

@@ -66,7 +66,7 @@ func usedEntries(code []spv.Instruction) ([]*spv.Entry, error) {
 	for _, in := range code {
 		operands, err := decoder.Decode(in)
 		if err != nil {
-			return nil, fmt.Errorf("internal error: malformed %v: %w", in.Op, err)
+			return nil, fmt.Errorf("cannot write an %v: %w", in.Op, err)
 		}
 		if len(in.Operands) > spv.MaxOperands {
 			return nil, fmt.Errorf("an %v has %d operands, and SPIR-V allows %d", in.Op, len(in.Operands), spv.MaxOperands)
@@ -103,15 +103,19 @@ func (r *requirements) declare(c spv.Capability) {
 	}
 }
 
+// preferredExtensions lists the prefixes to choose by where several extensions provide
+// one thing. The two specific ones have been in drivers longer than their twins.
+var preferredExtensions = [...]string{"SPV_KHR_", "SPV_NV_shader_subgroup_partitioned", "SPV_EXT_", "SPV_GOOGLE_hlsl", "SPV_"}
+
 // extend declares an extension that provides entry, if the target lacks it.
 func (r *requirements) extend(entry *spv.Entry, o Options) error {
 	declared := func(name string) bool { return slices.Contains(r.extensions, name) }
 	if entry.Since <= o.Target.version() || len(entry.Extensions) == 0 || slices.ContainsFunc(entry.Extensions, declared) {
 		return nil
 	}
-	for _, vendor := range [...]string{"SPV_KHR_", "SPV_EXT_", "SPV_GOOGLE_hlsl", "SPV_"} {
+	for _, prefix := range preferredExtensions {
 		for _, name := range entry.Extensions {
-			if strings.HasPrefix(name, vendor) && o.allows(name) {
+			if strings.HasPrefix(name, prefix) && o.allows(name) {
 				r.extensions = append(r.extensions, name)
 				return nil
 			}

@@ -19,6 +19,7 @@ type resource struct {
 	counter   *resource
 	isCounter bool // of the buffer that the other fields describe
 	isHeap    bool
+	elements  map[int]*resource // of a flattened array
 
 	// Set by declareResource.
 	variable id
@@ -35,6 +36,28 @@ func (r *resource) addCounter() *resource {
 	return r.counter
 }
 
+// flattens reports whether each element of r has a variable and a binding of its own.
+func (c *compiler) flattens(r *resource) bool {
+	return c.FlattenArrays && r.content.Kind == ir.Array && descriptors(r.content) > 0
+}
+
+// at returns an element of a flattened array.
+func (r *resource) at(i int) *resource {
+	if r.elements[i] == nil {
+		element := *r
+		element.name, element.content, element.elements = r.name+"["+strconv.Itoa(i)+"]", r.content.Elem, nil
+		element.slot.Binding += uint32(i * descriptors(element.content))
+		if r.counter != nil {
+			element.counter = r.counter.at(i)
+		}
+		if r.elements == nil {
+			r.elements = map[int]*resource{}
+		}
+		r.elements[i] = &element
+	}
+	return r.elements[i]
+}
+
 // descriptors returns how many handles t holds, which is zero if it is unbounded.
 func descriptors(t *ir.Type) int {
 	if t.Kind != ir.Array {
@@ -49,6 +72,15 @@ func isBuffer(shape ir.Shape) bool { return shape >= ir.RawBuffer && shape <= ir
 func (c *compiler) declareResource(r *resource) {
 	if r.variable != 0 {
 		return
+	}
+	if c.flattens(r) {
+		for i := range r.content.Len {
+			c.declareResource(r.at(i))
+		}
+		return
+	}
+	if c.Reflect && r.counter != nil {
+		c.declareResource(r.counter) // before the decoration that names it
 	}
 	switch shape := r.handle.Resource.Shape; {
 	case isBuffer(shape):
@@ -88,7 +120,6 @@ func (c *compiler) decorateResource(r *resource) {
 		c.decorate(r.variable, spv.DecorationRelaxedPrecision)
 	}
 	if c.Reflect && r.counter != nil {
-		c.declareResource(r.counter)
 		c.add(&c.annotations, spv.OpDecorateId, r.variable, uint32(spv.DecorationCounterBuffer), r.counter.variable)
 	}
 	if c.Reflect && !r.isCounter && r.handle.Resource.Shape != ir.Sampler && !r.binding.PushConstant {
@@ -104,17 +135,12 @@ func (c *compiler) declareBlock(r *resource) {
 	r.class, r.form.rule = spv.StorageClassStorageBuffer, storage
 	switch {
 	case r.isCounter:
-		name, elem = "type.ACSBuffer.counter", c.m.Intern(ir.Type{
-			Kind: ir.Struct, Name: "counter", Fields: []*ir.Type{c.m.SignedInt(32, ir.Signed)}, Members: []ir.Member{{Name: "counter"}},
-		})
+		name, elem = "type.ACSBuffer.counter", c.wrap(c.m.SignedInt(32, ir.Signed), ir.Member{Name: "counter"})
 	case kind.Shape == ir.RawBuffer:
-		elem = c.m.Tuple(c.m.Array(c.m.I32, 0))
+		elem = c.wrap(c.m.Array(c.m.I32, 0), ir.Member{})
 	case kind.Shape == ir.StructuredBuffer:
 		name += "." + typeName(elem)
-		elem = c.m.Intern(ir.Type{
-			Kind: ir.Struct, Name: strconv.FormatBool(kind.RowMajor),
-			Fields: []*ir.Type{c.m.Array(elem, 0)}, Members: []ir.Member{{RowMajor: kind.RowMajor}},
-		})
+		elem = c.wrap(c.m.Array(elem, 0), ir.Member{RowMajor: kind.RowMajor})
 	case r.binding.PushConstant:
 		name, r.class, storage16 = "type.PushConstant."+elem.Name, spv.StorageClassPushConstant, spv.CapabilityStoragePushConstant16
 	case r.binding.ShaderRecord:
@@ -135,22 +161,34 @@ func (c *compiler) declareBlock(r *resource) {
 	if r.class == spv.StorageClassStorageBuffer && c.version < spv.Version1_3 {
 		r.class, decoration = spv.StorageClassUniform, spv.DecorationBufferBlock
 	}
-	r.element = c.blockType(name, elem, r.form, decoration, readOnly)
-}
-
-func (c *compiler) blockType(name string, t *ir.Type, f form, decoration spv.Decoration, readOnly bool) id {
-	key := typeKey{c.m.Intern(ir.Type{Kind: ir.Target, Name: name, Fields: []*ir.Type{t}}), f} // apart from t itself
-	if c.types[key] == 0 {
-		block := c.structType(t, f, name)
-		c.decorate(block, decoration)
-		for i := range t.Fields {
+	key := blockKey{name, r.handle, r.form}
+	if r.isCounter {
+		key.handle = nil
+	}
+	if c.blocks[key] == 0 {
+		c.blocks[key] = c.structType(elem, r.form, name)
+		c.decorate(c.blocks[key], decoration)
+		for i := range elem.Fields {
 			if readOnly {
-				c.decorateMember(block, i, spv.DecorationNonWritable)
+				c.decorateMember(c.blocks[key], i, spv.DecorationNonWritable)
 			}
 		}
-		c.types[key] = block
 	}
-	return c.types[key]
+	r.element = c.blocks[key]
+}
+
+// blockKey tells apart the struct types of buffers.
+type blockKey struct {
+	name   string
+	handle *ir.Type
+	form   form
+}
+
+// wrap returns a struct of one member.
+func (c *compiler) wrap(t *ir.Type, member ir.Member) *ir.Type {
+	wrapper := c.m.NewStruct("", t)
+	wrapper.Members = []ir.Member{member}
+	return wrapper
 }
 
 // className returns HLSL's name for a kind of resource.
@@ -288,7 +326,7 @@ func (c *compiler) imageFormat(r *resource) spv.ImageFormat {
 			return spv.ImageFormatUnknown
 		}
 		bits, suffix := scalar.Bits, [...]string{ir.Signless: "f", ir.Signed: "i", ir.Unsigned: "ui"}[scalar.Sign]
-		if scalar.MinPrecision {
+		if scalar.MinPrecision || r.binding.HalfTexels {
 			bits = 16
 		}
 		name = "r" + "gba"[:r.handle.Elem.Lanes()-1] + strconv.Itoa(bits) + suffix

@@ -30,11 +30,13 @@ type compiler struct {
 
 	types     map[typeKey]id
 	layouts   map[typeKey]*structLayout
+	blocks    map[blockKey]id
 	constants map[constantKey]id
 	resources map[*ir.Global]*resource
 	heaps     map[*ir.Type]*resource
 	variables map[*ir.Global]id
 	classes   map[*ir.Global]spv.StorageClass // where the address space does not tell
+	payloads  map[*ir.Global]uint32           // the locations of outgoing payloads
 }
 
 // Compile returns the SPIR-V for a module from HLSL. It changes m.
@@ -47,9 +49,10 @@ func Compile(m *ir.Module, o Options) (*spv.Module, error) {
 	}
 	c := &compiler{
 		builder: newBuilder(), Options: o, m: m, version: o.Target.version(),
-		types: map[typeKey]id{}, layouts: map[typeKey]*structLayout{}, constants: map[constantKey]id{},
+		types: map[typeKey]id{}, layouts: map[typeKey]*structLayout{}, blocks: map[blockKey]id{},
+		constants: map[constantKey]id{},
 		resources: map[*ir.Global]*resource{}, heaps: map[*ir.Type]*resource{},
-		variables: map[*ir.Global]id{}, classes: map[*ir.Global]spv.StorageClass{},
+		variables: map[*ir.Global]id{}, classes: map[*ir.Global]spv.StorageClass{}, payloads: map[*ir.Global]uint32{},
 	}
 	for _, entry := range m.Shader.Entries {
 		joinHull(m, entry)
@@ -59,9 +62,9 @@ func Compile(m *ir.Module, o Options) (*spv.Module, error) {
 		for _, f := range m.Definitions() {
 			opt.Prune(f)
 			opt.SpreadPrecise(f)
-			opt.Expand(f, isNative)
+			opt.Expand(f, c.isNative)
 		}
-	} else if err := opt.Optimize(m, opt.Options{Structured: true, Native: isNative}); err != nil {
+	} else if err := opt.Optimize(m, opt.Options{Structured: true, Native: c.isNative}); err != nil {
 		return nil, err
 	}
 	for _, n := range m.Shader.Capabilities {
@@ -69,7 +72,7 @@ func Compile(m *ir.Module, o Options) (*spv.Module, error) {
 	}
 	c.extensions = m.Shader.Extensions
 	c.bindResources()
-	c.add(&c.sources, spv.OpSource, uint32(spv.SourceLanguageHLSL), uint32(100*m.Shader.Major+10*m.Shader.Minor))
+	c.describeSources()
 	for _, entry := range m.Shader.Entries {
 		if c.err == nil {
 			c.entryPoint(entry)

@@ -22,6 +22,7 @@ type stage struct {
 	used        []id // variables, for OpEntryPoint
 	listed      map[id]bool
 	derivatives bool
+	quads       bool // it reads across quads
 }
 
 // port is how a stage variable is declared.
@@ -126,12 +127,15 @@ var vulkanBuiltIns = [...]systemValue{
 	{"ViewportMaskNV", spv.BuiltInViewportMaskNV, shape{'u', 1, 1}, 0, vs | ds | gs | ms},
 }
 
+// meshIndices is the semantic that the front end gives a mesh's indices.
+const meshIndices = "indices"
+
 func isSemantic(g *ir.Global, name string) bool { return strings.EqualFold(g.Semantic.Name, name) }
 
 // systemValueOf returns the built-in that a stage variable stands for, or nil.
 func (s *stage) systemValueOf(g *ir.Global) *systemValue {
 	semantic, isInput := g.Semantic, g.Type.Space == ir.SpaceInput
-	if s.entry.Stage == ir.Mesh && !isInput && (semantic.Name == "" || semantic.Name == "indices") {
+	if s.entry.Stage == ir.Mesh && !isInput && semantic.Name == meshIndices {
 		lanes := g.Content.Elem.Lanes()
 		return &systemValue{builtIn: spv.BuiltInPrimitivePointIndicesEXT + spv.BuiltIn(lanes-1), shape: shape{'u', lanes, 0}}
 	}
@@ -356,17 +360,18 @@ func (s *stage) qualifyPort(variable id, g *ir.Global, p *port) {
 	changes := is(spv.BuiltInRayTmaxKHR) && stage == ir.Intersection ||
 		is(spv.BuiltInSubgroupSize, spv.BuiltInSubgroupLocalInvocationId) && rayStages.has(stage) ||
 		is(spv.BuiltInHelperInvocation) && s.version >= spv.Version1_6
+	flat := has(ir.NoInterpolation) || interpolated && (scalar.Kind == ir.Int || scalar.Bits == 64 && stage == ir.Pixel)
 	for _, row := range [...]struct {
 		applies    bool
 		decoration spv.Decoration
 	}{
-		{!p.perVertex && (has(ir.NoInterpolation) || interpolated && (scalar.Kind == ir.Int || scalar.Bits == 64)), spv.DecorationFlat},
+		{flat, spv.DecorationFlat},
 		{has(ir.NoPerspective) && !is(spv.BuiltInBaryCoordNoPerspKHR), spv.DecorationNoPerspective},
 		{has(ir.Centroid), spv.DecorationCentroid},
 		{has(ir.PerSample), spv.DecorationSample},
 		{p.perVertex, spv.DecorationPerVertexKHR},
 		{p.PerPatch && (!p.isBuiltIn || is(spv.BuiltInTessLevelOuter, spv.BuiltInTessLevelInner)), spv.DecorationPatch},
-		{p.PerPrimitive && p.Name != "" && p.Name != "indices", spv.DecorationPerPrimitiveEXT},
+		{p.PerPrimitive && p.Name != meshIndices, spv.DecorationPerPrimitiveEXT},
 		{isRelaxed(g.Content), spv.DecorationRelaxedPrecision},
 		{changes, spv.DecorationVolatile},
 	} {

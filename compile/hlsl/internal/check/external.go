@@ -36,6 +36,7 @@ func (c *checker) external(decl *syntax.Vars, base qualifiedType, d *syntax.Decl
 		c.Errorf(d.At, "a global variable of type '%v' must be static", element)
 	case element.Kind == types.KindObject:
 		v.Name = c.scope.prefix + v.Name
+		binding.HalfTexels = element.Elem.Scalar == types.WideHalf
 		c.bind(v, binding, c.registers(d, element.Resource))
 		c.ignoreValue(v, d)
 	case t.HoldsObject():

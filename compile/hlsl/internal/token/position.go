@@ -112,3 +112,10 @@ func (f *File) Rename(pos Pos, name string, line int) {
 	}
 	f.renames = append(f.renames, rename{offset, name, line - f.counted.lines - 2})
 }
+
+// Position returns the file name, line and column of pos, for a back end that writes line numbers.
+func (u *Unit) Position(pos Pos) (name string, line, column int) {
+	f, offset := u.Locate(pos)
+	name, line = f.Line(offset)
+	return name, line, offset - strings.LastIndexByte(f.Text[:offset], '\n')
+}
