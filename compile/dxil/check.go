@@ -57,7 +57,7 @@ func hasGroup(stage ir.Stage) bool { return groupStages&(1<<stage) != 0 }
 
 func (p *Program) checkOperation(v *ir.Value, op dxop.Op, stage ir.Stage) {
 	name, model := op.Info().Name, op.Model()
-	if op == dxop.CreateHandleForLib {
+	if op == dxop.CreateHandleForLib || op == dxop.Dot2AddHalf && p.isFixture() { // LLVM has that in every model
 		model = 0
 	} else if op.TakesDerivatives() && hasGroup(stage) {
 		model = max(model, flagMeshDerivatives.model())

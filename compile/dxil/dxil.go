@@ -77,6 +77,7 @@ type Program struct {
 	types      *types
 	layouts    layout.Cache
 	operations operations
+	opaqueTrue *ir.Function // see breakCondition
 	err        error
 }
 
@@ -130,6 +131,7 @@ func (p *Program) importLLVM() {
 // scalarize leaves only scalar arithmetic that DXIL has.
 func (p *Program) scalarize() {
 	if p.optimize {
+		p.keepWavesInLoops()
 		p.err = opt.Optimize(p.m, opt.Options{Native: isNative, Scalar: true})
 		return
 	}

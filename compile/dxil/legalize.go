@@ -165,6 +165,9 @@ func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 			v.Args[i] = b.Zero(arg.Type)
 		}
 	}
+	if v.Op == ir.OpCall && v.Callee() == p.opaqueTrue {
+		return readBreakCondition(b)
+	}
 	switch v.Op {
 	case ir.OpFreeze:
 		return v.Args[0]

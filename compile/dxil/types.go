@@ -114,6 +114,7 @@ func (ts *types) newStruct(name string, fields ...*ir.Type) *ir.Type {
 func (ts *types) named(name string, fields ...*ir.Type) *ir.Type {
 	if ts.builtin[name] == nil {
 		ts.builtin[name] = ts.NewStruct("dx.types."+name, slices.Clone(fields)...)
+		ts.values[ts.builtin[name]] = ts.builtin[name]
 	}
 	return ts.builtin[name]
 }
