@@ -10,7 +10,7 @@ import (
 	"cmp"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/directx"
-	"github.com/gpuobj/gpuobj/compile/dxil/internal/layout"
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
 	"github.com/gpuobj/gpuobj/dxbc"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/directx"
-	"github.com/gpuobj/gpuobj/compile/dxil/internal/layout"
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 )

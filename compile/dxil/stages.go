@@ -2,8 +2,8 @@ package dxil
 
 import (
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
-	"github.com/gpuobj/gpuobj/compile/dxil/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/signature"
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
 	"github.com/gpuobj/gpuobj/dxbc"

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/dxil/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/signature"
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
 	"github.com/gpuobj/gpuobj/dxbc"
