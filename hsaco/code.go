@@ -157,7 +157,7 @@ func spell(name string) string {
 // Text returns the code as llvm-objdump prints it, with labels. Assemble reads it back.
 // It fails if a label or reference does not lie where an instruction can have one.
 func (c *Code) Text(t *isa.Target) (string, error) {
-	p := printer{isa: t, rest: *c, out: make([]byte, 0, 8*len(c.Bytes))}
+	p := printer{isa: t, rest: *c, out: make([]byte, 0, 8*len(c.Bytes)), onlyPadding: onlyPadding(c.Bytes)}
 	if c.Align > 4 {
 		p.out = fmt.Appendf(p.out, ".balign %d\n", c.Align)
 	}
@@ -183,6 +183,17 @@ type printer struct {
 	isa  *isa.Target
 	rest Code // its lists shrink as they are printed
 	out  []byte
+	// onlyPadding is set for a block with no real instructions. In any other, each s_nop gets its line.
+	onlyPadding bool
+}
+
+func onlyPadding(code []byte) bool {
+	for ; len(code) >= 4; code = code[4:] {
+		if !isPadding(binary.LittleEndian.Uint32(code)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *printer) marks(at uint32) {
@@ -226,7 +237,7 @@ func (p *printer) statement(at uint32, in *isa.Inst) (uint32, error) {
 		return 1, nil
 	}
 	word := binary.LittleEndian.Uint32(code)
-	if isPadding(word) {
+	if isPadding(word) && (word != wordNop || p.onlyPadding) {
 		run := uint32(1)
 		for end := p.nextMark(); at+4*run+4 <= end && binary.LittleEndian.Uint32(code[4*run:]) == word; {
 			run++

@@ -13,6 +13,8 @@ const SectionName = ".hip_fatbin"
 // Placed is a bundle in a section. Host code holds its address, so it cannot move.
 type Placed struct {
 	Offset uint64
+	// Size is what the bundle took up when it was read. It is not written.
+	Size uint64
 	*Bundle
 }
 
@@ -28,7 +30,7 @@ func ParseSection(data []byte, base int) ([]Placed, error) {
 		if err != nil {
 			return nil, err
 		}
-		list, rest = append(list, Placed{uint64(offset), b}), rest[size:]
+		list, rest = append(list, Placed{uint64(offset), uint64(size), b}), rest[size:]
 	}
 }
 

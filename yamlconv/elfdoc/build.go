@@ -1,0 +1,487 @@
+package elfdoc
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/source"
+	"github.com/gpuobj/gpuobj/hsaco/bundle"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+// builder lays a document out by yaml2obj's rules.
+type builder struct {
+	*Document
+	file    elfobj.File
+	parts   []*part // in the order of their bytes
+	headers []*part // in the order of the header table, from the null section on
+	byName  map[string]int
+	tables  [2]symbolTable // .symtab and .dynsym
+}
+
+// part is a chunk with its header worked out. A fill has one too, which is not written.
+type part struct {
+	*chunk
+	elfobj.Section
+	index          uint32
+	versionOffsets []uint32
+}
+
+type symbolTable struct {
+	name, strings string
+	stated        *[]symbol
+	entries       []elfobj.Symbol
+	byName        map[string]uint32
+}
+
+func errorAt(key mapping.Key, format string, args ...any) error {
+	return key.Locate(fmt.Errorf(format, args...))
+}
+
+func assemble(d *Document) (*builder, error) {
+	b := &builder{Document: d, file: elfobj.File{Header: d.header.Header}, byName: map[string]int{}}
+	b.tables = [...]symbolTable{{".symtab", ".strtab", d.symbols, nil, nil}, {".dynsym", ".dynstr", d.dynamicSymbols, nil, nil}}
+	for _, step := range [...]func() error{b.listParts, b.numberSections, b.listSymbols, b.buildStrings, b.layOut, b.buildSegments} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+func (b *builder) part(name string) *part {
+	if i, ok := b.byName[name]; ok {
+		return b.parts[i]
+	}
+	return nil
+}
+
+// listParts adds the sections that the document implies, and the header table.
+func (b *builder) listParts() error {
+	var table *chunk
+	named := map[string]bool{}
+	chunks := make([]*chunk, len(b.chunks))
+	for i := range b.chunks {
+		c := &b.chunks[i]
+		if c.typ == typeHeaderTable && table != nil || c.name != "" && named[c.name] {
+			return errorAt(c.key, "a section, a fill or the header table is repeated")
+		}
+		if chunks[i], named[c.name] = c, true; c.typ == typeHeaderTable {
+			table = c
+		}
+	}
+	if table == nil {
+		table = &chunk{typ: typeHeaderTable}
+		chunks = append(chunks, table)
+	}
+	imply := func(wanted bool, name string, typ elf.SectionType, align uint64) {
+		if at := len(chunks); wanted && !named[name] {
+			if chunks[at-1] == table {
+				at--
+			}
+			chunks, named[name] = slices.Insert(chunks, at, &chunk{name: name, typ: typ, align: align}), true
+		}
+	}
+	imply(b.dynamicSymbols != nil, ".dynsym", elf.SHT_DYNSYM, 8)
+	imply(b.dynamicSymbols != nil, ".dynstr", elf.SHT_STRTAB, 1)
+	imply(b.symbols != nil, ".symtab", elf.SHT_SYMTAB, 8)
+	for _, s := range b.dwarf.sections {
+		imply(true, s.Name, elf.SHT_PROGBITS, 1)
+	}
+	// A header table that lists its sections can go without .strtab, as a stripped file does.
+	imply(table.names == nil && !table.noHeaders || slices.Contains(table.names, ".strtab"), ".strtab", elf.SHT_STRTAB, 1)
+	imply(!table.noHeaders, b.header.names, elf.SHT_STRTAB, 1)
+	for i, c := range chunks {
+		if b.parts = append(b.parts, &part{chunk: c}); c.name != "" {
+			b.byName[c.name] = i
+		}
+	}
+	return nil
+}
+
+func (b *builder) numberSections() error {
+	sections := slices.DeleteFunc(slices.Clone(b.parts), func(p *part) bool { return !p.isSection() })
+	if b.headers = []*part{{chunk: &chunk{}}}; len(sections) > 0 && sections[0].typ == elf.SHT_NULL {
+		b.headers[0], sections = sections[0], sections[1:]
+	}
+	table := b.parts[slices.IndexFunc(b.parts, func(p *part) bool { return p.typ == typeHeaderTable })]
+	if table.names == nil {
+		b.headers = append(b.headers, sections...)
+	}
+	for _, name := range table.names {
+		p := b.part(name)
+		if p == nil || !p.isSection() || p.index != 0 || p == b.headers[0] {
+			return errorAt(table.key, "the header table lists %q, which is unknown or repeated", name)
+		}
+		p.index, b.headers = 1, append(b.headers, p)
+	}
+	for i, p := range b.headers {
+		p.index = uint32(i)
+	}
+	for _, p := range sections {
+		if p.index == 0 {
+			return errorAt(table.key, "the header table does not list section %q", p.name)
+		}
+	}
+	if !table.noHeaders {
+		b.file.Names = uint16(b.part(b.header.names).index)
+		for _, p := range b.headers {
+			b.file.Sections = append(b.file.Sections, &p.Section)
+		}
+	}
+	return nil
+}
+
+// sectionIndex reads a section's name or a number.
+func (b *builder) sectionIndex(key mapping.Key, name string) (uint32, error) {
+	if p := b.part(name); p != nil && p.isSection() {
+		return p.index, nil
+	}
+	if n, err := strconv.ParseUint(name, 0, 32); err == nil {
+		return uint32(n), nil
+	}
+	return 0, errorAt(key, "unknown section %q%s", name, source.Suggest(name, maps.Keys(b.byName)))
+}
+
+// symbolIndex reads the name or the number of a symbol in the table that p links to.
+func (b *builder) symbolIndex(p *part, name string) (uint32, error) {
+	t := &b.tables[0]
+	if valueOf(p.link) == b.tables[1].name {
+		t = &b.tables[1]
+	}
+	if index, ok := t.byName[name]; ok || name == "" {
+		return index, nil
+	}
+	if n, err := strconv.ParseUint(name, 0, 32); err == nil {
+		return uint32(n), nil
+	}
+	return 0, errorAt(p.key, "%s has no symbol %q%s", t.name, name, source.Suggest(name, maps.Keys(t.byName)))
+}
+
+func (b *builder) listSymbols() error {
+	for i := range b.tables {
+		t := &b.tables[i]
+		t.entries, t.byName = []elfobj.Symbol{{}}, map[string]uint32{}
+		for _, s := range valueOf(t.stated) {
+			if s.section != "" {
+				index, err := b.sectionIndex(s.key, s.section)
+				if err != nil {
+					return err
+				}
+				s.Section = elf.SectionIndex(index)
+			}
+			if _, repeated := t.byName[s.Name]; repeated {
+				return errorAt(s.key, "symbol %q is repeated; a suffix such as \" (1)\" tells equal names apart", s.Name)
+			} else if s.Name != "" {
+				t.byName[s.Name] = uint32(len(t.entries))
+			}
+			s.NameAt = valueOf(s.nameAt)
+			t.entries = append(t.entries, s.Symbol)
+		}
+	}
+	return nil
+}
+
+// namesIn lists the names that a string table holds, and the fields that point at them.
+func (b *builder) namesIn(table string) (names []string, fields []*uint32) {
+	add := func(name string, field *uint32) { names, fields = append(names, name), append(fields, field) }
+	if table == b.header.names {
+		for _, p := range b.headers {
+			add(elfobj.Plain(p.name), &p.NameAt)
+		}
+	}
+	for _, t := range &b.tables {
+		for i, s := range valueOf(t.stated) {
+			if t.strings == table && s.nameAt == nil {
+				add(elfobj.Plain(s.Name), &t.entries[i+1].NameAt)
+			}
+		}
+	}
+	if table == b.tables[1].strings {
+		for _, p := range b.parts {
+			versions := p.versionNames()
+			for i, name := range versions {
+				add(name, &p.versionOffsets[i])
+			}
+		}
+	}
+	return names, fields
+}
+
+func (b *builder) buildStrings() error {
+	for _, p := range b.parts {
+		p.versionOffsets = make([]uint32, len(p.versionNames()))
+	}
+	for _, name := range [...]string{b.header.names, b.tables[0].strings, b.tables[1].strings} {
+		if p := b.part(name); p != nil && p.Data == nil {
+			names, fields := b.namesIn(name)
+			var offsets []uint32
+			p.Data, offsets = p.strings.Build(names, elfobj.TailMerged)
+			for i, field := range fields {
+				*field = offsets[i]
+			}
+		}
+	}
+	return nil
+}
+
+func usualLink(t elf.SectionType) string {
+	switch t {
+	case elf.SHT_REL, elf.SHT_RELA, elf.SHT_GROUP, typeCallGraph, elfobj.SectionAddrsig:
+		return ".symtab"
+	case elf.SHT_GNU_VERSYM, elf.SHT_HASH, elf.SHT_GNU_HASH:
+		return ".dynsym"
+	case elf.SHT_DYNSYM, elf.SHT_GNU_VERDEF, elf.SHT_GNU_VERNEED:
+		return ".dynstr"
+	case elf.SHT_SYMTAB:
+		return ".strtab"
+	}
+	return ""
+}
+
+func usualFlags(name string) elf.SectionFlag {
+	switch name {
+	case ".dynsym", ".dynstr":
+		return elf.SHF_ALLOC
+	case ".debug_str":
+		return elf.SHF_MERGE | elf.SHF_STRINGS
+	}
+	return 0
+}
+
+func usualEntrySize(name string, t elf.SectionType) uint64 {
+	if name == ".debug_str" {
+		return 1
+	}
+	return cmp.Or(numberSize(t), elfobj.EntrySize(t))
+}
+
+// fillHeader settles all of a section's header but its place.
+func (b *builder) fillHeader(p *part) (err error) {
+	p.Type, p.Align = p.typ, p.align
+	p.Flags, p.EntrySize = or(p.flags, usualFlags(p.name)), or(p.entrySize, usualEntrySize(p.name, p.typ))
+	if p.link != nil {
+		p.Link, err = b.sectionIndex(p.key, *p.link)
+	} else if usual := b.part(usualLink(p.typ)); usual != nil {
+		p.Link = usual.index
+	}
+	data, tableErr := b.table(p)
+	if err = cmp.Or(err, tableErr); err != nil {
+		return err
+	}
+	if p.info != nil && p.typ == elf.SHT_GROUP {
+		p.Info, err = b.symbolIndex(p, *p.info)
+	} else if p.info != nil {
+		p.Info, err = b.sectionIndex(p.key, *p.info)
+	}
+	return cmp.Or(err, b.fillContent(p, data))
+}
+
+func (b *builder) fillContent(p *part, table []byte) error {
+	generated := p.Data != nil || p.typ == elf.SHT_SYMTAB && b.symbols == nil || p.typ == elf.SHT_DYNSYM && b.dynamicSymbols == nil
+	switch {
+	case len(p.bundles) > 0 && p.size == nil && b.header.Type != elf.ET_REL:
+		return errorAt(p.key, "section %q needs its Size, since nothing in a linked file can move", p.name)
+	case p.hasContent && (len(table) > 0 && !generated || p.typ == elf.SHT_NOBITS):
+		return errorAt(p.key, "section %q cannot have Content, since its type or its other keys give that", p.name)
+	case p.hasContent || p.size != nil && generated:
+		table = p.content
+	}
+	p.Data, p.Size = table, or(p.size, uint64(len(table)))
+	if p.typ == elf.SHT_NOBITS || p == b.headers[0] {
+		return nil
+	}
+	if p.Size < uint64(len(table)) {
+		return errorAt(p.key, "the content needs %d bytes, but section %q has %d", len(table), p.name, p.Size)
+	}
+	if err := container.FileSize.Check(int(p.Size)); err != nil {
+		return p.key.Locate(err)
+	}
+	p.Data = append(slices.Clip(table), make([]byte, int(p.Size)-len(table))...)
+	return nil
+}
+
+const comdat = "GRP_COMDAT"
+
+// table encodes what the keys of a section's type say, and sets Info where that has a usual value.
+func (b *builder) table(p *part) (data []byte, err error) {
+	for _, t := range &b.tables {
+		if p.name == t.name {
+			p.Info = elfobj.CountLocals(t.entries)
+			return elfobj.EncodeSymbols(t.entries), nil
+		}
+	}
+	if data, ok := b.dwarf.content(p.name); ok {
+		return data, nil
+	}
+	switch {
+	case p.Data != nil:
+		return p.Data, nil
+	case p.bundles != nil:
+		data, err = bundle.MarshalSection(p.bundles)
+		return data, p.key.Locate(err)
+	case p.hash != nil:
+		return p.hash.Encode(), nil
+	case p.gnuHash != nil:
+		return p.gnuHash.Encode(), nil
+	}
+	switch p.typ {
+	case elf.SHT_NOTE:
+		return elfobj.EncodeNotes(p.notes, p.align), nil
+	case elf.SHT_DYNAMIC:
+		return elfobj.EncodeDynamic(p.dynamic), nil
+	case elf.SHT_REL, elf.SHT_RELA:
+		list := make([]elfobj.Relocation, len(p.relocations))
+		for i := 0; i < len(list) && err == nil; i++ {
+			list[i] = p.relocations[i].Relocation
+			list[i].Symbol, err = b.symbolIndex(p, p.relocations[i].symbol)
+		}
+		return elfobj.EncodeRelocations(p.typ, list), err
+	case elf.SHT_GROUP, elfobj.SectionAddrsig:
+		return b.indexTable(p)
+	}
+	p.Info = uint32(len(p.needs) + len(p.definitions))
+	return p.hostTable(p.versionOffsets), nil
+}
+
+func (b *builder) indexTable(p *part) (data []byte, err error) {
+	indices := make([]uint32, len(p.names))
+	for i := 0; i < len(indices) && err == nil; i++ {
+		switch name := p.names[i]; {
+		case p.typ != elf.SHT_GROUP:
+			indices[i], err = b.symbolIndex(p, name)
+		case name == comdat:
+			indices[i] = 1
+		default:
+			indices[i], err = b.sectionIndex(p.key, name)
+		}
+	}
+	if p.typ == elf.SHT_GROUP {
+		return elfobj.EncodeWords(indices), err
+	}
+	return elfobj.EncodeSignificant(indices), err
+}
+
+func (b *builder) layOut() error {
+	f := &b.file
+	if f.SegmentsAt, f.SegmentSize = 0, 0; len(b.segments) > 0 {
+		f.SegmentsAt, f.SegmentSize = elfobj.HeaderSize, elfobj.SegmentHeaderSize
+	}
+	offset, address := elfobj.HeaderSize+uint64(len(b.segments))*elfobj.SegmentHeaderSize, uint64(0)
+	for _, p := range b.parts {
+		if err := b.fillPart(p); err != nil {
+			return err
+		}
+		if p == b.headers[0] && p.offset == nil {
+			p.Address = valueOf(p.address)
+			continue
+		}
+		if p.Offset = or(p.offset, container.AlignUp(offset, p.Align)); p.Offset < offset {
+			return errorAt(p.key, "the Offset 0x%X goes backward: what comes before ends at 0x%X", p.Offset, offset)
+		}
+		if p.address != nil {
+			p.Address, address = *p.address, *p.address
+		} else if p.Allocated() && f.Type != elf.ET_REL {
+			address = container.AlignUp(address, p.Align)
+			p.Address = address
+		}
+		if offset, address = p.End(), address+p.Size; p.typ == typeHeaderTable && !p.noHeaders {
+			f.SectionsAt, offset = p.Offset, p.Offset+p.Size
+		}
+		if err := cmp.Or(container.FileSize.Check(int(p.Offset)), container.FileSize.Check(int(offset))); err != nil {
+			return p.key.Locate(err)
+		}
+		if p.typ == typeFill || f.Sections == nil {
+			f.Fills = append(f.Fills, elfobj.Fill{Offset: p.Offset, Data: p.Data})
+		}
+	}
+	return nil
+}
+
+func (b *builder) fillPart(p *part) error {
+	switch p.typ {
+	case typeHeaderTable:
+		if !p.noHeaders {
+			p.Align, p.Size = 8, uint64(len(b.headers))*elfobj.SectionHeaderSize
+		}
+	case typeFill:
+		p.Align, p.Size = 1, or(p.size, uint64(len(p.content)))
+		if err := container.FileSize.Check(int(p.Size)); err != nil {
+			return p.key.Locate(err)
+		}
+		pattern := p.content
+		if len(pattern) == 0 {
+			pattern = []byte{0}
+		}
+		p.Data = bytes.Repeat(pattern, int(p.Size)/len(pattern)+1)[:p.Size]
+	default:
+		return b.fillHeader(p)
+	}
+	return nil
+}
+
+// usualSegment returns the header of a segment that states no sizes and no alignment.
+func (b *builder) usualSegment(s *segment) (elfobj.Segment, error) {
+	h := s.Segment
+	h.Offset, h.FileSize, h.MemSize, h.Align = valueOf(s.offset), 0, 0, 1
+	if s.first == "" && s.last == "" {
+		return h, nil
+	}
+	first, hasFirst := b.byName[s.first]
+	last, hasLast := b.byName[s.last]
+	if !hasFirst || !hasLast || first > last {
+		return h, errorAt(s.key, "a segment cannot run from %q to %q", s.first, s.last)
+	}
+	if h.Offset = or(s.offset, b.parts[first].Offset); h.Offset > b.parts[first].Offset {
+		return h, errorAt(s.key, "the segment's Offset is past that of %q, which is 0x%X", s.first, b.parts[first].Offset)
+	}
+	h.FileSize = b.parts[last].End() - h.Offset
+	for _, p := range b.parts[first : last+1] {
+		h.MemSize, h.Align = max(h.MemSize, p.Offset+p.Size-h.Offset), max(h.Align, p.Align)
+	}
+	return h, nil
+}
+
+func (b *builder) buildSegments() error {
+	for i := range b.segments {
+		s := &b.segments[i]
+		h, err := b.usualSegment(s)
+		if err != nil {
+			return err
+		}
+		h.FileSize, h.MemSize, h.Align = or(s.fileSize, h.FileSize), or(s.memSize, h.MemSize), or(s.align, h.Align)
+		b.file.Segments = append(b.file.Segments, h)
+	}
+	return nil
+}
+
+// marshal writes the file, and then applies the overrides.
+func (b *builder) marshal() ([]byte, error) {
+	for _, p := range b.headers {
+		p.Type, p.Flags = or(p.typeOverride, p.Type), or(p.flagsOverride, p.Flags)
+	}
+	data, err := b.file.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	patch := func(header []byte, keys []override, values []*uint64) {
+		for i, o := range keys {
+			if values[i] != nil {
+				copy(header[o.at:], binary.LittleEndian.AppendUint64(nil, *values[i])[:o.size])
+			}
+		}
+	}
+	patch(data, headerOverrides[:], b.header.overrides[:])
+	for i := range b.file.Sections {
+		patch(data[int(b.file.SectionsAt)+i*elfobj.SectionHeaderSize:], sectionOverrides[:], b.headers[i].overrides[:])
+	}
+	return data, nil
+}

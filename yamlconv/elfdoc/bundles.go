@@ -1,0 +1,55 @@
+package elfdoc
+
+import (
+	"debug/elf"
+	"errors"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/bundle"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/yamlconv/bundledoc"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+// openBundles replaces the content of a host binary's .hip_fatbin with the bundles in it.
+func (d *Document) openBundles(m *mapping.Mapper) error {
+	for i := range d.chunks {
+		c := &d.chunks[i]
+		if elfobj.Plain(c.name) != bundle.SectionName || c.typ != elf.SHT_PROGBITS {
+			continue
+		}
+		bundles, err := bundle.ParseSection(c.content, c.contentAt)
+		if _, over := errors.AsType[*container.LimitError](err); over {
+			return err
+		} else if err != nil {
+			m.Warnf("%w; section %s is kept as it is", err, bundle.SectionName)
+		}
+		if len(bundles) == 0 {
+			continue
+		}
+		// Only in a relocatable file can the section grow, and then only its trailing zeros need stating.
+		c.bundles, c.hasContent, c.size = bundles, false, new(uint64(len(c.content)))
+		if last := bundles[len(bundles)-1]; d.header.Type == elf.ET_REL && last.Offset+last.Size == *c.size {
+			c.size = nil
+		}
+	}
+	return nil
+}
+
+func disassemble(data []byte) (string, error) {
+	f, err := elfobj.Parse(data)
+	if err != nil {
+		return "", err
+	}
+	s := f.Section(bundle.SectionName)
+	if s == nil {
+		return "", errors.New("the file has no " + bundle.SectionName + " section, so it has no GPU code")
+	}
+	bundles, err := bundle.ParseSection(s.Data, int(s.Offset))
+	texts := make([]string, len(bundles))
+	for i := 0; i < len(bundles) && err == nil; i++ {
+		texts[i], err = bundledoc.Disassemble(bundles[i].Bundle)
+	}
+	return strings.Join(texts, "\n"), err
+}

@@ -1,0 +1,198 @@
+package hsacodoc
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/hsaco"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+var (
+	bindings     = []string{hsaco.Local: "STB_LOCAL", hsaco.Global: "STB_GLOBAL", hsaco.Weak: "STB_WEAK"}
+	visibilities = []string{
+		hsaco.Default: "STV_DEFAULT", hsaco.Internal: "STV_INTERNAL", hsaco.Hidden: "STV_HIDDEN", hsaco.Protected: "STV_PROTECTED",
+	}
+)
+
+// named maps an enum whose numbers are not the file's, and so are not read.
+func named[T mapping.Integer](names []string) mapping.Func[T] {
+	return mapping.EnumOr(mapping.Indexed[T](names), func(m *mapping.Mapper, _ *T) {
+		if m.Reading() {
+			m.Failf("expected one of%s", strings.Join(names, " "))
+		}
+	})
+}
+
+func mapAttributes(m *mapping.Mapper, a *hsaco.Attributes) {
+	mapping.Optional(m, "Section", &a.Section, "", mapping.String).Doc("The default is .text for code and .rodata for data.")
+	mapping.Optional(m, "Align", &a.Align, 0, mapping.Int).
+		Doc("The default is 256 for a kernel, 4 for a function, 64 for a descriptor and 8 for a variable.")
+	mapping.Optional(m, "Order", &a.Order, 0, mapping.Int).Doc("Sorts the blocks of a section. The default is that of the block before.")
+	mapping.Optional(m, "Binding", &a.Binding, 0, named[hsaco.Binding](bindings)).Doc("The default is STB_GLOBAL.")
+	mapping.Optional(m, "Visibility", &a.Visibility, 0, named[hsaco.Visibility](visibilities)).
+		Doc("The default is STV_PROTECTED, or STV_DEFAULT for a local symbol.")
+	mapping.Optional(m, "Unsized", &a.Unsized, false, mapping.Bool).Doc("Gives the symbol the size 0.")
+	mapping.Optional(m, "Untyped", &a.Untyped, false, mapping.Bool).Doc("Gives the symbol the type STT_NOTYPE.")
+}
+
+func mapBlock(m *mapping.Mapper, b *hsaco.Block) {
+	mapping.Optional(m, "Name", &b.Name, "", mapping.String).Doc("The symbol. A name that starts with .L gives none.")
+	mapAttributes(m, &b.Attributes)
+}
+
+func (d *document) mapKernel(m *mapping.Mapper, k *hsaco.Kernel) {
+	mapBlock(m, &k.Block)
+	stages := mapping.Stringers(hsaco.CS, hsaco.PS, hsaco.VS, hsaco.GS, hsaco.ES, hsaco.HS, hsaco.LS)
+	mapping.Optional(m, "Stage", &k.Stage, hsaco.NoStage, mapping.Enum(stages)).
+		Doc("Under PAL and Mesa, the hardware stage whose registers are to be generated.")
+	mapping.NonEmpty(m, "Registers", &k.Registers, mapping.List(mapping.Flow(func(m *mapping.Mapper, r *hsaco.Register) {
+		mapping.Required(m, "Address", &r.Address, mapping.Hex)
+		mapping.Field(m, "Value", &r.Value, mapping.Hex)
+	}))).Doc("More of the stage's registers, by byte address.")
+	mapping.Optional(m, "Note", &k.Note, 0, mapping.Int).Doc("Which metadata note lists the kernel, from 0; -1 is none.")
+	mapMetadata(m, &k.Metadata).Doc("The kernel's entry in amdhsa.kernels. A required key is computed if left out, and dropped if null.")
+	mapping.Optional(m, "InlineDescriptor", &k.InlineDescriptor, false, mapping.Bool).
+		Doc("Puts an amd_kernel_code_t before the code, as version 2 always does.")
+	mapping.If(m, "Descriptor", len(k.Descriptor) > 0, &k.Descriptor, mapDescriptor).
+		Doc("Descriptor fields that the metadata does not give, named as the .amdhsa_ directives are.")
+	mapping.Optional(m, "DescriptorSymbol", &k.DescriptorAttributes, hsaco.Attributes{}, mapping.Flow(mapAttributes)).
+		Doc("How NAME.kd differs from the usual.")
+	d.mapCode(m, &k.Function)
+}
+
+func (d *document) mapFunction(m *mapping.Mapper, f *hsaco.Function) {
+	mapBlock(m, &f.Block)
+	d.mapCode(m, f)
+}
+
+func (d *document) mapCode(m *mapping.Mapper, f *hsaco.Function) {
+	b := d.nextBlock(m)
+	mapping.NonEmpty(m, "Resources", &f.Resources, mapping.FlowList(mapping.Parsed(formatResource, parseResource))).
+		Doc("Absolute symbols such as NAME.num_vgpr, as num_vgpr to follow the metadata or as uses_vcc=1.")
+	b.codeKey = mapping.Field(m, "Code", &b.code, mapping.Text).Doc("The instructions, as llvm-objdump prints them, with labels.")
+}
+
+func formatResource(r hsaco.Resource) string {
+	if r.Value == nil {
+		return r.Name
+	}
+	return r.Name + "=" + strconv.FormatUint(*r.Value, 10)
+}
+
+func parseResource(text string) (hsaco.Resource, error) {
+	name, digits, stated := strings.Cut(text, "=")
+	if !stated {
+		return hsaco.Resource{Name: name}, nil
+	}
+	value, err := strconv.ParseUint(digits, 0, 64)
+	if err != nil {
+		err = fmt.Errorf("%q is not a number", digits)
+	}
+	return hsaco.Resource{Name: name, Value: &value}, err
+}
+
+func (d *document) mapVariable(m *mapping.Mapper, v *hsaco.Variable) {
+	d.nextBlock(m)
+	mapBlock(m, &v.Block)
+	mapPinned(m, &v.Pinned)
+	mapping.NonEmpty(m, "Content", &v.Content, mapping.Bytes)
+	mapping.Optional(m, "Size", &v.Size, 0, mapping.Int).Doc("Extends the content with zeros.")
+	mapRefs(m, &v.Refs)
+}
+
+func mapPinned(m *mapping.Mapper, f *hsaco.Fingerprint) {
+	mapping.Optional(m, "Pinned", f, 0, mapping.Hex).Doc("The layout that the addresses in this content are for. Build refuses any other.")
+}
+
+func mapRefs(m *mapping.Mapper, refs *[]hsaco.Ref) {
+	mapping.NonEmpty(m, "Relocations", refs, mapping.List(mapping.Flow(func(m *mapping.Mapper, r *hsaco.Ref) {
+		mapping.Field(m, "Offset", &r.Offset, mapping.Hex)
+		mapping.Required(m, "Symbol", &r.Symbol, mapping.String)
+		mapping.Default(m, "Type", &r.Type, hsaco.Abs64, mapping.Enum(hsaco.RefTypes))
+		mapping.Optional(m, "Addend", &r.Addend, 0, mapping.Int)
+	}))).Doc("The fields of the content that hold addresses.")
+}
+
+type descriptorField struct {
+	name  string
+	value uint64
+}
+
+func mapDescriptor(m *mapping.Mapper, d *hsaco.Descriptor) {
+	var fields []descriptorField
+	for _, name := range d.Names() {
+		fields = append(fields, descriptorField{name, (*d)[name]})
+	}
+	mapping.Entries(func(f *descriptorField) *string { return &f.name }, func(m *mapping.Mapper, f *descriptorField) {
+		mapping.Int(m, &f.value)
+	})(m, &fields)
+	if m.Reading() {
+		*d = make(hsaco.Descriptor, len(fields))
+		for _, f := range fields {
+			(*d)[f.name] = f.value
+		}
+	}
+}
+
+func mapMetadata(m *mapping.Mapper, v *hsaco.Value) mapping.Key {
+	return mapping.If(m, "Metadata", len(v.Items) > 0, v, func(m *mapping.Mapper, v *hsaco.Value) {
+		tree := toTree(v)
+		if mapping.Any(m, &tree); m.Reading() {
+			if *v = fromTree(&tree); v.Kind != hsaco.MapKind && v.Kind != hsaco.NilKind {
+				m.Failf("expected a mapping")
+			}
+		}
+	})
+}
+
+func toTree(v *hsaco.Value) mapping.Tree {
+	t := mapping.Tree{Name: v.Key}
+	switch v.Kind {
+	case hsaco.BoolKind:
+		t.Kind, t.Bool = mapping.BoolTree, v.Bits != 0
+	case hsaco.UintKind:
+		t.Kind, t.Uint = mapping.UintTree, v.Bits
+	case hsaco.NegativeKind:
+		t.Kind, t.Int = mapping.IntTree, int64(v.Bits)
+	case hsaco.FloatKind:
+		t.Kind, t.Float = mapping.FloatTree, math.Float64frombits(v.Bits)
+	case hsaco.StringKind:
+		t.Kind, t.String = mapping.StringTree, v.Text
+	case hsaco.ListKind:
+		t.Kind = mapping.ListTree
+	case hsaco.MapKind:
+		t.Kind = mapping.MapTree
+	}
+	t.Items = make([]mapping.Tree, len(v.Items))
+	for i := range v.Items {
+		t.Items[i] = toTree(&v.Items[i])
+	}
+	return t
+}
+
+func fromTree(t *mapping.Tree) (v hsaco.Value) {
+	switch t.Kind {
+	case mapping.BoolTree:
+		v = hsaco.Bool(t.Bool)
+	case mapping.UintTree:
+		v = hsaco.Uint(t.Uint)
+	case mapping.IntTree:
+		v = hsaco.Value{Kind: hsaco.NegativeKind, Bits: uint64(t.Int)}
+	case mapping.FloatTree:
+		v = hsaco.Value{Kind: hsaco.FloatKind, Bits: math.Float64bits(t.Float)}
+	case mapping.StringTree:
+		v = hsaco.String(t.String)
+	case mapping.ListTree:
+		v.Kind = hsaco.ListKind
+	case mapping.MapTree:
+		v.Kind = hsaco.MapKind
+	}
+	v.Key, v.Items = t.Name, make([]hsaco.Value, len(t.Items))
+	for i := range t.Items {
+		v.Items[i] = fromTree(&t.Items[i])
+	}
+	return v
+}

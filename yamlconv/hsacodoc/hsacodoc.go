@@ -1,0 +1,164 @@
+// Package hsacodoc maps AMDGPU code objects to !hsaco documents, which lead with the kernels.
+package hsacodoc
+
+import (
+	"errors"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/source"
+	"github.com/gpuobj/gpuobj/hsaco"
+	"github.com/gpuobj/gpuobj/yamlconv/elfdoc"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+// Format is the !hsaco document.
+var Format = &mapping.Format{Tag: "hsaco", Dumps: dumps, Dump: dump, Build: build, Disassemble: hsaco.Disassemble}
+
+func dumps(kind container.Format, llvm bool) bool { return kind == container.AMDGPU && !llvm }
+
+// document is an Object whose code is text.
+type document struct {
+	hsaco.Object
+	// blocks has an entry for each kernel, function and variable, in that order, which is that of hsaco.Object.Units.
+	blocks []block
+	mapped int // how many of the blocks have been
+}
+
+// block is a block's code, and where it was read.
+type block struct {
+	code         string
+	key, codeKey mapping.Key
+}
+
+// nextBlock returns the entry for the block that is being mapped.
+func (d *document) nextBlock(m *mapping.Mapper) *block {
+	if d.mapped++; len(d.blocks) < d.mapped {
+		d.blocks = append(d.blocks, block{key: m.Here()})
+	}
+	return &d.blocks[d.mapped-1]
+}
+
+// elfKey holds the whole file as LLVM's document has it, when it has no kernel-first form.
+const elfKey = "ELF"
+
+func dump(m *mapping.Mapper, data []byte) error {
+	d, err := parse(data)
+	if err == nil {
+		mapDocument(m, d)
+		return nil
+	}
+	file, elfErr := elfdoc.Describe(data)
+	if elfErr != nil {
+		return elfErr
+	}
+	m.Warnf("%w; the file is kept as plain ELF, with its code in hex", err)
+	m.Comment(err.Error())
+	mapping.Group(m, elfKey, true, func() { file.Map(m) })
+	return nil
+}
+
+func parse(data []byte) (*document, error) {
+	object, err := hsaco.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	units, err := object.Units()
+	if err != nil {
+		return nil, err
+	}
+	d := &document{Object: *object, blocks: make([]block, len(units))}
+	return d, hsaco.EachUnit(units, func(i int, u hsaco.Unit) (err error) {
+		d.blocks[i].code, err = u.Code.Text(u.ISA)
+		return err
+	})
+}
+
+func build(m *mapping.Mapper) (data []byte, err error) {
+	if m.When(m.Has(elfKey)) {
+		mapping.Group(m, elfKey, true, func() { data, err = elfdoc.Format.Build(m) }).
+			Doc("The whole file as an !ELF document, in place of all other keys.")
+		if m.Reading() {
+			return data, err
+		}
+	}
+	var d document
+	mapDocument(m, &d)
+	if err := m.Done(); err != nil {
+		return nil, err
+	}
+	units, err := d.Units()
+	if err == nil {
+		err = hsaco.EachUnit(units, func(i int, u hsaco.Unit) (err error) {
+			u.Code, err = hsaco.Assemble(u.ISA, d.blocks[i].code)
+			return err
+		})
+	}
+	if err == nil {
+		data, err = d.Link(func(warning error) {
+			if b, ok := d.blockOf(warning); ok {
+				b.key.Warnf("%v", warning)
+			}
+		})
+	}
+	return data, d.locate(err)
+}
+
+// blockOf finds the block that an error is about.
+func (d *document) blockOf(err error) (block, bool) {
+	fault, ok := errors.AsType[*hsaco.BlockError](err)
+	if !ok {
+		return block{}, false
+	}
+	var all []*hsaco.Block
+	for i := range d.Kernels {
+		all = append(all, &d.Kernels[i].Block)
+	}
+	for i := range d.Functions {
+		all = append(all, &d.Functions[i].Block)
+	}
+	for i := range d.Variables {
+		all = append(all, &d.Variables[i].Block)
+	}
+	for i, b := range all {
+		if b == fault.Block {
+			return d.blocks[i], true
+		}
+	}
+	return block{}, false
+}
+
+// locate places an error at its block, or at its line of code.
+func (d *document) locate(err error) error {
+	b, ok := d.blockOf(err)
+	if !ok {
+		return err
+	}
+	if _, inCode := errors.AsType[*source.Error](err); inCode {
+		return b.codeKey.Locate(err)
+	}
+	return b.key.Locate(err)
+}
+
+func mapDocument(m *mapping.Mapper, d *document) {
+	o := &d.Object
+	mapping.Required(m, "Target", &o.Target, mapping.Parsed(hsaco.Target.String, hsaco.ParseTarget)).
+		Doc("The processor and its settings, such as gfx1100 or gfx90a:xnack-.")
+	abis := mapping.Stringers(hsaco.HSA, hsaco.PAL, hsaco.Mesa, hsaco.NoABI)
+	mapping.Optional(m, "ABI", &o.ABI, hsaco.HSA, mapping.Enum(abis)).Doc("The runtime. The default is amdhsa.")
+	if m.When(o.ABI == hsaco.HSA) {
+		mapping.Default(m, "Version", &o.Version, hsaco.DefaultVersion, mapping.Int).Doc("The code object version, from 2 to 6.")
+	}
+	mapping.Optional(m, "Relocatable", &o.Relocatable, false, mapping.Bool).Doc("Whether this is an object file, yet to be linked.")
+	mapping.Optional(m, "WaveSize", &o.WaveSize, 0, mapping.Int).Doc("The lane count of functions, and of kernels that state none.")
+	mapping.Optional(m, "AllowInvalid", &o.AllowInvalid, false, mapping.Bool).
+		Doc("Turns off the checks of the code against its descriptor and metadata.")
+	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).Doc("Leaves out the debug information, so that code can move.")
+	mapping.NonEmpty(m, "Kernels", &o.Kernels, mapping.List(d.mapKernel))
+	mapping.NonEmpty(m, "Functions", &o.Functions, mapping.List(d.mapFunction)).Doc("The code that is not a kernel.")
+	mapping.NonEmpty(m, "Variables", &o.Variables, mapping.List(d.mapVariable)).Doc("The data, apart from kernel descriptors.")
+	mapMetadata(m, &o.Metadata).Doc("The metadata note, apart from the kernels' entries.")
+	mapping.NonEmpty(m, "Symbols", &o.Symbols, mapping.List(mapping.Flow(mapSymbol))).
+		Doc("The symbols that are not a block, a label or a resource.")
+	mapping.NonEmpty(m, "Sections", &o.Sections, mapping.List(mapSection)).Doc("The sections that differ from the usual, in order.")
+	mapLayout(m, &o.Layout)
+}
