@@ -9,6 +9,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
 
 // sectioned is a binary whose sections can be changed by name.
@@ -24,6 +25,9 @@ func parseSectioned(data []byte) (sectioned, error) {
 	switch kind := container.Detect(data); kind {
 	case container.DXContainer:
 		return dxbc.Parse(data)
+	case container.AMDGPU, container.HostELF:
+		file, err := elfobj.Parse(data)
+		return elfobj.ByName{File: file}, err
 	default:
 		return nil, fmt.Errorf("cannot change the sections of this kind of file (%v)", kind)
 	}
