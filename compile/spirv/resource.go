@@ -144,7 +144,7 @@ func (c *compiler) declareBlock(r *resource) {
 	case r.binding.PushConstant:
 		name, r.class, storage16 = "type.PushConstant."+elem.Name, spv.StorageClassPushConstant, spv.CapabilityStoragePushConstant16
 	case r.binding.ShaderRecord:
-		name, r.class = "type.ShaderRecordBufferKHR."+elem.Name, spv.StorageClassShaderRecordBufferKHR
+		name, r.class = name+"."+elem.Name, spv.StorageClassShaderRecordBufferKHR
 	case kind.Shape == ir.TextureBuffer:
 		name, r.form.rule = name+"."+elem.Name, textures
 	default:
