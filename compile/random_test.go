@@ -1,0 +1,81 @@
+package compile_test
+
+import (
+	_ "embed"
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/compile"
+	"github.com/gpuobj/gpuobj/compile/hlsl"
+	"github.com/gpuobj/gpuobj/compile/internal/randomshader"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/spirv/vktest"
+	"github.com/gpuobj/gpuobj/container/reftool"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+var seeds = flag.Uint64("seeds", 20, "how many random shaders to run")
+
+// forRandomShaders compiles random shaders, and compares what run makes of each with what it should compute.
+func forRandomShaders(t *testing.T, opts compile.Options, run func(*testing.T, []byte) []uint32) {
+	opts.HLSL.Profile = hlsl.Profile{Stage: ir.Compute, Major: 6}
+	for seed := range *seeds {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			source, want := randomshader.New(seed)
+			result, err := compile.Compile("random.hlsl", []byte(source), opts)
+			if err != nil {
+				t.Fatalf("%v\n%s", err, source)
+			}
+			if got := run(t, result.Binary); !slices.Equal(got, want) {
+				t.Errorf("got %x, want %x\n%s", got, want, source)
+			}
+		})
+	}
+}
+
+func onLavapipe(t *testing.T, module []byte) []uint32 {
+	buffers := []vktest.Buffer{{Data: make([]byte, 4*randomshader.Threads)}}
+	return vktest.Values[uint32](vktest.Run(t, vktest.Dispatch{Module: module, Buffers: buffers})[0])
+}
+
+//go:embed testdata/runtime.ll
+var runtime string
+
+var directXOnly = regexp.MustCompile(`(?m)^(target |declare .*@dx\.op\.).*`)
+
+// onCPU has LLVM read a container's bitcode and run it.
+func onCPU(t *testing.T, data []byte) (results []uint32) {
+	t.Run("valid", func(t *testing.T) { reftool.Run(t, nil, "dxv", reftool.File(t, "shader", data)) })
+	c, err := dxbc.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := reftool.Run(t, dxbc.Find[*dxbc.Program](c, "DXIL").Bitcode, "llvm-dis")
+	text = append(directXOnly.ReplaceAll(text, nil), runtime...)
+	for line := range strings.Lines(string(reftool.Run(t, text, "lli", "-O0", "-entry-function=run"))) {
+		var n uint32
+		if _, err := fmt.Sscan(line, &n); err != nil {
+			t.Fatal(err)
+		}
+		results = append(results, n)
+	}
+	return results
+}
+
+func TestRandomShadersAsSPIRV(t *testing.T) {
+	forRandomShaders(t, compile.Options{Target: compile.SPIRV}, onLavapipe)
+}
+
+func TestRandomShadersAsUnoptimizedSPIRV(t *testing.T) {
+	opts := compile.Options{Target: compile.SPIRV}
+	opts.HLSL.Unoptimized, opts.SPIRV.Unoptimized = true, true
+	forRandomShaders(t, opts, onLavapipe)
+}
+
+func TestRandomShadersAsDXIL(t *testing.T) {
+	forRandomShaders(t, compile.Options{Target: compile.DXIL}, onCPU)
+}
