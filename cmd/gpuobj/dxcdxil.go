@@ -50,10 +50,17 @@ func (job *dxcJob) directXOptions() []option {
 		{"res-may-alias res_may_alias", "", false, "assume that UAVs may alias", enable(&o.ResourcesMayAlias)},
 		{"pack-optimized pack_optimized", "", false, "pack signatures into fewer registers", enable(&o.PackOptimized)},
 		{"pack-prefix-stable pack_prefix_stable", "", false, "pack signatures in order (the default)", setTo(&o.PackOptimized, false)},
-		{"auto-binding-space", "N", false, "the space of resources that name none", storeParsed(&o.AutoBindingSpace, parseOptional)},
+		{"export-shaders-only", "", false, "leave all but the entry points out of a library", enable(&o.ShadersOnly)},
 		{"denorm", "MODE", false, "what becomes of 32-bit denormals: any (default), preserve or ftz", storeParsed(&o.Denorm, parseDenorm)},
-		{names: "Qstrip_priv Zsb"},
+		{names: "Qstrip_priv Zsb enable-payload-qualifiers disable-payload-qualifiers"},
 	}
+}
+
+// bindingSpace takes the space for both targets.
+func (job *dxcJob) bindingSpace(text string) (err error) {
+	job.DXIL.AutoBindingSpace, err = parseOptional(text)
+	job.SPIRV.DefaultSet = job.DXIL.AutoBindingSpace.N
+	return err
 }
 
 func parseOptional(text string) (ir.Optional, error) {

@@ -115,7 +115,7 @@ func (job *dxcJob) vulkanOptions() []option {
 		{"fvk-bind-resource-heap", "BINDING SET", false, "bind the resource heap", storeParsed(&o.ResourceHeap, parseSlot)},
 		{"fvk-bind-sampler-heap", "BINDING SET", false, "bind the sampler heap", storeParsed(&o.SamplerHeap, parseSlot)},
 		{"fvk-bind-counter-heap", "BINDING SET", false, "bind the heap's counters", storeParsed(&o.CounterHeap, parseSlot)},
-		{"auto-binding-space", "SPACE", false, "the space of resources that name none", storeParsed(&o.DefaultSet, parseUint32)},
+		{"auto-binding-space", "SPACE", false, "the space of resources that name none", job.bindingSpace},
 		{names: "fspv-reduce-load-size fspv-fix-func-call-arguments"},
 	}
 }

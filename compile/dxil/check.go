@@ -42,7 +42,12 @@ func (p *Program) check() {
 	if p.isFixture() {
 		return
 	}
+	defined := map[string]bool{}
 	for _, f := range p.m.Definitions() {
+		if defined[f.Name] {
+			p.failf(f.Pos, "%s is exported twice, and overloads are not supported in a library", f.Name)
+		}
+		defined[f.Name] = true
 		p.checkFlow(f)
 	}
 	for _, r := range p.resources {

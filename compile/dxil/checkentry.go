@@ -52,7 +52,8 @@ func (p *Program) checkEntry(e *entry) {
 	}
 	for _, s := range [...]signature.Signature{e.outputs, e.third} {
 		for _, out := range s {
-			required := out.Kind != dxbc.SemanticArbitrary && out.Kind != dxbc.SemanticTarget && out.Point != signature.DomainIn
+			required := out.Kind != dxbc.SemanticArbitrary && out.Kind != dxbc.SemanticTarget &&
+				out.Point != signature.DomainIn && out.Point != signature.MeshPrimitiveOut
 			if required && out.Used != out.AllColumns() {
 				p.failf(out.Var.Pos, "not all of the output %s is written", out.Name)
 			}
@@ -161,11 +162,6 @@ func callsOf(f *ir.Function, ops ...dxop.Op) (calls []*ir.Value) {
 	return calls
 }
 
-// precedes reports whether a always runs before b.
-func precedes(dom *ir.Dominators, a, b *ir.Value) bool {
-	return a.Block == b.Block && a.ID < b.ID || a.Block != b.Block && dom.Dominates(a.Block, b.Block)
-}
-
 const maxPayloadBytes = 16 << 10
 
 func (p *Program) checkMesh(e *entry) {
@@ -180,7 +176,7 @@ func (p *Program) checkMesh(e *entry) {
 		p.failf(counts[1].Pos, "SetMeshOutputCounts may be called only once")
 	}
 	for _, store := range callsOf(e.Func, dxop.StoreVertexOutput, dxop.StorePrimitiveOutput, dxop.EmitIndices) {
-		if len(counts) == 0 || !precedes(dom, counts[0], store) {
+		if len(counts) == 0 || !dom.Dominates(counts[0].Block, store.Block) {
 			p.failf(store.Pos, "SetMeshOutputCounts must be called on every path to this output")
 		}
 	}
@@ -190,7 +186,7 @@ func (p *Program) checkAmplification(e *entry) {
 	p.within(e, "the size in bytes of the payload", e.payloadSize, 0, maxPayloadBytes)
 	dispatches, dom := callsOf(e.Func, dxop.DispatchMesh), e.Func.Dominators()
 	for _, block := range e.Func.Blocks {
-		if last := block.Terminator(); last.Op == ir.OpRet && (len(dispatches) != 1 || !precedes(dom, dispatches[0], last)) {
+		if block.Terminator().Op == ir.OpRet && (len(dispatches) != 1 || !dom.Dominates(dispatches[0].Block, block)) {
 			p.failf(e.Func.Pos, "%s must call DispatchMesh exactly once, on every path", e.Name)
 		}
 	}

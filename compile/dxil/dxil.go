@@ -12,7 +12,6 @@ import (
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/directx"
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
-	"github.com/gpuobj/gpuobj/compile/opt"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
 
@@ -23,7 +22,8 @@ type Options struct {
 	Unoptimized bool
 
 	// Validator is the x of the validator version 1.x that the container is written for
-	// (-validator-version). The default is what !dx.valver says, or else 8.
+	// (-validator-version). The default is what !dx.valver says, or else 8, or 9
+	// with sampler feedback.
 	Validator ir.Optional
 
 	RootSignatureVersion uint32 // dxbc.RootSignature1_1 if zero (-force-rootsig-ver)
@@ -31,6 +31,7 @@ type Options struct {
 	StripReflection   bool // -Qstrip_reflect
 	AllResourcesBound bool // -all-resources-bound
 	ResourcesMayAlias bool // -res-may-alias
+	ShadersOnly       bool // -export-shaders-only
 	PackOptimized     bool // -pack-optimized
 
 	// AutoBindingSpace is the space of resources that name none (-auto-binding-space).
@@ -126,18 +127,4 @@ func (p *Program) importLLVM() {
 	}
 	p.model = p.m.Shader.Minor
 	p.validator = int(cmp.Or(p.options.Validator, p.extras.Validator, ir.Some(newestModel)).N)
-}
-
-// scalarize leaves only scalar arithmetic that DXIL has.
-func (p *Program) scalarize() {
-	if p.optimize {
-		p.keepWavesInLoops()
-		p.err = opt.Optimize(p.m, opt.Options{Native: isNative, Scalar: true})
-		return
-	}
-	for _, f := range p.m.Definitions() {
-		opt.Expand(f, isNative)
-		opt.SplitAccesses(f)
-		opt.Scalarize(f)
-	}
 }

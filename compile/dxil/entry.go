@@ -14,9 +14,15 @@ import (
 type entry struct {
 	*ir.Entry
 	inputs, outputs signature.Signature
-	third           signature.Signature // patch constants, or a mesh's primitive attributes
-	elements        map[*ir.Global]*signature.Element
-	payloadSize     int // of a mesh or amplification shader
+	third           signature.Signature           // patch constants, or a mesh's primitive attributes
+	rows            map[*ir.Global][]signatureRow // of each stage variable
+	payloadSize     int                           // of a mesh or amplification shader
+}
+
+// signatureRow is the row of an element that holds a row of a variable.
+type signatureRow struct {
+	*signature.Element
+	row int
 }
 
 // entryOf returns the entry point that a function belongs to, or nil.
@@ -29,16 +35,11 @@ func (p *Program) entryOf(f *ir.Function) *entry {
 
 func (p *Program) layOutSignatures() {
 	for _, source := range p.m.Shader.Entries {
-		e := &entry{Entry: source, elements: map[*ir.Global]*signature.Element{}}
+		e := &entry{Entry: source, rows: map[*ir.Global][]signatureRow{}}
 		for _, g := range slices.Concat(e.Inputs, e.Outputs) {
-			if isIndexList(g) {
-				continue
+			if !isIndexList(g) {
+				p.addVariable(e, g)
 			}
-			if e.elements[g] = p.extras.Elements[g]; e.elements[g] == nil {
-				e.elements[g] = p.newElement(g)
-			}
-			point := e.pointOf(g)
-			p.failElement(e.signatureAt(point).Add(e.elements[g], point, p.model))
 		}
 		for _, s := range e.signatures() {
 			if p.err == nil {
@@ -49,6 +50,29 @@ func (p *Program) layOutSignatures() {
 			e.payloadSize = p.recordSize(e.Payload.Content)
 		}
 		p.entries = append(p.entries, e)
+	}
+}
+
+// addVariable makes the element of a stage variable. An array of render targets takes
+// an element for each.
+func (p *Program) addVariable(e *entry, g *ir.Global) {
+	whole, point := p.extras.Elements[g], e.pointOf(g)
+	if whole == nil {
+		whole = p.newElement(g)
+	}
+	element := whole
+	for i := range whole.Indices {
+		row := i
+		if point == signature.PixelOut && whole.Rows() > 1 && signature.KindOf(whole.Name) == dxbc.SemanticTarget {
+			single := *whole
+			if element, single.Indices, row = &single, whole.Indices[i:i+1], 0; whole.Row != signature.Unplaced {
+				single.Row += i
+			}
+		}
+		if row == 0 {
+			p.failElement(e.signatureAt(point).Add(element, point, p.model))
+		}
+		e.rows[g] = append(e.rows[g], signatureRow{element, row})
 	}
 }
 
@@ -163,6 +187,13 @@ func (e *entry) domain() dxbc.TessellatorDomain {
 	return dxbc.TessellatorDomain(numbered(e.Domain, "isoline", "tri", "quad"))
 }
 
+func (e *entry) inputPrimitive() dxbc.InputPrimitive {
+	if e.InputPrimitive == "" {
+		return dxbc.PrimitivePatch1 + dxbc.InputPrimitive(e.InputPoints) - 1
+	}
+	return dxbc.InputPrimitive(numbered(e.InputPrimitive, "point", "line", "triangle", "-", "-", "lineadj", "triangleadj"))
+}
+
 // stageInfo returns the properties of the stage, for the metadata and the PSV0 part.
 func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
 	flag := func(set bool) uint8 {
@@ -179,7 +210,7 @@ func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
 		SampleFrequency:       flag(slices.ContainsFunc(e.inputs, perSample)),
 		OutputPositionPresent: flag(e.outputs.Find(dxbc.SemanticPosition) != nil),
 
-		InputPrimitive:   dxbc.InputPrimitive(numbered(e.InputPrimitive, "point", "line", "triangle", "-", "-", "lineadj", "triangleadj")),
+		InputPrimitive:   e.inputPrimitive(),
 		OutputTopology:   dxbc.OutputTopology(numbered(e.OutputTopology, "point", "-", "line", "-", "triangle")),
 		OutputStreamMask: 1<<max(e.Streams, 1) - 1,
 		MaxVertexCount:   uint16(e.MaxVertices),

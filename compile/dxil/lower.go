@@ -29,6 +29,7 @@ func (p *Program) lowerFunctions() {
 	pool := resourcePool{}
 	for _, f := range p.m.Definitions() {
 		l := &lowering{Program: p, Builder: ir.NewBuilder(f), entry: p.entryOf(f), made: map[handle]*ir.Value{}}
+		l.emulateHelperLanes()
 		l.lowerRayQueries()
 		l.traceHandles(pool)
 		functions = append(functions, l)

@@ -190,8 +190,12 @@ func (p *Program) elementList(s signature.Signature) *ir.Metadata {
 		if properties.addNumber(tagDynamic, int(e.Dynamic)); p.validator >= validatorUsage {
 			properties.addNumber(tagUsed, int(e.Used))
 		}
+		scalar := e.Scalar()
+		if e.Kind != dxbc.SemanticCullPrimitive {
+			scalar = p.types.inRegister(scalar)
+		}
 		elements = append(elements, p.m.MDTuple(
-			p.number(e.ID), p.m.MDString(e.Name), p.byte(int(elementTypeOf(p.types.inRegister(e.Scalar())))), p.byte(int(e.Kind)),
+			p.number(e.ID), p.m.MDString(e.Name), p.byte(int(elementTypeOf(scalar))), p.byte(int(e.Kind)),
 			p.numbers(e.Indices...), p.byte(int(e.Interpolation)), p.number(e.Rows()), p.byte(e.Cols), p.number(e.Row),
 			p.byte(e.Col), properties.node(),
 		))

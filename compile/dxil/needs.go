@@ -29,6 +29,7 @@ const (
 	validatorUsage       = 5 // signatures say which components are used
 	validatorArrayCounts = 6 // each element of an array counts as a UAV
 	validatorPerFunction = 8 // flags follow what a function uses, and not the module
+	validatorFeedback    = 9 // sampler feedback sets its flag
 )
 
 func (p *Program) findNeeds() {
@@ -181,7 +182,7 @@ func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 	case dxop.CreateHandleFromHeap:
 		n.flags |= flagResourceHeap << v.Args[2].Imm
 	case dxop.WriteSamplerFeedback, dxop.WriteSamplerFeedbackBias, dxop.WriteSamplerFeedbackLevel, dxop.WriteSamplerFeedbackGrad:
-		n.flags |= flagSamplerFeedback.when(p.validator > newestModel)
+		n.flags |= flagSamplerFeedback.when(p.validator >= validatorFeedback)
 	case dxop.Barrier:
 		if ir.BarrierFlags(v.Args[1].Imm)&^ir.FenceDevice != 0 {
 			n.flags, n.stages = n.flags|flagNeedsGroup, n.stages&(groupStages|1<<dxbc.StageLibrary)

@@ -115,7 +115,7 @@ func (p *Program) rootSignature(e *entry) *dxbc.RootSignature {
 		}
 		return root
 	}
-	if e.RootSignature == "" {
+	if e.RootSignature == "" && e.RootSignaturePos == 0 {
 		return nil
 	}
 	return p.parseRootSignature(e.RootSignature, e.RootSignaturePos, rootsig.Global)

@@ -92,31 +92,49 @@ func (l *lowering) rayProperty(t *ir.Type, op dxop.Op, query ...*ir.Value) *ir.V
 	})
 }
 
+// asQueryNumbers returns t with an integer for each ray query, or nil if t is neither a
+// query nor an array of them.
+func (l *lowering) asQueryNumbers(t *ir.Type) *ir.Type {
+	switch {
+	case t == nil:
+	case t.Kind == ir.Handle && t.Resource.Shape == ir.RayQuery:
+		return l.I32
+	case t.Kind == ir.Array && l.asQueryNumbers(t.Elem) != nil:
+		return l.Array(l.asQueryNumbers(t.Elem), t.Len)
+	}
+	return nil
+}
+
 // lowerRayQueries turns each ray query into the integer that stands for it in DXIL.
 func (l *lowering) lowerRayQueries() {
-	isQuery := func(t *ir.Type) bool { return t != nil && t.Kind == ir.Handle && t.Resource.Shape == ir.RayQuery }
 	f := l.Func
-	if !slices.ContainsFunc(f.Blocks[0].Instrs, func(v *ir.Value) bool { return v.Op == ir.OpAlloca && isQuery(v.Elem) }) {
+	if !slices.ContainsFunc(f.Blocks[0].Instrs, func(v *ir.Value) bool { return l.asQueryNumbers(v.Elem) != nil }) {
 		return
 	}
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		l.Builder = b
 		for i, arg := range v.Args {
-			if isQuery(arg.Type) && !arg.IsLocal() {
-				v.Args[i] = l.Const32(0)
+			if t := l.asQueryNumbers(arg.Type); t != nil && !arg.IsLocal() {
+				v.Args[i] = l.Zero(t)
 			}
 		}
-		switch {
-		case v.Op == ir.OpAlloca && isQuery(v.Elem):
-			variable := l.Alloca(v.Name, l.I32)
-			l.Store(l.call(dxop.AllocateRayQuery, nil, l.I32, l.Const32(int(v.Elem.Resource.Param))), variable)
+		switch numbers := l.asQueryNumbers(v.Elem); {
+		case numbers != nil && v.Op == ir.OpAlloca:
+			query, _ := repeated(v.Elem)
+			variable := l.Alloca(v.Name, numbers)
+			l.Store(l.assemble(numbers, func(int, *ir.Type) *ir.Value {
+				return l.call(dxop.AllocateRayQuery, nil, l.I32, l.Const32(int(query.Resource.Param)))
+			}), variable)
 			return variable
-		case isQuery(v.Type):
-			v.Type = l.I32
+		case numbers != nil:
+			return l.GEP(numbers, v.Args[0], v.Args[1:]...)
+		case l.asQueryNumbers(v.Type) != nil:
+			v.Type = l.asQueryNumbers(v.Type)
 		case v.GPU() >= ir.QueryStart && v.GPU() <= ir.QueryValue:
 			v.Args[0] = l.Load(l.I32, v.Args[0])
 		}
 		return v
 	})
 	opt.Promote(f)
+	opt.SplitAccesses(f)
 }

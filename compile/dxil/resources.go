@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/directx"
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
@@ -36,7 +37,7 @@ type resource struct {
 }
 
 func (r *resource) last() uint32 {
-	if r.count == dxbc.Unbounded || r.first == unbound {
+	if r.count == dxbc.Unbounded {
 		return dxbc.Unbounded
 	}
 	return r.first + r.count - 1
@@ -102,7 +103,7 @@ func (p *Program) resourceOf(pool resourcePool, g *ir.Global, handle *ir.Type) *
 	}
 	if g != nil {
 		_, count := repeated(g.Content)
-		r.name, r.count = g.Name, cmp.Or(uint32(count), dxbc.Unbounded)
+		r.name, r.count = reflectedName(g.Name), cmp.Or(uint32(count), dxbc.Unbounded)
 	}
 	if r.contents != nil {
 		r.fieldsRead = make([]bool, len(r.contents.Fields))
@@ -133,9 +134,9 @@ func (p *Program) bindResources(pool resourcePool) {
 			p.checkOverlap(r, placed)
 			placed = append(placed, r)
 		case p.isLibrary() && !automatic.Set && !p.fromLLVM:
-			r.first, r.space = unbound, cmp.Or(binding.Space, ir.Some(unbound)).N
+			r.first, r.space = unbound, r.spaceOr(unbound)
 		default:
-			r.space = cmp.Or(binding.Space, automatic).N
+			r.space = r.spaceOr(automatic.N)
 			waiting = append(waiting, r)
 		}
 	}
@@ -146,10 +147,26 @@ func (p *Program) bindResources(pool resourcePool) {
 	p.makeSymbols()
 }
 
+// looseGlobals names the constant buffer of the variables that are in no other.
+const looseGlobals = "$Globals"
+
+func (r *resource) spaceOr(usual uint32) uint32 {
+	if space := r.variable.Binding.Space; space.Set || r.name == looseGlobals {
+		return space.N
+	}
+	return usual
+}
+
+// reflectedName returns a variable's name as DXC gives it: with no namespace, and a[2].b as a.2.b.
+func reflectedName(name string) string {
+	name = name[strings.LastIndexByte(name, ':')+1:]
+	return strings.ReplaceAll(strings.ReplaceAll(name, "[", "."), "]", "")
+}
+
 // turn orders resources for allocation: the buffer of loose globals first, and tbuffers last.
 func (r *resource) turn() int {
 	switch {
-	case r.name == "$Globals":
+	case r.name == looseGlobals:
 		return 0
 	case r.kind == dxbc.KindTBuffer:
 		return 2

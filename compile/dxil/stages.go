@@ -29,11 +29,11 @@ var systemOps = [dxbc.SemanticInvalid]dxop.Op{
 
 // elementAt returns the element that an address lies in, or nil after an error.
 func (l *lowering) elementAt(a address) *signature.Element {
-	if l.entry == nil || l.entry.elements[a.root.Global()] == nil {
+	if l.entry == nil || l.entry.rows[a.root.Global()] == nil {
 		l.failf(l.Pos, "this is not an input or output of the entry point that can be read")
 		return nil
 	}
-	return l.entry.elements[a.root.Global()]
+	return l.entry.rows[a.root.Global()][0].Element
 }
 
 // readComponents builds a t from the components at a. Each is read by an operation that
@@ -46,16 +46,22 @@ func (l *lowering) readComponents(op dxop.Op, e *signature.Element, a address, t
 			if e.Role == signature.Outside || e.Role == signature.Shadow {
 				return l.systemValue(e, column)
 			}
-			return l.call(op, stored, stored, append(l.component(e, row, column), last...)...)
+			return l.call(op, stored, stored, append(l.component(a, row, column), last...)...)
 		}), scalar)
 	})
 }
 
-func (l *lowering) component(e *signature.Element, row offset, column int) []*ir.Value {
-	if row.terms == nil && (row.constant < 0 || row.constant >= e.Rows()) || column >= e.Cols {
-		l.failf(l.Pos, "this index is outside the semantic %s", e.Name)
+// component returns the id, row and column that name a place in the variable at a.
+func (l *lowering) component(a address, row offset, column int) []*ir.Value {
+	rows := l.entry.rows[a.root.Global()]
+	start := rows[0]
+	switch {
+	case row.terms == nil && (row.constant < 0 || row.constant >= len(rows)) || column >= start.Cols:
+		l.failf(l.Pos, "this index is outside the semantic %s", start.Name)
+	case row.terms == nil:
+		start, row = rows[row.constant], offset{}
 	}
-	return []*ir.Value{l.Const32(e.ID), l.sum(row, 1), l.byte(column)}
+	return []*ir.Value{l.Const32(start.ID), l.sum(row.add(start.row), 1), l.byte(column)}
 }
 
 func (l *lowering) loadStage(a address, t *ir.Type) *ir.Value {
@@ -122,7 +128,7 @@ func (l *lowering) storeStage(a address, value *ir.Value) *ir.Value {
 		case row.terms != nil && e.Point == signature.PixelOut:
 			l.failf(l.Pos, "the outputs of a pixel shader cannot be indexed at run time")
 		default:
-			l.do(op, stored, append(append(l.component(e, row, column.constant/4), l.convert(x, stored)), last...)...)
+			l.do(op, stored, append(append(l.component(a, row, column.constant/4), l.convert(x, stored)), last...)...)
 		}
 	}
 	return nil

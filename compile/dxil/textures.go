@@ -209,6 +209,9 @@ func (l *lowering) levelOfDetail(v *ir.Value) []*ir.Value {
 }
 
 func (l *lowering) writeFeedback(v *ir.Value) *ir.Value {
+	if !l.options.Validator.Set {
+		l.validator = validatorFeedback
+	}
 	op := dxop.WriteSamplerFeedback
 	for i, name := range [...]string{"bias", "level", "ddx"} {
 		if v.Operand(name) != nil {

@@ -157,6 +157,8 @@ func (l *lowering) storageOf(v *variable, p place) *ir.Value {
 	switch g := v.root.Global(); {
 	case v.root.Op == ir.OpParam:
 		v.storage[key], v.root.Type = v.root, l.Pointer(t, 0)
+	case g != nil && g.Type.Space == ir.SpacePayload:
+		v.storage[key] = l.unsupported(l.Pointer(t, 0), "a second payload")
 	case g == nil:
 		alloca := l.Func.NewValue(ir.OpAlloca, l.Pointer(t, 0))
 		alloca.Elem, alloca.Align = t, l.alignment(t)

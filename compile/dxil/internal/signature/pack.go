@@ -36,8 +36,11 @@ func (s Signature) Pack(tight bool) *Error {
 	if tight && len(s) > 0 && s[0].Point != VertexIn {
 		slices.SortStableFunc(waiting, hardestFirst)
 	}
-	for _, e := range waiting {
-		if !streams[e.Stream].place(e) {
+	for i, e := range waiting {
+		if tight && e.Role == ClipCull && e.Row == Unplaced {
+			streams[e.Stream].packDistances(waiting[i:])
+		}
+		if e.Row == Unplaced && (tight && e.Role == ClipCull || !streams[e.Stream].place(e)) {
 			if e.Role == ClipCull {
 				return e.errorf("does not fit: clip and cull distances share %d registers", clipRows)
 			}
@@ -129,6 +132,41 @@ func (p *packer) placeDistance(e *Element) bool {
 	}
 	e.Row = p.reserved[e.Row]
 	return e.Rows() == 1 || p.reserved[1] == e.Row+1
+}
+
+// packDistances places the clip and cull distances that start a list, where they may
+// share registers with other elements. Those that fail stay unplaced.
+func (p *packer) packDistances(list Signature) {
+	stream := list[0].Stream
+	list = slices.DeleteFunc(slices.Clone(list), func(e *Element) bool { return e.Role != ClipCull || e.Stream != stream })
+	tryAt := func(group Signature, first, end int) bool {
+		before := *p
+		for _, e := range group {
+			if !p.fit(e, first, end, 0) {
+				for _, e := range group {
+					e.Row, e.Col = Unplaced, Unplaced
+				}
+				*p = before
+				return false
+			}
+		}
+		return true
+	}
+	groups, height := [clipRows]Signature{list}, clipRows
+	if !slices.ContainsFunc(list, func(e *Element) bool { return e.Rows() > 1 }) {
+		var apart packer
+		groups, height = [clipRows]Signature{}, 1
+		for _, e := range list {
+			if apart.fit(e, 0, clipRows, 0) {
+				groups[e.Row] = append(groups[e.Row], e)
+			}
+		}
+	}
+	for _, group := range groups {
+		for row := 0; row+height <= maxRows && !tryAt(group, row, row+height); {
+			row++
+		}
+	}
 }
 
 // fit puts e in the first place that suits it within the rows [first, end).

@@ -1,6 +1,9 @@
 package signature
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
@@ -32,8 +35,53 @@ func (s Signature) Part(input, usage bool, domain dxbc.TessellatorDomain) *dxbc.
 			}
 		}
 	}
+	for _, row := range part.Parameters {
+		if !slices.Contains(part.Names, row.Name) {
+			part.Names = append(part.Names, row.Name)
+		}
+	}
+	partition(part.Parameters, func(a, b dxbc.Parameter) bool {
+		byName := slices.Index(part.Names, a.Name) - slices.Index(part.Names, b.Name)
+		return cmp.Or(cmp.Compare(a.Stream, b.Stream), cmp.Compare(a.Register, b.Register), byName) < 0
+	})
 	part.Sort()
 	return part
+}
+
+// partition does the steps of a quicksort that reorder equal rows. The validator sorts
+// with one that is not stable, and wants rows that share a register and a name in its
+// order: the median of the second, middle and last rows is the pivot, and runs of up to
+// 16 are left to a stable sort.
+func partition(rows []dxbc.Parameter, less func(a, b dxbc.Parameter) bool) {
+	if len(rows) <= 16 {
+		return
+	}
+	a, b, c := 1, len(rows)/2, len(rows)-1
+	if !less(rows[a], rows[b]) {
+		a, b = b, a
+	}
+	pivot := a
+	if less(rows[b], rows[c]) {
+		pivot = b
+	} else if less(rows[a], rows[c]) {
+		pivot = c
+	}
+	rows[0], rows[pivot] = rows[pivot], rows[0]
+	left, right := 1, len(rows)-1
+	for ; ; left, right = left+1, right-1 {
+		for less(rows[left], rows[0]) {
+			left++
+		}
+		for less(rows[0], rows[right]) {
+			right--
+		}
+		if left >= right {
+			break
+		}
+		rows[left], rows[right] = rows[right], rows[left]
+	}
+	partition(rows[:left], less)
+	partition(rows[left:], less)
 }
 
 func (e *Element) systemValue(domain dxbc.TessellatorDomain, row int) dxbc.SystemValue {

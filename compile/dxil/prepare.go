@@ -1,0 +1,137 @@
+package dxil
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/opt"
+)
+
+// scalarize leaves only scalar arithmetic that DXIL has.
+func (p *Program) scalarize() {
+	if !p.optimize {
+		for _, f := range p.m.Definitions() {
+			opt.Expand(f, isNative)
+			opt.SplitAccesses(f)
+			opt.Scalarize(f)
+		}
+		return
+	}
+	p.keepWavesInLoops()
+	if p.isLibrary() && !p.fromLLVM {
+		p.wrapExports()
+	}
+	options := opt.Options{Native: isNative, Scalar: true}
+	if p.err = opt.Optimize(p.m, options); p.err == nil && p.model < advancedModel && p.unrollForOffsets() {
+		p.err = opt.Optimize(p.m, options)
+	}
+}
+
+// wrapExports passes aggregates to and from a library's exports by address, since DXIL
+// has no aggregate values. A result becomes the first parameter.
+func (p *Program) wrapExports() {
+	m := p.m
+	for _, f := range m.Definitions() {
+		result := f.Signature.Elem
+		switch {
+		case !f.Exported() || slices.ContainsFunc(m.Shader.Entries, func(e *ir.Entry) bool { return e.Func == f }):
+			continue
+		case p.options.ShadersOnly:
+			f.Linkage = ir.Internal
+			continue
+		case !result.IsAggregate() && !slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate):
+			continue
+		}
+		params := slices.Clone(f.Signature.Fields)
+		if result.IsAggregate() {
+			params, result = slices.Insert(params, 0, result), m.Void
+		}
+		for i, t := range params {
+			if t.IsAggregate() {
+				params[i] = m.Pointer(t, ir.SpacePrivate)
+			}
+		}
+		wrapper := m.NewFunction(f.Name, m.FuncType(result, params...))
+		wrapper.Pos, f.Linkage = f.Pos, ir.Internal
+		forward(wrapper, f)
+	}
+}
+
+func forward(wrapper, f *ir.Function) {
+	b := ir.NewBuilder(wrapper)
+	b.Start(wrapper.NewBlock(""))
+	args := slices.Clone(wrapper.Params[len(wrapper.Params)-len(f.Params):])
+	for i, t := range f.Signature.Fields {
+		if t.IsAggregate() {
+			args[i] = b.Load(t, args[i])
+		}
+	}
+	switch result := b.Call(f, args...); {
+	case result.Type.IsAggregate():
+		b.Store(result, wrapper.Params[0])
+		b.Ret()
+	case result.Type == b.Void:
+		b.Ret()
+	default:
+		b.Ret(result)
+	}
+}
+
+// unrollForOffsets marks for unrolling the loops that a texel offset depends on, since
+// the offset has to be constant. It reports whether there are any.
+func (p *Program) unrollForOffsets() (found bool) {
+	for _, f := range p.m.Definitions() {
+		var work []*ir.Value
+		for v := range f.Instrs() {
+			if op := v.GPU(); op >= ir.TexelLoad && op <= ir.SampleCmpGrad && v.Operand("offset") != nil {
+				work = append(work, v.Operand("offset"))
+			}
+		}
+		if !slices.ContainsFunc(work, (*ir.Value).IsLocal) {
+			continue
+		}
+		loops, seen := f.Dominators().Loops(), make([]bool, f.NumValues())
+		for len(work) > 0 {
+			v := work[len(work)-1]
+			if work = work[:len(work)-1]; v.Block == nil || seen[v.ID] {
+				continue
+			}
+			seen[v.ID], work = true, append(work, v.Args...)
+			if loop := loops[v.Block.ID]; v.Op == ir.OpPhi && loop != nil && loop.Header == v.Block && v.Block.Hint == ir.NoHint {
+				v.Block.Hint, found = ir.HintUnroll, true
+			}
+		}
+	}
+	return found
+}
+
+// emulateHelperLanes answers IsHelperLane where DXIL cannot. A pixel is a helper if it
+// covers no sample or has been discarded, and no other stage has any.
+func (l *lowering) emulateHelperLanes() {
+	f := l.Func
+	asks := func(b *ir.Block) bool {
+		return slices.ContainsFunc(b.Instrs, func(v *ir.Value) bool { return v.GPU() == ir.IsHelperLane })
+	}
+	if l.model >= dxop.IsHelperLane.Model() || l.entry == nil || !slices.ContainsFunc(f.Blocks, asks) {
+		return
+	}
+	var helper *ir.Value
+	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+		if l.Builder = b; helper == nil {
+			uncovered := l.ConstBool(false)
+			if helper = l.Alloca("", l.Bool); l.entry.Stage == ir.Pixel {
+				uncovered = l.Compare(ir.EQ, l.call(dxop.Coverage, l.I32, l.I32), l.Const32(0))
+			}
+			l.Store(uncovered, helper)
+		}
+		switch v.GPU() {
+		case ir.IsHelperLane:
+			return l.Load(l.Bool, helper)
+		case ir.Discard:
+			l.Store(l.Binary(ir.OpOr, l.Load(l.Bool, helper), v.Args[0]), helper)
+		}
+		return v
+	})
+	opt.Promote(f)
+}
