@@ -83,6 +83,22 @@ func (f *Function) NewBlock(name string) *Block {
 	return &Block{ID: f.numBlocks - 1, Name: name, Func: f}
 }
 
+// Adopt moves the body of another function to the end of f, and returns its blocks.
+// The other function's parameters are the caller's to replace.
+func (f *Function) Adopt(other *Function) []*Block {
+	body := other.Blocks
+	for _, b := range body {
+		b.Func, b.ID = f, f.numBlocks
+		f.numBlocks++
+		for _, v := range b.Instrs {
+			v.ID = f.numValues
+			f.numValues++
+		}
+	}
+	f.Blocks, other.Blocks = append(f.Blocks, body...), nil
+	return body
+}
+
 // Instrs visits every instruction that has not been removed, in order.
 func (f *Function) Instrs() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {

@@ -104,6 +104,8 @@ func (s *folder) cast(v *ir.Value) *ir.Value {
 	switch {
 	case undoes && x.Args[0].Type == v.Type:
 		return x.Args[0]
+	case v.Op == ir.OpZExt && x.Op == ir.OpTrunc && x.Args[0].Type == v.Type && v.Type.Scalar().Bits <= 64:
+		return s.Binary(ir.OpAnd, x.Args[0], s.Const(v.Type, 1<<x.Type.Scalar().Bits-1))
 	case undoes && v.Op == ir.OpBitcast, v.Op == x.Op && (v.Op == ir.OpZExt || v.Op == ir.OpSExt || v.Op == ir.OpTrunc):
 		return s.Cast(v.Op, x.Args[0], v.Type)
 	}

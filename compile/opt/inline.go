@@ -11,15 +11,16 @@ import (
 // functions that nothing needs any more. Recursion is an error. Callees come first,
 // with their variables promoted, so that there is less to copy.
 func Inline(m *ir.Module) error {
-	in := inliner{called: map[*ir.Function]bool{}, finished: map[*ir.Function]bool{}}
+	in := inliner{uses: make([]int, m.NumConstants()), finished: map[*ir.Function]bool{}}
 	for _, f := range m.Funcs {
 		for v := range f.Instrs() {
 			if callee := v.Callee(); callee != nil {
-				in.called[callee] = true
+				in.uses[callee.ID]++
 			}
 		}
 	}
-	for _, f := range roots(m) {
+	in.roots = roots(m)
+	for _, f := range in.roots {
 		if err := in.finish(f); err != nil {
 			return err
 		}
@@ -29,7 +30,8 @@ func Inline(m *ir.Module) error {
 }
 
 type inliner struct {
-	called   map[*ir.Function]bool
+	roots    []*ir.Function
+	uses     []int                 // by a function's id, the calls of it that are left
 	finished map[*ir.Function]bool // false while its callees are being finished
 }
 
@@ -64,11 +66,11 @@ func (in *inliner) finish(f *ir.Function) error {
 		}
 	}
 	calls := size > f.NumValues()
-	if in.called[f] {
+	if in.uses[f.ID] > 0 {
 		singleReturn(f)
 	}
 	if calls {
-		inlineCalls(f)
+		in.inlineCalls(f)
 	}
 	SpreadPrecise(f)
 	toRegisters(f)
@@ -77,18 +79,14 @@ func (in *inliner) finish(f *ir.Function) error {
 	return nil
 }
 
-func inlineCalls(f *ir.Function) {
+func (in *inliner) inlineCalls(f *ir.Function) {
 	var allocas []*ir.Value
 	f.Rewrite(func(b *ir.Builder, call *ir.Value) *ir.Value {
 		callee := inlinable(call)
 		if callee == nil {
 			return call
 		}
-		c := newCloner(callee, f)
-		for i, param := range callee.Params {
-			c.values[param.ID] = call.Args[i]
-		}
-		body := c.clone(callee.Blocks)
+		body := in.bodyOf(callee, f, call.Args)
 		allocas = append(allocas, takeAllocas(body[0])...)
 		b.Br(body[0])
 		b.Start(f.NewBlock(""))
@@ -96,6 +94,22 @@ func inlineCalls(f *ir.Function) {
 	})
 	f.Blocks[0].Insert(0, allocas...)
 	Prune(f)
+}
+
+// bodyOf appends the callee's blocks to f. The last call of a shader's function, whose
+// address cannot have been taken, gets the blocks themselves and not a copy.
+func (in *inliner) bodyOf(callee, f *ir.Function, args []*ir.Value) []*ir.Block {
+	if in.uses[callee.ID]--; in.uses[callee.ID] == 0 && f.Module.Shader != nil && !slices.Contains(in.roots, callee) {
+		for i, param := range callee.Params {
+			param.Replace(args[i])
+		}
+		return f.Adopt(callee)
+	}
+	c := newCloner(callee, f)
+	for i, param := range callee.Params {
+		c.values[param.ID] = args[i]
+	}
+	return c.clone(callee.Blocks)
 }
 
 // joinReturns turns the returns in body into branches to b's block, and gives the result.

@@ -13,6 +13,7 @@ type simulator struct {
 	known   []*ir.Value // by value id; nil if unknown
 	reached []bool      // by block id, in this round
 	next    []*ir.Block // by block id, where its branch goes if that is known
+	exit    *ir.Block   // where a constant led out of the loop in this round
 	args    []*ir.Value
 }
 
@@ -66,6 +67,7 @@ func (s *simulator) startRound(header *ir.Block, entering func(*ir.Block) bool) 
 
 // runBody runs one round, and reports whether a constant decided any branch.
 func (s *simulator) runBody(l *loop) (tested bool) {
+	s.exit = nil
 	for i, b := range l.blocks {
 		// An edge from a later block belongs to an inner loop, of which nothing is known.
 		inner := slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.ID >= b.ID })
@@ -83,7 +85,11 @@ func (s *simulator) runBody(l *loop) (tested bool) {
 		}
 		if s.next[b.ID] = nil; len(b.Succs()) > 1 {
 			s.next[b.ID] = taken(b.Terminator(), s.value(b.Terminator().Args[0]))
-			tested = tested || s.next[b.ID] != nil
+		}
+		if next := s.next[b.ID]; next != nil {
+			if tested = true; !l.contains(next) {
+				s.exit = next
+			}
 		}
 	}
 	return tested

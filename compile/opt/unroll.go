@@ -31,7 +31,7 @@ func Unroll(f *ir.Function) (bool, error) {
 }
 
 type loop struct {
-	blocks []*ir.Block // in reverse postorder, the header first
+	blocks []*ir.Block // each after its dominators
 	within []*loop     // for the whole function, by block id
 	rounds int         // how often the header runs
 }
@@ -58,6 +58,9 @@ func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 			l.claim(nil)
 			continue
 		}
+		if header.Continue == nil && sim.exit != nil {
+			l.addBreakPaths(sim.exit)
+		}
 		for _, b := range l.blocks {
 			size += l.rounds * len(b.Instrs)
 		}
@@ -67,6 +70,19 @@ func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 		chosen = append(chosen, l)
 	}
 	return chosen, nil
+}
+
+// addBreakPaths adds the blocks on the way to a break or return, which lie outside the
+// natural loop but inside the source's. exit is where the loop ends if it runs its course.
+func (l *loop) addBreakPaths(exit *ir.Block) {
+	outside := func(pred *ir.Block) bool { return !l.contains(pred) }
+	for i := 0; i < len(l.blocks); i++ {
+		for _, succ := range l.blocks[i].Succs() {
+			if succ != exit && l.within[succ.ID] == nil && !slices.ContainsFunc(succ.Preds, outside) {
+				l.blocks, l.within[succ.ID] = append(l.blocks, succ), l
+			}
+		}
+	}
 }
 
 func (l *loop) claim(owner *loop) {
