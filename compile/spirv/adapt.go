@@ -39,11 +39,14 @@ func pointerTo(b *ir.Builder, g *ir.Global, path []*ir.Value) *ir.Value {
 	return b.GEP(g.Content, g.Value, append([]*ir.Value{b.Const32(0)}, path...)...)
 }
 
+// isPlain reports whether the source is simply another name for the target.
+func (a *adapter) isPlain() bool { return a.source.Content == a.target.Content && !a.changesValue() }
+
 // rewrite does the work of a load or store of the source variable.
 func (a *adapter) rewrite(b *ir.Builder, v *ir.Value) *ir.Value {
 	path := indices(v.Address())
 	switch {
-	case a.source.Content == a.target.Content && !a.changesValue():
+	case a.isPlain():
 		v.Args[len(v.Args)-1] = pointerTo(b, a.target, path)
 		return v
 	case v.Op == ir.OpLoad:

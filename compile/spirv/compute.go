@@ -48,7 +48,7 @@ func (e *emitter) compute(v *ir.Value) id {
 	case v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement:
 		return e.accessLane(v)
 	case v.Op == ir.OpInsertValue:
-		path, _ := literalPath(v.Type, v.Indices)
+		path := literalPath(v.Type, v.Indices)
 		if len(path) == 0 {
 			return e.of(x[1])
 		}
@@ -210,14 +210,14 @@ func (e *emitter) eachLane(t *ir.Type, operands []*ir.Value, compute func(lanes 
 }
 
 // literalPath returns the SPIR-V indices of a part of a t.
-func literalPath(t *ir.Type, indices []uint32) (path []uint32, part *ir.Type) {
+func literalPath(t *ir.Type, indices []uint32) (path []uint32) {
 	for _, i := range indices {
 		if !isWrapper(t) {
 			path = append(path, i)
 		}
 		t = t.Part(int(i))
 	}
-	return path, t
+	return path
 }
 
 func (e *emitter) extractValue(v *ir.Value) value {
@@ -231,7 +231,10 @@ func (e *emitter) extractValue(v *ir.Value) value {
 	if x.part != nil {
 		x, t, indices = value{id: x.part(int(indices[0]))}, t.Part(int(indices[0])), indices[1:]
 	}
-	path, _ := literalPath(t, indices)
+	if len(indices) > 1 && x.form.reshapes(t) {
+		x = value{id: e.convert(x.id, t, x.form, form{})}
+	}
+	path := literalPath(t, indices)
 	for _, i := range indices {
 		if x.place != nil {
 			x.place = e.step(x.place, t, e.m.Const32(int(i)))

@@ -210,7 +210,7 @@ func (e *emitter) loopMerge(b *ir.Block, next *ir.Value) {
 func (e *emitter) settle(x value) value {
 	v := e.v
 	switch {
-	case !e.whole[v.ID] && v.Type.IsAggregate():
+	case !e.whole[v.ID] && v.Type.IsAggregate() && !x.form.transposes(v.Type):
 	case x.part != nil:
 		x = value{id: e.op(spv.OpCompositeConstruct, v.Type, x.part(0), x.part(1))}
 	case x.form != form{}:

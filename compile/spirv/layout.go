@@ -71,12 +71,32 @@ func (f form) part(t *ir.Type, i int) form {
 }
 
 // storedVectors returns how many vectors a matrix is stored as, and their length.
-// Only a float matrix can be stored by columns: any other is an array of its rows.
 func (f form) storedVectors(t *ir.Type) (count, length int) {
-	if f.rowMajor || !isMatrix(t) && !isThin(t) {
+	if f.rowMajor {
 		return t.Len, t.Elem.Lanes()
 	}
 	return t.Elem.Lanes(), t.Len
+}
+
+// transposes reports whether t is stored as an array of its columns. SPIR-V
+// itself transposes only matrices of floats.
+func (f form) transposes(t *ir.Type) bool {
+	return t.Kind == ir.Matrix && !isMatrix(t) && !isThin(t) && f.rule.has(laidOut) && !f.rowMajor
+}
+
+// reshapes reports whether any part of t is stored with another structure than its value has.
+func (f form) reshapes(t *ir.Type) bool {
+	switch t.Kind {
+	case ir.Array:
+		return f.reshapes(t.Elem)
+	case ir.Struct:
+		for i, field := range t.Fields {
+			if f.part(t, i).reshapes(field) {
+				return true
+			}
+		}
+	}
+	return f.spread || f.transposes(t) || isThin(t) && f.spreads(t)
 }
 
 // spreads reports whether a matrix of one row or column takes a row for each component.

@@ -13,7 +13,7 @@ import (
 )
 
 // randomStructs declares some nested structs, and returns the path to each scalar of the last, Top.
-func randomStructs(random *rand.Rand) (text string, scalars []string) {
+func randomStructs(random *rand.Rand, matrixScalar string) (text string, scalars []string) {
 	var inner string
 	for _, name := range []string{"Low", "Middle", "Top"} {
 		var members string
@@ -21,12 +21,12 @@ func randomStructs(random *rand.Rand) (text string, scalars []string) {
 		for i := range 2 + random.IntN(4) {
 			member := fmt.Sprint("m", i)
 			kind, paths := []string{"float", "uint", "double", "float16_t"}[random.IntN(4)], []string{""}
-			switch rows, columns := 2+random.IntN(3), 2+random.IntN(3); random.IntN(5) {
+			switch rows, columns := 1+random.IntN(4), 2+random.IntN(3); random.IntN(5) {
 			case 0, 1:
 				kind, paths = fmt.Sprint(kind, columns), indexed(columns, paths)
 			case 2:
 				order := []string{"row_major", "column_major"}[random.IntN(2)]
-				kind, paths = fmt.Sprintf("%s float%dx%d", order, rows, columns), indexed(rows, indexed(columns, paths))
+				kind, paths = fmt.Sprintf("%s %s%dx%d", order, matrixScalar, rows, columns), indexed(rows, indexed(columns, paths))
 			case 3:
 				if inner != "" {
 					kind, paths = inner, scalars
@@ -62,9 +62,9 @@ var layoutFlags = [...]string{
 
 // eachLayout makes a shader that numbers the scalars of a struct in one buffer element, copies
 // the struct whole to the next, and lists that one's scalars. Constants stays zero.
-func eachLayout(t *testing.T, test func(t *testing.T, text string, scalars int, o spirv.Options)) {
+func eachLayout(t *testing.T, matrixScalars []string, test func(t *testing.T, text string, scalars int, o spirv.Options)) {
 	for seed := range 16 {
-		structs, scalars := randomStructs(rand.New(rand.NewPCG(uint64(seed), 0)))
+		structs, scalars := randomStructs(rand.New(rand.NewPCG(uint64(seed), 0)), matrixScalars[seed/8%len(matrixScalars)])
 		var fill, list strings.Builder
 		for i, path := range scalars {
 			fmt.Fprintf(&fill, "Data[0]%s = %d;\n", path, i)
@@ -85,7 +85,7 @@ func eachLayout(t *testing.T, test func(t *testing.T, text string, scalars int, 
 }
 
 func TestLayoutsHoldTheirData(t *testing.T) {
-	eachLayout(t, func(t *testing.T, text string, scalars int, o spirv.Options) {
+	eachLayout(t, []string{"float", "int"}, func(t *testing.T, text string, scalars int, o spirv.Options) {
 		_, module := compile(t, "cs_6_2", text, o)
 		validate(t, module, o)
 		results := vktest.Run(t, vktest.Dispatch{Module: module, Buffers: []vktest.Buffer{
@@ -103,7 +103,7 @@ func TestLayoutsHoldTheirData(t *testing.T) {
 }
 
 func TestLayoutsAgainstDXC(t *testing.T) {
-	eachLayout(t, func(t *testing.T, text string, _ int, o spirv.Options) {
+	eachLayout(t, []string{"float"}, func(t *testing.T, text string, _ int, o spirv.Options) {
 		m, _ := compile(t, "cs_6_2", text, o)
 		hasInterfaceOfDXC(t, m, reftool.File(t, "layout.hlsl", []byte(text)), "-T", "cs_6_2", "-enable-16bit-types", layoutFlags[o.Layout])
 	})

@@ -31,6 +31,10 @@ func (s *stage) lowerInstruction(l lowerer, v *ir.Value) *ir.Value {
 		}
 	}
 	switch v.GPU() {
+	case ir.EvalCentroid, ir.EvalSample, ir.EvalSnapped:
+		if a := s.adapters[v.Args[0].Root().Global()]; a != nil && a.isPlain() {
+			v.Args[0] = pointerTo(l.Builder, a.target, indices(v.Args[0]))
+		}
 	case ir.RawLoad:
 		return l.rawLoad(v.Type, v.Args[0], opt.Resize(l.Builder, v.Args[1], l.I32))
 	case ir.RawStore:

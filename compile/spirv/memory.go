@@ -18,6 +18,7 @@ type place struct {
 	inside     bool      // the place lies within a buffer, and is not its descriptor
 	nonUniform bool
 	pointee    id   // the SPIR-V type, where the IR's would be wrong
+	row        id   // if the place is a row of a transposed matrix, which path leads to, its index
 	constant   bool // base is a specialisation constant, and not its address
 
 	chain, loaded cached
@@ -127,10 +128,25 @@ func (e *emitter) step(p *place, t *ir.Type, index *ir.Value) *place {
 		return e.pickDescriptor(p, t, index)
 	case isWrapper(t):
 		return p.with(p.form.part(t, 0))
-	case index.Op == ir.OpConst:
-		return p.with(p.form.part(t, int(index.Imm)), e.number(uint32(index.Imm)))
 	}
-	return p.with(p.form.part(t, 0), e.of(index))
+	i := e.anyIndex(index)
+	switch {
+	case p.form.transposes(t):
+		row := p.with(p.form.part(t, 0))
+		row.row = i
+		return row
+	case p.row != 0:
+		return p.with(p.form, i, p.row)
+	}
+	return p.with(p.form.part(t, int(index.Imm)), i)
+}
+
+// anyIndex returns an index of any integer type, but a constant as the word that a struct needs.
+func (e *emitter) anyIndex(x *ir.Value) id {
+	if x.Op == ir.OpConst {
+		return e.number(uint32(x.Imm))
+	}
+	return e.of(x)
 }
 
 // pickDescriptor indexes an array of resources, whose dimensions are folded into one.
@@ -236,6 +252,12 @@ func (e *emitter) load(p *place, t *ir.Type) value {
 		return value{id: p.base}
 	case p.resource != nil && !p.inside:
 		return value{place: p, nonUniform: p.nonUniform}
+	case p.row != 0:
+		lanes := make([]id, t.Len)
+		for i := range lanes {
+			lanes[i] = e.convert(e.load(e.step(p, t, e.m.Const32(i)), t.Elem).id, t.Elem, p.form, form{})
+		}
+		return value{id: e.construct(t, lanes...)}
 	case t.Holds(ir.Handle):
 		e.failf(e.v.Pos, "SPIR-V cannot copy a ray query, or keep a resource in a variable")
 	}
@@ -243,34 +265,41 @@ func (e *emitter) load(p *place, t *ir.Type) value {
 }
 
 func (e *emitter) store(x *ir.Value, p *place) {
-	if x.IsUndefined() {
-		return
+	switch {
+	case x.IsUndefined():
+	case p.row != 0:
+		for i := range x.Type.Len {
+			lane := e.convert(e.extract(e.of(x), x.Type, i), x.Type.Elem, form{}, p.form)
+			e.do(spv.OpStore, e.address(e.step(p, x.Type, e.m.Const32(i)), x.Type.Elem), lane)
+		}
+	case x.IsLocal() || p.form.reshapes(x.Type):
+		stored := e.convert(e.of(x), x.Type, form{}, p.form)
+		e.do(spv.OpStore, e.address(p, x.Type), stored)
+	default:
+		e.do(spv.OpStore, e.address(p, x.Type), e.constant(x, p.form))
 	}
-	var stored id
-	if x.IsLocal() {
-		stored = e.convert(e.of(x), x.Type, form{}, p.form)
-	} else {
-		stored = e.constant(x, p.form)
-	}
-	e.do(spv.OpStore, e.address(p, x.Type), stored)
 }
 
-// convert changes the form of a value.
+// convert changes the form of a value, from or to the plain one.
 func (e *emitter) convert(x id, t *ir.Type, from, to form) id {
-	if t.Kind != ir.Struct && e.typeIn(t, from) == e.typeIn(t, to) || from == to {
-		return x
-	}
-	hasBools, mayBeSpread := holdsScalar(t, 1), (from.rule|to.rule).has(openEnded) && (t.Holds(ir.Matrix) || t.Kind == ir.Vector)
+	byRows := form{rule: from.rule | to.rule, rowMajor: true}
 	switch {
+	case from.transposes(t):
+		return e.transpose(e.convert(x, e.transposed(t), byRows, to), e.transposed(t))
+	case to.transposes(t):
+		return e.convert(e.transpose(x, t), e.transposed(t), from, byRows)
+	case from == to || t.Kind != ir.Struct && e.typeIn(t, from) == e.typeIn(t, to):
+		return x
 	case isWrapper(t):
 		return e.convert(x, t.Elem, from.part(t, 0), to.part(t, 0))
-	case t.IsBool() || hasBools && t.Kind == ir.Vector && !from.spread && !to.spread:
+	case from.reshapes(t) || to.reshapes(t):
+	case t.Scalar().IsBool() && t.Kind != ir.Matrix:
 		wide := e.m.WithScalar(t, e.m.I32)
 		if to.rule.has(wideBools) {
 			return e.op(spv.OpSelect, wide, x, e.of(e.m.Const(wide, 1)), e.of(e.m.Const(wide, 0)))
 		}
 		return e.op(spv.OpINotEqual, t, x, e.of(e.m.Const(wide, 0)))
-	case e.version >= spv.Version1_4 && !hasBools && !mayBeSpread:
+	case e.version >= spv.Version1_4 && !holdsScalar(t, 1):
 		return e.raw(spv.OpCopyLogical, e.typeIn(t, to), x)
 	}
 	parts := make([]id, t.NumParts())
@@ -279,6 +308,18 @@ func (e *emitter) convert(x id, t *ir.Type, from, to form) id {
 		parts[i] = e.convert(part, t.Part(i), from.part(t, i), to.part(t, i))
 	}
 	return e.raw(spv.OpCompositeConstruct, e.typeIn(t, to), parts...)
+}
+
+// transpose turns over a matrix that is an array in SPIR-V.
+func (e *emitter) transpose(x id, t *ir.Type) id {
+	columns, lanes := make([]id, t.Elem.Len), make([]id, t.Len)
+	for j := range columns {
+		for i := range lanes {
+			lanes[i] = e.op(spv.OpCompositeExtract, t.Scalar(), x, uint32(i), uint32(j))
+		}
+		columns[j] = e.construct(e.transposed(t).Elem, lanes...)
+	}
+	return e.construct(e.transposed(t), columns...)
 }
 
 // bufferPointer returns the place of a constant buffer's contents, or of an element of another buffer.

@@ -93,6 +93,19 @@ func TestMatrixOrder(t *testing.T) {
 		floats(1, 2, 3, 4, 1, 2, 3, 4, 5, 6, 7, 8), floats(31, 42, 31, 42, 14, 20, 83, 3))
 }
 
+func TestIntegerMatricesByColumns(t *testing.T) {
+	run(t, `
+		StructuredBuffer<int2x3> In; RWStructuredBuffer<int2x3> Out;
+		[numthreads(1, 1, 1)] void main() {
+			uint one = In[0][0][0];
+			Out[0] = In[0] * int2x3(1, 1, 1, 10, 10, 10);
+			Out[1] = int2x3(1, 2, 3, 4, 5, 6);
+			Out[1][one] = In[0][0];
+			Out[1][0][2] = In[0][one][one];
+		}`,
+		[]uint32{1, 2, 3, 4, 5, 6}, []uint32{1, 20, 3, 40, 5, 60, 1, 1, 2, 3, 4, 5})
+}
+
 func TestCountersAndConstants(t *testing.T) {
 	run(t, buffers+`
 		struct Push { uint first; };

@@ -123,7 +123,7 @@ func isLegal(v *ir.Value) bool {
 		loaded := v.Op == ir.OpLoad && v.Args[0].Type.Space == ir.SpaceResource
 		return (loaded || v.GPU() == ir.HeapHandle) && !v.Type.Resource.Ordered
 	case v.GPU() >= ir.EvalCentroid && v.GPU() <= ir.AttributeAtVertex:
-		return v.Args[0].Root().Global() != nil
+		return false // these must see which input they are given, and may change its type
 	case v.GPU() >= ir.Sample && v.GPU() <= ir.SampleCmpGrad:
 		offset := v.Operand("offset")
 		return offset == nil || !offset.IsLocal()

@@ -83,6 +83,9 @@ func bit(b bool) uint32 {
 func isWrapper(t *ir.Type) bool { return t.Len == 1 && (t.Kind == ir.Matrix || t.Kind == ir.Vector) }
 
 func (c *compiler) sequenceType(t *ir.Type, f form) id {
+	if f.transposes(t) {
+		return c.typeIn(c.transposed(t), form{rule: f.rule, rowMajor: true})
+	}
 	element := c.typeIn(t.Elem, f.part(t, 0))
 	switch {
 	case isWrapper(t):
@@ -98,6 +101,8 @@ func (c *compiler) sequenceType(t *ir.Type, f form) id {
 	}
 	return c.arrayType(element, t.Len, 0)
 }
+
+func (c *compiler) transposed(t *ir.Type) *ir.Type { return c.m.Matrix(t.Scalar(), t.Elem.Len, t.Len) }
 
 // structType declares a new struct with t's members.
 func (c *compiler) structType(t *ir.Type, f form, name string) id {
