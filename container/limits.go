@@ -23,6 +23,7 @@ var (
 	TemplateDepth     = Limit{"depth of template instantiation", 256}
 	TemplateInstances = Limit{"number of template instantiations", 1 << 18}
 	TypeSize          = Limit{"number of scalars in a type", 1 << 28}
+	StructMembers     = Limit{"number of members of a struct, at every depth", 1 << 18}
 	FunctionSize      = Limit{"number of instructions in a function after inlining and unrolling", 1 << 22}
 	TextGrowth        = Limit{"size of DXIL as text, as a multiple of its size as bitcode", 1000}
 	UnrollCount       = Limit{"number of unrolled iterations", 1 << 16}

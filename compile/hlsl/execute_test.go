@@ -72,12 +72,18 @@ func TestExecution(t *testing.T) {
 	})
 }
 
-// TestDXCMeetsTheExpectations checks the tests themselves. No distribution packages dxc, so CI may lack it.
-func TestDXCMeetsTheExpectations(t *testing.T) {
+// dxcPath skips the test without dxc, even in CI, since no distribution packages it.
+func dxcPath(t *testing.T) string {
 	dxc, err := exec.LookPath("dxc")
 	if err != nil {
 		t.Skip("dxc is not installed")
 	}
+	return dxc
+}
+
+// TestDXCMeetsTheExpectations checks the tests themselves.
+func TestDXCMeetsTheExpectations(t *testing.T) {
+	dxc := dxcPath(t)
 	eachRunFile(t, func(t *testing.T, path, text string, version hlsl.Version) {
 		text = regexp.MustCompile(".*// not for dxc.*").ReplaceAllString(text, "")
 		object := filepath.Join(t.TempDir(), "out.spv")

@@ -42,12 +42,13 @@ func methodTables(object types.Type) [][]Row {
 		applies bool
 		rows    []Row
 	}{
-		{texture || r.Shape == ir.FeedbackTexture, sizeMethods},
+		{texture, sizeMethods},
 		{mipped, sampleMethods},
 		{mipped && r.Shape != ir.TextureCube, levelLoadMethods},
 		{mipped && r.Shape != ir.Texture3D, compareMethods},
 		{mipped && r.Shape != ir.Texture1D && r.Shape != ir.Texture3D, gatherMethods},
 		{mipped && r.Shape == ir.Texture2D, offsetGatherMethods},
+		{mipped && r.Shape == ir.Texture2D && object.Elem.IsSingle() && object.Elem.Scalar.IsUnsigned(), rawGatherMethods},
 		{texture && !mipped || r.Shape == ir.TypedBuffer, loadMethods},
 		{texture && r.Multisampled, multisampleMethods},
 		{r.Shape == ir.TypedBuffer || r.Shape == ir.RawBuffer, bufferMethods},
@@ -116,8 +117,11 @@ var gatherMethods = []Row{
 	{"GatherCmpAlpha", "E4" + compared + shifted, read{ir.Gather, 3}},
 }
 
-var offsetGatherMethods = []Row{
+var rawGatherMethods = []Row{
 	{"GatherRaw", "E4" + sampled + shifted, read{op: ir.GatherRaw}},
+}
+
+var offsetGatherMethods = []Row{
 	{"GatherRed", "E4" + sampled + fourWays, read{ir.Gather, 0}},
 	{"GatherGreen", "E4" + sampled + fourWays, read{ir.Gather, 1}},
 	{"GatherBlue", "E4" + sampled + fourWays, read{ir.Gather, 2}},

@@ -112,7 +112,7 @@ func (c *checker) settle(x tree.Expr, use types.Scalar) tree.Expr {
 		choice.Then, choice.Else = c.change(choice.At, choice.Then, choice.T), c.change(choice.At, choice.Else, choice.T)
 		return choice
 	}
-	if use.IsFloat() != t.Scalar.IsFloat() || use.IsInteger() && use.Bits() != 64 {
+	if use.IsFloat() != t.Scalar.IsFloat() || !use.IsFloat() && use.Bits() != 64 {
 		return x
 	}
 	if use == types.Uint64 {

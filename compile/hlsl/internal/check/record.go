@@ -93,6 +93,7 @@ func (c *checker) defineRecord(r *record, d *syntax.Record) {
 	})
 	r.typ.Complete = true
 	c.Limit(d.At, container.TypeSize, r.typ.NumLeaves())
+	c.Limit(d.At, container.StructMembers, r.typ.NumMembers())
 	if inTemplate(r.scope) {
 		return
 	}

@@ -124,7 +124,7 @@ func (c *checker) arrayOf(pos token.Pos, t types.Type, dims []syntax.Expr) types
 			return types.Invalid
 		}
 		c.Limit(pos, container.TypeSize, length)
-		c.Limit(pos, container.TypeSize, length*max(t.NumLeaves(), 1))
+		c.Limit(pos, container.TypeSize, length*t.NumLeaves())
 		t = c.table.Array(t, length)
 	}
 	return t

@@ -59,20 +59,20 @@ func New(unit *token.Unit, config Config) *Preprocessor {
 		}
 		text.WriteString("#define " + name + " " + body + "\n\n") // the blank line ends a trailing backslash
 	}
-	p.tokens(unit.AddFile("<command line>", text.String(), 0))
+	p.tokens(unit.AddFile("<command line>", text.String(), 0), nil)
 	return p
 }
 
 // Run returns the tokens of the main file. The last is EOF.
 func (p *Preprocessor) Run(name, text string) []token.Token {
 	p.Sources = append(p.Sources, Source{name, text})
-	return p.tokens(p.unit.AddFile(name, text, 0))
+	// Room that is never touched costs nothing, but growing copies.
+	const bytesPerToken, forIncludes = 5, 1 << 15
+	return p.tokens(p.unit.AddFile(name, text, 0), make([]token.Token, 0, len(text)/bytesPerToken+forIncludes))
 }
 
-func (p *Preprocessor) tokens(file *token.File) []token.Token {
-	const bytesPerToken = 5
+func (p *Preprocessor) tokens(file *token.File, out []token.Token) []token.Token {
 	p.lexer = token.NewLexer(p.unit, file)
-	out := make([]token.Token, 0, len(file.Text)/bytesPerToken+1)
 	for {
 		t := p.next()
 		t.Flags |= p.order

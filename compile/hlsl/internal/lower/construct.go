@@ -99,7 +99,7 @@ func (f *function) fill(t types.Type, x *ir.Value) *ir.Value {
 	switch as := f.typeOf(t); {
 	case !t.IsAggregate():
 		return f.Convert(x, as)
-	case x.IsZero():
+	case x.IsZero() || t.NumLeaves() == 0:
 		return f.Zero(as)
 	case t.Kind == types.KindArray:
 		return f.Make(as, slices.Repeat([]*ir.Value{f.fill(t.Elem, x)}, t.Len)...)

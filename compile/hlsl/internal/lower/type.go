@@ -83,12 +83,14 @@ func (l *lowerer) constant(c *tree.Const) *ir.Value {
 // fromLeaves returns the constant that the first of the leaves make.
 func (l *lowerer) fromLeaves(t types.Type, leaves []uint64) *ir.Value {
 	as := l.typeOf(t)
-	switch as.Kind {
-	case ir.Void:
+	switch {
+	case as.Kind == ir.Void:
 		return nil
-	case ir.Float:
+	case t.NumLeaves() == 0:
+		return l.module.Zero(as)
+	case as.Kind == ir.Float:
 		return l.module.ConstFloat(as, math.Float64frombits(leaves[0]))
-	case ir.Int:
+	case as.Kind == ir.Int:
 		return l.module.Const(as, leaves[0])
 	}
 	parts := make([]*ir.Value, as.NumParts())

@@ -82,7 +82,7 @@ func (p *parser) atDeclaration() bool {
 	if class&IsType == 0 && next.Flags&token.LineStart != 0 {
 		return false // more likely a missing semicolon than an unknown type
 	}
-	return end > 0 && (isName(next) || next.Sym.IsModifier())
+	return end > 0 && (isName(next) || next.Sym.IsModifier() || class&IsType != 0 && next.Sym == token.Star)
 }
 
 func (p *parser) ifStatement(attrs []Attribute) Stmt {

@@ -18,7 +18,7 @@ func Reshapes(from, to Type) bool {
 // CommonShape returns the shape in which an operator works on an a and a b: the
 // larger if one is a single component, and otherwise the one that the other truncates to.
 func CommonShape(a, b Type) (Type, bool) {
-	if a.NumLeaves() < b.NumLeaves() || a.Kind == KindScalar {
+	if a.NumLeaves() < b.NumLeaves() {
 		a, b = b, a
 	}
 	if Reshapes(b, a) {

@@ -107,7 +107,7 @@ func (s Scalar) Unsigned() Scalar { return scalars[s].unsigned }
 func Combine(a, b Scalar) Scalar {
 	low, high := min(a, b), max(a, b)
 	switch {
-	case low == high || low == LiteralInt && high == LiteralFloat:
+	case low == high || low == NoScalar || low == LiteralInt && high == LiteralFloat:
 		return high
 	case high.IsLiteral():
 		return high.Concrete()

@@ -50,8 +50,8 @@ type Def struct {
 	Fields, Slots []*Field
 	Complete      bool
 
-	leaves, size, align int
-	objects             bool
+	leaves, members, size, align int
+	objects                      bool
 }
 
 // Field is a member of a struct.
@@ -171,6 +171,14 @@ func (t Type) NumLeaves() int {
 	return 1
 }
 
+// NumMembers returns how many fields a struct, or an array's element, has at every depth.
+func (t Type) NumMembers() int {
+	if t = t.Innermost(); t.Kind == KindStruct {
+		return t.members
+	}
+	return 0
+}
+
 // Leaf returns the type of leaf i.
 func (t Type) Leaf(i int) Type {
 	switch t.Kind {
@@ -213,6 +221,7 @@ func NewStruct(name string) Type { return Type{Kind: KindStruct, Def: &Def{Name:
 func (d *Def) Add(f *Field) {
 	f.Leaf = d.leaves
 	d.leaves += f.Type.NumLeaves()
+	d.members += 1 + f.Type.NumMembers()
 	d.objects = d.objects || f.Type.HoldsObject()
 	d.Fields = append(d.Fields, f)
 	if n := len(d.Fields); n > 1 && f.Width > 0 {
