@@ -1,0 +1,91 @@
+package exectest
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/emulator"
+	"github.com/gpuobj/gpuobj/container/reftool"
+)
+
+var (
+	targetList = flag.String("targets", "gfx900,gfx942,gfx1030,gfx1100,gfx1200", "the processors to test; NAME-w64 is wave64")
+	keep       = flag.String("keep", "", "a folder to leave the IR and the code objects in")
+	trace      = flag.Bool("trace", false, "print every instruction that runs")
+)
+
+// target is a processor's name, with "-w64" if its waves are to have 64 lanes rather than 32.
+type target string
+
+func (t target) processor() (name string, wave64 bool) { return strings.CutSuffix(string(t), "-w64") }
+
+// forTargets runs a subtest for each target, side by side.
+func forTargets(t *testing.T, test func(*testing.T, target)) {
+	for name := range strings.SplitSeq(*targetList, ",") {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, target(name))
+		})
+	}
+}
+
+// clang returns the optimized IR of an OpenCL C file, without the callable copy that clang makes of each kernel.
+func clang(t testing.TB, tg target, path string) []byte {
+	name, wave64 := tg.processor()
+	args := []string{
+		"-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=" + name, "-nogpulib", "-O2", "-S", "-emit-llvm", "-w",
+		"-cl-fp32-correctly-rounded-divide-sqrt", "-Xclang", "-fdenormal-fp-math-f32=ieee",
+		"-mllvm", "-amdgpu-internalize-symbols", "-o", "-", path,
+	}
+	if wave64 {
+		args = append(args, "-mwavefrontsize64")
+	}
+	return reftool.Run(t, nil, "clang", args...)
+}
+
+// compiler turns IR into a linked code object.
+type compiler struct {
+	name    string
+	compile func(t testing.TB, tg target, ir []byte) []byte
+}
+
+var compilers = []compiler{{"llc", llc}}
+
+func llc(t testing.TB, tg target, ir []byte) []byte {
+	return reftool.Run(t, nil, "ld.lld", "-shared", "-o", "-", reftool.File(t, "kernels.o", llcObject(t, tg, ir)))
+}
+
+func llcObject(t testing.TB, tg target, ir []byte) []byte {
+	name, wave64 := tg.processor()
+	args := []string{"-O2", "-mcpu=" + name, "-filetype=obj"}
+	if wave64 {
+		args = append(args, "-mattr=+wavefrontsize64")
+	}
+	return reftool.Run(t, ir, "llc", args...)
+}
+
+// load compiles IR for the emulator.
+func (c compiler) load(t testing.TB, tg target, ir []byte) *emulator.Object {
+	t.Helper()
+	save(t, ".ll", ir)
+	data := c.compile(t, tg, ir)
+	save(t, ".hsaco", data)
+	object, err := emulator.Load(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return object
+}
+
+// save writes a file named after the test, if -keep asks for it.
+func save(t testing.TB, extension string, data []byte) {
+	if *keep != "" {
+		name := strings.ReplaceAll(t.Name(), "/", ".") + extension
+		if err := os.WriteFile(filepath.Join(*keep, name), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
