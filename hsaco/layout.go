@@ -104,7 +104,7 @@ func (l *linker) newPlacer(segments []Segment) (*placer, error) {
 	}
 	for _, s := range l.sections {
 		if load := p.loads[s]; !l.Relocatable && s.Allocated() && (load == nil || segmentFlags(s)&^load.Flags != 0) {
-			return nil, fmt.Errorf("no PT_LOAD with its permissions covers section %s; extend one, or leave the program headers out", spell(s.key))
+			return nil, sectionErrorf(s.key, "no PT_LOAD with its permissions covers it; extend one, or leave the program headers out")
 		}
 	}
 	return p, nil

@@ -3,7 +3,6 @@ package hsaco
 import (
 	"cmp"
 	"debug/elf"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -345,7 +344,7 @@ func (l *linker) checkPins() error {
 		if isDebug(s.Name) {
 			advice = "set StripDebug: true to leave the debug information out"
 		}
-		return errors.New("section " + spell(s.Name) + " describes code or data that has moved; " + advice)
+		return sectionErrorf(s.key, "it describes code or data that has moved; %s", advice)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ package hsaco
 
 import (
 	"debug/elf"
+	"fmt"
 
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
@@ -273,6 +274,21 @@ func (e *BlockError) Error() string { return e.Block.title() + ": " + e.Err.Erro
 
 // Unwrap returns Err.
 func (e *BlockError) Unwrap() error { return e.Err }
+
+// SectionError is a fault in a section.
+type SectionError struct {
+	Name string
+	Err  error
+}
+
+func (e *SectionError) Error() string { return "section " + spell(e.Name) + ": " + e.Err.Error() }
+
+// Unwrap returns Err.
+func (e *SectionError) Unwrap() error { return e.Err }
+
+func sectionErrorf(name, format string, args ...any) error {
+	return &SectionError{name, fmt.Errorf(format, args...)}
+}
 
 func (b *Block) title() string {
 	if b.Name == "" {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"debug/elf"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
@@ -28,7 +27,7 @@ type fixup struct {
 func (f *fixup) errorf(format string, args ...any) error {
 	switch {
 	case f.piece == nil:
-		return fmt.Errorf("section %s: %s", spell(f.section.key), fmt.Sprintf(format, args...))
+		return sectionErrorf(f.section.key, format, args...)
 	case f.piece.function == nil:
 		return f.piece.errorf(format, args...)
 	}
@@ -167,7 +166,7 @@ func (l *linker) usualRelocations(s *section) []elfobj.Relocation {
 // fillBlocks puts the blocks' bytes together and fills in their references.
 func (l *linker) fillBlocks() error {
 	for _, s := range l.sections {
-		if len(s.pieces) == 0 && s.key != ".text" {
+		if !s.holdsBlocks() {
 			continue
 		}
 		s.Data = make([]byte, 0, s.Size*bit(s.Type != elf.SHT_NOBITS))

@@ -3,7 +3,6 @@ package hsaco
 import (
 	"cmp"
 	"debug/elf"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,6 +101,8 @@ func (s *section) kind() *sectionKind {
 	return &sectionKinds[kindOf(".rodata")]
 }
 
+func (s *section) holdsBlocks() bool { return len(s.pieces) > 0 || s.key == ".text" }
+
 // flags returns the flags that the section will have, apart from SHF_GROUP, before its header is settled.
 func (s *section) flags() elf.SectionFlag { return or(s.spec.Flags, s.kind().flags) }
 
@@ -117,11 +118,11 @@ func (l *linker) readSpecs() error {
 	for i := range l.Sections {
 		spec := &l.Sections[i]
 		if l.specs[spec.Name] != nil {
-			return fmt.Errorf("section %s is listed twice; a suffix such as \" (1)\" tells equal names apart", spell(spec.Name))
+			return sectionErrorf(spec.Name, `it is listed twice; a suffix such as " (1)" tells equal names apart`)
 		}
 		if spec.Align != nil && *spec.Align != 0 {
 			if err := checkAlign(*spec.Align); err != nil {
-				return fmt.Errorf("section %s: %w", spell(spec.Name), err)
+				return &SectionError{spec.Name, err}
 			}
 		}
 		l.specs[spec.Name] = spec
@@ -175,8 +176,8 @@ func (l *linker) addUsualSections() error {
 			continue
 		}
 		s := l.section(spec.Name)
-		if len(s.pieces) > 0 && len(spec.Content) > 0 {
-			return fmt.Errorf("section %s has blocks, so it cannot have Content too", spell(spec.Name))
+		if s.holdsBlocks() && len(spec.Content)+len(spec.Refs) > 0 {
+			return sectionErrorf(spec.Name, "it is made of blocks, so it cannot have Content; give that as a variable")
 		}
 	}
 	for _, group := range l.created {
@@ -184,7 +185,7 @@ func (l *linker) addUsualSections() error {
 			if member := l.byName[name]; member != nil {
 				member.group = group
 			} else if !l.stripped(name) {
-				return fmt.Errorf("group %s has the unknown member %s", spell(group.key), spell(name))
+				return sectionErrorf(group.key, "its member %s is unknown", spell(name))
 			}
 		}
 	}
@@ -326,7 +327,7 @@ func (l *linker) linkHeader(s *section) error {
 		} else if n, err := strconv.ParseUint(name, 10, 32); err == nil {
 			*field = uint32(n)
 		} else if name != "" {
-			return fmt.Errorf("section %s needs the section %s", spell(s.key), spell(name))
+			return sectionErrorf(s.key, "it needs the section %s", spell(name))
 		}
 		return nil
 	}

@@ -119,11 +119,11 @@ func (l *linker) sizeTables() error {
 	}
 	l.listDynamicEntries()
 	for _, s := range l.sections {
-		if len(s.pieces) > 0 || s.key == ".text" {
+		if s.holdsBlocks() {
 			continue
 		}
 		if err := l.sizeTable(s); err != nil {
-			return fmt.Errorf("section %s: %w", spell(s.key), err)
+			return &SectionError{s.key, err}
 		}
 	}
 	return nil

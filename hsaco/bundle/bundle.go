@@ -104,7 +104,10 @@ func (b *Bundle) align(offset uint64) uint64 {
 }
 
 // MarshalBinary returns the bundle's bytes.
-func (b *Bundle) MarshalBinary() ([]byte, error) {
+func (b *Bundle) MarshalBinary() ([]byte, error) { return b.marshal(0) }
+
+// marshal returns the bundle's bytes. A new compressed stream is stretched to fill room, if it can be.
+func (b *Bundle) marshal(room int) ([]byte, error) {
 	end := uint64(len(container.MagicBundle) + 8)
 	for _, e := range b.Entries {
 		end += entryHeaderSize + uint64(len(e.ID))
@@ -134,7 +137,7 @@ func (b *Bundle) MarshalBinary() ([]byte, error) {
 	}
 	w.Bytes(b.Trailer)
 	if b.Compression != nil {
-		return b.Compression.compress(w)
+		return b.Compression.compress(w, room)
 	}
 	return w, nil
 }

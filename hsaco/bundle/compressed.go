@@ -24,6 +24,9 @@ type Compression struct {
 
 const hashSize = 8
 
+// headerSizes is indexed by version.
+var headerSizes = [...]int{1: 20, 2: 24, 3: 32}
+
 // decompress unpacks the wrapper that data starts with, and returns the wrapper's size.
 func decompress(data []byte, base int) (wrapper *Compression, plain []byte, size int, err error) {
 	c := container.NewCursor("compressed bundle", data, base)
@@ -61,32 +64,46 @@ func decompress(data []byte, base int) (wrapper *Compression, plain []byte, size
 	return wrapper, plain, size, nil
 }
 
-func (c *Compression) compress(plain []byte) ([]byte, error) {
+func (c *Compression) compress(plain []byte, room int) ([]byte, error) {
 	if old, unpacked, size, err := decompress(c.Original, 0); err == nil && size == len(c.Original) &&
 		old.Version == c.Version && old.Method == c.Method && bytes.Equal(unpacked, plain) {
 		return slices.Concat(c.Original, c.Trailer), nil
+	}
+	if c.Version < 1 || int(c.Version) >= len(headerSizes) {
+		return nil, fmt.Errorf("compressed bundles have versions 1 to 3, not %d", c.Version)
 	}
 	stream, err := c.Method.Compress(plain)
 	if err != nil {
 		return nil, err
 	}
+	if c.Method == compress.Zstd && c.Version > 1 {
+		stream = appendSkippable(stream, room-headerSizes[c.Version]-len(stream))
+	}
 	var w container.Writer
 	w.Text(container.MagicCompressedBundle)
 	w.U16(c.Version)
 	w.U16(uint16(c.Method))
-	rest := len(w) + hashSize + len(stream)
-	switch c.Version {
+	switch total := headerSizes[c.Version] + len(stream); c.Version {
 	case 1:
 		w.U32(uint32(len(plain)))
 	case 2:
-		w.U32(uint32(rest + 8))
+		w.U32(uint32(total))
 		w.U32(uint32(len(plain)))
 	case 3:
-		w.U64(uint64(rest + 16))
+		w.U64(uint64(total))
 		w.U64(uint64(len(plain)))
-	default:
-		return nil, fmt.Errorf("compressed bundles have versions 1 to 3, not %d", c.Version)
 	}
 	hash := md5.Sum(plain)
 	return slices.Concat(w, hash[:hashSize], stream, c.Trailer), nil
+}
+
+// appendSkippable lengthens a zstd stream by size bytes, if a frame that decoders skip fits in those.
+func appendSkippable(stream container.Writer, size int) []byte {
+	const magic, headerSize = 0x184d2a50, 8
+	if size >= headerSize {
+		stream.U32(magic)
+		stream.U32(uint32(size - headerSize))
+		stream.Fill(size-headerSize, 0)
+	}
+	return stream
 }

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -34,12 +35,13 @@ func ParseSection(data []byte, base int) ([]Placed, error) {
 	}
 }
 
-// MarshalSection returns a section's bytes, up to the end of its last bundle.
-// It fails if a bundle runs into the next.
-func MarshalSection(list []Placed) ([]byte, error) {
+// MarshalSection returns a section's bytes, up to the end of its last bundle. It fails
+// if a bundle runs into the next. size is that of the section, or zero if it has none yet: the
+// last bundle is made to fill it where possible, since LLVM's tools read a stream to the end.
+func MarshalSection(list []Placed, size uint64) ([]byte, error) {
 	var w container.Writer
 	for i, p := range list {
-		if err := container.FileSize.Check(int(p.Offset)); err != nil {
+		if err := cmp.Or(container.FileSize.Check(int(p.Offset)), container.FileSize.Check(int(size))); err != nil {
 			return nil, err
 		}
 		if uint64(len(w)) > p.Offset {
@@ -47,7 +49,11 @@ func MarshalSection(list []Placed) ([]byte, error) {
 			return nil, fmt.Errorf("the bundle at offset 0x%X needs %d bytes, but the next one leaves it %d and cannot move",
 				start, uint64(len(w))-start, int64(p.Offset-start))
 		}
-		data, err := p.MarshalBinary()
+		room := 0
+		if i == len(list)-1 {
+			room = int(size) - int(p.Offset)
+		}
+		data, err := p.marshal(room)
 		if err != nil {
 			return nil, err
 		}

@@ -326,7 +326,7 @@ func (b *builder) table(p *part) (data []byte, err error) {
 	case p.Data != nil:
 		return p.Data, nil
 	case p.bundles != nil:
-		data, err = bundle.MarshalSection(p.bundles)
+		data, err = bundle.MarshalSection(p.bundles, valueOf(p.size))
 		return data, p.key.Locate(err)
 	case p.hash != nil:
 		return p.hash.Encode(), nil

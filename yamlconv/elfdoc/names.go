@@ -202,6 +202,10 @@ func flagFields(h *fileHeader) (list []flagField) {
 		return nil
 	}
 	list = append(list, flagField{"EF_AMDGPU_MACH_NONE", 0, 0xff})
+	// The flags of the oldest code objects read as these.
+	for i, name := range [...]string{"R600", "R630", "RS880"} {
+		list = append(list, flagField{"EF_AMDGPU_MACH_R600_" + name, uint32(i + 1), 0xff})
+	}
 	for _, p := range isa.Processors() {
 		name := strings.ToUpper(strings.ReplaceAll(p.Name, "-", "_"))
 		list = append(list, flagField{"EF_AMDGPU_MACH_AMDGCN_" + name, uint32(p.Mach), 0xff})

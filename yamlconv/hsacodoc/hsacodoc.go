@@ -20,8 +20,9 @@ func dumps(kind container.Format, llvm bool) bool { return kind == container.AMD
 type document struct {
 	hsaco.Object
 	// blocks has an entry for each kernel, function and variable, in that order, which is that of hsaco.Object.Units.
-	blocks []block
-	mapped int // how many of the blocks have been
+	blocks      []block
+	mapped      int // the number of blocks that have been mapped
+	sectionKeys map[string]mapping.Key
 }
 
 // block is a block's code, and where it was read.
@@ -81,7 +82,7 @@ func build(m *mapping.Mapper) (data []byte, err error) {
 			return data, err
 		}
 	}
-	var d document
+	d := document{sectionKeys: map[string]mapping.Key{}}
 	mapDocument(m, &d)
 	if err := m.Done(); err != nil {
 		return nil, err
@@ -127,8 +128,11 @@ func (d *document) blockOf(err error) (block, bool) {
 	return block{}, false
 }
 
-// locate places an error at its block, or at its line of code.
+// locate places an error at its section, its block or its line of code.
 func (d *document) locate(err error) error {
+	if fault, ok := errors.AsType[*hsaco.SectionError](err); ok {
+		return d.sectionKeys[fault.Name].Locate(err)
+	}
 	b, ok := d.blockOf(err)
 	if !ok {
 		return err
@@ -159,6 +163,6 @@ func mapDocument(m *mapping.Mapper, d *document) {
 	mapMetadata(m, &o.Metadata).Doc("The metadata note, apart from the kernels' entries.")
 	mapping.NonEmpty(m, "Symbols", &o.Symbols, mapping.List(mapping.Flow(mapSymbol))).
 		Doc("The symbols that are not a block, a label or a resource.")
-	mapping.NonEmpty(m, "Sections", &o.Sections, mapping.List(mapSection)).Doc("The sections that differ from the usual, in order.")
+	mapping.NonEmpty(m, "Sections", &o.Sections, mapping.List(d.mapSection)).Doc("The sections that differ from the usual, in order.")
 	mapLayout(m, &o.Layout)
 }

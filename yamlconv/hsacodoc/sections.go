@@ -31,9 +31,12 @@ func mapPermutation(m *mapping.Mapper, key string, p *hsaco.Permutation) mapping
 	return mapping.NonEmpty(m, key, (*[]int)(p), mapping.FlowList(mapping.Int[int]))
 }
 
-func mapSection(m *mapping.Mapper, s *hsaco.Section) {
+func (d *document) mapSection(m *mapping.Mapper, s *hsaco.Section) {
 	spell := elfdoc.Spell()
 	mapping.Required(m, "Name", &s.Name, mapping.String).Doc("The usual type, flags and alignment follow from it.")
+	if m.Reading() {
+		d.sectionKeys[s.Name] = m.Here()
+	}
 	mapping.Optional(m, "Type", &s.Type, 0, spell.SectionType)
 	mapping.Pointer(m, "Flags", &s.Flags, spell.SectionFlags)
 	mapping.Pointer(m, "AddressAlign", &s.Align, mapping.Hex)
