@@ -1,7 +1,9 @@
 package spirvbin
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strings"
 )
 
@@ -19,8 +21,21 @@ type lexer struct {
 	pin          uint32 // the number in a "; id %N" comment that ended the line before token
 }
 
-// endsToken marks the bytes that a token other than a string cannot hold.
-var endsToken = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ';': true, '=': true}
+// tokenLength counts the bytes before the first space, control character, ';' or '='.
+func tokenLength(s string) (n int) {
+	const ones = 0x0101010101010101
+	for ; n+8 <= len(s); n += 8 {
+		w := binary.LittleEndian.Uint64([]byte(s[n : n+8]))
+		// Each subtraction borrows first at the lowest byte that it is looking for.
+		if found := ((w - '!'*ones) | ((w ^ ';'*ones) - ones) | ((w ^ '='*ones) - ones)) &^ w & (0x80 * ones); found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
+	}
+	for n < len(s) && s[n] > ' ' && s[n] != ';' && s[n] != '=' {
+		n++
+	}
+	return n
+}
 
 func (l *lexer) advance() {
 	l.skipSpace()
@@ -36,9 +51,7 @@ func (l *lexer) advance() {
 		}
 		l.unterminated, end = end >= len(text), min(end+1, len(text))
 	default:
-		for end++; end < len(text) && !endsToken[text[end]]; {
-			end++
-		}
+		end += 1 + tokenLength(text[end+1:])
 	}
 	l.token, l.pos = text[l.at:end], end
 	for end < len(text) && (text[end] == ' ' || text[end] == '\t') {
