@@ -168,7 +168,7 @@ func (b *builder) finish(o Options) (*spv.Module, error) {
 	}
 	b.add(&model, spv.OpMemoryModel, uint32(addressing), uint32(spv.MemoryModelGLSL450))
 	body := slices.Concat(b.imports, model, b.entryPoints, b.modes, b.sources, b.debug, b.annotations, b.globals, b.code)
-	needs, err := findRequirements(body, b.capabilities, b.extensions, o)
+	needs, err := b.findRequirements(body, o)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,8 @@ func (c *compiler) entryPoint(entry *ir.Entry) {
 	if len(c.m.Shader.Entries) == 1 {
 		name = cmp.Or(c.EntryName, name)
 	}
-	c.addJoined(&c.entryPoints, spv.OpEntryPoint, spv.AppendString([]uint32{uint32(executionModels[entry.Stage]), main}, name), s.used)
+	head := spv.AppendString([]uint32{uint32(executionModels[entry.Stage]), main}, name)
+	c.addJoined(&c.entryPoints, spv.OpEntryPoint, head, s.used)
 	s.executionModes()
 }
 
@@ -75,7 +76,8 @@ func (s *stage) declareKept() {
 
 // use lists a variable in the entry point's interface, if the version asks for that.
 func (s *stage) use(variable id, class spv.StorageClass) {
-	if !s.listed[variable] && (s.version >= spv.Version1_4 || class == spv.StorageClassInput || class == spv.StorageClassOutput) {
+	isPort := class == spv.StorageClassInput || class == spv.StorageClassOutput
+	if !s.listed[variable] && (isPort || s.version >= spv.Version1_4) {
 		s.listed[variable], s.used = true, append(s.used, variable)
 	}
 }

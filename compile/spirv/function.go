@@ -79,7 +79,8 @@ func (e *emitter) header(f *ir.Function) {
 	for _, param := range f.Params {
 		signature = append(signature, e.typeID(param.Type))
 	}
-	e.do(spv.OpFunction, signature[0], e.funcs[f], uint32(spv.FunctionControlNone), e.intern(spv.OpTypeFunction, 0, signature...))
+	t := e.intern(spv.OpTypeFunction, 0, signature...)
+	e.do(spv.OpFunction, signature[0], e.funcs[f], uint32(spv.FunctionControlNone), t)
 	e.name(e.funcs[f], f.Name)
 	for i, param := range f.Params {
 		x := value{id: e.raw(spv.OpFunctionParameter, signature[1+i])}

@@ -17,18 +17,19 @@ type requirements struct {
 
 // findRequirements reads from the grammar what each opcode and enumerant needs.
 // It starts from those that depend on more than that, such as a type's width.
-func findRequirements(code []spv.Instruction, capabilities []spv.Capability, extensions []string, o Options) (*requirements, error) {
+func (b *builder) findRequirements(code []spv.Instruction, o Options) (*requirements, error) {
 	used, err := usedEntries(code)
 	if err != nil {
 		return nil, err
 	}
-	r := &requirements{extensions: slices.Compact(slices.Sorted(slices.Values(extensions)))}
+	r := &requirements{extensions: slices.Compact(slices.Sorted(slices.Values(b.extensions)))}
 	r.declare(spv.CapabilityShader)
-	for _, c := range capabilities {
+	for _, c := range b.capabilities {
 		r.declare(c)
 	}
 	// What leaves no choice goes first, since it may settle the choices of the rest.
-	slices.SortStableFunc(used, func(a, b *spv.Entry) int { return min(len(a.Capabilities), 2) - min(len(b.Capabilities), 2) })
+	choices := func(entry *spv.Entry) int { return min(len(entry.Capabilities), 2) }
+	slices.SortStableFunc(used, func(x, y *spv.Entry) int { return choices(x) - choices(y) })
 	for _, entry := range used {
 		if len(entry.Capabilities) > 0 && !slices.ContainsFunc(entry.Capabilities, r.has) {
 			r.declare(entry.Capabilities[max(slices.IndexFunc(entry.Capabilities, isPortable), 0)])

@@ -142,7 +142,8 @@ func (c *compiler) declareBlock(r *resource) {
 		name += "." + typeName(elem)
 		elem = c.wrap(c.m.Array(elem, 0), ir.Member{RowMajor: kind.RowMajor})
 	case r.binding.PushConstant:
-		name, r.class, storage16 = "type.PushConstant."+elem.Name, spv.StorageClassPushConstant, spv.CapabilityStoragePushConstant16
+		name, r.class = "type.PushConstant."+elem.Name, spv.StorageClassPushConstant
+		storage16 = spv.CapabilityStoragePushConstant16
 	case r.binding.ShaderRecord:
 		name, r.class = name+"."+elem.Name, spv.StorageClassShaderRecordBufferKHR
 	case kind.Shape == ir.TextureBuffer:
@@ -278,7 +279,7 @@ func (c *compiler) imageType(r *resource) id {
 		return c.newID()
 	}
 	if elem.IsAggregate() || elem.Scalar() == c.m.F64 {
-		c.failf(r.pos, "a %s of anything but scalars or vectors of integers or floats is not supported in SPIR-V", className(kind))
+		c.failf(r.pos, "a %s of structs, matrices or doubles is not supported in SPIR-V", className(kind))
 		return c.newID()
 	}
 	shape := [...]struct {

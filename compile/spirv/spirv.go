@@ -117,6 +117,8 @@ func isLegal(v *ir.Value) bool {
 		return !v.Type.Holds(ir.Handle) && !slices.ContainsFunc(v.CallArgs(), func(arg *ir.Value) bool {
 			return arg.Type.Holds(ir.Handle) || arg.Type.Kind == ir.Pointer && arg.Op != ir.OpAlloca && arg.Op != ir.OpParam
 		})
+	case v.GPU() == ir.NonUniform:
+		return false // it would be lost on its way through a variable
 	case v.Op == ir.OpStore:
 		return !v.Args[0].Type.Holds(ir.Handle)
 	case v.Type.Holds(ir.Handle):

@@ -282,7 +282,7 @@ func (s *stage) assignLocations(variables []*ir.Global) {
 		case g.Semantic.VkLocation.Set:
 			take(g, g.Semantic.VkLocation.N)
 		case stated:
-			s.failf(g.Pos, "%s needs a [[vk::location]], since other variables of its signature have one", g.Semantic.Spelling)
+			s.failf(g.Pos, "%s needs a [[vk::location]], as others in its signature have one", g.Semantic.Spelling)
 		case isSemantic(g, "SV_Target"):
 			take(g, g.Semantic.Index)
 		default:
@@ -290,7 +290,9 @@ func (s *stage) assignLocations(variables []*ir.Global) {
 		}
 	}
 	if len(open) > 0 && s.sortsByName(open[0].Type.Space) {
-		slices.SortStableFunc(open, func(x, y *ir.Global) int { return strings.Compare(x.Semantic.Spelling, y.Semantic.Spelling) })
+		slices.SortStableFunc(open, func(x, y *ir.Global) int {
+			return strings.Compare(x.Semantic.Spelling, y.Semantic.Spelling)
+		})
 	}
 	var next uint32
 	for _, g := range open {

@@ -39,7 +39,9 @@ func (e *emitter) wave(v *ir.Value) id {
 	e.quads = e.quads || v.GPU() >= ir.QuadReadLane
 	switch op := v.GPU(); op {
 	case ir.WaveAllEqual:
-		return e.eachLane(v.Type, v.Args, func(lanes []id) id { return e.subgroup(spv.OpGroupNonUniformAllEqual, e.m.Bool, lanes...) })
+		return e.eachLane(v.Type, v.Args, func(lanes []id) id {
+			return e.subgroup(spv.OpGroupNonUniformAllEqual, e.m.Bool, lanes...)
+		})
 	case ir.WaveCountBits:
 		return e.countBallot(v, spv.GroupOperationReduce)
 	case ir.WavePrefixCountBits, ir.WaveMultiPrefixCountBits:
