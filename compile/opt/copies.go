@@ -15,6 +15,7 @@ func ForwardCopies(f *ir.Function) bool {
 	if f.Module.Shader == nil {
 		return false
 	}
+	dropOverwritten(f)
 	copies := findCopies(f)
 	if len(copies) == 0 {
 		return false
@@ -35,6 +36,25 @@ func ForwardCopies(f *ir.Function) bool {
 		}
 	}
 	return true
+}
+
+// dropOverwritten deletes the stores that a later one in their block hides, such as the
+// zeros that a static variable starts with.
+func dropOverwritten(f *ir.Function) {
+	unread := map[*ir.Value]*ir.Value{} // by variable
+	for v := range f.Instrs() {
+		if v.Op == ir.OpStore && v.Args[1].Op == ir.OpAlloca {
+			if earlier := unread[v.Args[1]]; earlier != nil && earlier.Block == v.Block {
+				earlier.Delete()
+			}
+			unread[v.Args[1]] = v
+		} else if v.Op != ir.OpGEP && len(unread) > 0 {
+			for _, arg := range v.Args {
+				delete(unread, arg.Root())
+			}
+		}
+	}
+	f.Sweep()
 }
 
 // findCopies returns the stores that are the one write to their variable, and that come
