@@ -36,6 +36,9 @@ func (p *Program) entryOf(f *ir.Function) *entry {
 func (p *Program) layOutSignatures() {
 	for _, source := range p.m.Shader.Entries {
 		e := &entry{Entry: source, rows: map[*ir.Global][]signatureRow{}}
+		if e.Stage == ir.Hull {
+			e.InputPoints = max(e.InputPoints, 1) // even with no input patch
+		}
 		for _, g := range slices.Concat(e.Inputs, e.Outputs) {
 			if !isIndexList(g) {
 				p.addVariable(e, g)

@@ -112,15 +112,22 @@ func (mr mirror) host(t *ir.Type, rowMajor bool) *ir.Type {
 		return t
 	case t.Kind == ir.Struct:
 		if mr.structs[t] == nil {
-			mr.structs[t] = mr.structure("struct."+t.Name, t, nil)
+			// With this prefix, reflection takes no struct for the resource type that its name starts like.
+			mr.structs[t] = mr.structure("hostlayout.struct."+t.Name, t, nil)
 		}
 		return mr.structs[t]
 	case t.Kind == ir.Array:
 		return m.Array(mr.host(t.Elem, rowMajor), t.Len)
-	case t.Kind == ir.Matrix && rowMajor:
-		return m.Array(m.Vector(mr.host(t.Scalar(), false), t.Elem.Lanes()), t.Len)
 	case t.Kind == ir.Matrix:
-		return m.Array(m.Vector(mr.host(t.Scalar(), false), t.Len), t.Elem.Lanes())
+		vectors, lanes := t.Elem.Lanes(), t.Len
+		if rowMajor {
+			vectors, lanes = lanes, vectors
+		}
+		vector := m.Vector(mr.host(t.Scalar(), false), lanes)
+		if vectors == 1 {
+			return vector
+		}
+		return m.Array(vector, vectors)
 	case t.Kind == ir.Vector:
 		return m.Vector(mr.host(t.Elem, false), t.Len)
 	case t.Kind == ir.Handle:
@@ -206,7 +213,7 @@ func (p *Program) structAnnotation(a annotated) *ir.Metadata {
 	ops := []*ir.Metadata{p.number(placed.Size)}
 	for i, field := range placed.Fields {
 		member, properties := layout.MemberOf(a.source, i), &tagged{p: p}
-		properties.add(tagName, p.m.MDString(member.Name))
+		properties.add(tagName, p.m.MDString(reflectedName(member.Name)))
 		t := field.Type
 		for t.Kind == ir.Array {
 			t = t.Elem
