@@ -32,6 +32,10 @@ func (o offset) plus(index *ir.Value, stride int) offset {
 
 func (o offset) add(n int) offset { return offset{o.constant + n, o.terms} }
 
+func (o offset) equals(other offset) bool {
+	return o.constant == other.constant && slices.Equal(o.terms, other.terms)
+}
+
 // divide splits o into a number of whole units, and the offset within one.
 func (o offset) divide(unit int) (whole, rest offset) {
 	rest.constant = (o.constant%unit + unit) % unit
@@ -90,6 +94,7 @@ type address struct {
 	layout *layout.Layout // of the pointee
 	offset offset         // in bytes
 	vertex *ir.Value      // the first index into a stage variable that is Arrayed
+	row    int            // the last index, or -1 if that is not constant
 }
 
 // lane returns the offset of lane i of the vector at a.
@@ -157,6 +162,9 @@ func (l *lowering) step(a *address, index *ir.Value) {
 		at, field := a.layout.Part(int(index.Imm))
 		a.offset, a.layout = a.offset.add(at), field
 	default:
+		if a.row = -1; index.Op == ir.OpConst && index.Imm < uint64(a.layout.Type.Len) {
+			a.row = int(index.Imm)
+		}
 		a.offset, a.layout = a.offset.plus(index, a.layout.Stride), a.layout.Elem
 	}
 }
@@ -191,8 +199,11 @@ func (l *lowering) access(v *ir.Value) *ir.Value {
 		return l.atomic(v, a)
 	case v.Op == ir.OpLoad && l.resourceAt(a.root.Args[0]).kind >= dxbc.KindCBuffer:
 		return l.loadConstants(a, t)
-	case l.resourceAt(a.root.Args[0]).isRawOrStructured():
-		return l.accessBuffer(v, a)
+	case !l.resourceAt(a.root.Args[0]).isRawOrStructured():
+	case v.Op == ir.OpLoad:
+		return l.loadBuffer(a, t)
+	default:
+		return l.storeBuffer(a, v.Args[0])
 	}
 	return l.unsupported(v.Type, "this "+v.Op.String())
 }

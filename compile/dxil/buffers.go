@@ -101,31 +101,71 @@ func (l *lowering) coordinates(at position) []*ir.Value {
 	return []*ir.Value{l.word(at.element), l.sum(at.offset, 1)}
 }
 
+// alignmentAt returns what an access to a t may assume. A raw buffer promises only words.
+func (l *lowering) alignmentAt(at position, t *ir.Type) *ir.Value {
+	if at.element == nil {
+		return l.Const32(min(t.Bits/8, 4))
+	}
+	return l.Const32(t.Bits / 8)
+}
+
 func (a *address) position() position {
 	return position{a.root.Args[0], a.root.Operand("index"), a.offset}
 }
 
-func (l *lowering) accessBuffer(v *ir.Value, a address) *ir.Value {
-	lanes, run := a.layout.Type.Lanes(), 1 // the lanes of a column-major matrix's row lie apart
-	if a.layout.Elem != nil && a.layout.Stride == a.layout.Elem.Size {
-		run = lanes
+// isScattered reports whether a is a row of a column-major matrix, whose lanes lie apart.
+func (a *address) isScattered() bool {
+	return a.layout.Elem != nil && a.layout.Stride != a.layout.Elem.Size
+}
+
+func (l *lowering) storeBuffer(a address, value *ir.Value) *ir.Value {
+	scalars := l.scalars(value)
+	if !a.isScattered() {
+		return l.storeRaw(a.position(), scalars)
 	}
+	for i := range scalars {
+		l.storeRaw(a.position().add(i*a.layout.Stride), scalars[i:i+1])
+	}
+	return nil
+}
+
+func (l *lowering) loadBuffer(a address, t *ir.Type) *ir.Value {
 	var scalars []*ir.Value
-	if v.Op == ir.OpStore {
-		scalars = l.scalars(v.Args[0])
+	if !a.isScattered() {
+		scalars, _ = l.loadRaw(a.position(), t.Scalar(), t.Lanes())
 	}
-	for i := 0; i < lanes; i += run {
-		if at := a.position().add(i * a.layout.Stride); v.Op == ir.OpStore {
-			l.storeRaw(at, scalars[i:i+run])
-		} else {
-			loaded, _ := l.loadRaw(at, v.Type.Scalar(), run)
-			scalars = append(scalars, loaded...)
+	return l.assemble(t, func(i int, scalar *ir.Type) *ir.Value {
+		if a.isScattered() {
+			return l.convert(l.loadFromColumn(a, i, scalar), scalar)
+		}
+		return l.convert(scalars[i], scalar)
+	})
+}
+
+// column is a column of a matrix in a buffer that has been read since the last write.
+type column struct {
+	root    *ir.Value
+	offset  offset
+	scalars []*ir.Value
+}
+
+// loadFromColumn reads lane i of a scattered row. It reads the whole column, which the
+// other rows will then find.
+func (l *lowering) loadFromColumn(a address, i int, scalar *ir.Type) *ir.Value {
+	at, size := a.position().add(i*a.layout.Stride), a.layout.Elem.Size
+	if a.row < 0 {
+		scalars, _ := l.loadRaw(at, scalar, 1)
+		return scalars[0]
+	}
+	at = at.add(-a.row * size)
+	for _, c := range l.columns {
+		if c.root == a.root && c.offset.equals(at.offset) && c.scalars[0].Block == l.Block {
+			return c.scalars[a.row]
 		}
 	}
-	if v.Op == ir.OpStore {
-		return nil
-	}
-	return l.assemble(v.Type, func(i int, t *ir.Type) *ir.Value { return l.convert(scalars[i], t) })
+	scalars, _ := l.loadRaw(at, scalar, a.layout.Stride/size)
+	l.columns = append(l.columns[max(len(l.columns)-3, 0):], column{a.root, at.offset, scalars})
+	return scalars[a.row]
 }
 
 // loadRaw reads n adjacent scalars, four at a time. It also returns the last operation's result.
@@ -140,7 +180,7 @@ func (l *lowering) loadRaw(at position, scalar *ir.Type, n int) (scalars []*ir.V
 		count := min(n-len(scalars), 4)
 		op, args := dxop.BufferLoad, append([]*ir.Value{l.handle(at.handle)}, l.coordinates(at)...)
 		if l.model >= dxop.RawBufferLoad.Model() {
-			op, args = dxop.RawBufferLoad, append(args, l.byte(1<<count-1), l.Const32(size))
+			op, args = dxop.RawBufferLoad, append(args, l.byte(1<<count-1), l.alignmentAt(at, t))
 		}
 		result = l.call(op, t, l.types.texels(t), args...)
 		scalars = append(scalars, l.fields(result, count, t)...)
@@ -157,7 +197,7 @@ func (l *lowering) storeRaw(at position, scalars []*ir.Value) *ir.Value {
 		op, args := dxop.BufferStore, append([]*ir.Value{l.writable(at.handle)}, l.coordinates(at)...)
 		args = append(append(args, l.padded(values, 4, t)...), l.byte(1<<len(values)-1))
 		if l.model >= dxop.RawBufferStore.Model() {
-			op, args = dxop.RawBufferStore, append(args, l.Const32(t.Bits/8))
+			op, args = dxop.RawBufferStore, append(args, l.alignmentAt(at, t))
 		}
 		l.do(op, t, args...)
 		at = at.add(t.Bits / 2)
@@ -209,7 +249,7 @@ func (l *lowering) loadConstants(a address, t *ir.Type) *ir.Value {
 		if row.terms == nil && (row.constant < 0 || row.constant*layout.Row >= r.contents.Size) && !l.isFixture() {
 			l.failf(l.Pos, "this reads past the end of %s", r)
 		}
-		if columns == nil || row.constant != current.constant || !slices.Equal(row.terms, current.terms) {
+		if columns == nil || !row.equals(current) {
 			columns, current = l.constantRow(r, handle, l.sum(row, 1), stored), row
 		}
 		return l.convert(l.pick(column, size, layout.Row/size, columns), scalar)

@@ -134,7 +134,7 @@ func (p *Program) checkResource(r *resource) {
 	switch stage := p.m.Shader.Stage; {
 	case r.Ordered && stage != ir.Pixel && stage != ir.Library:
 		p.failf(pos, "%s is rasterizer ordered, which only a pixel shader allows", r)
-	case r.isCoherent() && r.counterStep != 0:
+	case r.coherent && r.counterStep != 0:
 		p.failf(pos, "%s has a counter, so it cannot be globallycoherent", r)
 	case r.Writable && r.Shape == ir.TextureCube:
 		p.failf(pos, "%s is a cube, which cannot be written", r)

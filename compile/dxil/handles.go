@@ -1,7 +1,6 @@
 package dxil
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
@@ -29,10 +28,10 @@ func (l *lowering) traceHandles(pool resourcePool) {
 		h := &handle{}
 		switch g := v.Args[0].Root().Global(); {
 		case v.GPU() == ir.HeapHandle:
-			h.resource, h.index = l.resourceOf(pool, nil, v.Type), l.word(v.Args[0])
+			h.resource, h.index = l.resourceOf(pool, resourceKey{nil, v.Type, v.Flags&ir.Volatile != 0}), l.word(v.Args[0])
 			h.nonUniform = isNonUniform(v.Args[0], maxIndexDepth)
 		case v.Op == ir.OpLoad && g != nil && g.Binding != nil:
-			h.resource = l.resourceOf(pool, g, v.Type)
+			h.resource = l.resourceOf(pool, resourceKey{g, v.Type, g.Binding.Coherent})
 			h.index, h.nonUniform = l.arrayIndex(v.Args[0])
 			if !slices.Contains(h.users, l.Func) {
 				h.users = append(h.users, l.Func)
@@ -132,7 +131,7 @@ func (l *lowering) resourceAt(v *ir.Value) *resource {
 		return h.resource
 	}
 	l.failf(l.Pos, "this uses a resource that was never assigned")
-	return l.resourceOf(resourcePool{}, nil, v.Type)
+	return l.resourceOf(resourcePool{}, resourceKey{handle: v.Type})
 }
 
 // handle appends the DXIL handle for v. One with a constant index is made only once.
@@ -203,7 +202,7 @@ func (l *lowering) loadSymbol(h handle) *ir.Value {
 // properties returns the two words that describe a resource to AnnotateHandle.
 func (p *Program) properties(r *resource) *ir.Value {
 	basic, detail := int(r.kind), 0
-	for bit, set := range [...]bool{r.class == dxbc.ClassUAV, r.Ordered, r.isCoherent(), r.Comparison || r.counterStep != 0} {
+	for bit, set := range [...]bool{r.class == dxbc.ClassUAV, r.Ordered, r.coherent, r.Comparison || r.counterStep != 0} {
 		if set {
 			basic |= 1 << (12 + bit)
 		}
@@ -211,8 +210,6 @@ func (p *Program) properties(r *resource) *ir.Value {
 	switch _, count := r.components(); {
 	case r.isTyped():
 		detail = int(p.elementType(r)) | count<<8 | int(r.Param)<<16
-	case r.kind == dxbc.KindStructuredBuffer:
-		basic, detail = basic|bits.TrailingZeros(uint(r.contents.Align))<<8, r.contents.Size
 	case r.contents != nil:
 		detail = r.contents.Size
 	case r.Shape == ir.FeedbackTexture:

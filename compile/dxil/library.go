@@ -19,7 +19,7 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 		row := dxbc.LibraryResource{
 			Class: r.class, Kind: r.kind, ID: uint32(r.id), Space: r.space, LowerBound: r.first, UpperBound: r.last(), Name: r.name,
 		}
-		for bit, set := range [...]bool{r.isCoherent(), r.counterStep != 0, r.Ordered, false, r.atomic64} {
+		for bit, set := range [...]bool{r.coherent, r.counterStep != 0, r.Ordered, false, r.atomic64} {
 			if set && r.class == dxbc.ClassUAV {
 				row.Flags |= 1 << bit
 			}

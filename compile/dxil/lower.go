@@ -22,6 +22,7 @@ type lowering struct {
 	made     map[handle]*ir.Value // the handles with a constant index
 	prologue ir.Block             // what goes at the start of the function
 	spent    []*ir.Value
+	columns  []column // the last few
 }
 
 func (p *Program) lowerFunctions() {
@@ -49,6 +50,9 @@ func (l *lowering) lowerBody() {
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if l.Builder = b; l.err != nil {
 			return v
+		}
+		if l.columns != nil && v.Effects()&ir.Writes != 0 {
+			l.columns = nil
 		}
 		return l.lower(v)
 	})

@@ -262,7 +262,7 @@ func (p *Program) resourceDetails(r *resource) []*ir.Metadata {
 	case dxbc.ClassSRV:
 		return []*ir.Metadata{kind, p.number(int(r.Param)), properties.node()}
 	case dxbc.ClassUAV:
-		return []*ir.Metadata{kind, p.boolean(r.isCoherent()), p.boolean(r.counterStep != 0), p.boolean(r.Ordered), properties.node()}
+		return []*ir.Metadata{kind, p.boolean(r.coherent), p.boolean(r.counterStep != 0), p.boolean(r.Ordered), properties.node()}
 	case dxbc.ClassCBuffer:
 		return []*ir.Metadata{p.number(r.contents.Size), nil}
 	}

@@ -24,6 +24,7 @@ type resource struct {
 	contents *layout.Layout // of a constant buffer, or of a structured buffer's element
 	class    dxbc.ResourceClass
 	kind     dxbc.ResourceKind
+	coherent bool
 
 	id                  int // within its class
 	space, first, count uint32
@@ -42,8 +43,6 @@ func (r *resource) last() uint32 {
 	}
 	return r.first + r.count - 1
 }
-
-func (r *resource) isCoherent() bool { return r.variable != nil && r.variable.Binding.Coherent }
 
 // isTyped reports whether the hardware converts the resource's elements from a format.
 func (r *resource) isTyped() bool { return r.kind <= dxbc.KindTypedBuffer }
@@ -75,13 +74,15 @@ type resourcePool map[resourceKey]*resource
 type resourceKey struct {
 	variable *ir.Global
 	handle   *ir.Type
+	coherent bool
 }
 
-func (p *Program) resourceOf(pool resourcePool, g *ir.Global, handle *ir.Type) *resource {
-	if r := pool[resourceKey{g, handle}]; r != nil {
+func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
+	if r := pool[key]; r != nil {
 		return r
 	}
-	r := &resource{Resource: handle.Resource, variable: g, elem: handle.Elem, count: 1}
+	g := key.variable
+	r := &resource{Resource: key.handle.Resource, variable: g, elem: key.handle.Elem, coherent: key.coherent, count: 1}
 	shape := ir.Resource{Shape: r.Shape, Arrayed: r.Arrayed, Multisampled: r.Multisampled}
 	r.kind = dxbc.ResourceKind(max(slices.Index(directx.Shapes[:], shape), 0))
 	switch {
@@ -108,7 +109,7 @@ func (p *Program) resourceOf(pool resourcePool, g *ir.Global, handle *ir.Type) *
 	if r.contents != nil {
 		r.fieldsRead = make([]bool, len(r.contents.Fields))
 	}
-	pool[resourceKey{g, handle}] = r
+	pool[key] = r
 	return r
 }
 
@@ -116,9 +117,10 @@ func (p *Program) resourceOf(pool resourcePool, g *ir.Global, handle *ir.Type) *
 // none: the first that is free, in the order of declaration.
 func (p *Program) bindResources(pool resourcePool) {
 	for _, g := range p.m.Globals {
-		handle, _ := repeated(g.Content)
-		if r := pool[resourceKey{g, handle}]; r != nil {
-			p.resources = append(p.resources, r)
+		if handle, _ := repeated(g.Content); g.Binding != nil {
+			if r := pool[resourceKey{g, handle, g.Binding.Coherent}]; r != nil {
+				p.resources = append(p.resources, r)
+			}
 		}
 	}
 	slices.SortStableFunc(p.resources, func(a, b *resource) int { return a.turn() - b.turn() })
