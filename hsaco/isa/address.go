@@ -87,7 +87,7 @@ const noScratchAddress = 0x7f
 
 func (d *decoder) hasNoAddress(s *Slot) bool {
 	op := d.in.Op
-	return op.Encoding == SCRATCH && d.set == gfx1030 && (s.size == scratchAddress || s.field.Off != 0) &&
+	return d.set == gfx1030 && (s.size == scratchAddress || s.field.Off != 0) &&
 		op.Slots[len(op.Slots)-1].field.Code(d.w) == noScratchAddress
 }
 

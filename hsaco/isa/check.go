@@ -1,9 +1,9 @@
 package isa
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,20 +17,66 @@ type constantBus struct {
 
 func (e *encoder) useBus(o Operand) {
 	bus, limit := &e.bus, e.in.Op.busLimit
+	if o.Kind == Special && o.Reg > ExecHi {
+		o.Count = 1 // one value serves every width
+	}
 	switch {
+	case o.Kind == Special && (o.Reg == Null || o.Reg == LDSDirect):
 	case limit == 0 || slices.Contains(bus.values[:bus.count], o):
+	case bus.count == limit && limit == 1:
+		e.fail("the constant bus carries only one SGPR or literal to this instruction")
 	case bus.count == limit:
-		e.fail(fmt.Sprintf("the constant bus carries only %d of SGPRs and literals to this instruction", limit))
+		e.fail("the constant bus carries only two SGPRs or literals to this instruction")
 	default:
 		bus.values[bus.count] = o
 		bus.count++
 	}
 }
 
+func (e *encoder) checkVector(first, count int) {
+	switch {
+	case first+count > 256:
+		e.fail("vector registers end at 255")
+	case count > 1 && first%2 != 0 && e.Has(AlignedVGPRs) && !containsAny(e.in.Op.Name, "_tr6_b96", "b96_tr_b6"):
+		e.fail(e.join("a range of vector registers must start at an even one on ", e.Name))
+	}
+}
+
+func (e *encoder) checkSpecial(s *Slot, o *Operand) {
+	op, allowed := e.in.Op, true
+	switch o.Reg {
+	case VCCLo:
+		return
+	case XNACKMaskLo, XNACKMaskHi:
+		allowed = e.Has(XNACK)
+	case Null: // it is no descriptor
+		allowed = s.Dwords <= 2 || s.Role == "sdata" || s.optional
+	case M0:
+		allowed = s.Role != "sdata"
+	case ExecLo, ExecHi:
+		allowed = s.Role != "sdata" && s.Role != "saddr"
+	case LDSDirect:
+		allowed = s.Role == "src0" && op.Extension == Plain && !strings.Contains(op.Name, "rev_") && !e.Has(UnifiedVGPRs) ||
+			strings.Contains(op.Name, "bfrev")
+	}
+	if !allowed || o.Reg > ExecHi && s.Access != Read {
+		e.fail(nameOfSpecial(o.Reg, o.Count) + " cannot be " + s.Role + " here")
+	}
+}
+
 func (e *encoder) checkRules() {
+	if e.in.Op.Extension == DPP16 {
+		e.checkWideDPP()
+	}
 	switch in := e.in; in.Op.Encoding {
 	case VOPD, VOPD3:
 		e.checkBanks()
+	case VOP3P, VOP3PX:
+		result, addend := &in.Args[0], &in.Args[3]
+		if e.place = 3; result.Count > 4 && e.Has(AGPRs) && result.Reg != addend.Reg && overlap(result, addend) &&
+			strings.HasPrefix(in.Op.Name, "v_mfma") {
+			e.fail("this matrix must be the result, or lie apart from it")
+		}
 	case MUBUF, MTBUF:
 		if in.Mods[Addr64] != 0 && in.Mods[Idxen]|in.Mods[Offen] != 0 || in.Mods[LDS] != 0 && in.Mods[TFE] != 0 {
 			e.fail("these modifiers exclude each other")
@@ -47,6 +93,21 @@ func (e *encoder) checkRules() {
 	}
 }
 
+func overlap(a, b *Operand) bool {
+	return a.Kind == b.Kind && a.Reg < b.Reg+uint16(b.Count) && b.Reg < a.Reg+uint16(a.Count)
+}
+
+// dppBroadcast is the first of the sixteen controls that give a row one lane's value.
+const dppBroadcast = 0x150
+
+// checkWideDPP allows 64-bit operations only a broadcast.
+func (e *encoder) checkWideDPP() {
+	wide := slices.ContainsFunc(e.in.Op.Slots, func(s Slot) bool { return s.Dwords == 2 && s.Class&TakesVGPR != 0 })
+	if e.place = MaxArgs + int(DPPCtrl); wide && e.in.Mods[DPPCtrl]&^15 != dppBroadcast {
+		e.fail("a 64-bit operation takes only row_newbcast or row_share")
+	}
+}
+
 // checkBanks makes sure that the halves of a VOPD pair do not read like operands from one bank of VGPRs.
 func (e *encoder) checkBanks() {
 	in, op := e.in, e.in.Op
@@ -59,7 +120,7 @@ func (e *encoder) checkBanks() {
 		}
 		return Operand{}, 0
 	}
-	if x, y := in.Args[0], in.Args[op.second]; x.Reg < y.Reg+uint16(y.Count) && y.Reg < x.Reg+uint16(x.Count) {
+	if overlap(&in.Args[0], &in.Args[op.second]) {
 		e.place = op.second
 		e.fail("the two results overlap")
 	}
@@ -79,7 +140,7 @@ func (e *encoder) checkBanks() {
 		}
 		if bankSet(x, banks)&bankSet(y, banks) != 0 {
 			e.place = place
-			e.fail(fmt.Sprintf("the two %s registers must differ modulo %d", role, banks))
+			e.fail(e.join("the two ", role, " registers must differ modulo ", strconv.Itoa(banks)))
 		}
 	}
 }
@@ -89,21 +150,4 @@ func bankSet(o Operand, banks int) (set uint) {
 		set |= 1 << ((int(o.Reg) + i) % banks)
 	}
 	return set
-}
-
-// describe says what a slot takes, for error messages.
-func (s *Slot) describe(count int) string {
-	var choices []string
-	for i, name := range []string{"SGPR", "VGPR", "AGPR", "an inline constant", "a literal", "a number"} {
-		switch class := Class(1) << i; {
-		case s.Class&class == 0:
-		case class > TakesAGPR:
-			choices = append(choices, name)
-		case count == 1:
-			choices = append(choices, "one "+name)
-		default:
-			choices = append(choices, fmt.Sprintf("%d %ss", count, name))
-		}
-	}
-	return strings.Join(choices, " or ") + " as " + s.Role
 }

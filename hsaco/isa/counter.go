@@ -90,7 +90,7 @@ func appendCounters(dst []byte, counters []counter, value int64) []byte {
 
 // counts reads terms such as vmcnt(0), or vmcnt_sat(99), which may be too large.
 func (p *parser) counts(counters []counter) int64 {
-	value := counterMask(counters)
+	value, seen := counterMask(counters), 0
 	for !p.atEnd() {
 		start := p.at
 		name, saturates := strings.CutSuffix(p.word(), "_sat")
@@ -99,6 +99,10 @@ func (p *parser) counts(counters []counter) int64 {
 			p.failAt(start, "expected a counter such as "+counters[0].name+"(0)")
 			break
 		}
+		if seen&(1<<i) != 0 {
+			p.failAt(start, name+" is given twice")
+		}
+		seen |= 1 << i
 		c := &counters[i]
 		limit := c.greatest()
 		if saturates {

@@ -17,8 +17,8 @@ const (
 // dataFormat reads what follows "format:[": one unified name, or either or both of the older two.
 func (p *parser) dataFormat() int64 {
 	start, data, number := p.at, "", ""
-	for n := 0; p.err == nil && (n == 0 || p.accept(',')); n++ {
-		switch at, name := p.at, p.word(); {
+	for n := 0; p.ok() && (n == 0 || p.accept(',')); n++ {
+		switch at, name := p.placedWord(); {
 		case strings.HasPrefix(name, dataFormatPrefix) && data == "":
 			data = name[len(dataFormatPrefix):]
 		case strings.HasPrefix(name, numberFormatPrefix) && number == "":

@@ -25,22 +25,29 @@ func (t *Target) decodeWords(w *layout.Word, available int, in *Inst) int {
 		if !f.Match.Matches(w) {
 			continue
 		}
-		op := t.opcodeIn(f, f.Opcode.Get(w))
-		if op == &noOpcode || !op.required.Matches(w) {
-			continue
-		}
-		*in = Inst{}
-		in.Op = op
-		d := decoder{Target: t, in: in, w: w, words: f.Words}
-		if d.instruction() && d.words <= available {
-			in.Original.Len = int32(d.words)
-			for i := range d.words {
-				in.Original.Word[i] = w[i]
-			}
-			return d.words
+		if op := t.opcodeIn(f, f.Opcode.Get(w)); op != &noOpcode && op.decode(w, available, in) {
+			return int(in.Original.Len)
 		}
 	}
 	return 0
+}
+
+// decode reports whether the words are an instruction with this opcode.
+func (op *Opcode) decode(w *layout.Word, available int, in *Inst) bool {
+	if !op.required.Matches(w) {
+		return false
+	}
+	*in = Inst{}
+	in.Op = op
+	d := decoder{Target: op.target, in: in, w: w, words: op.format.Words}
+	if !d.instruction() || d.words > available {
+		return false
+	}
+	in.Original.Len = int32(d.words)
+	for i := range d.words {
+		in.Original.Word[i] = w[i]
+	}
+	return true
 }
 
 // decoder fills in an instruction whose opcode is known. Its methods report whether the bits mean anything.
@@ -88,11 +95,16 @@ func (d *decoder) operand(i int) bool {
 		return true
 	}
 	code, count := f.Code(d.w), d.in.Dwords(i)
-	if d.in.Op.Encoding == EXP {
-		code = d.in.exportField(i).Code(d.w)
-	}
-	if count == 0 || s.enabled && f.Enable.Get(d.w) == 0 || f.Off != 0 && code == f.Off || d.hasNoAddress(s) {
+	if count == 0 || s.enabled && f.Enable.Get(d.w) == 0 || f.Off != 0 && code == f.Off {
 		return true
+	}
+	switch d.in.Op.Encoding {
+	case EXP:
+		code = d.in.exportField(i).Code(d.w)
+	case SCRATCH:
+		if d.hasNoAddress(s) {
+			return true
+		}
 	}
 	switch f.Coding {
 	case layout.ScalarOffset:

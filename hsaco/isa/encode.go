@@ -13,14 +13,27 @@ func (t *Target) Encode(dst []byte, in *Inst) ([]byte, error) {
 	if in.Op == nil || in.Op.target != t {
 		return dst, fmt.Errorf("the instruction has no opcode of %s in wave%d", t.Name, t.WaveSize)
 	}
-	words, fault := t.encode(in)
+	if mod, ok := in.strayModifier(); ok {
+		return dst, fmt.Errorf("%s takes no %s", in.Op.Name, mod)
+	}
+	words, fault := t.encode(in, explained)
 	switch {
 	case t.keepsOriginal(in, &words, fault):
 		words = in.Original
-	case fault != nil:
+	case fault.message != "":
 		return dst, fmt.Errorf("%s: %s", in.Op.Name, fault.message)
 	}
 	return words.append(dst), nil
+}
+
+// strayModifier finds a modifier that is set although the opcode does not take it.
+func (in *Inst) strayModifier() (Mod, bool) {
+	for mod := range modCount {
+		if in.Mods[mod] != 0 && !in.Op.Has(mod) {
+			return mod, true
+		}
+	}
+	return 0, false
 }
 
 func (w *Words) append(dst []byte) []byte {
@@ -30,30 +43,15 @@ func (w *Words) append(dst []byte) []byte {
 	return dst
 }
 
-// keepsOriginal reports whether an instruction is still as decoded, although encoding it gave other words or a fault.
-func (t *Target) keepsOriginal(in *Inst, encoded *Words, fault *fault) bool {
-	if in.Original.Len == 0 || fault == nil && *encoded == in.Original {
-		return false
-	}
-	var decoded Inst
-	t.decodeWords((*layout.Word)(&in.Original.Word), int(in.Original.Len), &decoded)
-	return decoded == *in
-}
-
-// fault is a reason why an instruction cannot be encoded.
-type fault struct {
-	place   int // an operand's index, or MaxArgs plus a Mod
-	message string
-}
-
 // encoder gathers an instruction's bits. It keeps the first fault and carries on.
 type encoder struct {
 	*Target
+	wording
 	in      *Inst
 	w       layout.Word
 	words   int
 	place   int
-	fault   *fault
+	fault   fault
 	claimed layout.Word // Acc bits, which operands may share, that have been set
 
 	literal      uint64
@@ -63,23 +61,23 @@ type encoder struct {
 }
 
 func (e *encoder) fail(message string) {
-	if e.fault == nil {
-		e.fault = &fault{e.place, message}
+	if e.fault.message == "" {
+		e.fault = fault{e.place, message}
 	}
 }
 
-func (t *Target) encode(in *Inst) (Words, *fault) {
+func (t *Target) encode(in *Inst, w wording) (Words, fault) {
 	op := in.Op
-	e := encoder{Target: t, in: in, w: op.template, words: op.format.Words}
+	e := encoder{Target: t, wording: w, in: in, w: op.template, words: op.format.Words}
 	e.modifiers()
 	if op.hidden.Kind != None {
 		e.useBus(op.hidden)
 	}
-	for i := 0; i < len(op.Slots) && e.fault == nil; i++ {
+	for i := 0; i < len(op.Slots) && e.fault.message == ""; i++ {
 		e.place = i
 		e.operand(&op.Slots[i], &in.Args[i])
 	}
-	if e.fault == nil {
+	if e.fault.message == "" {
 		e.checkRules()
 	}
 	for i := range e.literalWords {
@@ -89,27 +87,17 @@ func (t *Target) encode(in *Inst) (Words, *fault) {
 }
 
 func (e *encoder) modifiers() {
-	others := e.in.Mods
 	for i := range e.in.Op.modifiers {
 		m := &e.in.Op.modifiers[i]
-		value := others[m.mod]
-		others[m.mod], e.place = 0, MaxArgs+int(m.mod)
-		if m.field == nil {
-			continue
+		value := e.in.Mods[m.mod]
+		if value == m.standard || m.field == nil {
+			continue // the template has it, or an operand does
 		}
 		if !m.holds(value) || !m.allows(e.Target, value) {
+			e.place = MaxArgs + int(m.mod)
 			e.fail(m.complaint(value))
 		}
-		m.field.Bits.Set(&e.w, m.field.Bits.Get(&e.w)&^m.valid|(uint32(value)+m.field.Bias)&m.valid)
-	}
-	if others == [modCount]int32{} {
-		return
-	}
-	for mod := range others {
-		if others[mod] != 0 {
-			e.place = MaxArgs + mod
-			e.fail("this instruction takes no " + Mod(mod).String())
-		}
+		m.set(&e.w, value)
 	}
 }
 
@@ -123,7 +111,7 @@ func (e *encoder) operand(s *Slot, o *Operand) {
 		e.fail("with these modifiers and addresses the instruction has no " + s.Role)
 		return
 	case o.Flags&^s.Flags != 0 || o.Flags&(Hi|Lo) != 0 && o.Kind != VGPR:
-		e.fail(s.Role + " cannot take this modifier")
+		e.fail(e.join(s.Role, " cannot take this modifier"))
 	}
 	switch {
 	case s.Class == TakesImmediate:
@@ -132,7 +120,7 @@ func (e *encoder) operand(s *Slot, o *Operand) {
 		e.constant(s, o)
 	case f == nil:
 		if *o != Regs(Special, VCCLo, count) {
-			e.fail("expected " + nameOfSpecial(VCCLo, s.Dwords))
+			e.fail(e.join("expected ", nameOfSpecial(VCCLo, s.Dwords)))
 		} else if s.Access == Read {
 			e.useBus(*o)
 		}
@@ -153,7 +141,7 @@ func (e *encoder) absent(s *Slot, count int) {
 	case s.field != nil && s.field.Off != 0:
 		s.field.SetCode(&e.w, e.offCode(s))
 	default:
-		e.fail("expected " + s.describe(count))
+		e.fail(e.expected(s, count))
 	}
 }
 
@@ -164,6 +152,8 @@ func (e *encoder) number(s *Slot, o *Operand) {
 		e.fail("expected a number")
 	case !fits(o.Value, width), s.field.Signed && o.Value >= 1<<(width-1):
 		e.fail(fmt.Sprintf("%d does not fit in %d bits", o.Value, width))
+	case s.syntax == parameter && int(o.Value) >= len(parameters), s.syntax == exportTarget && exportTargets.name(e.Target, o.Value) == "":
+		e.fail(fmt.Sprintf("%s has no %s %d", e.Name, s.Role, o.Value))
 	case o.Kind == Symbolic && o.Value > math.MaxInt16:
 		e.fail(fmt.Sprintf("a branch cannot go %d words forward", o.Value))
 	}
@@ -196,7 +186,7 @@ func (e *encoder) store(s *Slot, o *Operand, code uint32) {
 		code &^= 1
 	}
 	if !f.SetCode(&e.w, code) || f.Off != 0 && code == f.Off && !s.optional {
-		e.fail("expected " + s.describe(int(s.Dwords)))
+		e.fail(e.expected(s, int(s.Dwords)))
 	}
 }
 
@@ -237,16 +227,13 @@ func (e *encoder) source(s *Slot, o *Operand, count int) uint32 {
 		return e.constant(s, o)
 	}
 	if o.Kind == Special && o.Reg == LDSDirect { // it has a value for each lane, like a VGPR
-		if s.Role != "src0" || s.field.Kind != layout.Source || e.in.Op.Extension != Plain || count != 1 || e.Has(UnifiedVGPRs) {
-			e.fail("lds_direct cannot be read here")
-		}
-		return e.scalar(s, o)
+		takes = TakesVGPR
 	}
 	if s.Class&takes == 0 || int(o.Count) != count || !o.IsRegister() {
-		e.fail("expected " + s.describe(count))
+		e.fail(e.expected(s, count))
 		return 0
 	}
-	if takes == TakesSGPR {
+	if o.Kind != VGPR && o.Kind != AGPR {
 		return e.scalar(s, o)
 	}
 	e.checkVector(int(o.Reg), count)
@@ -264,36 +251,22 @@ func (e *encoder) source(s *Slot, o *Operand, count int) uint32 {
 	return layout.FirstVGPR + uint32(o.Reg)
 }
 
-func (e *encoder) checkVector(first, count int) {
-	switch {
-	case first+count > 256:
-		e.fail("vector registers end at 255")
-	case count > 1 && first%2 != 0 && e.Has(AlignedVGPRs) && !containsAny(e.in.Op.Name, "_tr6_b96", "b96_tr_b6"):
-		e.fail("a range of vector registers must start at an even one on " + e.Name)
-	}
-}
-
 func (e *encoder) scalar(s *Slot, o *Operand) uint32 {
 	code, ok := e.scalarCode(o.Kind, int(o.Reg))
 	if o.Kind == Special {
 		ok = ok && nameOfSpecial(o.Reg, o.Count) != ""
+		e.checkSpecial(s, o)
 	} else if o.Count > 1 {
 		_, ok = e.scalarCode(o.Kind, int(o.Reg)+int(o.Count)-1)
 		if alignment := scalarAlignment(int(o.Count)); int(o.Reg)%alignment != 0 {
 			e.fail(fmt.Sprintf("%d scalar registers must start at a multiple of %d", o.Count, alignment))
 		}
 	}
-	switch {
-	case !ok:
+	if !ok {
 		e.fail(e.Name + " has no such register")
-	case s.Access != Read && code >= codeZero:
-		e.fail("this register cannot be written")
-	case s.Access == Read && e.in.Op.busLimit != 0 && (o.Kind != Special || o.Reg != Null && o.Reg != LDSDirect):
-		count := o.Count
-		if code >= codeZero { // one value serves every width
-			count = 1
-		}
-		e.useBus(Operand{Kind: o.Kind, Reg: o.Reg, Count: count})
+	}
+	if s.Access == Read && e.in.Op.busLimit != 0 {
+		e.useBus(Operand{Kind: o.Kind, Reg: o.Reg, Count: o.Count})
 	}
 	return code
 }
@@ -309,7 +282,7 @@ func (e *encoder) constant(s *Slot, o *Operand) uint32 {
 		}
 	}
 	if s.Class&TakesLiteral == 0 || o.IsRegister() || o.Kind == List {
-		e.fail("expected " + s.describe(int(s.Dwords)))
+		e.fail(e.expected(s, int(s.Dwords)))
 		return 0
 	}
 	bits, words, code := uint64(uint32(o.Value)), 1, uint32(codeLiteral)

@@ -150,6 +150,10 @@ type modifier struct {
 	mandatory bool
 }
 
+func (m *modifier) set(w *layout.Word, value int32) {
+	m.field.Bits.Set(w, m.field.Bits.Get(w)&^m.valid|(uint32(value)+m.field.Bias)&m.valid)
+}
+
 // holds reports whether the field has room for a value.
 func (m *modifier) holds(value int32) bool {
 	if m.field.Signed {
@@ -252,7 +256,7 @@ func appendLanes(dst []byte, value int32, lanes, width int) []byte {
 
 // modifier reads one modifier.
 func (p *parser) modifier() {
-	start, name := p.at, p.word()
+	start, name := p.placedWord()
 	m, value := p.findModifier(name), int64(1)
 	if negated, ok := strings.CutPrefix(name, "no"); m == nil && ok {
 		if m, value = p.findModifier(negated), 0; m != nil && m.style != bare {
@@ -291,7 +295,10 @@ func (p *parser) findModifier(name string) *modifier {
 }
 
 func (p *parser) unknownModifier(name string) string {
-	if name == "" || isDigit(name[0]) || fileNamed(strings.TrimRight(name, "0123456789")) != None {
+	if p.wording == terse {
+		return untold
+	}
+	if kind, _ := registerNamed(name); name == "" || isDigit(name[0]) || kind != None {
 		return "expected a modifier or the end of the instruction"
 	}
 	var known []string
@@ -333,7 +340,7 @@ func (p *parser) modifierValue(m *modifier, name string) int64 {
 }
 
 func (p *parser) valueName(m *modifier) int64 {
-	start, word := p.at, p.word()
+	start, word := p.placedWord()
 	name, _ := strings.CutPrefix(word, m.prefix)
 	if m.style == temporalHint {
 		switch atomic := m.modifierSyntax == &atomicHints; {
@@ -365,8 +372,9 @@ func (p *parser) lanes(count, width int) (value int64) {
 // bitList reads a list of bits. Those left out are zero, and the last of op_sel's is the result's.
 func (p *parser) bitList(m *modifier) (value int64) {
 	p.expect('[')
-	for i := 0; p.err == nil && (i == 0 || p.accept(',')); i++ {
-		switch start, bit := p.at, p.between(0, 1); {
+	for i := 0; p.ok() && (i == 0 || p.accept(',')); i++ {
+		start := p.at
+		switch bit := p.between(0, 1); {
 		case bit == 0 && i < 4:
 		case i >= len(m.entries) || m.entries[i] == '-':
 			p.failAt(start, "this entry of "+m.name+" cannot be set")

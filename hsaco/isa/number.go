@@ -95,36 +95,25 @@ func (p *parser) number(s *Slot, o *Operand) {
 	case s.syntax == sendmsg && p.acceptCall("sendmsg"):
 		value = p.message()
 	case s.syntax == gprIndex && p.acceptCall("gpr_idx"):
-		for n := 0; p.err == nil && p.peek() != ')' && (n == 0 || p.accept(',')); n++ {
+		for n := 0; p.ok() && p.peek() != ')' && (n == 0 || p.accept(',')); n++ {
 			value |= 1 << p.choice(indexModes)
 		}
 		p.expect(')')
 	case s.syntax == attribute:
 		value = p.attribute()
 	case s.syntax == parameter:
-		value = p.unnamed("invalid_param_", func() int64 { return p.choice(parameters) })
+		value = p.choice(parameters)
 	case s.syntax == exportTarget:
-		value = p.unnamed("invalid_target_", func() int64 { return p.term(exportTargets, "export target") })
+		value = p.term(exportTargets, "export target")
 	default:
 		value = p.integer()
 	}
 	*o = Imm(value)
 }
 
-// unnamed reads the prefix and number that stand for a value with no name, or else calls named.
-func (p *parser) unnamed(prefix string, named func() int64) int64 {
-	if digits, ok := strings.CutPrefix(p.peekWord(), prefix); ok {
-		if value, err := strconv.ParseInt(digits, 10, 16); err == nil {
-			p.word()
-			return value
-		}
-	}
-	return named()
-}
-
 // term reads a name from a vocabulary.
 func (p *parser) term(v vocabulary, what string) int64 {
-	start, name := p.at, p.word()
+	start, name := p.placedWord()
 	value, ok := v.value(p.Target, name)
 	if !ok {
 		p.failAt(start, p.Name+" has no "+what+" "+strconv.Quote(name))
@@ -225,29 +214,35 @@ func (t *Target) appendMessage(dst []byte, value int64) []byte {
 }
 
 func (p *parser) message() (value int64) {
+	start, named := p.at, isLetter(p.peek())
 	for i, part := range p.messageParts() {
-		if i > 0 && !p.accept(',') {
-			break
-		}
-		if !isLetter(p.peek()) {
+		switch {
+		case i > 0 && !p.accept(','):
+		case isLetter(p.peek()):
+			value |= p.messageName(i, value) & (part.greatest << part.shift)
+		default:
 			value |= p.between(0, part.greatest) << part.shift
-			continue
-		}
-		// The table has whole messages, such as "MSG_GS, GS_OP_CUT, 0": find one with this part.
-		start, name, found := p.at, p.word(), false
-		for _, m := range messages {
-			message, operation, _ := strings.Cut(m.name, ", ")
-			operation, _, _ = strings.Cut(operation, ",")
-			if m.sets&p.set != 0 && !found && (i == 0 && message == name || i == 1 && operation == name && int64(m.value)&15 == value) {
-				value, found = value|int64(m.value)&(part.greatest<<part.shift), true
-			}
-		}
-		if !found {
-			p.failAt(start, p.Name+" has no such message")
 		}
 	}
-	p.expect(')')
+	if p.expect(')'); named && messages.name(p.Target, value) == "" {
+		p.failAt(start, "this message takes another operation or stream")
+	}
 	return value
+}
+
+// messageName reads the name of a message (part 0) or of one of its operations, and returns
+// a whole message that has it. The table lists those, such as "MSG_GS, GS_OP_CUT, 0".
+func (p *parser) messageName(part int, message int64) int64 {
+	start, name := p.placedWord()
+	for _, m := range messages {
+		first, rest, _ := strings.Cut(m.name, ", ")
+		second, _, _ := strings.Cut(rest, ",")
+		if m.sets&p.set != 0 && (part == 0 && first == name || part == 1 && second == name && int64(m.value)&15 == message) {
+			return int64(m.value)
+		}
+	}
+	p.failAt(start, p.Name+" has no such message")
+	return 0
 }
 
 var (
@@ -282,7 +277,7 @@ func appendDelay(dst []byte, value int64) []byte {
 }
 
 func (p *parser) delay() (value int64) {
-	for n := 0; p.err == nil && (n == 0 || p.accept('|')); n++ {
+	for n := 0; p.ok() && (n == 0 || p.accept('|')); n++ {
 		part := &delayParts[p.choice(delayNames)]
 		p.expect('(')
 		value |= p.choice(*part.names) << part.shift

@@ -147,9 +147,11 @@ type Opcode struct {
 	mnemonics   [2]string // as printed; a VOPD pair has two
 	second      int       // the first slot of the second mnemonic, or 0
 	modifiers   []modifier
-	template    layout.Word    // the instruction with every field zero
+	template    layout.Word    // the instruction with default modifiers and no operands
 	required    layout.Pattern // what a word must have to be this opcode
 	wideLiteral bool           // it always has a 64-bit literal
+	omissible   bool           // some slot is optional
+	shadowed    bool           // a shorter form may print alike
 	busLimit    int            // how many scalar values it may read, or 0 for any number
 	hidden      Operand        // a scalar register that it reads without naming it
 }

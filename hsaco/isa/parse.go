@@ -2,26 +2,39 @@ package isa
 
 import (
 	"maps"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container/source"
-	"github.com/gpuobj/gpuobj/hsaco/isa/internal/layout"
 )
 
 // Assemble parses one instruction into in and appends its bytes to dst. The line may have comments,
 // but no label or directive. An operand that has names in it becomes Symbolic, and is encoded as zero.
 // Without a suffix such as _e64, the shortest encoding that fits is chosen. An error is a *SyntaxError.
 func (t *Target) Assemble(dst []byte, line string, in *Inst) ([]byte, error) {
-	if t.restore(line, in) {
+	switch restored, err := t.restore(line, in); {
+	case err != nil:
+		return dst, err
+	case restored:
 		return in.Original.append(dst), nil
 	}
-	s := scanner{line: line}
+	words, err := t.assemble(line, in, terse)
+	if err.Msg != "" {
+		_, err := t.assemble(line, in, explained)
+		return dst, &err
+	}
+	return words.append(dst), nil
+}
+
+// assemble tries each form of the mnemonic. If none fits it returns the error of the one that got furthest.
+func (t *Target) assemble(line string, in *Inst, w wording) (Words, SyntaxError) {
+	s := scanner{line: line, wording: w}
 	s.advance(0)
 	start := s.at
 	forms, suffix := t.formsAt(&s)
-	var best *SyntaxError
-	progress := -1
+	best, furthest := SyntaxError{Msg: untold}, -1
 	for _, op := range forms {
 		if !suffix.allows(op) {
 			continue
@@ -30,26 +43,28 @@ func (t *Target) Assemble(dst []byte, line string, in *Inst) ([]byte, error) {
 		in.Op = op
 		p := parser{scanner: s, Target: t, in: in}
 		p.instruction()
-		// The error to report is that of the form which read the most, and of those the one that broke last.
-		reached := len(line) + 1
-		if p.err == nil {
-			words, fault := t.encode(in)
-			if fault == nil {
-				return words.append(dst), nil
+		reached := p.err.Offset
+		if p.ok() {
+			words, fault := t.encode(in, w)
+			if fault.message == "" {
+				return words, SyntaxError{}
 			}
 			p.failAt(max(start, int(p.places[fault.place])), fault.message)
-		} else {
-			reached = 0
+			reached = len(line) + 1 + p.err.Offset
 		}
-		reached += p.err.Offset
-		if reached > progress || reached == progress && op.Extension == Plain {
-			best, progress = p.err, reached
+		if reached >= furthest && (furthest < 0 || op.Extension == Plain || p.namedExtension()) {
+			best, furthest = p.err, reached
 		}
 	}
-	if best == nil {
+	if furthest < 0 && w == explained {
 		best = t.unknownMnemonic(line, start)
 	}
-	return dst, best
+	return Words{}, best
+}
+
+// namedExtension reports whether the line has a modifier of SDWA or DPP.
+func (p *parser) namedExtension() bool {
+	return slices.Max(p.places[MaxArgs+DstSel:MaxArgs+FI+1]) != 0
 }
 
 // formsAt reads a mnemonic. That of a VOPD pair is completed from the second half of the line.
@@ -71,42 +86,20 @@ func (t *Target) formsAt(s *scanner) ([]*Opcode, suffix) {
 	return t.forms(index, last), suffix
 }
 
-func (t *Target) unknownMnemonic(line string, start int) *SyntaxError {
+func (t *Target) unknownMnemonic(line string, start int) SyntaxError {
 	s := scanner{line: line, at: start}
 	mnemonic := s.word()
 	name, suffix := cutSuffix(strings.ToLower(mnemonic))
 	switch known := t.names().last; {
 	case mnemonic == "":
-		return &SyntaxError{start, "expected an instruction"}
+		return SyntaxError{start, "expected an instruction"}
 	case known[name] != 0:
-		return &SyntaxError{start, name + " has no " + string(suffix) + " form on " + t.Name}
+		return SyntaxError{start, name + " has no " + string(suffix) + " form on " + t.Name}
 	case strings.HasPrefix(name, "v_dual"):
-		return &SyntaxError{start, t.Name + " has no such pair of instructions in wave" + strconv.Itoa(t.WaveSize)}
+		return SyntaxError{start, t.Name + " has no such pair of instructions in wave" + strconv.Itoa(t.WaveSize)}
 	default:
-		return &SyntaxError{start, t.Name + " has no instruction " + mnemonic + source.Suggest(name, maps.Keys(known))}
+		return SyntaxError{start, t.Name + " has no instruction " + mnemonic + source.Suggest(name, maps.Keys(known))}
 	}
-}
-
-// restore decodes the words in a line's encoding comment, and reports whether the line still says what they do.
-func (t *Target) restore(line string, in *Inst) bool {
-	if strings.IndexByte(line, '*') < 0 {
-		return false
-	}
-	text, comment, _ := strings.Cut(line, encodingComment)
-	comment, _, _ = strings.Cut(comment, "*/")
-	var w layout.Word
-	count := 0
-	for digits := range strings.FieldsSeq(comment) {
-		word, err := strconv.ParseUint(digits, 16, 32)
-		if err != nil || count == len(w) {
-			return false
-		}
-		w[count] = uint32(word)
-		count++
-	}
-	var buffer [256]byte
-	return count > 0 && t.decodeWords(&w, count, in) == count &&
-		string(t.appendInstruction(buffer[:0], in)) == strings.TrimSpace(text)
 }
 
 // parser reads the operands and modifiers of one opcode.
@@ -130,13 +123,12 @@ func (p *parser) instruction() {
 		}
 		p.places[i] = int32(p.at)
 		switch trailing := i+missing >= len(op.Slots); {
-		case missing > 0 && s.Role == "vcc":
-			*o = Regs(Special, VCCLo, int(s.Dwords))
-			missing--
 		case missing > 0 && s.optional && (i == 0 || trailing):
-			missing--
+			if missing--; s.Role == "vcc" {
+				*o = Regs(Special, VCCLo, int(s.Dwords))
+			}
 		case p.atEnd():
-			p.fail("expected " + s.describe(int(s.Dwords)))
+			p.fail(p.expected(s, int(s.Dwords)))
 		default:
 			if s.Role == "soffset" && op.Encoding == MTBUF {
 				p.leadingFormat()
@@ -151,21 +143,17 @@ func (p *parser) instruction() {
 	}
 	for i := range op.modifiers {
 		if m := &op.modifiers[i]; (m.mandatory || m.style >= requiredName) && p.places[MaxArgs+m.mod] == 0 {
-			p.fail("expected " + m.name)
+			p.fail(p.join("expected ", m.name))
 		}
 	}
 }
 
 // missingOperands counts commas to see how many of the operands that can be left out are.
 func (p *parser) missingOperands() int {
-	slots, omissible := p.in.Op.Slots, false
-	for i := range slots {
-		omissible = omissible || slots[i].optional || slots[i].Role == "vcc"
-	}
-	if !omissible {
+	if !p.in.Op.omissible {
 		return 0
 	}
-	missing, depth := len(slots), 0
+	missing, depth := len(p.in.Op.Slots), 0
 	if !p.atEnd() {
 		missing--
 	}
@@ -263,7 +251,7 @@ func (p *parser) constant(s *Slot, o *Operand, kind Kind, inBars bool) {
 		n = p.integer()
 	}
 	if p.named {
-		p.err = &SyntaxError{start, "expected " + s.describe(int(s.Dwords))}
+		p.err = SyntaxError{start, p.expected(s, int(s.Dwords))}
 	}
 	if kind != Literal64 {
 		n = s.Type.fromInteger(n, kind == Literal || s.field == nil)
@@ -279,7 +267,8 @@ func (p *parser) symbolic(o *Operand) bool {
 			return false
 		}
 	}
-	start, text := p.at, p.expressionText()
+	start := p.at
+	text := p.expressionText()
 	if p.in.Expr != "" && p.in.Expr != text {
 		p.failAt(start, "an instruction can have only one literal")
 	}
@@ -297,15 +286,9 @@ func (p *parser) register(s *Slot, o *Operand) bool {
 		return false
 	}
 	word := p.peekWord()
-	prefix := strings.TrimRight(word, "0123456789")
-	kind := fileNamed(prefix)
-	switch {
-	case kind != None && len(prefix) < len(word):
-		first, err := strconv.ParseUint(word[len(prefix):], 10, 10)
-		if *o = Regs(kind, int(first), 1); err != nil {
-			p.fail(p.Name + " has no such register")
-			return true
-		}
+	switch kind, number := registerNamed(word); {
+	case kind != None && number >= 0:
+		*o = Regs(kind, number, 1)
 		p.at += len(word)
 	case kind != None && p.peekAt(len(word)) == '[':
 		p.advance(len(word) + 1)
@@ -337,25 +320,36 @@ func (p *parser) register(s *Slot, o *Operand) bool {
 	return true
 }
 
-func fileNamed(prefix string) Kind {
-	switch prefix {
-	case "v":
-		return VGPR
-	case "s":
-		return SGPR
-	case "a", "acc":
-		return AGPR
-	case "ttmp":
-		return TTMP
+// registerNamed splits a word such as v12 into its register file and number, which is -1 if left out.
+func registerNamed(word string) (kind Kind, number int) {
+	digits := len(word)
+	for digits > 0 && isDigit(word[digits-1]) {
+		digits--
 	}
-	return None
+	switch word[:digits] {
+	case "v":
+		kind = VGPR
+	case "s":
+		kind = SGPR
+	case "a", "acc":
+		kind = AGPR
+	case "ttmp":
+		kind = TTMP
+	}
+	if digits == len(word) {
+		return kind, -1
+	}
+	for _, c := range []byte(word[digits:]) {
+		number = min(number*10+int(c-'0'), math.MaxInt16)
+	}
+	return kind, number
 }
 
 // list reads an image's addresses, or consecutive registers written one by one.
 func (p *parser) list(s *Slot, o *Operand) {
 	p.expect('[')
 	isAddress := s.size == imageAddress && p.Generation >= GFX10
-	for n := 0; p.err == nil && (n == 0 || p.accept(',')); n++ {
+	for n := 0; p.ok() && (n == 0 || p.accept(',')); n++ {
 		var member Operand
 		switch start := p.at; {
 		case p.peek() == '[' || !p.register(s, &member) || member.Flags != 0 || member.Kind == None:

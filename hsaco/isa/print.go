@@ -1,30 +1,14 @@
 package isa
 
-// encodingComment opens the comment that keeps the bits which an instruction's text does not determine.
-const encodingComment = "/* encoding:"
-
 // AppendText appends an instruction as llvm-objdump prints it. If it is as decoded, and that text would not
 // assemble to the same bits, they follow in a comment.
 func (t *Target) AppendText(dst []byte, in *Inst) []byte {
+	start := len(dst)
 	dst = t.appendInstruction(dst, in)
-	if in.Original.Len == 0 {
-		return dst
+	if in.Original.Len != 0 && t.needsComment(in, dst[start:]) {
+		dst = t.appendEncodingComment(dst, in)
 	}
-	words, fault := t.encode(in)
-	if in.Op.Encoding == VOP3 && len(in.Op.Slots) == 0 { // it prints just like its VOP1 form
-		words = Words{}
-	}
-	if !t.keepsOriginal(in, &words, fault) {
-		return dst
-	}
-	dst = append(append(dst, ' '), encodingComment...)
-	for _, word := range in.Original.Word[:in.Original.Len] {
-		dst = append(dst, ' ')
-		for shift := 28; shift >= 0; shift -= 4 {
-			dst = append(dst, "0123456789ABCDEF"[word>>shift&15])
-		}
-	}
-	return append(dst, " */"...)
+	return dst
 }
 
 // String returns the instruction's text.

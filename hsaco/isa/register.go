@@ -31,6 +31,9 @@ func (t *Target) scalarRegister(code int) Operand {
 
 // scalarCode is the inverse of scalarRegister, and also knows the read-only registers.
 func (t *Target) scalarCode(kind Kind, reg int) (code uint32, ok bool) {
+	if kind == SGPR {
+		return uint32(reg), reg < t.SGPRs()
+	}
 	is := func(code int) bool {
 		return code < len(t.scalars) && t.scalars[code].Kind == kind && int(t.scalars[code].Reg) == reg
 	}
@@ -122,13 +125,15 @@ func specialNamed(name string, wanted uint8) (Operand, bool) {
 	return Operand{}, false
 }
 
-var registerPrefixes = [...]string{SGPR: "s", VGPR: "v", AGPR: "a", TTMP: "ttmp"}
-
 func appendRegisters(dst []byte, kind Kind, first uint16, count uint8) []byte {
-	if kind == Special {
+	switch kind {
+	case Special:
 		return append(dst, nameOfSpecial(first, count)...)
+	case TTMP:
+		dst = append(dst, "ttmp"...)
+	default:
+		dst = append(dst, "sva"[kind-SGPR])
 	}
-	dst = append(dst, registerPrefixes[kind]...)
 	if count == 1 {
 		return appendDecimal(dst, int64(first))
 	}
@@ -136,7 +141,18 @@ func appendRegisters(dst []byte, kind Kind, first uint16, count uint8) []byte {
 	return append(appendDecimal(dst, int64(first)+int64(count)-1), ']')
 }
 
-func appendDecimal(dst []byte, n int64) []byte { return strconv.AppendInt(dst, n, 10) }
+// appendDecimal is quick with the numbers of registers, which are most of a listing.
+func appendDecimal(dst []byte, n int64) []byte {
+	switch u := uint64(n); {
+	case u < 10:
+		return append(dst, '0'+byte(u))
+	case u < 100:
+		return append(dst, '0'+byte(u/10), '0'+byte(u%10))
+	case u < 1000:
+		return append(dst, '0'+byte(u/100), '0'+byte(u/10%10), '0'+byte(u%10))
+	}
+	return strconv.AppendInt(dst, n, 10)
+}
 
 func appendHex(dst []byte, n uint64) []byte { return strconv.AppendUint(append(dst, "0x"...), n, 16) }
 

@@ -2,34 +2,30 @@ package isa
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// SyntaxError is a fault in a line of assembly.
-type SyntaxError struct {
-	Offset int // in bytes from the start of the line
-	Msg    string
-}
-
-func (e *SyntaxError) Error() string { return e.Msg }
-
 // scanner reads the tokens of a line. After the first error it is at the end, and every result is zero.
 // Between calls it rests at the start of a token.
 type scanner struct {
-	line  string
-	at    int
-	err   *SyntaxError
-	depth int  // of nested expressions
-	named bool // an expression ran into a name
+	line string
+	at   int
+	wording
+	err   SyntaxError // none while its message is empty
+	depth int         // of nested expressions
+	named bool        // an expression ran into a name
 }
 
 // maxDepth bounds the nesting of an expression.
 const maxDepth = 64
 
+func (s *scanner) ok() bool { return s.err.Msg == "" }
+
 func (s *scanner) failAt(offset int, message string) {
-	if s.err == nil {
-		s.err = &SyntaxError{offset, message}
+	if s.ok() {
+		s.err = SyntaxError{offset, message}
 	}
 	s.at = len(s.line)
 }
@@ -104,6 +100,12 @@ func (s *scanner) word() string {
 	return word
 }
 
+// placedWord also returns where the word starts.
+func (s *scanner) placedWord() (int, string) {
+	start := s.at
+	return start, s.word()
+}
+
 // acceptCall passes "name(".
 func (s *scanner) acceptCall(name string) bool {
 	if !strings.HasPrefix(s.line[s.at:], name) {
@@ -119,19 +121,11 @@ func (s *scanner) acceptCall(name string) bool {
 
 // choice reads one of some names, and returns its index.
 func (s *scanner) choice(names []string) int64 {
-	start, word := s.at, s.word()
-	var known []string
-	for i, name := range names {
-		if name == word && name != "" {
-			return int64(i)
-		}
+	start, word := s.placedWord()
+	if i := slices.Index(names, word); i >= 0 {
+		return int64(i)
 	}
-	for _, name := range names {
-		if name != "" {
-			known = append(known, name)
-		}
-	}
-	s.failAt(start, "expected one of "+strings.Join(known, ", "))
+	s.failAt(start, "expected one of "+strings.Join(names, ", "))
 	return 0
 }
 
@@ -171,7 +165,8 @@ func (s *scanner) float() (value float64, ok bool) {
 
 // between reads an integer that must lie in a range.
 func (s *scanner) between(least, greatest int64) int64 {
-	start, n := s.at, s.integer()
+	start := s.at
+	n := s.integer()
 	if n < least || n > greatest {
 		s.failAt(start, fmt.Sprintf("expected a number from %d to %d", least, greatest))
 		return least
@@ -207,7 +202,8 @@ func (s *scanner) binary(least int) int64 {
 			return left
 		}
 		s.advance(length)
-		start, right := s.at, s.binary(precedence+1)
+		start := s.at
+		right := s.binary(precedence + 1)
 		if right == 0 && (op == '/' || op == '%') {
 			s.failAt(start, "division by zero")
 			return 0
@@ -268,7 +264,7 @@ func (s *scanner) unary() (value int64) {
 			s.word()
 			break
 		}
-		s.named = s.named || s.err == nil && startsName(c)
+		s.named = s.named || s.ok() && startsName(c)
 		s.fail("expected a number")
 	}
 	s.depth--

@@ -20,7 +20,9 @@ func (op *Opcode) addSemantics() {
 		}
 		op.wideLiteral = op.wideLiteral || s.Class == TakesLiteral && s.Type == F64
 		s.Access, s.size = op.accessOf(i), op.sizeRuleOf(s)
-		s.optional = s.optional || s.size == returnedData || op.Has(LDS) && s.Access == Write
+		s.optional = s.optional || s.size == returnedData || op.Has(LDS) && s.Access&Write != 0 ||
+			s.Role == "vcc" && (op.Encoding == VOPC || s.Access == Read && op.Slot("vcc") == i) // not a carry
+		op.omissible = op.omissible || s.optional
 	}
 	if op.Encoding.IsVALU() {
 		op.busLimit, op.hidden = op.constantBus()

@@ -60,7 +60,8 @@ func (p *parser) swizzle() (offset int64) {
 		return p.between(least, greatest)
 	}
 	groupSize := func(least, greatest int64) int64 {
-		start, size := p.at, arg(least, greatest)
+		start := p.at
+		size := arg(least, greatest)
 		if size&(size-1) != 0 {
 			p.failAt(start, "the size of a group is a power of two")
 		}
@@ -95,7 +96,7 @@ func (p *parser) swizzle() (offset int64) {
 // swizzlePattern reads a letter for each bit of the lane's number: clear it, set it, preserve it or invert it.
 func (p *parser) swizzlePattern() (offset int64) {
 	p.expect('"')
-	start, pattern := p.at, p.word()
+	start, pattern := p.placedWord()
 	if len(pattern) != 5 || strings.Trim(pattern, "01pi") != "" {
 		p.failAt(start, "expected five of 0, 1, p and i")
 		return 0

@@ -23,7 +23,8 @@ type opcodeRow struct {
 	// shows bits 0 and 3 in a list of three; "th=store" picks a vocabulary and "op_sel_hi[0,1]=ones" a default.
 	modifiers string
 	// spare describes the bits of no field: "+14:14" are ones rather than zeros, and "?58:50" may hold anything.
-	// It ends in "wave32" or "wave64" if the row is for just one of them.
+	// It says "shadowed" if a shorter form may print alike, and ends in "wave32" or "wave64" if
+	// the row is for just one of them.
 	spare string
 }
 
@@ -81,18 +82,20 @@ func (t *Target) compile(r *opcodeRow) *Opcode {
 		}
 		op.Slots, free = append(op.Slots, s), free.Or(s.mask())
 	}
+	op.template = op.format.Match.Value.Or(op.format.Opcode.Word(uint32(r.number)))
 	for term := range strings.FieldsSeq(r.modifiers) {
 		m := compileModifier(op, term)
+		m.set(&op.template, m.standard)
 		op.modifiers, free = append(op.modifiers, m), free.Or(m.field.Bits.Word(m.valid))
 	}
-	op.template = op.format.Match.Value.Or(op.format.Opcode.Word(uint32(r.number)))
-	spare, _, _ := strings.Cut(r.spare, "wave")
-	for term := range strings.FieldsSeq(spare) {
-		hi, lo, _ := strings.Cut(term[1:], ":")
-		if bits := layout.Range(atoi(hi), atoi(lo)).Mask(); term[0] == '+' {
-			op.template = op.template.Or(bits)
-		} else {
-			free = free.Or(bits)
+	for term := range strings.FieldsSeq(r.spare) {
+		switch hi, lo, _ := strings.Cut(term[1:], ":"); term[0] {
+		case '+':
+			op.template = op.template.Or(layout.Range(atoi(hi), atoi(lo)).Mask())
+		case '?':
+			free = free.Or(layout.Range(atoi(hi), atoi(lo)).Mask())
+		default:
+			op.shadowed = op.shadowed || term == "shadowed"
 		}
 	}
 	for i := range op.format.Words {

@@ -185,12 +185,15 @@ func (t *Target) forms(index *nameIndex, last uint16) []*Opcode {
 type suffix string
 
 func cutSuffix(mnemonic string) (string, suffix) {
-	for _, s := range [...]suffix{"_e32", "_e64", "_e64_dpp", "_dpp", "_sdwa"} {
-		if name, ok := strings.CutSuffix(mnemonic, string(s)); ok {
-			return name, s
-		}
+	at := max(0, strings.LastIndexByte(mnemonic, '_'))
+	switch mnemonic[at:] {
+	case "_dpp":
+		at = len(strings.TrimSuffix(mnemonic[:at], "_e64"))
+	case "_e32", "_e64", "_sdwa":
+	default:
+		at = len(mnemonic)
 	}
-	return mnemonic, ""
+	return mnemonic[:at], suffix(mnemonic[at:])
 }
 
 func (s suffix) allows(op *Opcode) bool {

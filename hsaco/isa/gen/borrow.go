@@ -86,7 +86,11 @@ func (set *instructionSet) borrow(sets []*instructionSet) error {
 
 // adopt returns the donor's form in this set, with the modifiers that still assemble, or nil.
 func (set *instructionSet) adopt(a *asker, donor *form) *form {
-	l := a.assemble(donor.example, "")
+	text := strings.Replace(donor.example, " dim:SQ_RSRC_IMG_1D", "", 1)
+	if donor.format.Encoding == "VOP3" && len(donor.operands) == 0 {
+		text += "_e64"
+	}
+	l := a.assemble(text, "")
 	i := slices.IndexFunc(set.formats, func(f layout.Format) bool { return f.Match.Matches(&l.encoding) })
 	if l.name == "" || set.formats[i].Encoding != donor.format.Encoding {
 		return nil

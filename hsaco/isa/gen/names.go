@@ -20,13 +20,14 @@ type spelling struct {
 var vocabularies = []struct {
 	name, opcode, field string
 	from, to            uint32
+	rest                uint32 // the field's other bits
 	pattern             string // its group is the name
 }{
-	{"dataFormats", "tbuffer_load_format_x", "format", 0, 127, `format:\[(.*)\]`},
-	{"dppControls", "v_mov_b32_dpp", "dpp_ctrl", 0x100, 0x1ff, `v0 (\w+(?::\d+)?) row_mask`},
-	{"exportTargets", "exp", "target", 0, 63, `^exp\w* ([^i]\w+)`},
-	{"hardwareRegisters", "s_getreg_b32", "imm", 31 << 11, 31<<11 | 63, `hwreg\((HW\w+)`},
-	{"messages", "s_sendmsg", "imm", 0, 1023, `sendmsg\((MSG.*)\)`},
+	{"dataFormats", "tbuffer_load_format_x", "format", 0, 127, 0, `format:\[(.*)\]`},
+	{"dppControls", "v_mov_b32_dpp", "dpp_ctrl", 0x100, 0x1ff, 0, `v0 (\w+(?::\d+)?) row_mask`},
+	{"exportTargets", "exp", "target", 0, 63, 0, `^exp\w* ([^i]\w+)`},
+	{"hardwareRegisters", "s_getreg_b32", "imm", 0, 63, 31 << 11, `hwreg\((HW\w+)`},
+	{"messages", "s_sendmsg", "imm", 0, 1023, 0, `sendmsg\((MSG.*)\)`},
 }
 
 // findSpellings lists the names of values: by disassembling, or in gfx6 and gfx7 by assembling numbers.
@@ -43,11 +44,10 @@ func (set *instructionSet) findSpellings() error {
 		field := f.format.Field(v.field)
 		for value := v.from; value <= v.to; value++ {
 			tasks = append(tasks, func(a *asker) {
-				text := set.show(a, f, field, value)
-				if v.name == "hardwareRegisters" {
-					value &= 63
-				}
-				if m := pattern.FindStringSubmatch(text); m != nil && (v.name != "messages" || set.gen < 11 || value < 256) {
+				m := pattern.FindStringSubmatch(set.show(a, f, field, v.rest|value))
+				// Where LLVM overlooks bits, the name goes to the first value, which has none of them.
+				same := func(s spelling) bool { return s.vocabulary == v.name && s.text == m[1] }
+				if m != nil && !slices.ContainsFunc(set.spellings, same) {
 					set.spellings = append(set.spellings, spelling{v.name, value, m[1]})
 				}
 			})
@@ -65,12 +65,7 @@ func (set *instructionSet) show(a *asker, f *form, field *layout.Field, value ui
 	var text string
 	switch f.name {
 	case "exp":
-		if kind := []string{"mrt", "pos", "", "", "param", "param", "param", "param"}[value/8]; kind != "" {
-			text = fmt.Sprintf("exp %s%d off, off, off, off", kind, value-map[string]uint32{"pos": 12, "param": 32}[kind])
-		}
-		if name, ok := map[uint32]string{8: "mrtz", 9: "null"}[value]; ok {
-			text = "exp " + name + " off, off, off, off"
-		}
+		text = fmt.Sprintf("exp %s off, off, off, off", earlyExportTarget(value))
 	case "s_getreg_b32":
 		text = fmt.Sprint("s_getreg_b32 s0, ", value)
 	case "s_sendmsg":
@@ -79,6 +74,21 @@ func (set *instructionSet) show(a *asker, f *form, field *layout.Field, value ui
 		text = fmt.Sprint(f.name, " v0, off, s[0:3], s0 format:", value)
 	}
 	return a.assemble(text, "").text
+}
+
+// earlyExportTarget names a target of gfx6 and gfx7, where the assembler takes no number.
+func earlyExportTarget(value uint32) string {
+	switch {
+	case value >= 32:
+		return fmt.Sprint("param", value-32)
+	case value >= 12:
+		return fmt.Sprint("pos", value-12)
+	case value == 8:
+		return "mrtz"
+	case value == 9:
+		return "null"
+	}
+	return fmt.Sprint("mrt", value)
 }
 
 // alias is a mnemonic that the assembler takes for another.
@@ -118,6 +128,9 @@ func (set *instructionSet) findAliases(sets []*instructionSet) error {
 	var tasks []func(*asker)
 	offer := func(name string, f *form) {
 		text := name + strings.ReplaceAll(strings.TrimPrefix(f.example, f.name), ".l", "")
+		if set.gen == 12 {
+			text = strings.Replace(text, " glc", " th:TH_ATOMIC_RETURN", 1)
+		}
 		if known[name] || asked[text] || f.format.Extension != "Plain" || strings.Contains(name, "::") {
 			return
 		}

@@ -23,6 +23,7 @@ const marker = 32
 
 // Operand codes of constants.
 const (
+	codeOne     = 129
 	codeHalf    = 240
 	codeLiteral = 255
 )
@@ -53,10 +54,35 @@ func (p *prober) findOperands() error {
 		}
 	}
 	p.example = p.try(example).text
+	p.confirmClasses(example)
 	if p.gen >= 10 && p.option == "" && !strings.HasPrefix(p.name, "s_") {
 		p.findWave64(example)
 	}
 	return nil
+}
+
+// confirmClasses drops the scalars and constants that the disassembler lets pass but the assembler refuses.
+func (p *prober) confirmClasses(example layout.Word) {
+	if !strings.HasPrefix(p.name, "v_") || p.assemble(p.example, p.option).name != p.name {
+		return
+	}
+	for i := range p.operands {
+		o := &p.operands[i]
+		for _, member := range []struct {
+			letter string
+			code   uint32
+		}{{"s", 0}, {"i", codeOne}, {"l", codeLiteral}} {
+			if len(o.class) == 1 || !strings.Contains(o.class, member.letter) {
+				continue
+			}
+			w := example
+			p.format.Field(o.field).SetCode(&w, member.code)
+			w[p.format.Words] = 0x1234
+			if p.assemble(p.try(w).text, p.option).name != p.name {
+				o.class = strings.Replace(o.class, member.letter, "", 1)
+			}
+		}
+	}
 }
 
 // exampleCode returns a register that suits a source field.
@@ -118,7 +144,7 @@ func (p *prober) findRegister(f *layout.Field) bool {
 		p.used = p.used.Or(f.Mask())
 	}
 	p.findConstants(f, &o, place)
-	if o.class == "sv" { // a lane mask: LLVM does not complain of VGPRs there
+	if o.class == "sv" && f.Name == "src2" { // a lane mask: LLVM does not complain of VGPRs there
 		o.class = "s"
 	}
 	p.findQualifiers(f, &o, place, marked, shown)
@@ -165,7 +191,8 @@ func (p *prober) findConstants(f *layout.Field, o *operand, place int) {
 		o.class += "l"
 	}
 	packed := ""
-	if long == "0x12345678" || long == "" && p.format.Encoding == "VOP3P" && !strings.Contains(p.name, "_mix") {
+	if long == "0x12345678" && !(means(0x3f00) && strings.HasPrefix(literal(0xffff), "lit(")) ||
+		long == "" && p.format.Encoding == "VOP3P" && !strings.Contains(p.name, "_mix") {
 		packed = "pk"
 	}
 	switch {
@@ -243,8 +270,9 @@ func (p *prober) padsLists(f *layout.Field) bool {
 	w := p.word
 	p.format.Field("dim").Bits.Set(&w, 1)
 	for words := range f.Aux.Max() {
-		if f.Aux.Set(&w, words+1); strings.HasPrefix(p.try(w).text, p.name+"  ") {
-			return true
+		f.Aux.Set(&w, words+1)
+		if l := p.try(w); l.name != "" {
+			return strings.HasPrefix(l.text, p.name+"  ")
 		}
 	}
 	return false

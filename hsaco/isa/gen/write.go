@@ -66,7 +66,8 @@ func spell(mask uint32, groups []group) string {
 func (t table) write(out *bytes.Buffer, declaration string, groups []group) {
 	fmt.Fprintf(out, "\n%s{\n", declaration)
 	for _, r := range slices.SortedFunc(maps.Keys(t), func(a, b row) int {
-		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.number, b.number), cmp.Compare(t[a], t[b]))
+		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.number, b.number), cmp.Compare(t[a], t[b]),
+			cmp.Compare(a.before+a.after, b.before+b.after))
 	}) {
 		fmt.Fprintf(out, "{%s, %s%s},\n", r.before, spell(t[r], groups), r.after)
 	}
@@ -91,7 +92,7 @@ func writeOpcodes(sets []*instructionSet) error {
 			rows[row{
 				f.format.Encoding + " " + f.format.Extension, f.opcode,
 				fmt.Sprintf("%s, %s, %#x, %q", f.format.Encoding, f.format.Extension, f.opcode, f.name),
-				fmt.Sprintf(", %q, %q, %q", f.operandText(), f.modifierText(), f.spareText()),
+				fmt.Sprintf(", %q, %q, %q", f.operandText(), f.modifierText(), f.spareText(set.shadows(f))),
 			}] |= 1 << i
 		}
 	}
@@ -155,8 +156,19 @@ func (f *form) modifierText() string {
 	return strings.Join(texts, " ")
 }
 
-func (f *form) spareText() string {
+// shadows reports whether a shorter form may take the text of f, which has no suffix or modifier to tell them apart.
+func (set *instructionSet) shadows(f *form) bool {
+	return f.name == stem(f.name) && (f.format.Extension == "Plain" || len(f.modifiers) == 0) &&
+		slices.ContainsFunc(set.forms, func(other *form) bool {
+			return other.format.Words < f.format.Words && stem(other.name) == f.name
+		})
+}
+
+func (f *form) spareText(shadowed bool) string {
 	texts := slices.Concat(runs("+", f.fixed), runs("?", f.ignored))
+	if shadowed {
+		texts = append(texts, "shadowed")
+	}
 	if f.wave != "" {
 		texts = append(texts, f.wave)
 	}

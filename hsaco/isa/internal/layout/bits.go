@@ -74,9 +74,15 @@ func (b *Bits) Max() uint32 { return 1<<b.width - 1 }
 
 // Get reads the number.
 func (b *Bits) Get(w *Word) uint32 {
-	var value uint32
+	if b.count > 1 {
+		return b.gather(w)
+	}
+	return w[b.pieces[0].word] >> (b.pieces[0].shift & 31) & b.pieces[0].mask
+}
+
+func (b *Bits) gather(w *Word) (value uint32) {
 	for _, p := range b.pieces[:b.count] {
-		value |= w[p.word] >> (p.shift & 31) & p.mask << (p.base & 31)
+		value |= w[p.word] >> p.shift & p.mask << p.base
 	}
 	return value
 }

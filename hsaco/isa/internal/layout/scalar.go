@@ -20,7 +20,7 @@ func (g generation) smem() Format {
 			scalar("soffset", 7, 0).coded(ScalarOffset, Bit(8), Range(7, 0)),
 		).withLiteral(g == 7)
 	}
-	operands := []Field{scalar("sdata", 12, 6), scalar("sbase", 5, 0).shift(1), number("imm", Range(12, 6))}
+	operands := []Field{scalar("sdata", 12, 6), scalar("sbase", 5, 0).shift(1), number("imm", Range(pick(g == 12, 10, 12), 6))}
 	soffset := scalar("soffset", 63, 57)
 	switch g {
 	case 8:

@@ -19,7 +19,7 @@ func (g generation) vectorFormats() []Format {
 	}
 	formats = append(formats, g.extended(g.vop3())...)
 	if g >= 11 {
-		return append(formats, vopd(), vopd3(), vinterp(), ldsdir())
+		return append(formats, vopd(), vopd3(), g.vinterp(), ldsdir())
 	}
 	return append(formats, format("VINTRP", 1, 26, pick[uint32](g == 8 || g == 9, 0b110101, 0b110010), Range(17, 16),
 		vector("vdst", 18), vector("src0", 0), number("attr", Range(15, 8)), number("param", Range(7, 0))))
@@ -109,8 +109,8 @@ func vopd3() Format {
 		vector("src2.y", 80).neg(46), scalar("src2.scalar.y", 87, 80), modifier("bitop3", Range(87, 80)))
 }
 
-func vinterp() Format {
-	return format("VINTERP", 2, 24, 0b11001101, Range(22, 16),
+func (g generation) vinterp() Format {
+	return format("VINTERP", 2, 24, 0b11001101, Range(pick(g == 11, 22, 20), 16),
 		vector("vdst", 0).hi(14), source("src0", 32).neg(61).hi(11),
 		source("src1", 41).neg(62).hi(12), source("src2", 50).neg(63).hi(13),
 		flag("clamp", 15), list("op_sel", Range(14, 11)), modifier("wait_exp", Range(10, 8)))
