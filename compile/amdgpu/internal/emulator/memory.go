@@ -159,7 +159,7 @@ func newBufferLocator(in *isa.Inst) locator {
 		b, skipped, index := w.buffer(resource), w.scalar(soffset), uint64(0)
 		offset += uint64(m[isa.Offset])
 		if m[isa.Addr64] != 0 {
-			return w.global(lane, b.base+w.value(vaddr, lane)+skipped+offset, size)
+			return w.global(lane, (b.base+w.value(vaddr, lane)+skipped+offset)&(1<<48-1), size)
 		}
 		if m[isa.Idxen] != 0 {
 			index = w.value(dword(vaddr, 0), lane)

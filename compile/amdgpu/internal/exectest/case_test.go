@@ -108,13 +108,18 @@ func encode[T any](values T) []byte {
 	return data
 }
 
+func decode[T scalar](data []byte) []T {
+	values := make([]T, len(data)/binary.Size(T(0)))
+	if _, err := binary.Decode(data, binary.LittleEndian, values); err != nil {
+		panic(err)
+	}
+	return values
+}
+
 // matches takes all NaNs as equal, and tells the two zeros apart unless there is a tolerance.
 func matches[T scalar](want []T, tolerance float64) func([]byte) error {
 	return func(data []byte) error {
-		got := make([]T, len(want))
-		if _, err := binary.Decode(data, binary.LittleEndian, got); err != nil {
-			return err
-		}
+		got := decode[T](data)
 		for i := range want {
 			g, w := float64(got[i]), float64(want[i])
 			same := got[i] == want[i] && math.Signbit(g) == math.Signbit(w) || math.IsNaN(g) && math.IsNaN(w)

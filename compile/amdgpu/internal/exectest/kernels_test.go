@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/emulator"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -22,16 +23,23 @@ var kernelCases = sync.OnceValue(func() []kernelCase {
 func TestKernels(t *testing.T) {
 	forTargets(t, func(t *testing.T, tg target) {
 		ir := clang(t, tg, kernelSource)
-		for _, c := range compilers {
-			t.Run(c.name, func(t *testing.T) {
-				object := c.load(t, tg, ir)
-				for _, test := range kernelCases() {
-					// Some kernels need more than gfx6 and gfx7 have.
-					if bytes.Contains(ir, []byte("@"+test.name+"(")) || object.Kernels[0].Target.Generation >= isa.GFX8 {
-						t.Run(test.name, func(t *testing.T) { test.verify(t, object) })
-					}
-				}
+		t.Run("llc", func(t *testing.T) {
+			object := load(t, llc, tg, ir)
+			runKernels(t, ir, object)
+			t.Run("deleted waits", func(t *testing.T) { checkDeletions(t, object) })
+		})
+	})
+}
+
+func runKernels(t *testing.T, ir []byte, object *emulator.Object) {
+	target := object.Kernels[0].Target
+	for _, test := range kernelCases() {
+		// Some kernels need more than gfx6 and gfx7 have.
+		if target.Generation >= isa.GFX8 || bytes.Contains(ir, []byte("@"+test.name+"(")) {
+			t.Run(test.name, func(t *testing.T) {
+				test.verify(t, object)
+				checkWaits(t, target, object.Kernel(test.name).Code, fenced)
 			})
 		}
-	})
+	}
 }

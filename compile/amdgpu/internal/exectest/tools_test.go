@@ -22,37 +22,39 @@ type target string
 
 func (t target) processor() (name string, wave64 bool) { return strings.CutSuffix(string(t), "-w64") }
 
+func targets() (all []target) {
+	for name := range strings.SplitSeq(*targetList, ",") {
+		all = append(all, target(name))
+	}
+	return all
+}
+
 // forTargets runs a subtest for each target, side by side.
 func forTargets(t *testing.T, test func(*testing.T, target)) {
-	for name := range strings.SplitSeq(*targetList, ",") {
-		t.Run(name, func(t *testing.T) {
+	for _, tg := range targets() {
+		t.Run(string(tg), func(t *testing.T) {
 			t.Parallel()
-			test(t, target(name))
+			test(t, tg)
 		})
 	}
 }
 
 // clang returns the optimized IR of an OpenCL C file, without the callable copy that clang makes of each kernel.
-func clang(t testing.TB, tg target, path string) []byte {
+func clang(t testing.TB, tg target, path string, more ...string) []byte {
 	name, wave64 := tg.processor()
 	args := []string{
-		"-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=" + name, "-nogpulib", "-O2", "-S", "-emit-llvm", "-w",
+		"-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=" + name, "-nogpulib", "-O2", "-S", "-emit-llvm", "-w", "-Itestdata",
 		"-cl-fp32-correctly-rounded-divide-sqrt", "-Xclang", "-fdenormal-fp-math-f32=ieee",
 		"-mllvm", "-amdgpu-internalize-symbols", "-o", "-", path,
 	}
 	if wave64 {
 		args = append(args, "-mwavefrontsize64")
 	}
-	return reftool.Run(t, nil, "clang", args...)
+	return reftool.Run(t, nil, "clang", append(args, more...)...)
 }
 
 // compiler turns IR into a linked code object.
-type compiler struct {
-	name    string
-	compile func(t testing.TB, tg target, ir []byte) []byte
-}
-
-var compilers = []compiler{{"llc", llc}}
+type compiler func(t testing.TB, tg target, ir []byte) []byte
 
 func llc(t testing.TB, tg target, ir []byte) []byte {
 	return reftool.Run(t, nil, "ld.lld", "-shared", "-o", "-", reftool.File(t, "kernels.o", llcObject(t, tg, ir)))
@@ -68,10 +70,10 @@ func llcObject(t testing.TB, tg target, ir []byte) []byte {
 }
 
 // load compiles IR for the emulator.
-func (c compiler) load(t testing.TB, tg target, ir []byte) *emulator.Object {
+func load(t testing.TB, compile compiler, tg target, ir []byte) *emulator.Object {
 	t.Helper()
 	save(t, ".ll", ir)
-	data := c.compile(t, tg, ir)
+	data := compile(t, tg, ir)
 	save(t, ".hsaco", data)
 	object, err := emulator.Load(data)
 	if err != nil {
