@@ -1,0 +1,235 @@
+package dxil_test
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/compile/dxil"
+	"github.com/gpuobj/gpuobj/compile/hlsl"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/llvm"
+	"github.com/gpuobj/gpuobj/container/reftool"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+func finish(m *ir.Module, o dxil.Options) ([]byte, error) {
+	c, err := dxil.Compile(m, o)
+	if err != nil {
+		return nil, err
+	}
+	return c.MarshalBinary()
+}
+
+// compileHLSL takes a profile such as ps_6_0, with the entry point after a colon unless it is main.
+func compileHLSL(profile, text string, o dxil.Options) ([]byte, error) {
+	profile, entry, _ := strings.Cut(profile, ":")
+	parsed, err := hlsl.ParseProfile(profile)
+	if err != nil {
+		return nil, err
+	}
+	m, _, err := hlsl.Compile("shader.hlsl", text, hlsl.Options{Profile: parsed, Entry: entry, NarrowMinimum: true})
+	if err != nil {
+		return nil, err
+	}
+	return finish(m, o)
+}
+
+func mustCompile(t testing.TB, profile, text string) []byte {
+	t.Helper()
+	data, err := compileHLSL(profile, text, dxil.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func compileLLVM(text string) ([]byte, error) {
+	m, err := llvm.Parse("shader.ll", text)
+	if err != nil {
+		return nil, err
+	}
+	return finish(m, dxil.Options{Unoptimized: true})
+}
+
+// module returns LLVM IR with one entry point, for a target such as 6.0-pixel.
+func module(target, body, metadata string) string {
+	_, stage, _ := strings.Cut(target, "-")
+	return `target triple = "dxil-pc-shadermodel` + target + `"
+		define void @main() "hlsl.shader"="` + stage + `" "hlsl.numthreads"="2,1,1" {
+		` + body + "\nret void\n}\n" + metadata
+}
+
+func parse(t *testing.T, data []byte) *dxbc.Container {
+	t.Helper()
+	c, err := dxbc.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// validate checks a container with LLVM's verifier and Microsoft's validator, and that its
+// programs can be dumped as text with nothing lost.
+func validate(t *testing.T, data []byte) {
+	t.Helper()
+	for _, part := range parse(t, data).Parts {
+		if program, ok := part.Body.(*dxbc.Program); ok {
+			if listing, err := llvm.Disassemble(program.Bitcode); err != nil || listing.Inexact != nil {
+				t.Errorf("%s does not dump exactly: %v", part.Name, cmp.Or(err, listing.Inexact))
+			}
+			t.Run("opt", func(t *testing.T) { reftool.Run(t, program.Bitcode, "opt", "-passes=verify", "-disable-output") })
+		}
+	}
+	t.Run("dxv", func(t *testing.T) { reftool.Run(t, nil, "dxv", reftool.File(t, "shader", data)) })
+}
+
+func samples(t testing.TB, pattern string) map[string]string {
+	paths, _ := filepath.Glob(filepath.Join("testdata", "valid", pattern))
+	texts := map[string]string{}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[path] = string(data)
+	}
+	return texts
+}
+
+// forShaders runs test for each profile that a sample's first line lists.
+func forShaders(t *testing.T, test func(t *testing.T, path, profile string, data []byte)) {
+	for path, text := range samples(t, "*.hlsl") {
+		first, _, _ := strings.Cut(text, "\n")
+		for _, profile := range strings.Fields(first)[1:] {
+			t.Run(filepath.Base(path)+"/"+profile, func(t *testing.T) {
+				t.Parallel()
+				test(t, path, profile, mustCompile(t, profile, text))
+			})
+		}
+	}
+}
+
+func TestShadersAreValid(t *testing.T) {
+	forShaders(t, func(t *testing.T, _, _ string, data []byte) { validate(t, data) })
+}
+
+func TestModulesAreValid(t *testing.T) {
+	for path, text := range samples(t, "*.ll") {
+		for name, o := range map[string]dxil.Options{"optimised": {}, "as given": {Unoptimized: true}} {
+			t.Run(filepath.Base(path)+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				m, err := llvm.Parse(path, text)
+				if err != nil {
+					t.Fatal(err)
+				}
+				data, err := finish(m, o)
+				if err != nil {
+					t.Fatal(err)
+				}
+				validate(t, data)
+			})
+		}
+	}
+}
+
+// TestInterfaceIsDXCs compares what an application sees: the features, signatures,
+// bindings and root signature, and the layouts in the reflection data.
+func TestInterfaceIsDXCs(t *testing.T) {
+	layouts := regexp.MustCompile(`(?m)^ *(D3D12_SHADER_\w+: Name.*|(Size|StartOffset|Offset|Class|Elements|BindPoint|Space): .*)`)
+	forShaders(t, func(t *testing.T, path, profile string, data []byte) {
+		profile, entry, _ := strings.Cut(profile, ":")
+		theirs := filepath.Join(t.TempDir(), "theirs")
+		reftool.Run(t, nil, "dxc", path, "-T", profile, "-E", cmp.Or(entry, "main"), "-Fo", theirs)
+		reference, err := os.ReadFile(theirs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, want := parse(t, data), parse(t, reference)
+		for _, name := range []string{"SFI0", "RTS0", "ISG1", "OSG1", "PSG1"} {
+			if a, b := got.Part(name), want.Part(name); (a == nil) != (b == nil) || a != nil && !reflect.DeepEqual(a.Body, b.Body) {
+				t.Errorf("%s is %+v, and dxc's is %+v", name, a, b)
+			}
+		}
+		reflection := func(path string) []byte {
+			return bytes.Join(layouts.FindAll(reftool.Run(t, nil, "dxa", "-dumpreflection", path), -1), []byte("\n"))
+		}
+		if a, b := reflection(reftool.File(t, "ours", data)), reflection(theirs); !bytes.Equal(a, b) && got.Part("RDAT") == nil {
+			t.Errorf("the reflection is\n%s\nand dxc's is\n%s", a, b)
+		}
+	})
+}
+
+func TestRegistersAreAssignedInOrderOfDeclaration(t *testing.T) {
+	data := mustCompile(t, "ps_6_0", `
+		Buffer<float> unused : register(t0), pair[2], fixed : register(t1), single, far : register(space3);
+		cbuffer B { float b; }
+		float loose;
+		float main() : SV_Target { return single[0] + pair[1][0] + fixed[0] + far[0] + b + loose; }`)
+	var got [][3]uint32
+	for _, r := range dxbc.Find[*dxbc.PSV](parse(t, data), "PSV0").Resources {
+		got = append(got, [3]uint32{r.Space, r.LowerBound, r.UpperBound})
+	}
+	if want := [][3]uint32{{0, 0, 0}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {0, 0, 0}, {3, 0, 0}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestOptionsKeepContainersValid(t *testing.T) {
+	text := samples(t, "pixel.hlsl")[filepath.Join("testdata", "valid", "pixel.hlsl")]
+	for name, test := range map[string]struct {
+		options dxil.Options
+		parts   string
+	}{
+		"stripped":      {dxil.Options{StripReflection: true}, "SFI0 ISG1 OSG1 PSV0 HASH DXIL"},
+		"with sources":  {dxil.Options{Sources: []dxbc.SourceFile{{Name: "a.hlsl", Content: text}}}, "SFI0 ISG1 OSG1 PSV0 ILDB STAT HASH DXIL"},
+		"validator 1.4": {dxil.Options{Validator: ir.Some(4)}, "SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL"},
+		"validator 1.6": {dxil.Options{Validator: ir.Some(6)}, "SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL"},
+		"validator 1.7": {dxil.Options{Validator: ir.Some(7)}, "SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL"},
+		"flags": {
+			dxil.Options{PackOptimized: true, AllResourcesBound: true, Unoptimized: true, Denorm: "ftz"},
+			"SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			data, err := compileHLSL("ps_6_2", text, test.options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var names []string
+			for _, part := range parse(t, data).Parts {
+				names = append(names, part.Name)
+			}
+			if got := strings.Join(names, " "); got != test.parts {
+				t.Errorf("got the parts %s, want %s", got, test.parts)
+			}
+			validate(t, data)
+		})
+	}
+}
+
+// FuzzCompile checks that whatever parses gives a container or an error.
+func FuzzCompile(f *testing.F) {
+	for _, text := range samples(f, "*.ll") {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if data, err := compileLLVM(text); err == nil {
+			parse(t, data)
+		}
+	})
+}
+
+func BenchmarkCompile(b *testing.B) {
+	text := samples(b, "pixel.hlsl")[filepath.Join("testdata", "valid", "pixel.hlsl")]
+	b.ReportAllocs()
+	for b.Loop() {
+		mustCompile(b, "ps_6_0", text)
+	}
+}

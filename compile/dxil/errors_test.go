@@ -1,0 +1,86 @@
+package dxil_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/compile/dxil"
+)
+
+func expectError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got the error %v, want %q", err, want)
+	}
+}
+
+// Each source is refused at its second line.
+func TestInvalidShadersAreRefused(t *testing.T) {
+	const (
+		texture = "Texture2D t; SamplerState s; "
+		compute = "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {"
+	)
+	for _, test := range [][3]string{
+		{"vs_6_0", texture + "float4 main() : SV_Position { return\nt.Sample(s, 0); }", "Sample takes derivatives, which a vertex shader does not have"},
+		{"cs_6_5", "RWBuffer<float> b;" + compute + "\nb[0] = ddx(b[1]); }", "need shader model 6.6 in a compute shader"},
+		{"cs_6_6", "RWBuffer<float> b;\n" + compute + "b[0] = ddx(b[1]); }", "numthreads must be (4n, 1, 1)"},
+		{"vs_6_0", "void main(\nout float4 p : SV_Position) { p.xy = 0; }", "not all of the output SV_Position is written"},
+		{"vs_6_0", "float main(\nuint i : SV_GroupIndex) : A { return i; }", "SV_GroupIndex is not valid for a vertex shader input"},
+		{"vs_6_0", "float main(\nuint i : SV_ViewID) : A { return i; }", "SV_ViewID needs shader model 6.1"},
+		{"ps_6_0", "float main(float a : A1,\nfloat b[2] : A0) : SV_Target { return a; }", "is used twice"},
+		{"ps_6_0", "float main(\nfloat4 a[33] : A) : SV_Target { return 0; }", "at most 32 of 4 are allowed"},
+		{"ps_6_0", "float main(float4 a : SV_ClipDistance0, float4 b : SV_ClipDistance1,\nfloat c : SV_CullDistance) : SV_Target { return 0; }", "share 2 registers"},
+		{"ps_6_0", texture + "float4 main(int2 o : A) : SV_Target { return\nt.Sample(s, 0, o); }", "needs shader model 6.7"},
+		{"ps_6_0", texture + "float4 main() : SV_Target { return\nt.Sample(s, 0, int2(8, 0)); }", "outside -8 to 7"},
+		{"ps_6_0", "Buffer<float> a, b; float main(uint i : A) : SV_Target { Buffer<float> c = a;\nif (i) c = b; return c[0]; }", "at run time"},
+		{"ps_6_0", "Buffer<float> a[2] : register(t0),\nb : register(t1); float main() : SV_Target { return a[0][0] + b[0]; }", "b (t1) overlaps a (t0)"},
+		{"ps_6_0", "\nBuffer<float> a : register(t1); [RootSignature(\"CBV(b0)\")] float main() : SV_Target { return a[0]; }", "root signature"},
+		{"ps_6_0", "groupshared float g; float main() : SV_Target { return\ng; }", "a pixel shader has no groupshared memory"},
+		{"cs_6_0", "groupshared float g[8193];\n" + compute + "g[i] = 0; }", "groupshared memory of main is 32772"},
+		{"cs_6_0", "RWStructuredBuffer<uint> b;" + compute + "b.IncrementCounter();\nb.DecrementCounter(); }", "but not both"},
+		{"cs_6_0", "\nRasterizerOrderedBuffer<uint> b;" + compute + "b[0] = 1; }", "only a pixel shader"},
+		{"cs_6_0", "RWBuffer<uint> b;" + compute + "\nwhile (true) b[0]++; }", "this loop never ends"},
+		{"cs_6_5", "groupshared uint64_t g;" + compute + "\nInterlockedAdd(g, 1); }", "shader model 6.6"},
+		{"as_6_5", "\n" + compute + "}", "must call DispatchMesh exactly once"},
+	} {
+		_, err := compileHLSL(test[0], test[1], dxil.Options{})
+		expectError(t, err, test[2])
+		if !strings.Contains(test[2], "run time") {
+			expectError(t, err, "shader.hlsl:2:")
+		}
+	}
+}
+
+func TestInvalidModulesAreRefused(t *testing.T) {
+	inputs := func(secondMode, secondColumn int) string {
+		const element = `!{i32 %d, !"%s", i32 9, i32 0, !{i32 0}, i32 %d, i32 1, i8 2, i32 0, i8 %d, i8 0, i8 0, i32 0}`
+		return "!dx.semantic.signatures = !{!0}\n!0 = !{ptr @main, !{" + fmt.Sprintf(element, 0, "A", 2, 0) + ", " +
+			fmt.Sprintf(element, 1, "B", secondMode, secondColumn) + "}, null}"
+	}
+	bind := func(register, size int) string {
+		return fmt.Sprintf(`call target("dx.RawBuffer", i8, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 %d, i32 %d, i32 0, ptr null)
+			`, register, size)
+	}
+	root := func(element string) string {
+		return "!dx.rootsignatures = !{!0}\n!0 = !{ptr @main, !{" + element + "}, i32 2}"
+	}
+	for _, test := range [][2]string{
+		{module("6.0-pixel", "", inputs(2, 1)), "B overlaps A at row 0, column 1"},
+		{module("6.0-pixel", "", inputs(3, 2)), "B has another interpolation mode than A"},
+		{module("6.0-pixel", "call float @llvm.dx.load.input.f32(i32 1, i32 0, i8 2, i32 poison)", inputs(2, 2)), "needs a constant column within B"},
+		{module("6.0-compute", bind(0, 4)+bind(3, 1), ""), "(t3) overlaps another (t0)"},
+		{module("6.0-compute", "", root(`!{!"RootCBV", i32 9, i32 0, i32 0, i32 0}`)), "the root signature of main is invalid"},
+		{module("6.0-compute", "", root(`!{!"RootCBV", i32 0}`)), "RootCBV has 2 operands, not 5"},
+		{module("6.0-compute", bind(0, 1), root(`!{!"RootSRV", i32 0, i32 1, i32 0, i32 0}`)), "the resource at t0"},
+		{module("6.0-vertex", "call i32 @llvm.dx.thread.id(i32 0)", ""), "ThreadId is not available in a vertex shader"},
+		{module("6.3-compute", "call i32 @llvm.dx.dot4add.i8packed(i32 0, i32 1, i32 2)", ""), "needs shader model 6.4"},
+		{module("6.0-compute", "call double @llvm.sin.f64(double 1.0)", ""), "DXIL has Sin for f16, f32"},
+		{module("6.0-compute", "call i32 @llvm.dx.nothing()", ""), "llvm.dx.nothing is not supported"},
+		{module("6.0-compute", "call i32 @llvm.dx.thread.id(float 0.0)", ""), "ThreadId"},
+		{module("6.9-compute", "", ""), "shader model 6.9 is not supported"},
+	} {
+		_, err := compileLLVM(test[0])
+		expectError(t, err, test[1])
+	}
+}

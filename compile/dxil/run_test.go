@@ -1,0 +1,242 @@
+package dxil_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/container/reftool"
+	"github.com/gpuobj/gpuobj/dxbc"
+)
+
+// runtime is enough of Direct3D for LLVM's interpreter to run one thread. Every buffer
+// that is read holds at each word that word's number, so a value says where it was found.
+// Each word stored is printed, after its place.
+const runtime = `
+@words = global [256 x i32] [WORDS]
+@format = constant [7 x i8] c"%u %u\0A\00"
+declare i32 @printf(ptr, ...)
+
+define i32 @run() {
+  call void @main()
+  ret i32 0
+}
+define %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1) {
+  ret %dx.types.Handle zeroinitializer
+}
+define i32 @dx.op.flattenedThreadIdInGroup.i32(i32) {
+  ret i32 1
+}
+define void @show(i32 %at, i32 %word, i8 %mask, i8 %lane) {
+  %bit = and i8 %mask, %lane
+  %written = icmp ne i8 %bit, 0
+  br i1 %written, label %print, label %done
+print:
+  call i32 (ptr, ...) @printf(ptr @format, i32 %at, i32 %word)
+  br label %done
+done:
+  ret void
+}
+define void @dx.op.rawBufferStore.i32(i32, %dx.types.Handle, i32 %at, i32, i32 %x, i32 %y, i32 %z, i32 %w, i8 %mask, i32) {
+  %at.y = add i32 %at, 4
+  %at.z = add i32 %at, 8
+  %at.w = add i32 %at, 12
+  call void @show(i32 %at, i32 %x, i8 %mask, i8 1)
+  call void @show(i32 %at.y, i32 %y, i8 %mask, i8 2)
+  call void @show(i32 %at.z, i32 %z, i8 %mask, i8 4)
+  call void @show(i32 %at.w, i32 %w, i8 %mask, i8 8)
+  ret void
+}
+`
+
+// The readers, for each result type. A structured buffer's elements lie 100 words apart.
+const (
+	rowReader = `
+define $1 $2(i32, %dx.types.Handle, i32 %row) {
+  %at = getelementptr [4 x i32], ptr @words, i32 %row
+  %result = load $1, ptr %at, align 2
+  ret $1 %result
+}`
+	bufferReader = `
+define $1 $2(i32, %dx.types.Handle, i32 %index, i32 %offset, i8, i32) {
+  %element = getelementptr [100 x i32], ptr @words, i32 %index
+  %at = getelementptr i8, ptr %element, i32 %offset
+  %result = load $1, ptr %at, align 2
+  ret $1 %result
+}`
+)
+
+// execute has LLVM read a container's bitcode and run it, and returns the words that it stores.
+func execute(t *testing.T, data []byte) (words []uint32) {
+	t.Helper()
+	c, err := dxbc.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := string(reftool.Run(t, dxbc.Find[*dxbc.Program](c, "DXIL").Bitcode, "llvm-dis"))
+	for _, edit := range [][2]string{
+		{`declare (\S+) (@dx\.op\.cbufferLoadLegacy[\w.]+)\(.*`, rowReader},
+		{`declare (\S+) (@dx\.op\.rawBufferLoad[\w.]+)\(.*`, bufferReader},
+		{`(?m)^(target |declare .*@dx\.op\.).*`, ""},
+	} {
+		text = regexp.MustCompile(edit[0]).ReplaceAllString(text, edit[1])
+	}
+	numbers := make([]string, 256)
+	for i := range numbers {
+		numbers[i] = fmt.Sprint("i32 ", i)
+	}
+	text += strings.Replace(runtime, "WORDS", strings.Join(numbers, ", "), 1)
+	for line := range strings.Lines(string(reftool.Run(t, []byte(text), "lli", "-O0", "-entry-function=run"))) {
+		var at, word uint32
+		if _, err := fmt.Sscan(line, &at, &word); err != nil {
+			t.Fatal(err)
+		}
+		words = append(words, make([]uint32, max(int(at/4)+1-len(words), 0))...)
+		words[at/4] = word
+	}
+	return words
+}
+
+// program wraps statements, in which one is 1 though the compiler cannot know it.
+func program(declarations, statements string) string {
+	return declarations + `
+		RWByteAddressBuffer results;
+		static uint count;
+		void put(uint x) { results.Store(4 * count++, x); }
+		void put(uint2 x) { put(x.x); put(x.y); }
+		void put(uint3 x) { put(x.xy); put(x.z); }
+		[numthreads(2, 1, 1)] void main(uint one : SV_GroupIndex) {` + statements + "}"
+}
+
+func TestShadersCompute(t *testing.T) {
+	for _, test := range []struct {
+		name, declarations, statements string
+		want                           []uint32
+	}{
+		{
+			"a vector does not straddle rows",
+			"cbuffer B { uint a; uint2 b; uint2 c; uint d; uint3 e; }", "put(a); put(b); put(c); put(d); put(e);",
+			[]uint32{0, 1, 2, 4, 5, 6, 8, 9, 10},
+		},
+		{
+			"elements and structs start rows, and what follows them does not",
+			"struct S { uint x, y; }; cbuffer B { uint a; uint b[2]; uint c; S s[2]; uint d; }",
+			"put(b[one]); put(c); put(s[one].y); put(d);",
+			[]uint32{8, 9, 17, 18},
+		},
+		{
+			"matrices in a constant buffer",
+			"cbuffer B { uint2x3 columns; row_major uint2x3 rows; }",
+			"put(columns[1]); put(columns[one]); put(rows[one]); put(rows[0][one]); put(columns[one][one + 1]);",
+			[]uint32{1, 5, 9, 1, 5, 9, 16, 17, 18, 13, 9},
+		},
+		{
+			"packoffset",
+			"cbuffer B { uint a : packoffset(c2.z); uint2 b : packoffset(c0.y); }", "put(a); put(b);",
+			[]uint32{10, 1, 2},
+		},
+		{
+			"minimum precision takes words, on rows of its own",
+			"cbuffer B { uint a; min16uint2 b; uint c; }", "put(uint2(b)); put(c);",
+			[]uint32{4, 5, 8},
+		},
+		{
+			"64-bit vectors span rows",
+			"cbuffer B { uint a; uint64_t b; uint64_t3 c; }", "put(uint(b)); put(uint(c[one + 1] >> 32));",
+			[]uint32{2, 9},
+		},
+		{
+			"structured buffers are packed",
+			"struct S { uint a; uint3 b; uint c[2]; uint64_t d; bool e; }; StructuredBuffer<S> s;",
+			"put(s[0].b); put(s[one].c[one]); put(uint(s[0].d)); put(uint(s[0].e));",
+			[]uint32{1, 2, 3, 105, 6, 1},
+		},
+		{
+			"matrices in a structured buffer",
+			"struct S { uint2x3 columns; row_major uint2x3 rows; }; StructuredBuffer<S> s;",
+			"S all = s[one]; put(all.columns[0]); put(all.columns[1]); put(all.rows[1]); put(s[0].columns[one]);",
+			[]uint32{100, 102, 104, 101, 103, 105, 109, 110, 111, 1, 3, 5},
+		},
+		{
+			"nested variables with mixed fields",
+			"struct S { bool on; uint2 v[2]; float f; }; groupshared S shared_[2][2];",
+			`S s = {true, 1, 2, 3, 4, 5.0}; shared_[one][0] = s; shared_[1][one] = (S)7; shared_[one][0].v[one][one] += 10;
+			 S local[2] = shared_[one]; put(local[one - 1].v[one]); put(uint(local[one].f)); put(uint(local[one].on));`,
+			[]uint32{3, 14, 7, 1},
+		},
+		{
+			"a constant table of structs",
+			"struct S { uint a; float2x2 m; bool b; }; static const S table[2] = {1, 2, 3, 4, 5, false, 6, 7, 8, 9, 10, true};",
+			"put(table[one].a); put(uint2(table[one].m[one - 1])); put(uint(table[one - 1].m[one][0])); put(uint(table[one].b));",
+			[]uint32{6, 7, 8, 4, 1},
+		},
+		{
+			"atomics on groupshared memory",
+			"groupshared uint cells[2];",
+			`cells[one] = 5; uint old; InterlockedMax(cells[one], 9, old); put(old);
+			 InterlockedCompareExchange(cells[one], 9, 2, old); put(old); put(cells[1]);`,
+			[]uint32{5, 9, 2},
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			data := mustCompile(t, "cs_6_3", program(test.declarations, test.statements))
+			validate(t, data)
+			if got := execute(t, data); !slices.Equal(got, test.want) {
+				t.Errorf("got %v, want %v", got, test.want)
+			}
+		})
+	}
+}
+
+func TestLLVMComputes(t *testing.T) {
+	for _, test := range []struct {
+		name, body string
+		want       uint32
+	}{
+		{"bytes wrap", "%b = trunc i32 %one to i8 \n %c = add i8 %b, 255 \n %d = sub i8 %c, 6 \n %e = udiv i8 %d, 2 \n %r = zext i8 %e to i32", 125},
+		{"bytes have signs", "%b = trunc i32 %one to i8 \n %c = shl i8 %b, 7 \n %d = ashr i8 %c, 6 \n %r = sext i8 %d to i32", 0xFFFFFFFE},
+		{"fneg and freeze", "%f = uitofp i32 %one to float \n %n = fneg float %f \n %z = freeze float %n \n %r = bitcast float %z to i32", 0xBF800000},
+		{
+			"a bitcast between vectors",
+			`%v = insertelement <2 x i32> <i32 7, i32 0>, i32 %one, i32 1
+			 %w = bitcast <2 x i32> %v to i64
+			 %s = lshr i64 %w, 1
+			 %h = bitcast i64 %s to <2 x i32>
+			 %r = extractelement <2 x i32> %h, i32 0`,
+			0x80000003,
+		},
+		{
+			"memcpy, and offsets in bytes",
+			`%a = alloca [2 x <3 x i32>]
+			 %b = alloca [2 x <3 x i32>]
+			 call void @llvm.memset.p0.i32(ptr %a, i8 1, i32 32, i1 false)
+			 %second = getelementptr i8, ptr %a, i32 20
+			 store i32 40, ptr %second
+			 call void @llvm.memcpy.p0.p0.i32(ptr %b, ptr %a, i32 32, i1 false)
+			 %bytes = shl i32 %one, 4
+			 %row = getelementptr i8, ptr %b, i32 %bytes
+			 %v = load <3 x i32>, ptr %row
+			 %r = call i32 @llvm.vector.reduce.add.v3i32(<3 x i32> %v)`,
+			2*0x01010101 + 40,
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			data, err := compileLLVM(module("6.2-compute", `
+				%one = call i32 @llvm.dx.flattened.thread.id.in.group()
+				`+test.body+`
+				%out = call target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+				call void @llvm.dx.resource.store.rawbuffer(target("dx.RawBuffer", i8, 1, 0) %out, i32 0, i32 poison, i32 %r)`, ""))
+			if err != nil {
+				t.Fatal(err)
+			}
+			validate(t, data)
+			if got := execute(t, data); !slices.Equal(got, []uint32{test.want}) {
+				t.Errorf("got %x, want %x", got, test.want)
+			}
+		})
+	}
+}
