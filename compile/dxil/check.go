@@ -20,6 +20,9 @@ func (p *Program) check() {
 	if shader.Major != 6 || p.model > newestModel {
 		p.failf(0, "shader model %d.%d is not supported: DXIL is written for 6.0 to 6.%d", shader.Major, shader.Minor, newestModel)
 	}
+	if p.validator > validatorFeedback {
+		p.failf(0, "validator version 1.%d is not supported: the newest is 1.%d", p.validator, validatorFeedback)
+	}
 	if shader.Stage > ir.Library && shader.Stage < ir.Mesh {
 		p.failf(0, "a %s shader belongs in a library", shader.Stage)
 	}
@@ -76,6 +79,8 @@ func (p *Program) checkOperation(v *ir.Value, op dxop.Op, stage ir.Stage) {
 		p.failf(v.Pos, "%s takes derivatives, which need shader model 6.%d in a %s shader", name, model, stage)
 	case p.model < model:
 		p.failf(v.Pos, "%s needs shader model 6.%d", name, model)
+	case op >= dxop.ThreadId && op <= dxop.ThreadIdInGroup && (v.Args[1].IsLocal() || v.Args[1].Imm > 2) && !p.isFixture():
+		p.failf(v.Pos, "the axis of %s must be the constant 0, 1 or 2", name)
 	case op == dxop.Barrier && ir.BarrierFlags(v.Args[1].Imm) != ir.FenceDevice && stage != ir.Library && !hasGroup(stage):
 		p.failf(v.Pos, "a %s shader has no thread group, so only DeviceMemoryBarrier is available", stage)
 	}

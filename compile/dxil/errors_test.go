@@ -77,7 +77,7 @@ func TestInvalidModulesAreRefused(t *testing.T) {
 		{module("6.3-compute", "call i32 @llvm.dx.dot4add.i8packed(i32 0, i32 1, i32 2)", ""), "needs shader model 6.4"},
 		{module("6.0-compute", "call double @llvm.sin.f64(double 1.0)", ""), "DXIL has Sin for f16, f32"},
 		{module("6.0-compute", "call i32 @llvm.dx.nothing()", ""), "llvm.dx.nothing is not supported"},
-		{module("6.0-compute", "call i32 @llvm.dx.thread.id(float 0.0)", ""), "ThreadId"},
+		{module("6.0-compute", "call i32 @llvm.dx.thread.id(float 0.0)", ""), "has the wrong type of axis"},
 		{module("6.9-compute", "", ""), "shader model 6.9 is not supported"},
 	} {
 		_, err := compileLLVM(test[0])

@@ -26,7 +26,7 @@ const groupStages dxbc.Stages = 1<<dxbc.StageCompute | 1<<dxbc.StageMesh | 1<<dx
 
 // The x of the validators 1.x that changed a rule.
 const (
-	validatorUsage       = 5 // signatures say which components are used
+	validatorUsage       = signature.ValidatorUsage
 	validatorArrayCounts = 6 // each element of an array counts as a UAV
 	validatorPerFunction = 8 // flags follow what a function uses, and not the module
 	validatorFeedback    = 9 // sampler feedback sets its flag

@@ -61,13 +61,10 @@ func (p *Program) pipelineParts() []dxbc.Part {
 	if len(p.entries) > 0 {
 		e = p.entries[0]
 	}
-	usage, psv := p.validator >= validatorUsage, p.pipelineState(e)
-	parts := []dxbc.Part{
-		{Name: "ISG1", Body: e.inputs.Part(true, usage, e.domain())},
-		{Name: "OSG1", Body: e.outputs.Part(false, usage, e.domain())},
-	}
+	psv := p.pipelineState(e)
+	parts := []dxbc.Part{e.inputs.Part("ISG1", true, p.validator, e.domain()), e.outputs.Part("OSG1", false, p.validator, e.domain())}
 	if len(e.third) > 0 {
-		parts = append(parts, dxbc.Part{Name: "PSG1", Body: e.third.Part(e.Stage == ir.Domain, usage, e.domain())})
+		parts = append(parts, e.third.Part("PSG1", e.Stage == ir.Domain, p.validator, e.domain()))
 	}
 	parts = append(parts, dxbc.Part{Name: "PSV0", Body: psv})
 	if root := p.rootSignature(e); root != nil {

@@ -23,7 +23,7 @@ func (p *Program) scalarize() {
 		p.wrapExports()
 	}
 	options := opt.Options{Native: isNative, Scalar: true}
-	if p.err = opt.Optimize(p.m, options); p.err == nil && p.model < advancedModel && p.unrollForOffsets() {
+	if p.err = opt.Optimize(p.m, options); p.err == nil && p.unrollForOffsets() {
 		p.err = opt.Optimize(p.m, options)
 	}
 }
@@ -79,7 +79,7 @@ func forward(wrapper, f *ir.Function) {
 }
 
 // unrollForOffsets marks for unrolling the loops that a texel offset depends on, since
-// the offset has to be constant. It reports whether there are any.
+// only some hardware takes one that is not constant. It reports whether there are any.
 func (p *Program) unrollForOffsets() (found bool) {
 	for _, f := range p.m.Definitions() {
 		var work []*ir.Value

@@ -181,10 +181,9 @@ func (l *lowering) newGlobal(v *variable, piece int, t *ir.Type) *ir.Value {
 		g.Name += "." + strconv.Itoa(piece)
 	}
 	g.Pos, g.Constant, g.Align = old.Pos, old.Constant || old.SpecID.Set, l.alignment(t)
-	if old.Type.Space == ir.SpaceShared {
-		return g.Value
-	}
 	switch g.Linkage, g.Init = ir.Internal, l.Undef(t); {
+	case old.Type.Space == ir.SpaceShared:
+		g.Linkage = ir.External
 	case old.Init == nil && l.fromLLVM:
 		g.Linkage, g.Init = ir.External, nil
 	case old.Init == nil || old.Init.IsUndefined():

@@ -187,8 +187,7 @@ func (c *converter) operation(call *ir.Value, row *intrinsic) *ir.Value {
 			args[at] = c.Const32(row.constant)
 		case len(given) == 0:
 			return c.reject(call, "lacks the argument "+name)
-		case (given[0].Type.Kind == ir.Handle) != (name == "handle" || name == "sampler"),
-			given[0].Type.Kind != ir.Handle && !isNumeric(given[0].Type):
+		case !c.fits(name, given[0], call.Args[0].Type):
 			return c.reject(call, "has the wrong type of "+name)
 		default:
 			args[at], given = given[0], given[1:]
@@ -196,11 +195,57 @@ func (c *converter) operation(call *ir.Value, row *intrinsic) *ir.Value {
 	}
 	if len(given) > 0 {
 		return c.reject(call, "has too many arguments")
+	} else if row.op == ir.Cross && call.Type.Lanes() != 3 {
+		return c.reject(call, "needs vectors of three")
 	}
 	if (row.op == ir.RawLoad || row.op == ir.RawStore) && args[0].Type.Resource.Shape == ir.RawBuffer {
 		args[1], args[len(args)-1] = c.sum(args[len(args)-1], args[1]), c.Absent()
 	}
 	return c.result(call, row.op, args)
+}
+
+// fits reports whether an argument suits an operand. first is the type of the first argument.
+func (c *converter) fits(operand string, arg *ir.Value, first *ir.Type) bool {
+	switch t := arg.Type; operand {
+	case "handle", "sampler":
+		return t.Kind == ir.Handle
+	case "condition":
+		return t == c.Bool
+	case "axis", "lane", "index", "element", "channel":
+		return t == c.I32
+	case "x", "y", "z", "t", "low", "high", "sum":
+		return t == first && isNumeric(t)
+	case "bias", "clamp", "reference":
+		return t == c.F32
+	default:
+		return isNumeric(t)
+	}
+}
+
+// resultOf returns the type that an operation gives for its first operand, or nil if the
+// intrinsic may choose.
+func (c *converter) resultOf(op ir.GPUOp, first *ir.Type) *ir.Type {
+	switch op {
+	case ir.IsInf, ir.IsNaN, ir.WaveAllEqual:
+		return c.WithScalar(first, c.Bool)
+	case ir.Any, ir.All, ir.WaveAny, ir.WaveAll, ir.WaveIsFirstLane:
+		return c.Bool
+	case ir.FirstBitLow, ir.F32ToF16, ir.ThreadID, ir.GroupID, ir.ThreadIDInGroup, ir.FlatThreadIDInGroup, ir.WaveLaneIndex,
+		ir.WaveLaneCount, ir.WaveCountBits, ir.WavePrefixCountBits, ir.UpdateCounter, ir.BufferSize:
+		return c.WithScalar(first, c.I32)
+	case ir.F16ToF32, ir.QueryLOD:
+		return c.WithScalar(first, c.F32)
+	case ir.MakeDouble:
+		return c.WithScalar(first, c.F64)
+	case ir.FDot, ir.SDot, ir.UDot:
+		return first.Scalar()
+	case ir.Discard, ir.Barrier, ir.RawStore, ir.TexelStore:
+		return c.Void
+	}
+	if first.Kind == ir.Handle || op == ir.WaveBallot {
+		return nil
+	}
+	return first
 }
 
 func isNumeric(t *ir.Type) bool { return t.Scalar().Kind == ir.Int || t.Scalar().Kind == ir.Float }
@@ -215,9 +260,9 @@ func (c *converter) sum(x, y *ir.Value) *ir.Value {
 // result appends the operation that stands for a call. A load gives its value with a
 // flag, where the operation has a status.
 func (c *converter) result(call *ir.Value, op ir.GPUOp, args []*ir.Value) *ir.Value {
-	t := call.Type
+	t, wanted := call.Type, c.resultOf(op, call.Args[0].Type)
 	switch isLoad := op == ir.TexelLoad || op == ir.RawLoad; {
-	case isNumeric(t) || t == c.Void && op.Info().Effects&ir.Writes != 0:
+	case t == wanted, wanted == nil && isNumeric(t):
 		return c.GPU(op, t, args...)
 	case op == ir.WaveBallot && len(t.Fields) == 4:
 		return c.Construct(t, opt.Parts(c.Builder, c.GPU(op, c.Vector(c.I32, 4), args...))...)

@@ -2,50 +2,68 @@ package signature
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
 
-// Part returns the signature as an ISG1, OSG1 or PSG1 part. The domain names the
-// tessellation factors. With usage unset, the part says nothing of what the code
-// reads and writes, as before validator 1.5.
-func (s Signature) Part(input, usage bool, domain dxbc.TessellatorDomain) *dxbc.Signature {
-	part := new(dxbc.Signature)
+// The x of the validators 1.x that changed the parts.
+const (
+	ValidatorUsage = 5 // rows say which components the code reads and writes
+	validatorTidy  = 7 // names are shared, and the part is padded
+)
+
+// Part returns the signature as the ISG1, OSG1 or PSG1 part that validator 1.x expects.
+// The domain names the tessellation factors.
+func (s Signature) Part(name string, input bool, validator int, domain dxbc.TessellatorDomain) dxbc.Part {
+	body := new(dxbc.Signature)
+	type nameCopy struct {
+		name string
+		copy uint32
+	}
+	places, copies := map[nameCopy]int{}, map[string]uint32{}
 	for _, e := range s {
-		row := dxbc.Parameter{
-			Stream: uint32(e.Stream), Name: e.Name, Register: uint32(e.Row), Mask: e.RegisterMask(e.AllColumns()),
+		row := e.parameter(input, validator >= ValidatorUsage)
+		if validator < validatorTidy && e.Kind == dxbc.SemanticArbitrary {
+			row.NameCopy = copies[row.Name]
+			copies[row.Name]++
 		}
-		if row.Type, row.MinPrecision = e.componentType(); e.Kind != dxbc.SemanticArbitrary {
-			row.Name = semantics[e.Kind].name
-		}
-		switch {
-		case usage && input:
-			row.ExclusiveMask = e.RegisterMask(e.Used)
-		case usage:
-			row.ExclusiveMask = ^e.RegisterMask(e.Used) & 0xF
-		case !input:
-			row.ExclusiveMask = ^row.Mask
+		if _, listed := places[nameCopy{row.Name, row.NameCopy}]; !listed {
+			places[nameCopy{row.Name, row.NameCopy}], body.Names = len(body.Names), append(body.Names, row.Name)
 		}
 		for i, index := range e.Indices {
 			row.Index, row.SystemValue = index, e.systemValue(domain, i)
-			if part.Parameters = append(part.Parameters, row); e.Row != Unplaced {
+			if body.Parameters = append(body.Parameters, row); e.Row != Unplaced {
 				row.Register++
 			}
 		}
 	}
-	for _, row := range part.Parameters {
-		if !slices.Contains(part.Names, row.Name) {
-			part.Names = append(part.Names, row.Name)
-		}
-	}
-	partition(part.Parameters, func(a, b dxbc.Parameter) bool {
-		byName := slices.Index(part.Names, a.Name) - slices.Index(part.Names, b.Name)
+	partition(body.Parameters, func(a, b dxbc.Parameter) bool {
+		byName := places[nameCopy{a.Name, a.NameCopy}] - places[nameCopy{b.Name, b.NameCopy}]
 		return cmp.Or(cmp.Compare(a.Stream, b.Stream), cmp.Compare(a.Register, b.Register), byName) < 0
 	})
-	part.Sort()
-	return part
+	body.Sort()
+	if validator < validatorTidy {
+		return dxbc.Part{Name: name, Body: body, Fill: dxbc.FillNothing}
+	}
+	return dxbc.Part{Name: name, Body: body}
+}
+
+// parameter returns what all the element's rows have in common.
+func (e *Element) parameter(input, usage bool) dxbc.Parameter {
+	row := dxbc.Parameter{Stream: uint32(e.Stream), Name: e.Name, Register: uint32(e.Row), Mask: e.RegisterMask(e.AllColumns())}
+	if row.Type, row.MinPrecision = e.componentType(); e.Kind != dxbc.SemanticArbitrary {
+		row.Name = semantics[e.Kind].name
+	}
+	switch {
+	case usage && input:
+		row.ExclusiveMask = e.RegisterMask(e.Used)
+	case usage:
+		row.ExclusiveMask = ^e.RegisterMask(e.Used) & 0xF
+	case !input:
+		row.ExclusiveMask = ^row.Mask
+	}
+	return row
 }
 
 // partition does the steps of a quicksort that reorder equal rows. The validator sorts
