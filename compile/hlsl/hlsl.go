@@ -73,6 +73,7 @@ func Compile(name, text string, opts Options) (*ir.Module, Report, error) {
 		}
 		program := check.Check(unit, decls, check.Config{
 			Version: int(opts.version()), Native16: opts.Native16Bit, Vulkan: opts.SPIRV[0] != 0,
+			RowMajor: opts.RowMajor, Profile: opts.Profile.String(),
 		})
 		if unit.Failed() {
 			return
@@ -122,7 +123,7 @@ func run(name, text string, opts Options, phases func(*token.Unit, *cpp.Preproce
 	}
 	unit := token.NewUnit(name)
 	unit.Silenced, unit.NoWarnings, unit.WarningsAsErrors = opts.Silenced, opts.NoWarnings, opts.WarningsAsErrors
-	config := cpp.Config{Files: opts.Files, IncludeDirs: opts.IncludeDirs, RowMajor: opts.RowMajor}
+	config := cpp.Config{Files: opts.Files, IncludeDirs: opts.IncludeDirs}
 	if config.Defines = slices.Concat(opts.predefined(), opts.Defines); config.Files == nil {
 		config.Files = systemFiles{}
 	}
@@ -152,6 +153,7 @@ func (o *Options) lowering() lower.Config {
 	config := lower.Config{
 		Shader: ir.Shader{Stage: o.Profile.Stage, Major: o.Profile.Major, Minor: o.Profile.Minor, Native16Bit: o.Native16Bit},
 		Entry:  cmp.Or(o.Entry, "main"), Plain: o.Unoptimized, Flags: ir.Fast,
+		CanImport: o.Profile.Stage == ir.Library && o.SPIRV[0] == 0, CountLeaves: o.SPIRV[0] != 0,
 		NarrowMinimum: o.NarrowMinimum, RawRowMajor: o.RawRowMajor || o.RowMajor,
 	}
 	if o.StrictFloat {

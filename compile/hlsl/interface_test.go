@@ -84,7 +84,7 @@ func TestResources(t *testing.T) {
 			got = append(got, g.Name)
 		}
 	}
-	const want = "unused=t3/2 $Globals Block=b1/0 inner " +
+	const want = "unused=t3/2 $Globals inner Block=b1/0 " +
 		"materials[0].maps=t8/0 materials[0].state=s4/0 materials[1].maps=t10/0 materials[1].state=s5/0"
 	if strings.Join(got, " ") != want {
 		t.Errorf("got %s", got)

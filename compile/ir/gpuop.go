@@ -137,7 +137,7 @@ const (
 
 	// Handles and buffers.
 	NonUniform
-	HeapHandle    // the result's type says which heap
+	HeapHandle    // the result's type says which heap; Volatile if it is globally coherent
 	BufferPointer // to an element, or with no index to a constant buffer's contents
 	RawPointer    // for atomics
 	TexelPointer  // for atomics

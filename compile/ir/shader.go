@@ -118,6 +118,7 @@ type Semantic struct {
 	Interpolation Interpolation
 	RowMajor      bool
 	Stream        uint32
+	Field         int // nonzero, and shared by the copies of one field in an array of structs
 
 	// Arrayed means that the type has one more, outermost, dimension that picks a
 	// vertex, control point or primitive.

@@ -126,8 +126,8 @@ var interpolationWords = [...]token.Sym{
 
 // decor returns what a declaration says about a name of type t.
 func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualifiedType, d *syntax.Declarator) types.Decor {
-	decor := types.Decor{Precise: spelled.Mods.Has(token.Precise)}
-	decor.Pos, decor.RowMajor = d.At, t.rowMajor()
+	decor := types.Decor{Precise: spelled.Mods.Has(token.Precise), Coherent: t.mods.Has(token.GloballyCoherent)}
+	decor.Pos, decor.RowMajor = d.At, c.rowMajor(t)
 	if d.Name != nil {
 		decor.Name = c.Text(d.Name.Sym)
 	}

@@ -17,7 +17,9 @@ import (
 type Config struct {
 	Version  int // the language's year
 	Native16 bool
-	Vulkan   bool // the names and attributes of namespace vk have their meaning
+	RowMajor bool   // the order of matrices that state none
+	Profile  string // such as ps_6_0, for register annotations that name one
+	Vulkan   bool   // the names and attributes of namespace vk have their meaning
 }
 
 // The versions that change the rules.
@@ -133,7 +135,9 @@ func (c *checker) namespace(d *syntax.Namespace) {
 		c.declare(d.Name, inner)
 	}
 	inner.parent = c.scope
-	c.within(inner, func() { c.declarations(d.Members) })
+	c.scope = inner // and still in any cbuffer
+	c.declarations(d.Members)
+	c.scope = inner.parent
 }
 
 func (c *checker) using(d *syntax.Using) {

@@ -155,10 +155,6 @@ func (c *checker) cast(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
 		return c.cast(pos, contents(x), to)
 	case from.Kind == types.KindVector && to.Kind == types.KindVector && from.Scalar == to.Scalar && to.Cols < from.Cols:
 		return fold(&tree.Swizzle{Typed: tree.Typed{At: pos, T: to}, X: x, Lanes: []int{0, 1, 2}[:to.Cols]})
-	case from.Kind == types.KindStruct && from != to:
-		if converted := c.userConversion(pos, x, to); converted != nil {
-			return converted
-		}
 	}
 	if !c.converts(from, to) && !casts(from, to) {
 		c.Errorf(pos, "cannot convert from '%v' to '%v'", from, to)
@@ -194,18 +190,6 @@ func leavesFit(from, to types.Type, start, n int) bool {
 		}
 	}
 	return true
-}
-
-// userConversion calls x's conversion operator for a type, or returns nil if it has none.
-func (c *checker) userConversion(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
-	if set := c.operators(x.Type(), token.None); set != nil {
-		for _, f := range set.funcs {
-			if c.signature(f); f.Result == to {
-				return c.callFunction(pos, f, x, nil)
-			}
-		}
-	}
-	return nil
 }
 
 func countLeaves(items []tree.Expr) int {

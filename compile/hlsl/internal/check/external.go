@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
-	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -19,7 +18,7 @@ func (c *checker) external(decl *syntax.Vars, base qualifiedType, d *syntax.Decl
 	t := c.objectType(base, d)
 	v := &tree.Var{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d), Const: true}
 	binding := c.vulkanBinding(decl.Attrs)
-	binding.Coherent = t.mods.Has(token.GloballyCoherent)
+	binding.Coherent = v.Coherent
 	if (binding.PushConstant || binding.ShaderRecord) && !t.IsBlock() && t.IsValid() {
 		if t.Kind != types.KindStruct || t.HoldsObject() {
 			c.Errorf(d.At, "a push constant or shader record must be a struct with no object in it")
@@ -35,7 +34,6 @@ func (c *checker) external(decl *syntax.Vars, base qualifiedType, d *syntax.Decl
 	case element.Kind == types.KindStream || element.Is(ir.RayQuery):
 		c.Errorf(d.At, "a global variable of type '%v' must be static", element)
 	case element.Kind == types.KindObject:
-		v.Name = c.scope.prefix + v.Name
 		binding.HalfTexels = element.Elem.Scalar == types.WideHalf
 		c.bind(v, binding, c.registers(d, element.Resource))
 		c.ignoreValue(v, d)
@@ -65,7 +63,7 @@ func (c *checker) blockType(shape ir.Shape, contents types.Type) types.Type {
 	return c.table.Intern(types.KindObject, types.Def{Name: name, Elem: contents, Resource: ir.Resource{Shape: shape}})
 }
 
-// block declares the resource behind a cbuffer, a tbuffer or $Globals.
+// block makes the resource behind a cbuffer, a tbuffer or $Globals.
 func (c *checker) block(name string, shape ir.Shape, binding ir.Binding, d *syntax.Declarator) *tree.Var {
 	v := &tree.Var{Type: c.blockType(shape, types.NewStruct(name)), Const: true}
 	v.Name, v.Pos, v.Type.Elem.Complete, binding.Block = name, d.At, true, true
@@ -84,6 +82,9 @@ func (c *checker) constantBuffer(d *syntax.Buffer) {
 	}
 	c.buffer = c.block(c.Text(d.Name.Sym), shape, c.vulkanBinding(d.Attrs), &d.Declarator)
 	c.declarations(d.Members)
+	if len(c.buffer.Type.Elem.Fields) > 0 { // it is bound after the resources in it
+		c.program.Globals = append(c.program.Globals, c.buffer)
+	}
 	c.buffer = outer
 }
 
@@ -93,6 +94,7 @@ func (c *checker) uniform(v *tree.Var, d *syntax.Declarator) *field {
 	if buffer == nil {
 		if c.uniforms == nil {
 			c.uniforms = c.block("$Globals", ir.ConstantBuffer, ir.Binding{}, &syntax.Declarator{Node: d.Node})
+			c.program.Globals = append(c.program.Globals, c.uniforms)
 		}
 		buffer = c.uniforms
 	}
@@ -100,7 +102,6 @@ func (c *checker) uniform(v *tree.Var, d *syntax.Declarator) *field {
 		c.Errorf(d.At, "an array needs a size or a value")
 	}
 	f := &types.Field{Decor: v.Decor, Type: v.Type}
-	f.Name = c.scope.prefix + f.Name
 	for _, a := range d.Annotations {
 		switch name := strings.ToLower(a.Name); {
 		case a.Args == nil:
@@ -128,84 +129,6 @@ func (c *checker) packOffset(a syntax.Annotation, t types.Type) ir.Optional {
 	return ir.Some(uint32(number)*registerSize + uint32(lane)*componentSize)
 }
 
-// register is one register(...) annotation.
-type register struct {
-	class         byte
-	number, space ir.Optional
-}
-
-// registers reads a declaration's register annotations. Unless r is the zero Resource, they must suit it.
-func (c *checker) registers(d *syntax.Declarator, r ir.Resource) []register {
-	var list []register
-	for _, a := range d.Annotations {
-		if !strings.EqualFold(a.Name, "register") {
-			continue
-		}
-		reg, ok := parseRegister(a.Args)
-		switch want := types.RegisterClass(r); {
-		case !ok:
-			c.Errorf(a.At, "expected a register such as t0, a space such as space1, or both")
-		case r.Shape == 0 || reg.class == 0 || reg.class == want:
-		case takesAnyClass(r, reg.class):
-			if len(d.Annotations) == 1 {
-				reg.class = want
-			}
-		default:
-			c.Errorf(a.At, "invalid register specification: this resource takes a '%c' register", want)
-		}
-		list = append(list, reg)
-	}
-	return list
-}
-
-// takesAnyClass reports whether a resource accepts a register of a class that is not its own.
-func takesAnyClass(r ir.Resource, class byte) bool {
-	legacy := (class == 's' || class == 't') && (r.Shape == ir.Sampler || types.IsTexture(r) && !r.Writable)
-	return legacy || r.Shape == ir.SubpassInput
-}
-
-func parseRegister(args []string) (reg register, ok bool) {
-	for i, arg := range args {
-		arg = strings.ToLower(arg)
-		digits, isSpace := strings.CutPrefix(arg, "space")
-		var offset uint64
-		if !isSpace && arg != "" {
-			if base, index, indexed := strings.Cut(strings.TrimSuffix(arg, "]"), "["); indexed {
-				arg = base
-				offset, _ = strconv.ParseUint(index, 10, 31)
-			}
-			digits = arg[min(1, len(arg)):]
-		}
-		n, err := strconv.ParseUint(digits, 10, 32)
-		switch {
-		case err != nil && i == 0 && len(args) > 1: // a profile, which no longer matters
-		case err != nil:
-			return reg, false
-		case isSpace:
-			reg.space = ir.Some(uint32(n))
-		default:
-			reg.class, reg.number = arg[0], ir.Some(uint32(n+offset))
-		}
-	}
-	return reg, len(args) > 0
-}
-
-// bind makes v a resource. It takes the first register of its class, and moves that past itself.
-func (c *checker) bind(v *tree.Var, binding ir.Binding, registers []register) {
-	r := v.Type.Innermost().Resource
-	binding.Class = types.RegisterClass(r)
-	binding.CombinedSampler = binding.CombinedSampler || r.Combined
-	for i := range registers {
-		if reg := &registers[i]; reg.class == binding.Class || reg.class == 0 {
-			binding.Register, binding.Space = reg.number, reg.space
-			reg.number.N += uint32(v.Type.NumLeaves())
-			break
-		}
-	}
-	v.Storage, v.Binding = tree.Resource, &binding
-	c.program.Globals = append(c.program.Globals, v)
-}
-
 // splitExternal makes a struct with resources in it a static variable, whose value
 // is built from a resource for each of those and from a uniform for all the rest.
 func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Declarator) {
@@ -214,6 +137,9 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 		c.Errorf(d.At, "an array of structs needs a size")
 	}
 	registers := c.registers(d, ir.Resource{})
+	if c.Vulkan && len(registers) > 0 { // there, one register counts up over resources of every class
+		registers = []register{{number: registers[0].number, space: registers[0].space}}
+	}
 	var data tree.Expr
 	if rest := c.withoutObjects(v.Type); rest.NumLeaves() > 0 {
 		data = c.fieldValue(d.At, c.uniform(&tree.Var{Decor: v.Decor, Type: rest}, d))
@@ -225,7 +151,7 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 		case t.NumLeaves() == 0:
 		case !t.HoldsObject():
 			parts = append(parts, data)
-		case t.Innermost().Kind != types.KindStruct:
+		case t.Kind == types.KindObject || t.Innermost().Kind == types.KindObject && !c.Vulkan:
 			resource := &tree.Var{Type: t, Const: true}
 			resource.Name, resource.Pos = name, d.At
 			c.bind(resource, binding, registers)
@@ -241,7 +167,7 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 			}
 		}
 	}
-	walk(v.Type, c.scope.prefix+v.Name, data)
+	walk(v.Type, v.Name, data)
 	v.Storage, v.Init = tree.Static, &tree.Construct{Typed: tree.Typed{At: d.At, T: v.Type}, Args: parts}
 	c.program.Globals = append(c.program.Globals, v)
 }
@@ -277,50 +203,4 @@ func (c *checker) withoutObjects(t types.Type) types.Type {
 		}
 	}
 	return rest
-}
-
-// subobjectFields returns a letter for each field of a subobject: s for a string and n for a number.
-func subobjectFields(kind string) string {
-	switch kind {
-	case "GlobalRootSignature", "LocalRootSignature":
-		return "s"
-	case "SubobjectToExportsAssociation", "TriangleHitGroup":
-		return "ss"
-	case "ProceduralPrimitiveHitGroup":
-		return "sss"
-	case "StateObjectConfig", "RaytracingPipelineConfig":
-		return "n"
-	case "RaytracingShaderConfig", "RaytracingPipelineConfig1":
-		return "nn"
-	}
-	return ""
-}
-
-// subobjects records a declaration of ray tracing state, and reports whether it is one.
-func (c *checker) subobjects(decl *syntax.Vars) bool {
-	if !c.scope.namespace || decl.Type.Name == nil {
-		return false
-	}
-	kind := c.Text(decl.Type.Name.Sym)
-	fields := subobjectFields(kind)
-	if fields == "" || c.lookupType(c.scope, decl.Type.Name.Sym) != nil {
-		return false
-	}
-	for _, d := range decl.Names {
-		list, ok := d.Init.(*syntax.List)
-		if !ok || len(list.Items) != len(fields) {
-			c.Errorf(d.At, "a %s takes %d values in braces", kind, len(fields))
-			continue
-		}
-		s := ir.Subobject{Kind: kind, Name: c.Text(d.Name.Sym), Pos: d.At}
-		for i, item := range list.Items {
-			if fields[i] == 's' {
-				s.Strings = append(s.Strings, c.stringValue(item))
-			} else {
-				s.Numbers = append(s.Numbers, c.count(item))
-			}
-		}
-		c.program.Subobjects = append(c.program.Subobjects, s)
-	}
-	return true
 }

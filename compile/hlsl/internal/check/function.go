@@ -76,7 +76,7 @@ func (c *checker) newFunction(d *syntax.Func, s, home *scope) *function {
 }
 
 func (c *checker) function(d *syntax.Func) {
-	if strings.HasPrefix(c.Text(d.Name.Sym), "operator") && !isPlainName(c.Text(d.Name.Sym)) {
+	if isOperator := strings.ContainsAny(c.Text(d.Name.Sym), "+-*/%&|^~!=<>[(,"); isOperator {
 		c.needs(version2021, d.At, "operator overloads")
 	}
 	switch {
@@ -102,10 +102,6 @@ func (c *checker) function(d *syntax.Func) {
 			c.functionBody(f)
 		}
 	}
-}
-
-func isPlainName(name string) bool {
-	return name != "operator" && !strings.ContainsAny(name, "+-*/%&|^~!=<>[(,")
 }
 
 // defineMember checks the definition of a function outside its struct or namespace.
@@ -171,7 +167,7 @@ func (f *function) adopt(definition *function) {
 }
 
 func (c *checker) refuseDuplicate(f *function) {
-	if set, ok := f.scope.own(f.decl.Name.Sym).(*overloads); ok && c.Text(f.decl.Name.Sym) != "operator" {
+	if set, ok := f.scope.own(f.decl.Name.Sym).(*overloads); ok {
 		if first := set.funcs[slices.IndexFunc(set.funcs, f.matches)]; first != f {
 			c.redefinition(f.decl.Name, first.Pos)
 		}
@@ -215,7 +211,7 @@ var roleWords = [...]token.Sym{
 
 func (c *checker) parameter(p *syntax.Param) *tree.Var {
 	mods := p.Type.Mods
-	if mods&^syntax.DefaultRowMajor != 0 {
+	if mods != 0 {
 		c.refuse(p.Type, "a parameter", slices.Concat(interpolationWords[:], roleWords[:],
 			[]token.Sym{token.In, token.Out, token.InOut, token.Uniform, token.GroupShared})...)
 	}

@@ -92,7 +92,8 @@ func (c *checker) cost(f *function, s *site) (cost types.Cost, flaw int) {
 			cost += types.ConversionCost(arg, p.Type)
 		}
 		if p.Storage != tree.InParam {
-			if !c.converts(p.Type, arg) && !arg.Derives(p.Type) {
+			cut := arg.IsNumeric() && arg.NumLeaves() > p.Type.NumLeaves()
+			if cut || !c.converts(p.Type, arg) && !arg.Derives(p.Type) {
 				return 0, i
 			}
 			cost += types.ConversionCost(p.Type, arg)

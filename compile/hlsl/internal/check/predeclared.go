@@ -193,7 +193,7 @@ func (g *genericArgs) build() types.Type {
 			g.number(0, 0, 0)
 		}
 	}
-	r.RowMajor = elem.rowMajor()
+	r.RowMajor = g.rowMajor(elem)
 	if elem.mods.Has(token.UNorm) {
 		r.Norm = ir.UNorm
 	} else if elem.mods.Has(token.SNorm) {

@@ -133,7 +133,7 @@ func (c *checker) declare(name *syntax.Name, e entity) {
 			if e.Type == t.Type {
 				return
 			}
-		case variable, *field: // as in C, these may share a struct's name
+		case variable, *field, *overloads: // as in C, these may share a struct's name
 			if t.Kind == types.KindStruct && t.Name == c.qualified(name) {
 				old = nil
 			}

@@ -63,9 +63,6 @@ func (c *checker) intern(args []argument) (list *argList) {
 		c.lists = map[argList]*argList{}
 	}
 	for _, arg := range args {
-		if arg.Innermost().Kind != types.KindMatrix {
-			arg.mods &^= syntax.DefaultRowMajor
-		}
 		key := argList{list, arg}
 		if c.lists[key] == nil {
 			c.lists[key] = &key
@@ -251,7 +248,7 @@ func (c *checker) templateArguments(spelled []syntax.Expr) (args []argument, ok 
 func (c *checker) templateArgument(e syntax.Expr) argument {
 	name, _ := e.(*syntax.Name)
 	if t, ok := e.(*syntax.Type); ok {
-		if name = t.Name; name == nil || t.Mods&^syntax.DefaultRowMajor != 0 || t.Dims != nil || c.namesType(name) {
+		if name = t.Name; name == nil || t.Mods != 0 || t.Dims != nil || c.namesType(name) {
 			return argument{qualifiedType: c.typeOf(t)}
 		}
 		e = name

@@ -13,15 +13,14 @@ type qualifiedType struct {
 	mods syntax.Modifiers
 }
 
-// rowMajor reports whether the type is a row-major matrix or an array of them.
-func (q qualifiedType) rowMajor() bool {
-	return q.Innermost().Kind == types.KindMatrix && !q.mods.Has(token.ColumnMajor) &&
-		(q.mods.Has(token.RowMajorWord) || q.mods&syntax.DefaultRowMajor != 0)
+// rowMajor reports whether a type is a row-major matrix or an array of them.
+func (c *checker) rowMajor(q qualifiedType) bool {
+	return q.Innermost().Kind == types.KindMatrix && !q.mods.Has(token.ColumnMajor) && (q.mods.Has(token.RowMajor) || c.RowMajor)
 }
 
 // carried returns the modifiers that are part of a type, and not of a declaration.
 func carried() syntax.Modifiers {
-	return syntax.Modifier(token.Const, token.RowMajorWord, token.ColumnMajor, token.UNorm, token.SNorm, token.GloballyCoherent)
+	return syntax.Modifier(token.Const, token.RowMajor, token.ColumnMajor, token.UNorm, token.SNorm, token.GloballyCoherent)
 }
 
 // typeOf returns the type that t spells, which may be a struct that is not complete yet.
@@ -37,8 +36,14 @@ func (c *checker) typeOf(t *syntax.Type) qualifiedType {
 	default:
 		q = c.typeFrom(c.resolveType(t.Name), t.Name)
 	}
-	q.mods |= t.Mods & (carried() | syntax.DefaultRowMajor)
-	if t.Mods&^syntax.DefaultRowMajor != 0 && q.IsValid() {
+	orders := syntax.Modifier(token.RowMajor, token.ColumnMajor)
+	if t.Mods&orders != 0 {
+		q.mods &^= orders
+	}
+	if q.mods |= t.Mods & carried(); q.mods&orders == 0 && q.Innermost().Kind == types.KindMatrix {
+		q.mods |= t.Packing
+	}
+	if t.Mods != 0 && q.IsValid() {
 		q.Type = c.modified(t, q.Type)
 	}
 	q.Type = c.arrayOf(t.At, q.Type, t.Dims)
@@ -53,7 +58,7 @@ func (c *checker) modified(t *syntax.Type, base types.Type) types.Type {
 		fits  bool
 		what  string
 	}{
-		{syntax.Modifier(token.RowMajorWord, token.ColumnMajor), element.Kind == types.KindMatrix, "a matrix"},
+		{syntax.Modifier(token.RowMajor, token.ColumnMajor), element.Kind == types.KindMatrix, "a matrix"},
 		{syntax.Modifier(token.UNorm, token.SNorm), element.Scalar.IsFloat(), "a floating-point type"},
 		{syntax.Modifier(token.Unsigned), base.IsNumeric() && base.Scalar.IsInteger(), "an integer type"},
 		{syntax.Modifier(token.GloballyCoherent), element.Kind == types.KindObject && element.Resource.Writable, "a writable resource"},
@@ -132,7 +137,7 @@ func (c *checker) arrayOf(pos token.Pos, t types.Type, dims []syntax.Expr) types
 
 // refuse reports the modifiers of t, other than those of types, that are not allowed.
 func (c *checker) refuse(t *syntax.Type, where string, allowed ...token.Sym) {
-	always := carried() | syntax.DefaultRowMajor | syntax.Modifier(token.Unsigned, token.Precise, token.Volatile)
+	always := carried() | syntax.Modifier(token.Unsigned, token.Precise, token.Volatile)
 	if word := (t.Mods &^ always &^ syntax.Modifier(allowed...)).First(); word != token.None {
 		c.Errorf(t.At, "'%s' is not a valid modifier for %s", word.Spelling(), where)
 	}

@@ -55,7 +55,7 @@ func (c *checker) typedef(spelled *syntax.Type, t qualifiedType, d *syntax.Decla
 	if spelled.Record != nil && t.Name == anonymous {
 		t.Name = c.qualified(d.Name)
 	}
-	t.Type, t.mods = c.arrayOf(d.At, t.Type, d.Dims), t.mods&^syntax.DefaultRowMajor
+	t.Type = c.arrayOf(d.At, t.Type, d.Dims)
 	c.declare(d.Name, &typeName{d.At, t})
 }
 

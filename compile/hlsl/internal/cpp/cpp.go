@@ -14,7 +14,6 @@ type Config struct {
 	Files       fs.FS
 	IncludeDirs []string
 	Defines     []string // NAME, NAME=BODY or NAME(PARAMS)=BODY
-	RowMajor    bool
 }
 
 // Source is a file that was read.
@@ -41,15 +40,12 @@ type Preprocessor struct {
 	nesting  int // of arguments being expanded
 	counter  int
 
-	order token.Flags // RowMajor or nothing
+	order token.Flags // from #pragma pack_matrix
 }
 
 // New returns a preprocessor that knows the configured macros.
 func New(unit *token.Unit, config Config) *Preprocessor {
 	p := &Preprocessor{unit: unit, config: config, found: map[string]*Source{}, once: map[Source]bool{}}
-	if config.RowMajor {
-		p.order = token.RowMajor
-	}
 	p.defineDynamic()
 	var text strings.Builder
 	for _, define := range config.Defines {

@@ -167,10 +167,10 @@ func (p *Preprocessor) pragma(line []token.Token) {
 		p.once[identity(p.lexer.File.Name, p.lexer.File.Text)] = true
 	case "pack_matrix":
 		switch operand.Sym {
-		case token.RowMajorWord:
-			p.order = token.RowMajor
+		case token.RowMajor:
+			p.order = token.PackRows
 		case token.ColumnMajor:
-			p.order = 0
+			p.order = token.PackColumns
 		default:
 			p.unit.Warnf(line[0].Pos, "ignored-pragmas", "#pragma pack_matrix takes row_major or column_major, and is ignored")
 		}

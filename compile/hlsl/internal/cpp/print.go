@@ -16,14 +16,11 @@ func (p *Preprocessor) Print(tokens []token.Token) []byte {
 	var name string
 	var line int
 	var previous token.Token
-	if p.config.RowMajor {
-		previous.Flags = token.RowMajor
-	}
 	for _, t := range tokens[:len(tokens)-1] {
-		if (t.Flags^previous.Flags)&token.RowMajor != 0 {
+		if (t.Flags^previous.Flags)&(token.PackRows|token.PackColumns) != 0 {
 			order := token.ColumnMajor
-			if t.Flags&token.RowMajor != 0 {
-				order = token.RowMajorWord
+			if t.Flags&token.PackRows != 0 {
+				order = token.RowMajor
 			}
 			out, name = fmt.Appendf(out, "\n#pragma pack_matrix(%s)", order.Spelling()), ""
 		}

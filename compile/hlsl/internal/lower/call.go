@@ -40,9 +40,13 @@ func (f *function) invoke(source *tree.Func, args []place) *ir.Value {
 	switch {
 	case f.active[source]:
 		f.unit.Fatalf(f.Pos, "'%s' calls itself, and recursion is not allowed", source.Name)
+	case callee != nil:
+	case source.Body == nil && f.CanImport:
+		callee = f.module.NewFunction(f.unique(source.Name), f.linkedSignature(source))
+		f.instances[instance{source, string(key)}] = callee
 	case source.Body == nil:
 		f.unit.Fatalf(f.Pos, "'%s' is declared but not defined", source.Name)
-	case callee == nil:
+	default:
 		callee = f.define(source, args, values)
 		f.instances[instance{source, string(key)}] = callee
 	}
@@ -88,8 +92,8 @@ func (l *lowerer) define(source *tree.Func, args []place, values []*ir.Value) *i
 	return f.Func
 }
 
-// export adds a library function, whose out parameters are pointers and whose others are values.
-func (l *lowerer) export(source *tree.Func) {
+// linkedSignature is that of a function that libraries share: its in parameters are values, and the others pointers.
+func (l *lowerer) linkedSignature(source *tree.Func) *ir.Type {
 	var params []*ir.Type
 	for _, v := range source.Params {
 		t := l.typeOf(v.Type)
@@ -98,7 +102,11 @@ func (l *lowerer) export(source *tree.Func) {
 		}
 		params = append(params, t)
 	}
-	f := l.newBody(source.Name, l.module.FuncType(l.typeOf(source.Result), params...), source.Pos)
+	return l.module.FuncType(l.typeOf(source.Result), params...)
+}
+
+func (l *lowerer) export(source *tree.Func) {
+	f := l.newBody(source.Name, l.linkedSignature(source), source.Pos)
 	f.Func.Linkage = ir.External
 	var args []place
 	for i, param := range f.Func.Params {
@@ -146,7 +154,11 @@ func (f *function) call(e *tree.Call) *ir.Value {
 	for i, param := range e.Func.Params {
 		arg, t := f.place(e.Args[i]), e.Args[i].Type()
 		f.Pos = e.Args[i].Pos()
-		switch {
+		switch imported := e.Func.Body == nil; {
+		case imported && param.Storage == tree.InParam:
+			args[i] = held{arg.load(f)}
+		case imported:
+			args[i] = f.copyIn(arg, t, param.Type, param.Storage != tree.OutParam, &copies)
 		case param.Storage == tree.This:
 			args[i] = f.object(arg, e.Args[i], param, &copies)
 		case param.Storage == tree.InParam:
@@ -220,6 +232,9 @@ func (f *function) input(arg place, param *tree.Var, unaliased bool) place {
 		return arg
 	}
 	value := arg.load(f)
+	if param.Coherent {
+		cohere(value)
+	}
 	if !param.Written && param.Type.Kind == types.KindArray && !value.IsLocal() {
 		return f.readable(value)
 	}

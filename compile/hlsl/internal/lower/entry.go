@@ -249,8 +249,8 @@ func (w *wrapper) meshOutput(param *tree.Var) place {
 		count = &w.entry.MaxVertices
 	case token.Indices:
 		s.common.Name, s.common.Spelling = "indices", "indices"
-		corners := map[string]int{"line": 2, "triangle": 3}[w.entry.OutputTopology]
-		if t.Elem != types.Vector(types.Uint, corners) {
+		corners := 1 + slices.Index([]string{"point", "line", "triangle"}, w.entry.OutputTopology)
+		if t.Elem != types.VectorOrScalar(types.Uint, corners) {
 			w.unit.Fatalf(param.Pos, "the indices of a mesh of topology %s cannot be '%v'", w.entry.OutputTopology, t.Elem)
 		}
 		fallthrough

@@ -79,7 +79,7 @@ func (f *function) compute(e tree.Expr) *ir.Value {
 func (f *function) discard(e tree.Expr) { f.place(e) }
 
 func (f *function) assign(e *tree.Assign) (target place, result *ir.Value) {
-	value, target := f.value(e.Value), f.place(e.Target)
+	value, target := f.valueFor(declarationOf(e.Target), e.Value), f.place(e.Target)
 	f.Pos = e.At
 	var old *ir.Value
 	if e.Op != token.None {
@@ -196,4 +196,36 @@ func (f *function) either(condition *ir.Value, then, otherwise func() *ir.Value)
 	phi.AddIncoming(values[0], ends[0])
 	phi.AddIncoming(values[1], ends[1])
 	return phi
+}
+
+// valueFor is value for what a declaration receives. A heap entry is as coherent as that says.
+func (f *function) valueFor(decor *types.Decor, e tree.Expr) *ir.Value {
+	v := f.value(e)
+	if decor != nil && decor.Coherent {
+		cohere(v)
+	}
+	return v
+}
+
+func cohere(handle *ir.Value) {
+	if handle.GPU() == ir.HeapHandle {
+		handle.Flags |= ir.Volatile
+	} else if handle.Op == ir.OpPhi {
+		for _, side := range handle.Args {
+			cohere(side)
+		}
+	}
+}
+
+// declarationOf returns what is declared about the variable or field that an expression names, or nil.
+func declarationOf(e tree.Expr) *types.Decor {
+	switch e := e.(type) {
+	case *tree.Ref:
+		return &e.Var.Decor
+	case *tree.Field:
+		return &e.Field.Decor
+	case *tree.Index:
+		return declarationOf(e.X)
+	}
+	return nil
 }

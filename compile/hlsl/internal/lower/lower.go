@@ -21,6 +21,8 @@ type Config struct {
 	Shader ir.Shader // its stage, model and Native16Bit
 	Entry  string    // unless the stage is a library
 
+	CanImport     bool     // a function may be declared here and defined in another library
+	CountLeaves   bool     // a struct's semantic counts up by one for each leaf, however many rows that has
 	Plain         bool     // every variable stays in memory
 	Flags         ir.Flags // of float arithmetic
 	NarrowMinimum bool     // minimum-precision types have 16 bits, not 32
@@ -209,7 +211,7 @@ func (l *lowerer) finishSetup() {
 	for i := 0; i < len(l.pending); i++ { // a value may use further variables
 		v := l.pending[i]
 		f := l.procedure("init."+v.Name, v.Pos)
-		f.Store(f.value(v.Init), l.globals[v].Value)
+		f.Store(f.valueFor(&v.Decor, v.Init), l.globals[v].Value)
 		f.Ret()
 		initializers[v] = f.Func
 	}

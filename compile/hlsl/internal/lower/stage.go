@@ -119,8 +119,12 @@ func (s *splitter) node(t types.Type, decor types.Decor, from inherited) *stageN
 		}
 	case t.Innermost().Kind == types.KindStruct:
 		s.unit.Limit(decor.Pos, container.UnrollCount, t.Len)
-		for i := range t.Len {
-			node.parts = append(node.parts, s.element(t.Elem, decor, from, i))
+		start := len(*s.variables())
+		for range t.Len {
+			node.parts = append(node.parts, s.node(t.Elem, types.Decor{Member: decor.Member}, from))
+		}
+		if t.Len > 0 && from.semantic == nil {
+			s.numberCopies((*s.variables())[start:], t.Len)
 		}
 	default:
 		node.global = s.leaf(t, decor, own, from)
@@ -128,18 +132,21 @@ func (s *splitter) node(t types.Type, decor types.Decor, from inherited) *stageN
 	return node
 }
 
-// element splits element i of an array of structs. The semantics of its fields follow those of the element before.
-func (s *splitter) element(t types.Type, decor types.Decor, from inherited, i int) *stageNode {
-	variables := s.variables()
-	start := len(*variables)
-	node := s.node(t, types.Decor{Member: decor.Member}, from)
-	for _, g := range (*variables)[start:] {
-		if from.semantic == nil && i > 0 {
-			g.Semantic.Index += uint32(i * s.rows(g))
-			g.Semantic.Spelling = g.Semantic.Name + strconv.Itoa(int(g.Semantic.Index))
+// numberCopies makes the semantics of each of n elements of an array of structs follow those of the element before.
+func (s *splitter) numberCopies(variables []*ir.Global, n int) {
+	each := len(variables) / n
+	rows := map[int]int{} // that each field takes in one element
+	for _, g := range variables[:each] {
+		if g.Semantic.Field == 0 {
+			g.Semantic.Field = g.ID + 1
 		}
+		rows[g.Semantic.Field] += s.rows(g)
 	}
-	return node
+	for i, g := range variables[each:] {
+		g.Semantic.Field = variables[i%each].Semantic.Field
+		g.Semantic.Index += uint32((i/each + 1) * rows[g.Semantic.Field])
+		g.Semantic.Spelling = g.Semantic.Name + strconv.Itoa(int(g.Semantic.Index))
+	}
 }
 
 func (s *splitter) variables() *[]*ir.Global {
@@ -195,7 +202,9 @@ func (s *splitter) leaf(t types.Type, decor types.Decor, own ir.Semantic, from i
 		g.Flags |= ir.Precise
 	}
 	if name := from.semantic; name != nil {
-		name.Index += uint32(s.rows(g))
+		if name.Index++; !s.CountLeaves {
+			name.Index += uint32(s.rows(g) - 1)
+		}
 		name.Spelling = name.Name + strconv.Itoa(int(name.Index))
 	}
 	if from.location != nil {

@@ -78,9 +78,9 @@ func (f *function) declare(v *tree.Var) {
 	case v.Interpolated && !v.Written && tree.Root(v.Init) != nil && !tree.Root(v.Init).Written:
 		f.places[v] = f.place(v.Init)
 	case v.Written: // its value may refer to it
-		f.variable(v).store(f, f.value(v.Init))
+		f.variable(v).store(f, f.valueFor(&v.Decor, v.Init))
 	default:
-		f.bind(v, f.value(v.Init))
+		f.bind(v, f.valueFor(&v.Decor, v.Init))
 	}
 }
 
@@ -92,7 +92,7 @@ func (f *function) initializeOnce(v *tree.Var) {
 	pending := memory{f.guards[v].Value}
 	f.either(pending.load(f), func() *ir.Value {
 		pending.store(f, f.ConstBool(false))
-		f.Store(f.value(v.Init), f.global(v).Value)
+		f.Store(f.valueFor(&v.Decor, v.Init), f.global(v).Value)
 		return nil
 	}, nil)
 }
@@ -204,7 +204,7 @@ func (f *function) jump(s *tree.Jump) {
 		f.Ret()
 		f.Block = nil
 	default:
-		result := f.value(s.Value)
+		result := f.valueFor(&f.source.Decor, s.Value)
 		if f.source.Decor.Precise {
 			result = f.precise(result)
 		}

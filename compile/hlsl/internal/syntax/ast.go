@@ -98,12 +98,13 @@ type (
 	// Type is a type with its modifiers. One of Name, Record, Enum and Of is set.
 	Type struct {
 		Node
-		Mods   Modifiers
-		Name   *Name
-		Record *Record
-		Enum   *Enum
-		Of     Expr   // in __decltype
-		Dims   []Expr // in a cast or a template argument
+		Mods    Modifiers
+		Packing Modifiers // row_major or column_major, if a pragma is in effect
+		Name    *Name
+		Record  *Record
+		Enum    *Enum
+		Of      Expr   // in __decltype
+		Dims    []Expr // in a cast or a template argument
 	}
 )
 
@@ -122,9 +123,6 @@ func (*Type) expr()        {}
 
 // Modifiers is a set of the words for which token.Sym.IsModifier holds.
 type Modifiers uint64
-
-// DefaultRowMajor marks a type written where matrices are row major unless they say otherwise.
-const DefaultRowMajor Modifiers = 1 << 63
 
 // Modifier returns the set of the given words.
 func Modifier(words ...token.Sym) Modifiers {

@@ -109,6 +109,9 @@ func (p *parser) template(attrs []Attribute) Stmt {
 	t := &Template{Node: Node{p.take().Pos}}
 	var before []savedClass
 	p.angles(func() {
+		if p.tok.Sym == token.Template {
+			p.abandon("a template as a template's parameter is not supported")
+		}
 		param := &Param{}
 		param.At = p.tok.Pos
 		if end, _ := p.pastName(1); p.tok.Sym != token.Class && (p.tok.Sym != token.Typename || end > 2) {
@@ -145,8 +148,7 @@ func (p *parser) template(attrs []Attribute) Stmt {
 // typedDeclaration reads a function or variables. What it declares gets the given class.
 func (p *parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 	if p.tok.Sym == token.Operator && p.peek(1).Kind == token.Ident {
-		name := &Name{Node: Node{p.take().Pos}, Sym: OperatorName(p.unit, token.None)}
-		return p.function(attrs, p.typeSpecifier(0), name)
+		p.abandon("HLSL has no conversion operators")
 	}
 	t := p.typeSpecifier(class)
 	vars := &Vars{Node: t.Node, Attrs: append(attrs, p.attributes()...), Type: t}

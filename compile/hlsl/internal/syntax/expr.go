@@ -240,7 +240,7 @@ func (p *parser) identifier() *Name {
 }
 
 // OperatorName returns the name of the functions that overload an operator. Calls and
-// subscripts go by their opening bracket, and conversions by token.None.
+// subscripts go by their opening bracket.
 func OperatorName(unit *token.Unit, op token.Sym) token.Sym {
 	name := "operator" + op.Spelling()
 	if op == token.LParen || op == token.LBracket {

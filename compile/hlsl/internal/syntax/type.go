@@ -33,8 +33,10 @@ func (p *parser) modifiers() Modifiers {
 func (p *parser) typeSpecifier(class Class) *Type {
 	t := &Type{Mods: p.modifiers()}
 	t.At = p.tok.Pos
-	if p.tok.Flags&token.RowMajor != 0 {
-		t.Mods |= DefaultRowMajor
+	if p.tok.Flags&token.PackRows != 0 {
+		t.Packing = Modifier(token.RowMajor)
+	} else if p.tok.Flags&token.PackColumns != 0 {
+		t.Packing = Modifier(token.ColumnMajor)
 	}
 	switch sym := p.tok.Sym; {
 	case sym == token.Struct || sym == token.Class || sym == token.Interface && isName(p.peek(1)):

@@ -32,7 +32,8 @@ const (
 	LineStart Flags = 1 << iota
 	AfterSpace
 	Painted  // names a macro that must not expand here, ever
-	RowMajor // matrices declared here are row major unless they say otherwise
+	PackRows // #pragma pack_matrix is in effect, like the next
+	PackColumns
 )
 
 // Sym is an interned spelling. Punctuation and the words of the grammar have fixed numbers.
@@ -135,7 +136,7 @@ const (
 	NoInterpolation
 	NoPerspective
 	Out
-	RowMajorWord
+	RowMajor
 	SNorm
 	Static
 	Typedef

@@ -68,8 +68,9 @@ type Field struct {
 // Decor is what a declaration says besides its type.
 type Decor struct {
 	ir.Member
-	Varying *ir.Semantic // its semantic, interpolation and location, if it states any
-	Precise bool
+	Varying  *ir.Semantic // its semantic, interpolation and location, if it states any
+	Precise  bool
+	Coherent bool
 }
 
 // The types that have no parameters.
