@@ -44,6 +44,8 @@ func (job *dxcJob) languageOptions() []option {
 		{"WX Werror", "", false, "treat warnings as errors", enable(&o.WarningsAsErrors)},
 		{"no-warnings w", "", false, "print no warnings", enable(&o.NoWarnings)},
 		{"W", "NAME", true, "", job.warningGroup},
+		{names: "encoding fdiagnostics-format ferror-limit", value: "VALUE"},
+		{names: "Qstrip_priv Zsb enable-payload-qualifiers disable-payload-qualifiers"},
 		{names: "nologo Ges Gfa Gfp Vd Cc Ni No Lx Qunused-arguments enable_unbounded_descriptor_tables " +
 			"ffinite-math-only fnew-inlining-behavior enable-lifetime-markers disable-lifetime-markers " +
 			"fdiagnostics-show-option fno-diagnostics-show-option fno-color-diagnostics fdisable-loc-tracking"},

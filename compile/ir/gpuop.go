@@ -146,9 +146,8 @@ const (
 	UpdateCounter // 1 gives the old count, -1 the new
 	BufferSize    // in elements, or bytes if raw
 	BufferStride
-	BufferStatus // the residency status of an element, or of a byte offset if raw
-	AddressLoad  // a scalar or vector at a 64-bit device address, aligned to its components
-	AddressStore
+	BufferStatus   // the residency status of an element, or of a byte offset if raw
+	AddressPointer // to what lies at a 64-bit device address, laid out as in a structured buffer
 
 	// Textures and typed buffers. A coordinate includes the array layer. A read gives the
 	// handle's element type (a float if it compares, four components if it gathers), or a

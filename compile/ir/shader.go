@@ -39,10 +39,19 @@ type Shader struct {
 	Entries      []*Entry
 	Strings      []string // the formats of Printf
 	Subobjects   []Subobject
+	Instructions []Instruction
 
 	// Extensions and Capabilities are what [[vk::ext_extension]] and [[vk::ext_capability]] ask for.
 	Extensions   []string
 	Capabilities []uint32
+}
+
+// Instruction says that a call of a declared function is one SPIR-V instruction, on the same operands.
+type Instruction struct {
+	Func     string
+	Opcode   uint32
+	Set      string   // the extended instruction set, if any
+	Literals []uint32 // the positions of the arguments that are written as numbers and not as ids
 }
 
 // Subobject is a piece of ray tracing pipeline state that a library declares.

@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -22,13 +23,48 @@ func (e *emitter) bufferPointer(handle, index *ir.Value) *place {
 	return p
 }
 
-// devicePointer turns a 64-bit address into a pointer to a scalar or vector.
-func (e *emitter) devicePointer(address *ir.Value, t *ir.Type) (pointer id, alignment uint32) {
-	if e.require(spv.CapabilityPhysicalStorageBufferAddresses); t.Scalar().Bits == 16 {
+// devicePointer returns the place of the t at a 64-bit address.
+func (e *emitter) devicePointer(address *ir.Value, t *ir.Type) *place {
+	e.require(spv.CapabilityPhysicalStorageBufferAddresses)
+	if scalarSizes(t)&2 != 0 {
 		e.require(spv.CapabilityStorageBuffer16BitAccess)
 	}
-	pointerType := e.pointerType(spv.StorageClassPhysicalStorageBuffer, e.typeID(t))
-	return e.raw(spv.OpConvertUToPtr, pointerType, e.of(address)), uint32(t.Scalar().Bits / 8)
+	_, _, storage := e.Layout.rules()
+	p, whole := &place{class: spv.StorageClassPhysicalStorageBuffer, form: form{rule: storage}}, t
+	if t.Kind != ir.Struct && t.Holds(ir.Matrix) { // only a member can say how a matrix is laid out
+		whole = e.m.Tuple(t)
+	}
+	p.base = e.raw(spv.OpConvertUToPtr, e.pointerType(p.class, e.typeIn(whole, p.form)), e.of(address))
+	if whole != t {
+		return e.step(p, whole, e.m.Const32(0))
+	}
+	return p
+}
+
+// scalarSizes returns the union of the sizes in bytes of t's scalars in a buffer.
+func scalarSizes(t *ir.Type) (sizes uint32) {
+	switch {
+	case t.IsBool():
+		return 4
+	case t.Kind == ir.Struct:
+		for _, field := range t.Fields {
+			sizes |= scalarSizes(field)
+		}
+		return sizes
+	case t.IsComposite():
+		return scalarSizes(t.Elem)
+	}
+	return uint32(t.Bits / 8)
+}
+
+// access returns the operands of a load or store of the t at p. Through a device
+// address they must state an alignment, and that of the largest scalar always holds.
+func (e *emitter) access(p *place, t *ir.Type, stored ...id) []uint32 {
+	operands := append([]uint32{e.address(p, t)}, stored...)
+	if p.class == spv.StorageClassPhysicalStorageBuffer {
+		return append(operands, uint32(spv.MemoryAccessAligned), 1<<bits.Len32(scalarSizes(t)>>1))
+	}
+	return operands
 }
 
 func (e *emitter) bufferSize(v *ir.Value) id {

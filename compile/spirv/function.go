@@ -253,15 +253,51 @@ func (e *emitter) instruction(v *ir.Value) value {
 }
 
 func (e *emitter) call(v *ir.Value) value {
-	operands := []uint32{e.function(v.Callee())}
-	for _, arg := range v.CallArgs() {
-		if arg.Type.Kind == ir.Pointer {
-			operands = append(operands, e.address(e.placeOf(arg), arg.Type.Elem))
-		} else {
-			operands = append(operands, e.of(arg))
+	for _, in := range e.m.Shader.Instructions {
+		if in.Func == v.Callee().Name {
+			return value{id: e.inlineInstruction(in, v)}
 		}
 	}
+	operands := []uint32{e.function(v.Callee())}
+	for _, arg := range v.CallArgs() {
+		operands = append(operands, e.argument(arg))
+	}
 	return value{id: e.op(spv.OpFunctionCall, v.Type, operands...)}
+}
+
+func (e *emitter) argument(arg *ir.Value) id {
+	switch arg.Type.Kind {
+	case ir.Pointer:
+		return e.address(e.placeOf(arg), arg.Type.Elem)
+	case ir.Handle:
+		return e.descriptor(e.placeOf(arg))
+	}
+	return e.of(arg)
+}
+
+// inlineInstruction emits the instruction that the source spells out for a call.
+func (e *emitter) inlineInstruction(in ir.Instruction, call *ir.Value) id {
+	op, operands := spv.Op(in.Opcode), []uint32(nil)
+	if in.Set != "" {
+		op, operands = spv.OpExtInst, []uint32{e.intern(spv.OpExtInstImport, 0, spv.AppendString(nil, in.Set)...), in.Opcode}
+	}
+	for i, arg := range call.CallArgs() {
+		switch {
+		case !slices.Contains(in.Literals, uint32(i)):
+			operands = append(operands, e.argument(arg))
+		case arg.Op != ir.OpConst:
+			e.failf(call.Pos, "argument %d is a literal operand, so it must be a constant scalar", i+1)
+		case arg.Type.Bits == 64:
+			operands = append(operands, uint32(arg.Imm), uint32(arg.Imm>>32))
+		default:
+			operands = append(operands, uint32(arg.Imm))
+		}
+	}
+	if call.Type.Kind == ir.Void && op != spv.OpExtInst {
+		e.do(op, operands...)
+		return 0
+	}
+	return e.op(op, call.Type, operands...)
 }
 
 // firstEdges visits a phi's edges, but only the first from each block.

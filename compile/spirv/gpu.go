@@ -84,6 +84,8 @@ func (e *emitter) gpu(v *ir.Value) value {
 		return value{place: p, nonUniform: p.nonUniform}
 	case op == ir.BufferPointer:
 		return value{place: e.bufferPointer(v.Args[0], v.Operand("index"))}
+	case op == ir.AddressPointer:
+		return value{place: e.devicePointer(v.Args[0], v.Type.Elem)}
 	case op == ir.TexelPointer:
 		return value{place: e.texelPointer(v)}
 	}
@@ -108,14 +110,8 @@ func (e *emitter) otherGPU(v *ir.Value) id {
 		return e.bufferSize(v)
 	case ir.BufferStride:
 		return e.bufferStride(v)
-	case ir.AddressLoad:
-		pointer, alignment := e.devicePointer(v.Args[0], v.Type)
-		return e.op(spv.OpLoad, v.Type, pointer, uint32(spv.MemoryAccessAligned), alignment)
 	case ir.ReadClock:
 		return e.op(spv.OpReadClockKHR, v.Type, e.index(v.Args[0]))
-	case ir.AddressStore:
-		pointer, alignment := e.devicePointer(v.Args[0], v.Args[1].Type)
-		e.do(spv.OpStore, pointer, e.of(v.Args[1]), uint32(spv.MemoryAccessAligned), alignment)
 	case ir.Printf:
 		e.printf(e.m.Shader.Strings[v.Args[0].Imm], v.Args[1])
 	case ir.Discard:

@@ -262,7 +262,7 @@ func (e *emitter) load(p *place, t *ir.Type) value {
 	case t.Holds(ir.Handle):
 		e.failf(e.v.Pos, "SPIR-V cannot copy a ray query, or keep a resource in a variable")
 	}
-	return value{id: e.relax(e.raw(spv.OpLoad, e.typeAt(p, t), e.address(p, t)), t), form: p.form}
+	return value{id: e.relax(e.raw(spv.OpLoad, e.typeAt(p, t), e.access(p, t)...), t), form: p.form}
 }
 
 func (e *emitter) store(x *ir.Value, p *place) {
@@ -271,12 +271,12 @@ func (e *emitter) store(x *ir.Value, p *place) {
 	case p.row != 0:
 		for i := range x.Type.Len {
 			lane := e.convert(e.extract(e.of(x), x.Type, i), x.Type.Elem, form{}, p.form)
-			e.do(spv.OpStore, e.address(e.step(p, x.Type, e.m.Const32(i)), x.Type.Elem), lane)
+			e.do(spv.OpStore, e.access(e.step(p, x.Type, e.m.Const32(i)), x.Type.Elem, lane)...)
 		}
 	case x.IsLocal() || p.form.reshapes(x.Type):
 		stored := e.convert(e.of(x), x.Type, form{}, p.form)
-		e.do(spv.OpStore, e.address(p, x.Type), stored)
+		e.do(spv.OpStore, e.access(p, x.Type, stored)...)
 	default:
-		e.do(spv.OpStore, e.address(p, x.Type), e.constant(x, p.form))
+		e.do(spv.OpStore, e.access(p, x.Type, e.constant(x, p.form))...)
 	}
 }

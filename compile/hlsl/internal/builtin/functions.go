@@ -268,6 +268,7 @@ var functions = [...]Row{
 
 	// Vulkan only.
 	{"printf", "void(string format, ... arguments)", code(printf)},
+	{"vk::ext_execution_mode", "void(uint mode, ... literals)", code(executionMode)},
 	{"vk::ReadClock", "uint64_t(uint scope)", gpu(ir.ReadClock)},
 	{"vk::RawBufferLoad", "X(uint64_t address, uint alignment?)", code(addressLoad)},
 	{"vk::RawBufferStore", "void(uint64_t address, X value, uint alignment?)", code(addressStore)},

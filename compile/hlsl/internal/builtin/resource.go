@@ -109,54 +109,34 @@ func consumeElement(c *Call) *ir.Value {
 	return c.Load(c.Type, c.element(handle, c.GPU(ir.UpdateCounter, c.Uint, handle, c.Const32(-1))))
 }
 
+func addressLoad(c *Call) *ir.Value { return c.Load(c.Type, c.AtAddress(c.Args[0], c.Type)) }
+
+func addressStore(c *Call) *ir.Value {
+	return c.Store(c.Args[1], c.AtAddress(c.Args[0], c.Args[1].Type))
+}
+
 // rawAccess moves data laid out as types.Type.Size says, one scalar or vector at a time.
 type rawAccess struct {
 	*Call
-	base  *ir.Value // the address of the whole
-	load  func(address *ir.Value, t *ir.Type) *ir.Value
-	store func(address, v *ir.Value)
+	handle *ir.Value
 }
 
-func (c *Call) rawBuffer() rawAccess {
+func rawLoad(c *Call) *ir.Value {
 	handle := c.Receiver()
 	c.giveResidency(handle)
-	return rawAccess{
-		c, c.Args[0],
-		func(address *ir.Value, t *ir.Type) *ir.Value { return c.GPU(ir.RawLoad, t, handle, address) },
-		func(address, v *ir.Value) { c.GPU(ir.RawStore, c.Void, handle, address, v) },
-	}
-}
-
-// deviceMemory promises each piece the alignment of its components, whatever the call says of the whole.
-func (c *Call) deviceMemory() rawAccess {
-	return rawAccess{
-		c, c.Args[0],
-		func(address *ir.Value, t *ir.Type) *ir.Value { return c.GPU(ir.AddressLoad, t, address) },
-		func(address, v *ir.Value) { c.GPU(ir.AddressStore, c.Void, address, v) },
-	}
-}
-
-func rawLoad(c *Call) *ir.Value { return c.rawBuffer().read(c.Sig.Result, c.Type, 0, c.RawRowMajor()) }
-
-func addressLoad(c *Call) *ir.Value {
-	return c.deviceMemory().read(c.Sig.Result, c.Type, 0, c.RawRowMajor())
+	return rawAccess{c, handle}.read(c.Sig.Result, c.Type, 0, c.RawRowMajor())
 }
 
 func rawStore(c *Call) *ir.Value {
-	c.rawBuffer().write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor())
-	return nil
-}
-
-func addressStore(c *Call) *ir.Value {
-	c.deviceMemory().write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor())
+	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor())
 	return nil
 }
 
 func (a rawAccess) address(offset int) *ir.Value {
 	if offset == 0 {
-		return a.base
+		return a.Args[0]
 	}
-	return a.OperateWith(token.Plus, a.base, float64(offset))
+	return a.OperateWith(token.Plus, a.Args[0], float64(offset))
 }
 
 // stored returns the type that a scalar or vector has in memory.
@@ -191,7 +171,7 @@ func (a rawAccess) read(t types.Type, as *ir.Type, offset int, rowMajor bool) *i
 			return a.read(t, as.Part(i), offset+at, rowMajor)
 		})
 	}
-	return a.Convert(a.load(a.address(offset), a.stored(as)), as)
+	return a.Convert(a.GPU(ir.RawLoad, a.stored(as), a.handle, a.address(offset)), as)
 }
 
 func (a rawAccess) write(t types.Type, v *ir.Value, offset int, rowMajor bool) {
@@ -204,6 +184,6 @@ func (a rawAccess) write(t types.Type, v *ir.Value, offset int, rowMajor bool) {
 			a.write(t, a.Part(v, i), offset+at, rowMajor)
 		}
 	default:
-		a.store(a.address(offset), a.Convert(v, a.stored(v.Type)))
+		a.GPU(ir.RawStore, a.Void, a.handle, a.address(offset), a.Convert(v, a.stored(v.Type)))
 	}
 }

@@ -55,6 +55,25 @@ func (c *Call) property(op ir.GPUOp, constants ...*ir.Value) *ir.Value {
 	return c.transposed(c.apply(op, constants...))
 }
 
+// entry returns the entry point that is being lowered, which is blank in an exported function.
+func (c *Call) entry() *ir.Entry {
+	if n := len(c.Shader.Entries); n > 0 {
+		return c.Shader.Entries[n-1]
+	}
+	return &ir.Entry{}
+}
+
+func executionMode(c *Call) *ir.Value {
+	var words []uint32
+	for _, arg := range c.Args {
+		if words = append(words, uint32(arg.Imm)); arg.Op != ir.OpConst {
+			c.Errorf("the arguments of %s must be constant scalars", c.Sig.Name)
+		}
+	}
+	c.entry().Modes = append(c.entry().Modes, ir.ExecutionMode{Mode: words[0], Literals: words[1:]})
+	return nil
+}
+
 func printf(c *Call) *ir.Value {
 	var fields []*ir.Type
 	for _, arg := range c.Args[1:] {

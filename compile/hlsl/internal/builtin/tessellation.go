@@ -7,12 +7,10 @@ import (
 
 // partitioning returns that of the hull shader that is being lowered.
 func (c *Call) partitioning() string {
-	entries := c.Shader.Entries
-	if n := len(entries); n > 0 && entries[n-1].Stage == ir.Hull {
-		return entries[n-1].Partitioning
+	if c.entry().Stage != ir.Hull {
+		c.Errorf("%s can only be used in a hull shader", c.Sig.Name)
 	}
-	c.Errorf("%s can only be used in a hull shader", c.Sig.Name)
-	return ""
+	return c.entry().Partitioning
 }
 
 // clampFactor keeps a tessellation factor in the range that the partitioning allows.

@@ -20,7 +20,7 @@ var attributes = [...]struct {
 	least, most int
 }{
 	{"branch", 0, 0}, {"flatten", 0, 0}, {"unroll", 0, 1}, {"loop", 0, 0}, {"fastopt", 0, 0},
-	{"allow_uav_condition", 0, 0}, {"forcecase", 0, 0}, {"call", 0, 0}, {"noinline", 0, 0},
+	{"allow_uav_condition", 0, 0}, {"forcecase", 0, 0}, {"call", 0, 0}, {"noinline", 0, 0}, {"maybe_unused", 0, 0},
 	{"shader", 1, 1}, {"numthreads", 3, 3}, {"wavesize", 1, 3}, {"earlydepthstencil", 0, 0}, {"rootsignature", 1, 1},
 	{"maxvertexcount", 1, 1}, {"instance", 1, 1}, {"domain", 1, 1}, {"partitioning", 1, 1}, {"outputtopology", 1, 1},
 	{"outputcontrolpoints", 1, 1}, {"patchconstantfunc", 1, 1}, {"maxtessfactor", 1, 1},
@@ -29,7 +29,8 @@ var attributes = [...]struct {
 	{"vk::combinedImageSampler", 0, 0}, {"vk::constant_id", 1, 1}, {"vk::location", 1, 1}, {"vk::index", 1, 1},
 	{"vk::builtin", 1, 1}, {"vk::offset", 1, 1}, {"vk::ext_builtin_input", 1, 1}, {"vk::ext_builtin_output", 1, 1},
 	{"vk::ext_extension", 1, 1}, {"vk::ext_capability", 1, 1}, {"vk::spvexecutionmode", 1, 1},
-	{"waveopsincludehelperlanes", 0, 0},
+	{"vk::ext_instruction", 1, 2}, {"vk::ext_literal", 0, 0}, {"vk::aliased_pointer", 0, 0},
+	{"vk::ext_reference", 0, 0}, {"waveopsincludehelperlanes", 0, 0},
 }
 
 // executionMode returns the SPIR-V execution mode that an attribute with no arguments stands for, or 0.
@@ -278,6 +279,10 @@ func (c *checker) entryAttribute(e *tree.Attributes, a syntax.Attribute) {
 		e.MaxTessFactor = float32(math.Float64frombits(bits))
 	case "waveopsincludehelperlanes":
 		e.HelperLanes = true
+	case "vk::ext_instruction":
+		if e.Instruction = (&ir.Instruction{Opcode: c.count(a.Args[0])}); len(a.Args) > 1 {
+			e.Instruction.Set = c.stringValue(a.Args[1])
+		}
 	case "vk::spvexecutionmode":
 		e.Modes = append(e.Modes, ir.ExecutionMode{Mode: c.count(a.Args[0])})
 	default:

@@ -132,6 +132,9 @@ func (c *checker) methodCall(object tree.Expr, name *syntax.Name, spelled []synt
 		}
 	case types.KindInvalid:
 	default:
+		if t.Kind == types.KindAddress && text == "Get" && len(spelled) == 0 && c.complete(name.At, t.Elem) {
+			return contents(object)
+		}
 		return c.fail(name.At, "no method named '%s' in '%v'", text, t)
 	}
 	return bad(name.At)
@@ -207,6 +210,9 @@ func (c *checker) callFunction(pos token.Pos, f *function, object tree.Expr, arg
 			arg = c.convert(args[i], p.Type)
 		default:
 			arg = c.outArgument(args[i], p.Type)
+		}
+		if v := tree.Root(arg); v != nil && p.Reference && !v.Const {
+			v.Written = true
 		}
 		if p.Interpolated {
 			markInterpolated(arg)

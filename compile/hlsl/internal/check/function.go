@@ -236,6 +236,10 @@ func (c *checker) parameter(p *syntax.Param) *tree.Var {
 	if t.Kind == types.KindString {
 		c.Errorf(p.At, "a parameter cannot be a string")
 	}
+	for _, a := range c.quietly(p.Attrs) {
+		v.Literal = v.Literal || a.Name == "vk::ext_literal"
+		v.Reference = v.Reference || a.Name == "vk::ext_reference"
+	}
 	if p.Init != nil {
 		v.Init = c.initializer(p.Init, v.Type)
 	}

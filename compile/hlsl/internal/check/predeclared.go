@@ -15,19 +15,23 @@ func Classify(name string) syntax.Class {
 	if _, ok := types.Numeric(name, true); ok || name == "void" || name == "string" || structFields(name) != "" {
 		return syntax.IsType
 	}
-	if isGeneric(name) || strings.HasPrefix(name, "S") && isGeneric("vk::"+name) {
+	if isGeneric(name) || name == "BufferPointer" || strings.HasPrefix(name, "S") && isGeneric("vk::"+name) {
 		return syntax.IsType | syntax.IsTemplate
 	}
 	switch name {
-	case "Load", "Store", "RawBufferLoad", "RawBufferStore":
+	case "SpirvType", "SpirvOpaqueType", "Literal", "integral_constant": // so that the checker can name them as unsupported
+		return syntax.IsType | syntax.IsTemplate
+	case "Load", "Store", "RawBufferLoad", "RawBufferStore", "static_pointer_cast", "reinterpret_pointer_cast":
 		return syntax.IsTemplate
 	}
 	return 0
 }
 
+const addressName = "vk::BufferPointer"
+
 func isGeneric(name string) bool {
 	switch name {
-	case "vector", "matrix", "InputPatch", "OutputPatch", "PointStream", "LineStream", "TriangleStream":
+	case "vector", "matrix", "InputPatch", "OutputPatch", "PointStream", "LineStream", "TriangleStream", addressName:
 		return true
 	}
 	_, _, ok := types.ObjectNamed(name)
@@ -68,6 +72,8 @@ func (c *checker) predeclared(name string) entity {
 		return named(c.predeclaredStruct(name))
 	case isGeneric(name):
 		return &genericType{name}
+	case name == "vk::static_pointer_cast" || name == "vk::reinterpret_pointer_cast":
+		return &genericType{addressName} // to call one is to construct a pointer
 	case c.Vulkan && name == "vk":
 		return &scope{prefix: "vk::", namespace: true, predeclares: true}
 	case c.Vulkan && strings.HasPrefix(name, "SubpassInput"):
@@ -157,7 +163,20 @@ func isTexel(t types.Type) bool {
 }
 
 func isData(t types.Type) bool {
-	return !t.HoldsObject() && (t.IsNumeric() || t.IsAggregate() || t.Kind == types.KindEnum)
+	return !t.HoldsObject() && (t.IsAggregate() || t.Scalar != types.NoScalar)
+}
+
+// address makes a pointer, whose pointee may be incomplete so that a struct can point to its own kind.
+// Its alignment is only a promise that would allow faster code, so it is dropped.
+func (g *genericArgs) address() types.Type {
+	if len(g.args) == 0 || g.args[0].isValue || !isData(g.args[0].Type) {
+		g.fail("'%s' must point to a type with no object in it", g.name)
+		return types.Invalid
+	}
+	t := g.table.Intern(types.KindAddress, types.Def{Name: g.name, Elem: g.args[0].Type, Resource: ir.Resource{Writable: true}})
+	g.args = g.args[1:]
+	g.number(0, 0, 1<<16)
+	return t.With(types.Uint64)
 }
 
 const maxControlPoints = 32
@@ -173,6 +192,8 @@ func (g *genericArgs) build() types.Type {
 	case "InputPatch", "OutputPatch":
 		elem := g.typ(types.Invalid, data, isData).Type
 		return g.table.Intern(types.KindArray, types.Def{Patch: g.name, Elem: elem, Len: g.number(0, 1, maxControlPoints)})
+	case addressName:
+		return g.address()
 	case "PointStream", "LineStream", "TriangleStream":
 		return g.table.Intern(types.KindStream, types.Def{Name: g.name, Elem: g.typ(types.Invalid, data, isData).Type})
 	}

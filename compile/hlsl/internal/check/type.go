@@ -29,6 +29,8 @@ func (c *checker) typeOf(t *syntax.Type) qualifiedType {
 	switch {
 	case t.Record != nil:
 		q.Type = c.record(t.Record)
+	case t.Tagged && t.Name.Scope == nil && c.lookupType(c.scope, t.Name.Sym) == nil:
+		q.Type = c.record(&syntax.Record{Node: t.Node, Name: t.Name})
 	case t.Enum != nil:
 		q.Type = c.enum(t.Enum)
 	case t.Of != nil:

@@ -215,3 +215,8 @@ func (b Builder) NotZero(v *ir.Value) *ir.Value {
 	}
 	return b.Compare(ByClass(v.Type, ir.FUNE, ir.NE, ir.NE), v, b.Number(v.Type, 0))
 }
+
+// AtAddress returns a pointer to the t at a device address.
+func (b Builder) AtAddress(address *ir.Value, t *ir.Type) *ir.Value {
+	return b.GPU(ir.AddressPointer, b.Pointer(t, ir.SpaceBuffer), address)
+}

@@ -2,9 +2,7 @@ package lower
 
 import (
 	"encoding/binary"
-	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/hlsl/internal/builtin"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -40,14 +38,8 @@ func (f *function) invoke(source *tree.Func, args []place) *ir.Value {
 	switch {
 	case f.active[source]:
 		f.unit.Fatalf(f.Pos, "'%s' calls itself, and recursion is not allowed", source.Name)
-	case callee != nil:
-	case source.Body == nil && f.CanImport:
-		callee = f.module.NewFunction(f.unique(source.Name), f.linkedSignature(source))
-		f.instances[instance{source, string(key)}] = callee
-	case source.Body == nil:
-		f.unit.Fatalf(f.Pos, "'%s' is declared but not defined", source.Name)
-	default:
-		callee = f.define(source, args, values)
+	case callee == nil:
+		callee = f.instantiate(source, args, values)
 		f.instances[instance{source, string(key)}] = callee
 	}
 	if result := f.Call(callee, values...); source.Result.Kind != types.KindVoid {
@@ -56,18 +48,41 @@ func (f *function) invoke(source *tree.Func, args []place) *ir.Value {
 	return nil
 }
 
-// define lowers a function for arguments like these, of which values are those that are passed.
-func (l *lowerer) define(source *tree.Func, args []place, values []*ir.Value) *ir.Function {
+// instantiate makes a function for arguments like these, of which values are those that are passed.
+func (f *function) instantiate(source *tree.Func, args []place, values []*ir.Value) *ir.Function {
 	params := make([]*ir.Type, len(values))
 	for i, v := range values {
 		params[i] = v.Type
 	}
-	f := l.newBody(source.Name, l.module.FuncType(l.typeOf(source.Result), params...), source.Pos)
+	signature := f.FuncType(f.typeOf(source.Result), params...)
+	var instruction *ir.Instruction
+	if source.Attributes != nil {
+		f.need(source.Attributes.Needs)
+		instruction = source.Attributes.Instruction
+	}
+	if source.Body != nil {
+		return f.define(source, signature, args)
+	}
+	if instruction == nil && !f.CanImport {
+		f.unit.Fatalf(f.Pos, "'%s' is declared but not defined", source.Name)
+	}
+	declared := f.NewFunction(f.unique(source.Name), signature)
+	if instruction != nil {
+		in := ir.Instruction{Func: declared.Name, Opcode: instruction.Opcode, Set: instruction.Set}
+		for i, param := range source.Params {
+			if param.Literal {
+				in.Literals = append(in.Literals, uint32(i))
+			}
+		}
+		f.module.Shader.Instructions = append(f.module.Shader.Instructions, in)
+	}
+	return declared
+}
+
+func (l *lowerer) define(source *tree.Func, signature *ir.Type, args []place) *ir.Function {
+	f := l.newBody(source.Name, signature, source.Pos)
 	f.source, l.active[source] = source, true
 	l.unit.Limit(source.Pos, container.SyntaxDepth, len(l.active))
-	if source.Attributes != nil {
-		l.need(source.Attributes.Needs)
-	}
 	next := f.Func.Params
 	for i, v := range source.Params {
 		switch args[i].(type) {
@@ -92,8 +107,8 @@ func (l *lowerer) define(source *tree.Func, args []place, values []*ir.Value) *i
 	return f.Func
 }
 
-// linkedSignature is that of a function that libraries share: its in parameters are values, and the others pointers.
-func (l *lowerer) linkedSignature(source *tree.Func) *ir.Type {
+// export adds a library function, whose in parameters are values and whose others are pointers.
+func (l *lowerer) export(source *tree.Func) {
 	var params []*ir.Type
 	for _, v := range source.Params {
 		t := l.typeOf(v.Type)
@@ -102,11 +117,7 @@ func (l *lowerer) linkedSignature(source *tree.Func) *ir.Type {
 		}
 		params = append(params, t)
 	}
-	return l.module.FuncType(l.typeOf(source.Result), params...)
-}
-
-func (l *lowerer) export(source *tree.Func) {
-	f := l.newBody(source.Name, l.linkedSignature(source), source.Pos)
+	f := l.newBody(source.Name, l.module.FuncType(l.typeOf(source.Result), params...), source.Pos)
 	f.Func.Linkage = ir.External
 	var args []place
 	for i, param := range f.Func.Params {
@@ -155,6 +166,10 @@ func (f *function) call(e *tree.Call) *ir.Value {
 		arg, t := f.place(e.Args[i]), e.Args[i].Type()
 		f.Pos = e.Args[i].Pos()
 		switch imported := e.Func.Body == nil; {
+		case imported && param.Reference && isMemory(arg):
+			args[i] = arg
+		case imported && param.Reference:
+			args[i] = f.copyIn(arg, t, param.Type, true, &copies)
 		case imported && param.Storage == tree.InParam:
 			args[i] = held{arg.load(f)}
 		case imported:
@@ -252,95 +267,4 @@ func (f *function) object(arg place, e tree.Expr, this *tree.Var, copies *[]copy
 		return f.copyIn(arg, this.Type, this.Type, true, copies)
 	}
 	return f.spill(arg.load(f))
-}
-
-// builtinCall is what a built-in function sees of the code around it.
-type builtinCall struct {
-	*function
-	object  place
-	isQuery bool
-}
-
-func (c *builtinCall) Receiver() *ir.Value {
-	if m, ok := c.object.(memory); ok && c.isQuery {
-		return m.pointer
-	}
-	if c.isQuery {
-		c.Errorf("a RayQuery must be a variable")
-	}
-	return c.object.load(c.function)
-}
-
-func (c *builtinCall) stream() *stageNode {
-	stage, ok := c.object.(stagePlace)
-	if !ok {
-		c.unit.Fatalf(c.Pos, "a stream must be a parameter that comes from the entry point")
-	}
-	return stage.node
-}
-
-func (c *builtinCall) AppendVertex(v *ir.Value) {
-	c.stageRoot(c.stream().parts[0]).store(c.function, v)
-}
-func (c *builtinCall) StreamIndex() int  { return c.stream().stream }
-func (c *builtinCall) RawRowMajor() bool { return c.Config.RawRowMajor }
-
-func (c *builtinCall) Errorf(format string, args ...any) { c.unit.Errorf(c.Pos, format, args...) }
-
-func (f *function) builtin(e *tree.Builtin) *ir.Value {
-	host := &builtinCall{function: f}
-	if e.Object != nil {
-		host.object, host.isQuery = f.place(e.Object), e.Object.Type().Is(ir.RayQuery)
-	}
-	call := builtin.Call{Builder: f.Builder, Host: host, Sig: e.Sig, Type: f.typeOf(e.T), Args: make([]*ir.Value, len(e.Args))}
-	var copies []copyBack
-	var input place
-	for i, param := range e.Sig.Params {
-		switch arg := e.Args[i]; param.Mode {
-		case builtin.In:
-			call.Args[i] = f.value(arg)
-		case builtin.Input:
-			input = f.place(arg)
-		default:
-			call.Args[i] = f.address(f.place(arg), arg.Type(), param, &copies)
-		}
-	}
-	f.Pos = e.At
-	if input != nil {
-		return f.interpolate(input, call)
-	}
-	result := call.Lower()
-	if f.finishCopies(copies); e.T.Kind == types.KindVoid {
-		return nil
-	}
-	return result
-}
-
-// address returns the pointer that a built-in function gets for an out or ref parameter.
-func (f *function) address(arg place, t types.Type, param builtin.Param, copies *[]copyBack) *ir.Value {
-	if m, ok := arg.(memory); ok && m.pointer.Type.Elem == f.typeOf(param.Type) {
-		return m.pointer
-	}
-	if element, ok := arg.(texel); ok && param.Mode == builtin.Ref {
-		return f.GPU(ir.TexelPointer, f.Pointer(f.typeOf(t), ir.SpaceTexel), element.handle, element.coordinate)
-	}
-	return f.copyIn(arg, t, param.Type, param.Mode == builtin.Ref, copies).pointer
-}
-
-// interpolate makes a call whose first argument is a stage input, for each variable that the input is made of.
-func (f *function) interpolate(input place, call builtin.Call) *ir.Value {
-	switch p := input.(type) {
-	case lanes:
-		return f.Build(call.Type, func(i int) *ir.Value {
-			call.Type = call.Type.Scalar()
-			return f.interpolate(p.lane(f, i), call)
-		})
-	case memory:
-		if p.pointer.Type.Space == ir.SpaceInput {
-			call.Args = slices.Concat([]*ir.Value{p.pointer}, call.Args[1:])
-			return call.Lower()
-		}
-	}
-	f.unit.Errorf(f.Pos, "the first argument of %s must be an input of the shader that is never written", call.Sig.Name)
-	return f.Undef(call.Type)
 }

@@ -222,6 +222,9 @@ func (f *function) place(e tree.Expr) place {
 	case *tree.Swizzle:
 		return f.swizzle(e)
 	case *tree.Contents:
+		if e.Handle.Type().Kind == types.KindAddress {
+			return memory{f.AtAddress(f.value(e.Handle), f.typeOf(e.T))}
+		}
 		handle, index, space := f.value(e.Handle), f.optional(e.Index), ir.SpaceBuffer
 		if e.Index == nil {
 			space = ir.SpaceConstants

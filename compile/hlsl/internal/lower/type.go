@@ -11,7 +11,7 @@ import (
 // typeOf returns a type's IR. A vector of one component is a scalar there, and an enum an integer.
 func (l *lowerer) typeOf(t types.Type) *ir.Type {
 	switch t.Kind {
-	case types.KindScalar, types.KindEnum:
+	case types.KindScalar, types.KindEnum, types.KindAddress:
 		return l.vector(t.Scalar, 1)
 	case types.KindVector:
 		return l.vector(t.Scalar, int(t.Cols))

@@ -101,6 +101,7 @@ type (
 		Mods    Modifiers
 		Packing Modifiers // row_major or column_major, if a pragma is in effect
 		Name    *Name
+		Tagged  bool // Name follows the word struct, which declares it if need be
 		Record  *Record
 		Enum    *Enum
 		Of      Expr   // in __decltype

@@ -93,7 +93,7 @@ func (p *parser) skipEffect(pos token.Pos, what string, opener, closer token.Sym
 func (p *parser) using(class Class) Stmt {
 	at := Node{p.take().Pos}
 	u := &Using{Node: at, All: p.accept(token.Namespace), Name: p.name(false)}
-	if u.All || !p.accept(token.Assign) {
+	if p.attributes(); u.All || !p.accept(token.Assign) {
 		p.semicolon("using declaration")
 		return u
 	}

@@ -87,7 +87,7 @@ func (p *parser) record(t *Type, class Class) {
 		p.declare(r.Name, IsType|class)
 	}
 	if sym := p.tok.Sym; r.Name != nil && sym != token.LBrace && sym != token.Colon && sym != token.Semicolon {
-		t.Name = r.Name // as in "struct S s;"
+		t.Name, t.Tagged = r.Name, true
 		return
 	}
 	t.Record = r

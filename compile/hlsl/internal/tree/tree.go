@@ -41,10 +41,11 @@ type Var struct {
 	Const   bool
 	Init    Expr // a parameter's default
 
-	Written      bool // something other than Init may change it
-	Interpolated bool // it is, or is passed on to, the input of an attribute evaluation
-	InFunction   bool // a static variable that gets its value where it is declared
-	Effects      bool // Init does more than compute a value
+	Written            bool // something other than Init may change it
+	Interpolated       bool // it is, or is passed on to, the input of an attribute evaluation
+	InFunction         bool // a static variable that gets its value where it is declared
+	Literal, Reference bool // how a parameter is an operand of an Instruction
+	Effects            bool // Init does more than compute a value
 
 	Role    token.Sym // a parameter's input primitive, or its part in a mesh
 	Binding *ir.Binding
@@ -70,12 +71,14 @@ type Func struct {
 	Attributes *Attributes // nil if it has none
 }
 
-// Attributes are what a function's attributes say about it as an entry point.
+// Attributes are what a function's attributes say.
 type Attributes struct {
 	ir.Entry
 	Needs
 	HasStage  bool
 	PatchName string
+
+	Instruction *ir.Instruction // that a function with no body stands for
 }
 
 // Typed is what every expression starts with.
@@ -124,7 +127,7 @@ type (
 		X, Index Expr
 	}
 
-	// Contents is an element of a structured buffer, or with no Index what a constant buffer holds.
+	// Contents is an element of a structured buffer, or with no Index what a constant buffer holds or an address points to.
 	Contents struct {
 		Typed
 		Handle, Index Expr

@@ -19,6 +19,7 @@ const (
 	KindVector
 	KindMatrix
 	KindEnum
+	KindAddress // a vk::BufferPointer, which is stored as its address
 	KindArray
 	KindStruct
 	KindObject // a resource, a sampler or a ray query
@@ -30,7 +31,7 @@ const (
 // Type is a type, and == compares two. Scalars, vectors and matrices have no Def.
 type Type struct {
 	Kind       Kind
-	Scalar     Scalar // the components, or what underlies an enum
+	Scalar     Scalar // the components, or what underlies an enum or an address
 	Rows, Cols uint8  // a vector is one row, and a scalar one column of it
 	*Def
 }
@@ -38,7 +39,7 @@ type Type struct {
 // Def is the definition of a type that is not numeric. There is one for each type.
 type Def struct {
 	Name string
-	Elem Type // of an array, an object or a stream
+	Elem Type // of an array, an object, a stream or an address
 	Len  int  // of an array, or 0 if it is unbounded
 
 	Patch    string      // "InputPatch" or "OutputPatch", if the array is one
@@ -271,7 +272,7 @@ func (t Type) String() string {
 		return fmt.Sprintf("%v%dx%d", t.Scalar, t.Rows, t.Cols)
 	case KindArray:
 		return t.arrayString()
-	case KindObject, KindStream:
+	case KindObject, KindStream, KindAddress:
 		if t.Elem.IsValid() {
 			return t.Name + "<" + t.Elem.String() + ">"
 		}

@@ -1,0 +1,101 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/builtin"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
+
+// builtinCall is what a built-in function sees of the code around it.
+type builtinCall struct {
+	*function
+	object  place
+	isQuery bool
+}
+
+func (c *builtinCall) Receiver() *ir.Value {
+	if m, ok := c.object.(memory); ok && c.isQuery {
+		return m.pointer
+	}
+	if c.isQuery {
+		c.Errorf("a RayQuery must be a variable")
+	}
+	return c.object.load(c.function)
+}
+
+func (c *builtinCall) stream() *stageNode {
+	stage, ok := c.object.(stagePlace)
+	if !ok {
+		c.unit.Fatalf(c.Pos, "a stream must be a parameter that comes from the entry point")
+	}
+	return stage.node
+}
+
+func (c *builtinCall) AppendVertex(v *ir.Value) {
+	c.stageRoot(c.stream().parts[0]).store(c.function, v)
+}
+func (c *builtinCall) StreamIndex() int  { return c.stream().stream }
+func (c *builtinCall) RawRowMajor() bool { return c.Config.RawRowMajor }
+
+func (c *builtinCall) Errorf(format string, args ...any) { c.unit.Errorf(c.Pos, format, args...) }
+
+func (f *function) builtin(e *tree.Builtin) *ir.Value {
+	host := &builtinCall{function: f}
+	if e.Object != nil {
+		host.object, host.isQuery = f.place(e.Object), e.Object.Type().Is(ir.RayQuery)
+	}
+	call := builtin.Call{Builder: f.Builder, Host: host, Sig: e.Sig, Type: f.typeOf(e.T), Args: make([]*ir.Value, len(e.Args))}
+	var copies []copyBack
+	var input place
+	for i, param := range e.Sig.Params {
+		switch arg := e.Args[i]; param.Mode {
+		case builtin.In:
+			call.Args[i] = f.value(arg)
+		case builtin.Input:
+			input = f.place(arg)
+		default:
+			call.Args[i] = f.address(f.place(arg), arg.Type(), param, &copies)
+		}
+	}
+	f.Pos = e.At
+	if input != nil {
+		return f.interpolate(input, call)
+	}
+	result := call.Lower()
+	if f.finishCopies(copies); e.T.Kind == types.KindVoid {
+		return nil
+	}
+	return result
+}
+
+// address returns the pointer that a built-in function gets for an out or ref parameter.
+func (f *function) address(arg place, t types.Type, param builtin.Param, copies *[]copyBack) *ir.Value {
+	if m, ok := arg.(memory); ok && m.pointer.Type.Elem == f.typeOf(param.Type) {
+		return m.pointer
+	}
+	if element, ok := arg.(texel); ok && param.Mode == builtin.Ref {
+		return f.GPU(ir.TexelPointer, f.Pointer(f.typeOf(t), ir.SpaceTexel), element.handle, element.coordinate)
+	}
+	return f.copyIn(arg, t, param.Type, param.Mode == builtin.Ref, copies).pointer
+}
+
+// interpolate makes a call whose first argument is a stage input, for each variable that the input is made of.
+func (f *function) interpolate(input place, call builtin.Call) *ir.Value {
+	switch p := input.(type) {
+	case lanes:
+		return f.Build(call.Type, func(i int) *ir.Value {
+			call.Type = call.Type.Scalar()
+			return f.interpolate(p.lane(f, i), call)
+		})
+	case memory:
+		if p.pointer.Type.Space == ir.SpaceInput {
+			call.Args = slices.Concat([]*ir.Value{p.pointer}, call.Args[1:])
+			return call.Lower()
+		}
+	}
+	f.unit.Errorf(f.Pos, "the first argument of %s must be an input of the shader that is never written", call.Sig.Name)
+	return f.Undef(call.Type)
+}
