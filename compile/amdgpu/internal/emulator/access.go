@@ -20,12 +20,11 @@ type transfer struct {
 // parseTransfer reports false for the name of any other instruction.
 func parseTransfer(name string) (t transfer, ok bool) {
 	t.stride = 1
-	words := strings.Split(strings.NewReplacer("read2", "read_2addr", "write2", "write_2addr",
-		"s_buffer_", "s_").Replace(strings.Replace(name, "2st64", "_2addr_stride64", 1)), "_")
-	for _, word := range words[1:] {
+	for _, word := range strings.Split(modernNames.Replace(name), "_")[1:] {
 		switch word {
-		case "load", "read", "store", "write":
-			ok, t.stores = true, word == "store" || word == "write"
+		case "buffer":
+		case "load", "store":
+			ok, t.stores = true, word == "store"
 		case "2addr":
 			t.pair = true
 		case "stride64":
@@ -36,7 +35,7 @@ func parseTransfer(name string) (t transfer, ok bool) {
 			t.shift = 16
 		default:
 			var known bool
-			if t.element, known = parseNumber(sizeNames.Replace(word)); !known {
+			if t.element, known = parseNumber(word); !known {
 				return t, false
 			}
 		}
@@ -44,14 +43,15 @@ func parseTransfer(name string) (t transfer, ok bool) {
 	return t, ok
 }
 
-// sizeNames turns the sizes in older mnemonics into types.
-var sizeNames = strings.NewReplacer("sbyte", "i8", "ubyte", "u8", "byte", "b8", "sshort", "i16", "ushort", "u16",
-	"short", "b16", "dwordx16", "b512", "dwordx8", "b256", "dwordx4", "b128", "dwordx3", "b96", "dwordx2", "b64",
-	"dword", "b32")
+// modernNames respells older mnemonics in gfx11's words.
+var modernNames = strings.NewReplacer(
+	"sbyte", "i8", "ubyte", "u8", "byte", "b8", "sshort", "i16", "ushort", "u16", "short", "b16",
+	"dwordx16", "b512", "dwordx8", "b256", "dwordx4", "b128", "dwordx3", "b96", "dwordx2", "b64", "dword", "b32",
+	"read2", "load_2addr", "write2", "store_2addr", "read", "load", "write", "store", "st64", "_stride64")
 
 // isCacheControl reports whether an instruction only writes back, invalidates or fills a cache.
 func isCacheControl(name string) bool {
-	return slices.ContainsFunc([]string{"_inv", "_wb", "_prefetch"}, func(s string) bool { return strings.Contains(name, s) })
+	return strings.Contains(name, "_inv") || strings.Contains(name, "_wb") || strings.Contains(name, "_prefetch")
 }
 
 func prepareAccess(target *isa.Target, in *isa.Inst) step {

@@ -195,7 +195,10 @@ func comparisons() []formula[int64] {
 		{"cmp_neq", "b32", holds(^equal)},
 		{"cmp_nlt", "b32", holds(^less)},
 		{"cmp_t cmp_tru", "b32", holds(-1)},
-		{"cmp_class", "b32 _ u32", func(o *operands) int64 { o.carry = o.b>>classOf(o.source, uint64(o.a))&1 != 0; return 0 }},
+		{"cmp_class", "b32 _ u32", func(o *operands) int64 {
+			o.carry = o.b>>classOf(o.source, uint64(o.a))&1 != 0
+			return 0
+		}},
 	}
 }
 

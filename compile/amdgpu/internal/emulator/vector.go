@@ -161,13 +161,13 @@ func sdwaField(selector int32) (shift, bits int) {
 
 func packedParts(t *isa.Target, in *isa.Inst) (parts []*part) {
 	name := strings.Replace(in.Op.Name, "_pk", "", 1)
-	for half, mods := range [2][2]int32{{in.Mods[isa.OpSel], in.Mods[isa.NegLo]}, {in.Mods[isa.OpSelHi], in.Mods[isa.NegHi]}} {
+	for half, mods := range [2][2]isa.Mod{{isa.OpSel, isa.NegLo}, {isa.OpSelHi, isa.NegHi}} {
 		p := newPart(t, in, name, 0, len(in.Op.Slots))
-		selects, negates, bits := mods[0], mods[1], p.result.bits
-		switch {
-		case p.stem == "mov": // takes one half from each source
+		selects, negates, bits := in.Mods[mods[0]], in.Mods[mods[1]], p.result.bits
+		switch p.stem {
+		case "mov": // takes one half from each source
 			p.inputs, selects = p.inputs[half:half+1], in.Mods[isa.OpSel]>>half
-		case p.stem == "fmac":
+		case "fmac":
 			selects = int32(7 * half)
 		}
 		for i := range p.inputs {
@@ -244,13 +244,12 @@ func (s *input) modify(raw uint64, n number) uint64 {
 }
 
 func (p *part) write(w *wave, r *results) {
-	switch out := &p.output; {
-	case isVector(out.Operand):
+	if out := &p.output; isVector(out.Operand) {
 		to := w.indexed(out.Operand, 3)
 		for lane := range lanesOf(r.written) {
 			w.setValue(to, lane, out.merge(w.value(to, lane), r.values[lane]))
 		}
-	default:
+	} else {
 		w.setScalar(out.Operand, r.values[0])
 	}
 	w.setScalar(p.carryOut, r.carries)

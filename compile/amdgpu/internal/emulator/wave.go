@@ -134,7 +134,7 @@ func (w *wave) trace(at uint64, in *isa.Inst) {
 			}
 		}
 	}
-	w.Trace.Write(append(line, '\n'))
+	fmt.Fprintf(w.Trace, "%s\n", line)
 }
 
 // dword returns one register of a range.

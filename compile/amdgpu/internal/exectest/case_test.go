@@ -73,6 +73,11 @@ func linear(name string, args ...argument) kernelCase {
 	return kernelCase{name, [3]int{2}, [3]int{group}, args}
 }
 
+// grid is a launch of a kernel that states its groups' size.
+func grid(name string, groups [3]int, args ...argument) kernelCase {
+	return kernelCase{name: name, groups: groups, args: args}
+}
+
 // mapped is the case of a MAP kernel. f gets an item's index and its share of the input.
 func mapped[In, Out scalar](name string, in []In, f func(i int, x []In) []Out) kernelCase {
 	return mappedWithin(0, name, in, f)

@@ -7,7 +7,8 @@ import (
 )
 
 func loopCases(r *rand.Rand) []kernelCase {
-	words, sorted := generate(items, func(int) uint32 { return r.Uint32() }), generate(items, func(i int) uint32 { return uint32(2 * i) })
+	words := generate(items, func(int) uint32 { return r.Uint32() })
+	sorted := generate(items, func(i int) uint32 { return uint32(2 * i) })
 	return []kernelCase{
 		mapped("collatz", words, func(_ int, x []uint32) []uint32 {
 			steps := uint32(0)

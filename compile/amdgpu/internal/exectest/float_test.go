@@ -15,7 +15,9 @@ func quotientAndRoot[T float32 | float64](_ int, x []T) []T {
 func floatCases(r *rand.Rand) []kernelCase {
 	x, y := quarters[float32](r, items), quarters[float32](r, items)
 	doubles := generate(items, func(int) float64 { return 100 * r.NormFloat64() })
-	halves := generate(4*items, func(int) float16.Float16 { return half(float32(1+r.IntN(2000)) / 97 * float32(1-2*r.IntN(2))) })
+	halves := generate(4*items, func(int) float16.Float16 {
+		return half(float32(1+r.IntN(2000)) / 97 * float32(1-2*r.IntN(2)))
+	})
 	return []kernelCase{
 		linear("saxpy", changed(y, generate(items, func(i int) float32 { return 2.5*x[i] + y[i] })),
 			input(x...), input[float32](2.5), input[uint32](items)),
@@ -61,7 +63,7 @@ func simulationCases(r *rand.Rand) []kernelCase {
 	const size = 8
 	line, bodies, cube := quarters[float32](r, items), quarters[float32](r, 4*items), quarters[float32](r, size*size*size)
 	laplacian := generate(len(cube), func(at int) float32 {
-		if slices.ContainsFunc([]int{at % size, at / size % size, at / size / size}, func(c int) bool { return c == 0 || c == size-1 }) {
+		if x, y, z := at%size, at/size%size, at/size/size; min(x, y, z) == 0 || max(x, y, z) == size-1 {
 			return cube[at]
 		}
 		return cube[at-1] + cube[at+1] + cube[at-size] + cube[at+size] + cube[at-size*size] + cube[at+size*size] - 6*cube[at]
@@ -86,6 +88,6 @@ func simulationCases(r *rand.Rand) []kernelCase {
 			weights := list[float32](1, 2, 3, 2, 1)
 			return list(sum(generate(5, func(j int) float32 { return weights[j] * line[clamp(i+j-2, 0, items-1)] })))
 		}),
-		{name: "stencil_3d", groups: [3]int{1, 2, 4}, args: []argument{output(laplacian), input(cube...), input[int32](size)}},
+		grid("stencil_3d", [3]int{1, 2, 4}, output(laplacian), input(cube...), input[int32](size)),
 	}
 }

@@ -19,7 +19,8 @@ func reductionCases(r *rand.Rand) []kernelCase {
 	return []kernelCase{
 		linear("reduce_sum", output(list(sum(words[:group]), sum(words[group:]))), input(words...)),
 		{"reduce_max", [3]int{2}, [3]int{odd}, []argument{
-			output(list(slices.Max(doubles[:odd]), slices.Max(doubles[odd:]))), input(doubles...), input(make([]float64, odd)...),
+			output(list(slices.Max(doubles[:odd]), slices.Max(doubles[odd:]))),
+			input(doubles...), input(make([]float64, odd)...),
 		}},
 		linear("scan_inclusive", output(generate(2*group, func(i int) uint64 { return sum(longs[i&-group : i+1]) })),
 			input(longs...)),
@@ -48,13 +49,11 @@ func tileCases(r *rand.Rand) []kernelCase {
 	})
 	shorts := integers[uint16](r, 32*32)
 	transposed := generate(len(shorts), func(at int) uint16 { return shorts[at%32*32+at/32] })
-	square := func(name string, args ...argument) kernelCase {
-		return kernelCase{name: name, groups: [3]int{2, 2}, args: args}
-	}
+	square := [3]int{2, 2}
 	return []kernelCase{
-		square("matrix_multiply", output(product), input(a...), input(b...), input[uint32](size)),
-		square("transpose", output(transposed), input(shorts...), input[uint32](32)),
-		square("blur", output(blurred), input(pixels...), input[int32](size)),
+		grid("matrix_multiply", square, output(product), input(a...), input(b...), input[uint32](size)),
+		grid("transpose", square, output(transposed), input(shorts...), input[uint32](32)),
+		grid("blur", square, output(blurred), input(pixels...), input[int32](size)),
 	}
 }
 
@@ -71,6 +70,6 @@ func laneCases(r *rand.Rand) []kernelCase {
 			input(words...)),
 		linear("lanes_row_scan", output(generate(2*group, func(i int) uint32 { return sum(words[i&-16 : i+1]) })),
 			input(words...)),
-		{name: "lanes_vote", groups: [3]int{2}, args: []argument{output(votes), input(words...)}},
+		grid("lanes_vote", [3]int{2}, output(votes), input(words...)),
 	}
 }

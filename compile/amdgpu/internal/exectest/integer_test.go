@@ -102,7 +102,8 @@ func bitCases(r *rand.Rand) []kernelCase {
 		mapped("saturate", integers[uint32](r, 2*items), func(_ int, x []uint32) []uint32 {
 			total, carry := bits.Add32(x[0], x[1], 0)
 			a, b := int64(int32(x[0])), int64(int32(x[1]))
-			return list(total|-carry, uint32(clamp(a-b, math.MinInt32, math.MaxInt32)), total+carry, uint32(clamp(a, -100, 1000)))
+			return list(total|-carry, uint32(clamp(a-b, math.MinInt32, math.MaxInt32)),
+				total+carry, uint32(clamp(a, -100, 1000)))
 		}),
 		mapped("bit_fields", integers[uint32](r, items), func(i int, x []uint32) []uint32 {
 			a, spread := x[0], uint32(0)
@@ -117,7 +118,9 @@ func bitCases(r *rand.Rand) []kernelCase {
 func narrowCases(r *rand.Rand) []kernelCase {
 	return []kernelCase{
 		mapped("blend_bytes", integers[uint8](r, 8*items), func(_ int, x []uint8) []uint8 {
-			mixed := generate(4, func(j int) uint8 { return uint8((int(x[j])*int(x[7]) + int(x[4+j])*int(255-x[7])) >> 8) })
+			mixed := generate(4, func(j int) uint8 {
+				return uint8((int(x[j])*int(x[7]) + int(x[4+j])*int(255-x[7])) >> 8)
+			})
 			slices.Reverse(mixed[:3])
 			return generate(4, func(j int) uint8 { return mixed[j] + x[j] })
 		}),

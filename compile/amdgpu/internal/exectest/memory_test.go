@@ -104,7 +104,7 @@ func spillCases(r *rand.Rand) []kernelCase {
 			}
 			return hash
 		})
-		return kernelCase{name: name, groupSize: [3]int{size}, args: []argument{output(want), input(words...), input[uint32](rounds)}}
+		return kernelCase{name, [3]int{1}, [3]int{size}, []argument{output(want), input(words...), input[uint32](rounds)}}
 	}
 	return []kernelCase{
 		churn("spill_vgprs", func(i int) []uint32 { return words[i:][:80] }),

@@ -49,10 +49,12 @@ var (
 		"ABS((S)$)", "(char)#", "(short)#", "(int)#", "$ >> 3 & 31", "(ulong)(uint)$ * (uint)$ >> 32",
 	}
 	floatForms = []string{
-		"$ + $", "$ - $", "$ * $", "-$", "ABS($)", "FMA($, $, $)", "MIN($, $) + (T)0", "MAX($, $) + (T)0", "FLOOR($)", "ROUND($)",
+		"$ + $", "$ - $", "$ * $", "-$", "ABS($)", "FMA($, $, $)",
+		"MIN($, $) + (T)0", "MAX($, $) + (T)0", "FLOOR($)", "ROUND($)",
 	}
 	scalarFloatForms = []string{"$ / $", "SQRT(ABS($))", "(short)#", "(long)#", "(uint)#", "(float)(int)# * 0x1p-20f"}
 	booleanForms     = []string{"$ && $", "$ || $", "$ != $", "!$"}
+	storeForms       = []string{"OWN(#) = $", "OWN_BYTE(#) = #", "SHARED(#) = $", "SPARE(#) += #", "COUNT(#, $)"}
 	relations        = []string{"<", "<=", "==", "!=", ">", ">="}
 )
 
@@ -80,8 +82,8 @@ func (g *generator) chance(oneIn int) bool { return g.IntN(oneIn) == 0 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
 
-// randomProgram returns a kernel with a name.
-func randomProgram(name string, seed uint64) string {
+// randomProgram returns a kernel named after its seed.
+func randomProgram(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2))}
 	count, limit := 4+g.IntN(12), ""
 	if g.chance(4) {
@@ -90,7 +92,7 @@ func randomProgram(name string, seed uint64) string {
 			limit = fmt.Sprintf("__attribute__((amdgpu_num_vgpr(%d)))", 48+8*g.IntN(4))
 		}
 	}
-	g.line("%s PROGRAM(%s)", limit, name)
+	g.line("%s PROGRAM(seed%d)", limit, seed)
 	uniformShare := 1 + g.IntN(3)
 	for i := range count {
 		v := variable{pick(g, cTypes), fmt.Sprint("v", i), g.IntN(4) < uniformShare}
@@ -174,8 +176,7 @@ func (g *generator) statement(depth int) {
 	case kind < 9 && len(g.exits) > 0:
 		g.line("if (%s) %s;", g.condition(1), pick(g, g.exits))
 	case kind == 9:
-		g.line(pick(g, []string{"OWN(%s) = %s;", "OWN_BYTE(%s) = %s;", "SHARED(%s) = %s;", "SPARE(%s) += %s;", "COUNT(%s, %s);"}),
-			g.integer(1), g.integer(2))
+		g.line("%s;", g.fill(pick(g, storeForms), cUint, 1))
 	case kind == 10 && depth > 1 && g.chance(4):
 		g.line("if (%s) return;", g.condition(1))
 	default:
@@ -193,7 +194,8 @@ func (g *generator) statement(depth int) {
 func (g *generator) loop(depth int) {
 	g.labels++
 	n, counter := g.labels, variable{cUint, fmt.Sprint("i", g.labels), true}
-	g.line("for (uint %s = 0; %[1]s < %s; %[1]s++) {", counter.name, pick(g, []string{"rounds", "(" + g.integer(1) + " & 3) + 2"}))
+	limit := g.fill(pick(g, []string{"rounds", "(# & 3) + 2"}), cUint, 1)
+	g.line("for (uint %s = 0; %[1]s < %s; %[1]s++) {", counter.name, limit)
 	exits, variables := g.exits, g.variables
 	g.exits = append(g.exits, fmt.Sprint("goto next", n), fmt.Sprint("goto after", n))
 	g.variables = append(g.variables, counter)
@@ -300,7 +302,8 @@ func (g *generator) leaf(t cType) string {
 	case kind == 13:
 		bits = fmt.Sprintf("LOAD(%s, %s)", pick(g, []string{"char", "ushort", "uint", "ulong"}), g.integer(0))
 	default:
-		bits = fmt.Sprintf("%#xUL", pick(g, []uint64{g.Uint64N(70), -g.Uint64N(20), 1 << g.IntN(64), 1<<g.IntN(64) - 1, g.Uint64()}))
+		power := uint64(1) << g.IntN(64)
+		bits = fmt.Sprintf("%#xUL", pick(g, []uint64{g.Uint64N(70), -g.Uint64N(20), power, power - 1, g.Uint64()}))
 	}
 	return "(" + fromBits(t, "(ulong)"+bits) + ")"
 }

@@ -12,43 +12,44 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first random program")
-	seedCount = flag.Uint64("seeds", 6, "how many random programs to run")
+	seedCount = flag.Uint64("seeds", 8, "how many random programs to run")
 )
 
-// TestRandomPrograms takes what llc's code for the first target computes as the truth.
 func TestRandomPrograms(t *testing.T) {
-	var names []string
-	var source strings.Builder
-	fmt.Fprintf(&source, "#define THREADS %d\n#define INPUTS %d\n#define OUTPUTS %d\n#include \"random.cl\"\n",
-		programThreads, programInputs, programOutputs)
-	for i := range *seedCount {
-		names = append(names, fmt.Sprint("seed", *firstSeed+i))
-		source.WriteString(randomProgram(names[i], *firstSeed+i))
+	const batch = 8 // programs to a run of clang
+	for first, end := *firstSeed, *firstSeed+*seedCount; first < end; first += batch {
+		t.Run(fmt.Sprint("from", first), func(t *testing.T) {
+			var source strings.Builder
+			fmt.Fprintf(&source, "#define THREADS %d\n#define INPUTS %d\n#define OUTPUTS %d\n#include \"random.cl\"\n",
+				programThreads, programInputs, programOutputs)
+			for seed := first; seed < min(first+batch, end); seed++ {
+				source.WriteString(randomProgram(seed))
+			}
+			save(t, ".cl", []byte(source.String()))
+			comparePrograms(t, reftool.File(t, "programs.cl", []byte(source.String())))
+		})
 	}
-	save(t, ".cl", []byte(source.String()))
-	comparePrograms(t, reftool.File(t, "programs.cl", []byte(source.String())), names)
 }
 
-func comparePrograms(t *testing.T, path string, names []string) {
-	first := targets()[0]
-	truth, in := load(t, llc, first, clang(t, first, path, "-fwrapv")), integers[uint64](rand.New(rand.NewPCG(3, 3)), programInputs)
+// comparePrograms takes what llc's code computes on one processor as the truth for all.
+func comparePrograms(t *testing.T, path string) {
+	const reference = "gfx900"
+	truth := load(t, llc, reference, clang(t, reference, path, "-fwrapv"))
+	in := integers[uint64](rand.New(rand.NewPCG(3, 3)), programInputs)
 	var cases []kernelCase
-	for _, name := range names {
-		c := kernelCase{name: name, args: []argument{
-			input(make([]uint64, programThreads*programOutputs)...), input(in...), input[uint32](0, 0, 0, 0), input[uint32](3),
-		}}
+	for _, k := range truth.Kernels {
+		out, counters := make([]uint64, programThreads*programOutputs), make([]uint32, 4)
+		c := grid(k.Name, [3]int{1}, input(out...), input(in...), input(counters...), input[uint32](3))
 		results := c.launch(t, truth)
-		c.args[0].check, c.args[2].check = matches(decode[uint64](results[0]), 0), matches(decode[uint32](results[2]), 0)
+		c.args[0], c.args[2] = changed(out, decode[uint64](results[0])), changed(counters, decode[uint32](results[2]))
 		cases = append(cases, c)
 	}
 	forTargets(t, func(t *testing.T, tg target) {
-		ir := clang(t, tg, path, "-fwrapv")
-		object := load(t, llc, tg, ir)
+		object := load(t, subject(), tg, clang(t, tg, path, "-fwrapv"))
 		for _, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
 				c.verify(t, object)
-				k := object.Kernel(c.name)
-				checkWaits(t, k.Target, k.Code, fenced)
+				checkWaits(t, object.Kernel(c.name).Target, object.Kernel(c.name).Code, fenced)
 			})
 		}
 	})

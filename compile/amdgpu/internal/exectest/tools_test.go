@@ -12,9 +12,10 @@ import (
 )
 
 var (
-	targetList = flag.String("targets", "gfx900,gfx942,gfx1030,gfx1100,gfx1200", "the processors to test; NAME-w64 is wave64")
-	keep       = flag.String("keep", "", "a folder to leave the IR and the code objects in")
-	trace      = flag.Bool("trace", false, "print every instruction that runs")
+	targetList = flag.String("targets", "gfx900,gfx942,gfx1030,gfx1100,gfx1200",
+		"the processors to test; NAME-w64 is wave64")
+	keep  = flag.String("keep", "", "a folder to leave the IR and the code objects in")
+	trace = flag.Bool("trace", false, "print every instruction that runs")
 )
 
 // target is a processor's name, with "-w64" if its waves are to have 64 lanes rather than 32.
@@ -43,9 +44,9 @@ func forTargets(t *testing.T, test func(*testing.T, target)) {
 func clang(t testing.TB, tg target, path string, more ...string) []byte {
 	name, wave64 := tg.processor()
 	args := []string{
-		"-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=" + name, "-nogpulib", "-O2", "-S", "-emit-llvm", "-w", "-Itestdata",
+		"-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=" + name, "-nogpulib", "-O2", "-S", "-emit-llvm", "-w",
 		"-cl-fp32-correctly-rounded-divide-sqrt", "-Xclang", "-fdenormal-fp-math-f32=ieee",
-		"-mllvm", "-amdgpu-internalize-symbols", "-o", "-", path,
+		"-mllvm", "-amdgpu-internalize-symbols", "-Itestdata", "-o", "-", path,
 	}
 	if wave64 {
 		args = append(args, "-mwavefrontsize64")
@@ -91,3 +92,6 @@ func save(t testing.TB, extension string, data []byte) {
 		}
 	}
 }
+
+// subject returns the compiler under test.
+func subject() compiler { return llc }

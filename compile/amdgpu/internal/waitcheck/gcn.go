@@ -33,34 +33,47 @@ func gcnHazards(t *isa.Target) []rule {
 	}
 	return []rule{
 		{"VALU writes an SGPR that VMEM reads", gcn && gen >= isa.GFX8, valuWrites(scalars),
-			within(5, func(a, b *instruction) bool { return b.isVMEM() && a.writes.and(scalars).meets(b.reads.or(exec)) })},
+			within(5, func(a, b *instruction) bool {
+				return b.isVMEM() && a.writes.and(scalars).meets(b.reads.or(exec))
+			})},
 		{"VALU writes an SGPR that SMEM reads", gen == isa.GFX6, valuWrites(scalars),
 			within(4, func(a, b *instruction) bool { return b.isSMEM() && a.writes.meets(b.reads) })},
 		{"SALU writes a descriptor that SMEM reads", gen == isa.GFX6, saluWrites(sgprs),
 			within(4, func(a, b *instruction) bool { return b.is("s_buffer_load") && a.writes.meets(b.reads) })},
 		{"VALU writes a lane selector", gcn, valuWrites(scalars),
-			within(4, func(a, b *instruction) bool { return b.is("v_readlane", "v_writelane") && a.writes.meets(b.operand(2)) })},
+			within(4, func(a, b *instruction) bool {
+				return b.is("v_readlane", "v_writelane") && a.writes.meets(b.operand(2))
+			})},
 		{"VALU writes vcc before v_div_fmas", gcn, valuWrites(vcc),
 			within(4, func(_, b *instruction) bool { return b.is("v_div_fmas") })},
 		{"VALU writes a VGPR that DPP reads", gcn, valuWrites(vectors),
 			within(2, func(a, b *instruction) bool { return isDPP(b) && a.writes.and(vectors).meets(b.reads) })},
-		{"VALU writes exec before DPP", gcn, valuWrites(exec), within(5, func(_, b *instruction) bool { return isDPP(b) })},
+		{"VALU writes exec before DPP", gcn, valuWrites(exec), within(5, func(_, b *instruction) bool {
+			return isDPP(b)
+		})},
 		{"VALU overwrites the data of a wide store", gcn && gen >= isa.GFX7, isWideStore,
 			within(storeStates, func(a, b *instruction) bool { return b.isVALU() && b.writes.meets(a.role("vdata")) })},
 		{"SALU writes m0 before its implicit use", gen == isa.GFX8 || gen == isa.GFX9, saluWrites(m0),
 			within(1, func(_, b *instruction) bool {
-				return b.is("s_sendmsg") || b.Mods[isa.GDS] != 0 || gen == isa.GFX9 && (b.is("s_movrel") || b.Op.Encoding == isa.VINTRP)
+				return b.is("s_sendmsg") || b.Mods[isa.GDS] != 0 ||
+					gen == isa.GFX9 && (b.is("s_movrel") || b.Op.Encoding == isa.VINTRP)
 			})},
 		{"s_getreg follows s_setreg", gcn, setsRegister,
-			within(2, func(a, b *instruction) bool { return b.is("s_getreg") && (a.Args[0].Value^b.Args[1].Value)&63 == 0 })},
+			within(2, func(a, b *instruction) bool {
+				return b.is("s_getreg") && (a.Args[0].Value^b.Args[1].Value)&63 == 0
+			})},
 		{"s_setreg follows s_setreg", gcn, setsRegister,
-			within(setregStates, func(a, b *instruction) bool { return setsRegister(b) && (a.Args[0].Value^b.Args[0].Value)&63 == 0 })},
+			within(setregStates, func(a, b *instruction) bool {
+				return setsRegister(b) && (a.Args[0].Value^b.Args[0].Value)&63 == 0
+			})},
 		{"a clause overwrites what a replay would read", t.Has(isa.XNACK) && gen <= isa.GFX10,
 			func(in *instruction) bool { return in.isSMEM() || gcn && in.isVMEM() }, judgeClause},
 		{"SMEM may have spoilt vccz", gen <= isa.GFX7, (*instruction).isSMEM, counters{t}.judgeVCCZ},
 
 		{"VALU reads a transcendental's result", cdna3, (*instruction).isTranscendental,
-			within(1, func(a, b *instruction) bool { return b.isVALU() && !b.isTranscendental() && a.writes.meets(b.reads) })},
+			within(1, func(a, b *instruction) bool {
+				return b.isVALU() && !b.isTranscendental() && a.writes.meets(b.reads)
+			})},
 		{"VALU uses a register that is partly written", cdna3, writesShiftedPart,
 			within(1, func(a, b *instruction) bool { return b.isVALU() && b.touches(a.role("vdst")) })},
 		{"VALU writes an SGPR that VALU reads", cdna3, valuWrites(scalars),

@@ -99,9 +99,11 @@ func (in *instruction) findRegisters(t *isa.Target) {
 	for i, slot := range in.Op.Slots {
 		access := slot.Access
 		switch {
+		case slot.Flags&isa.Hi != 0 && access&isa.Write != 0 && !in.contains("mac"):
+			access = isa.Write // nothing waits for the half of a register that it leaves alone
 		case !in.isMemory() || access&isa.Write == 0:
 		case !in.contains("atomic"):
-			access = isa.Write // a load into half a register does not wait for the other half
+			access = isa.Write // likewise in a load
 		case in.Mods[isa.GLC]|in.Mods[isa.TH]&1 == 0:
 			access = isa.Read
 		}

@@ -37,7 +37,8 @@ func rdnaHazards(t *isa.Target, program []*instruction) []rule {
 			}},
 		{"a scalar write to what VMEM reads", rdna1, func(in *instruction) bool { return in.isVMEM() || in.isLDS() },
 			func(a, b *instruction, _ *progress) verdict {
-				return decide((b.isSALU() || b.isSMEM()) && b.role("sdst").or(b.role("sdata")).and(b.writes).meets(a.reads.or(exec)),
+				named := b.role("sdst").or(b.role("sdata")).and(b.writes)
+				return decide(!b.isVALU() && named.meets(a.reads.or(exec)),
 					b.isVALU() || b.drains(vmemReads) || b.Op.Name == "s_waitcnt" && b.immediate() == 0)
 			}},
 		{"VALU writes what SMEM reads", rdna1, (*instruction).isSMEM,
@@ -45,9 +46,11 @@ func rdnaHazards(t *isa.Target, program []*instruction) []rule {
 				return decide(b.isVALU() && b.writes.meets(a.reads),
 					b.isSALU() && b.Op.Encoding != isa.SOPP && !b.is("s_wait") || counters{t}.allows(b, ldsCounter) == 0)
 			}},
-		{"VALU writes exec after SALU reads it", rdna1, func(in *instruction) bool { return !in.isVALU() && in.reads.meets(exec) },
+		{"VALU writes exec after SALU reads it", rdna1,
+			func(in *instruction) bool { return !in.isVALU() && in.reads.meets(exec) },
 			func(_, b *instruction, _ *progress) verdict {
-				return decide(b.isVALU() && b.writes.meets(exec), b.isVALU() && b.writes.meets(scalars) || b.drains(saluWritesSGPR))
+				return decide(b.isVALU() && b.writes.meets(exec),
+					b.isVALU() && b.writes.meets(scalars) || b.drains(saluWritesSGPR))
 			}},
 		{"a branch between LDS and VMEM", rdna1, isLDSOrVMEM,
 			func(a, b *instruction, p *progress) verdict {
@@ -63,13 +66,15 @@ func rdnaHazards(t *isa.Target, program []*instruction) []rule {
 			func(in *instruction) bool { return in.Op.Encoding == isa.MIMG && in.Original.Len >= 4 },
 			within(1, func(_, b *instruction) bool { return b.is("buffer", "tbuffer") && b.Mods[isa.Offset]&6 != 0 })},
 
-		{"VALU reads a transcendental's result", rdna3 && t.Minor == 0, (*instruction).isTranscendental, judgeTranscendental},
+		{"VALU reads a transcendental's result", rdna3 && t.Minor == 0,
+			(*instruction).isTranscendental, judgeTranscendental},
 		{"v_mad_u64_u32 overwrites its source", rdna3 && t.Minor == 0,
 			func(in *instruction) bool {
 				return in.is("v_mad_u64", "v_mad_i64") && in.role("vdst").meets(in.role("src0").or(in.role("src1")))
 			},
 			within(1, func(_, _ *instruction) bool { return true })},
-		{"VALU reads results from both sides of a change of exec", rdna3 && t.WaveSize == 64, valuWrites(vectors), judgeForwarding},
+		{"VALU reads results from both sides of a change of exec", rdna3 && t.WaveSize == 64,
+			valuWrites(vectors), judgeForwarding},
 		{"SALU overwrites a lane mask that VALU reads", rdna3 && t.WaveSize == 64,
 			func(in *instruction) bool { return in.laneMask().meets(sgprs) }, judgeMaskWrite},
 		sgprReadHazard(gen == isa.GFX12 && t.Minor == 0, program),
@@ -84,7 +89,19 @@ func judgeTranscendental(first, next *instruction, p *progress) verdict {
 	if p.count++; next.isTranscendental() {
 		p.phase++
 	}
-	return decide(next.reads.meets(first.writes), p.count == 6 || p.phase == 2)
+	return decide(next.reads.meets(first.writes) && !readsOtherHalf(first, next), p.count == 6 || p.phase == 2)
+}
+
+// readsOtherHalf reports whether next takes nothing from first's register but the half that first does not write.
+func readsOtherHalf(first, next *instruction) bool {
+	const halves = isa.Hi | isa.Lo
+	for i, slot := range next.Op.Slots {
+		differ := (first.Args[0].Flags^next.Args[i].Flags)&halves == halves
+		if slot.Access == isa.Read && next.operand(i).meets(first.writes) && !differ {
+			return false
+		}
+	}
+	return first.Args[0].Flags&halves != 0
 }
 
 // judgeForwarding looks for a write to exec, then a second result with at most two VALU instructions
@@ -109,7 +126,8 @@ func judgeForwarding(first, next *instruction, p *progress) verdict {
 			p.recent[p.count] = next
 		}
 		p.count++
-		return decide(false, p.count > 7 || p.count > 2 && p.recent == [3]*instruction{} || next.writes.and(vectors) == first.writes.and(vectors))
+		overwritten := first.writes.and(vectors).without(next.writes) == registers{}
+		return decide(false, overwritten || p.count > 7 || p.count > 2 && p.recent == [3]*instruction{})
 	}
 	return open
 }
@@ -145,12 +163,14 @@ func (in *instruction) laneMask() registers {
 // of any other scalar beforehand lifts the danger.
 func judgeMaskWrite(first, next *instruction, p *progress) verdict {
 	if p.marked != nil {
-		return decide(next.reads.meets(p.marked.writes.and(first.laneMask())), next.drains(saluWritesSGPR))
+		return decide(!next.isBranch() && next.reads.meets(p.marked.writes.and(first.laneMask())),
+			next.drains(saluWritesSGPR))
 	}
 	if saluWrites(first.laneMask())(next) {
 		p.marked = next
 	}
-	return decide(false, next.drains(saluWritesSGPR) || next.isVALU() && (next.reads.meets(sgprs.or(m0)) || next.hasLiteral()))
+	readsScalar := next.isVALU() && (next.reads.meets(sgprs.or(m0)) || next.hasLiteral())
+	return decide(false, readsScalar || next.drains(saluWritesSGPR))
 }
 
 func (in *instruction) hasLiteral() bool {
@@ -172,22 +192,24 @@ func sgprReadHazard(applies bool, program []*instruction) rule {
 		"an SGPR that VALU once read is used before its new value lands", applies,
 		func(in *instruction) bool { return (in.isSALU() || in.isVALU()) && in.writes.meets(exposed[in]) },
 		func(first, next *instruction, _ *progress) verdict {
-			written, field := first.writes.and(exposed[first]), saluWritesSGPR
-			if first.isVALU() {
-				if field = valuWritesSGPR; written.meets(vcc) {
-					field = valuWritesVCC
-				}
-			}
-			// Memory instructions wait for all scalar writes, and SALU does for VALU's.
-			waits := next.drains(field) || next.isSMEM() || next.Op.Encoding >= isa.MUBUF && next.Op.Encoding <= isa.VSAMPLE
-			if first.isVALU() && next.isSALU() {
-				return decide(false, waits || next.reads.meets(sgprs) && next.reads.meets(vcc) == written.meets(vcc) ||
-					written.without(next.writes) == registers{})
-			}
-			return decide((next.isSALU() || next.isVALU()) && next.reads.meets(written),
-				waits || written.without(next.writes) == registers{})
+			return judgeSGPRWrite(first, next, first.writes.and(exposed[first]))
 		},
 	}
+}
+
+func judgeSGPRWrite(first, next *instruction, written registers) verdict {
+	field, alike := saluWritesSGPR, registers{}
+	switch {
+	case first.isVALU() && written.meets(vcc):
+		field, alike = valuWritesVCC, vcc
+	case first.isVALU():
+		field, alike = valuWritesSGPR, sgprs.without(vcc)
+	}
+	// Scalar and buffer loads wait for all writes to SGPRs, and SALU waits for VALU's before it reads one.
+	waits := next.drains(field) || next.isSMEM() || next.Op.Encoding >= isa.MUBUF && next.Op.Encoding <= isa.VSAMPLE ||
+		next.isSALU() && next.reads.meets(alike)
+	return decide(!waits && (next.isSALU() || next.isVALU()) && next.reads.meets(written),
+		waits || written.without(next.writes) == registers{})
 }
 
 // pairsReadByVALU returns for each instruction the pairs of SGPRs that VALU reads on some path up to its end.

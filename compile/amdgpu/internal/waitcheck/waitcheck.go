@@ -63,8 +63,8 @@ type judgement func(first, next *instruction, p *progress) verdict
 // progress is what a rule remembers along a path. Its counts must stay bounded.
 type progress struct {
 	count, phase int
-	marked       *instruction
-	recent       [3]*instruction
+	marked       *instruction    // the middle one of a hazard of three
+	recent       [3]*instruction // candidates for that, by their count
 }
 
 type verdict uint8

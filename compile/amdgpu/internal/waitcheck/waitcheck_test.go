@@ -16,16 +16,19 @@ var programs = []struct{ target, rule, text string }{
 	{"gfx900", "not yet loaded", "ds_read_b32 v1, v0; {s_waitcnt lgkmcnt(0)}; v_mov_b32 v1, 0"},
 	{"gfx900", "not yet loaded", "ds_read_b32 v1, v0; {ds_read_b32 v2, v0}; s_waitcnt lgkmcnt(1); v_not_b32 v1, v1"},
 	{"gfx900", "not yet loaded",
-		"s_load_dword s0, s[4:5], 0; s_load_dword s1, s[4:5], 4; s_waitcnt lgkmcnt(1); {s_waitcnt lgkmcnt(0)}; s_not_b32 s0, s0"},
+		"s_load_dword s0, s[4:5], 0; s_load_dword s1, s[4:5], 4; s_waitcnt lgkmcnt(1); " +
+			"{s_waitcnt lgkmcnt(0)}; s_not_b32 s0, s0"},
 	{"gfx900", "not yet loaded", "flat_load_dword v2, v[0:1]; s_waitcnt vmcnt(0); {s_waitcnt lgkmcnt(0)}; v_not_b32 v2, v2"},
 	{"gfx900", "not yet loaded",
 		".L0: ; {s_waitcnt vmcnt(0)}; v_not_b32 v3, v2; global_load_dword v2, v[0:1], off; s_cbranch_scc0 .L0"},
 	{"gfx900", "not yet loaded",
-		"global_load_dword v2, v[0:1], off; s_cbranch_execz .L0; s_waitcnt vmcnt(0); .L0: ; {s_waitcnt vmcnt(0)}; v_not_b32 v2, v2"},
+		"global_load_dword v2, v[0:1], off; s_cbranch_execz .L0; s_waitcnt vmcnt(0); " +
+			".L0: ; {s_waitcnt vmcnt(0)}; v_not_b32 v2, v2"},
 	{"gfx1030", "not yet loaded", "global_load_dword v2, v[0:1], off; global_store_dword v[0:1], v3, off; " +
 		"s_waitcnt vmcnt(1); {s_waitcnt vmcnt(0)}; v_not_b32 v2, v2"},
 	{"gfx1200", "not yet loaded", "s_load_b32 s0, s[4:5], 0; s_wait_dscnt 0; {s_wait_kmcnt 0}; s_not_b32 s0, s0"},
-	{"gfx1200", "not yet loaded", "global_load_b32 v2, v[0:1], off; {s_wait_loadcnt_dscnt 0}; global_load_b32 v2, v[0:1], off"},
+	{"gfx1200", "not yet loaded",
+		"global_load_b32 v2, v[0:1], off; {s_wait_loadcnt_dscnt 0}; global_load_b32 v2, v[0:1], off"},
 	{"gfx1200", "not yet loaded", "image_sample v1, v0, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D; " +
 		"s_wait_loadcnt 0; {s_wait_samplecnt 0}; v_not_b32 v1, v1"},
 	{"gfx900", "before it is sent", "exp mrt0 v0, v1, v2, v3; {s_waitcnt expcnt(0)}; v_mov_b32 v2, 0"},
@@ -62,8 +65,9 @@ var programs = []struct{ target, rule, text string }{
 	{"gfx1010", "between LDS and VMEM",
 		"ds_write_b32 v0, v1; s_branch .L0; .L0: ; {s_waitcnt_vscnt null, 0}; global_load_dword v1, v0, s[0:1]"},
 	{"gfx1010", "0x3f", "s_branch .L0; {s_nop 0};" + strings.Repeat("s_nop 0;", 0x3f) + ".L0: "},
-	{"gfx1010", "address list", "image_sample_d v0, [v1, v3, v5, v7, v9, v11], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D; " +
-		"{s_nop 0}; buffer_load_dword v2, off, s[0:3], 0 offset:4"},
+	{"gfx1010", "address list",
+		"image_sample_d v0, [v1, v3, v5, v7, v9, v11], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D; " +
+			"{s_nop 0}; buffer_load_dword v2, off, s[0:3], 0 offset:4"},
 	{"gfx1100", "transcendental", "v_rcp_f32 v0, v0; s_nop 15; {s_waitcnt_depctr 0xfff}; v_mul_f32 v0, v0, v1"},
 	{"gfx1100", "transcendental", "v_rcp_f32 v0, v0; v_rcp_f32 v1, v1; {v_rcp_f32 v2, v2}; v_not_b32 v0, v0"},
 	{"gfx1100", "v_mad_u64_u32", "v_mad_u64_u32 v[0:1], null, v{1}1, v2, 0"},
@@ -81,7 +85,8 @@ func TestRules(t *testing.T) {
 		if findings := check(t, p.target, remedy.ReplaceAllString(p.text, "$1")); len(findings) != 0 {
 			t.Errorf("%s: %s: found %v", p.target, p.text, findings)
 		}
-		if findings := check(t, p.target, remedy.ReplaceAllString(p.text, "")); len(findings) == 0 || !strings.Contains(findings[0].Rule, p.rule) {
+		findings := check(t, p.target, remedy.ReplaceAllString(p.text, ""))
+		if len(findings) == 0 || !strings.Contains(findings[0].Rule, p.rule) {
 			t.Errorf("%s: %s: without the remedy found %v, want %q", p.target, p.text, findings, p.rule)
 		}
 	}
