@@ -38,7 +38,7 @@ func (p *Program) makeSymbols() {
 	mr, m := mirror{p, map[*ir.Type]*ir.Type{}, map[class]*ir.Type{}}, p.m
 	for _, r := range p.resources {
 		repeat := func(t *ir.Type) *ir.Type {
-			if r.count == 1 || p.fromLLVM && !p.isLibrary() {
+			if r.count == 1 || p.fromLLVM && !p.isLibrary() && r.kind != dxbc.KindCBuffer { // as LLVM writes it
 				return t
 			}
 			return m.Array(t, int(r.count%dxbc.Unbounded))
