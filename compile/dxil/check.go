@@ -50,6 +50,9 @@ func (p *Program) check() {
 		if defined[f.Name] {
 			p.failf(f.Pos, "%s is exported twice, and overloads are not supported in a library", f.Name)
 		}
+		if slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate) {
+			p.failf(f.Pos, "%s takes an aggregate, which no function in DXIL can", f.Name)
+		}
 		defined[f.Name] = true
 		p.checkFlow(f)
 	}
@@ -94,6 +97,8 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 		p.failf(v.Pos, "%s has no body, and only a library can leave a function to the linker", v.Callee().Name)
 	case v.Op == ir.OpPtrToInt || v.Op == ir.OpIntToPtr || v.Op == ir.OpInsertValue:
 		p.failf(v.Pos, "DXIL has no %s", v.Op)
+	case v.Op == ir.OpCall && v.Type.IsAggregate():
+		p.failf(v.Pos, "%s gives an aggregate, which no function in DXIL can", v.Callee().Name)
 	case v.Type.Kind == ir.BFloat, v.Op == ir.OpFRem && v.Type.Bits == 64:
 		p.failf(v.Pos, "DXIL has no %s of this type", v.Op)
 	case v.Op == ir.OpStore && v.Args[1].Root().Global() != nil && v.Args[1].Root().Global().Constant:

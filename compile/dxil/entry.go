@@ -39,9 +39,11 @@ func (p *Program) layOutSignatures() {
 		if e.Stage == ir.Hull {
 			e.InputPoints = max(e.InputPoints, 1) // even with no input patch
 		}
-		for _, g := range slices.Concat(e.Inputs, e.Outputs) {
-			if !isIndexList(g) {
-				p.addVariable(e, g)
+		for _, variables := range [...][]*ir.Global{e.Inputs, e.Outputs} {
+			for _, g := range variables {
+				if !isIndexList(g) && e.rows[g] == nil {
+					p.addElement(e, copiesOf(g, variables))
+				}
 			}
 		}
 		for _, s := range e.signatures() {
@@ -56,12 +58,23 @@ func (p *Program) layOutSignatures() {
 	}
 }
 
-// addVariable makes the element of a stage variable. An array of render targets takes
-// an element for each.
-func (p *Program) addVariable(e *entry, g *ir.Global) {
-	whole, point := p.extras.Elements[g], e.pointOf(g)
+// copiesOf returns the variables that share an element with g: in an array of structs,
+// all the copies of one field do.
+func copiesOf(g *ir.Global, variables []*ir.Global) []*ir.Global {
+	return slices.DeleteFunc(slices.Clone(variables), func(other *ir.Global) bool {
+		return other != g && (g.Semantic.Field == 0 || other.Semantic.Field != g.Semantic.Field)
+	})
+}
+
+// addElement makes the element that holds the variables, one after another. An array of
+// render targets takes an element for each.
+func (p *Program) addElement(e *entry, variables []*ir.Global) {
+	whole, point := p.extras.Elements[variables[0]], e.pointOf(variables[0])
 	if whole == nil {
-		whole = p.newElement(g)
+		whole = p.newElement(variables[0])
+		for _, g := range variables[1:] {
+			whole.Indices = append(whole.Indices, p.newElement(g).Indices...)
+		}
 	}
 	element := whole
 	for i := range whole.Indices {
@@ -75,6 +88,7 @@ func (p *Program) addVariable(e *entry, g *ir.Global) {
 		if row == 0 {
 			p.failElement(e.signatureAt(point).Add(element, point, p.model))
 		}
+		g := variables[i*len(variables)/whole.Rows()]
 		e.rows[g] = append(e.rows[g], signatureRow{element, row})
 	}
 }

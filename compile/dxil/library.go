@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/dxbc/rootsig"
@@ -29,6 +30,8 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 	for _, f := range p.m.Funcs {
 		if len(f.Blocks) > 0 {
 			data.Functions = append(data.Functions, p.export(f, resources))
+		} else if !strings.HasPrefix(f.Name, dxop.Prefix) {
+			data.Imports = append(data.Imports, f.Name)
 		}
 	}
 	for _, s := range p.m.Shader.Subobjects {

@@ -20,61 +20,11 @@ func (p *Program) scalarize() {
 	}
 	p.keepWavesInLoops()
 	if p.isLibrary() && !p.fromLLVM {
-		p.wrapExports()
+		p.wrapLinkage()
 	}
 	options := opt.Options{Native: isNative, Scalar: true}
 	if p.err = opt.Optimize(p.m, options); p.err == nil && p.unrollForOffsets() {
 		p.err = opt.Optimize(p.m, options)
-	}
-}
-
-// wrapExports passes aggregates to and from a library's exports by address, since DXIL
-// has no aggregate values. A result becomes the first parameter.
-func (p *Program) wrapExports() {
-	m := p.m
-	for _, f := range m.Definitions() {
-		result := f.Signature.Elem
-		switch {
-		case !f.Exported() || slices.ContainsFunc(m.Shader.Entries, func(e *ir.Entry) bool { return e.Func == f }):
-			continue
-		case p.options.ShadersOnly:
-			f.Linkage = ir.Internal
-			continue
-		case !result.IsAggregate() && !slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate):
-			continue
-		}
-		params := slices.Clone(f.Signature.Fields)
-		if result.IsAggregate() {
-			params, result = slices.Insert(params, 0, result), m.Void
-		}
-		for i, t := range params {
-			if t.IsAggregate() {
-				params[i] = m.Pointer(t, ir.SpacePrivate)
-			}
-		}
-		wrapper := m.NewFunction(f.Name, m.FuncType(result, params...))
-		wrapper.Pos, f.Linkage = f.Pos, ir.Internal
-		forward(wrapper, f)
-	}
-}
-
-func forward(wrapper, f *ir.Function) {
-	b := ir.NewBuilder(wrapper)
-	b.Start(wrapper.NewBlock(""))
-	args := slices.Clone(wrapper.Params[len(wrapper.Params)-len(f.Params):])
-	for i, t := range f.Signature.Fields {
-		if t.IsAggregate() {
-			args[i] = b.Load(t, args[i])
-		}
-	}
-	switch result := b.Call(f, args...); {
-	case result.Type.IsAggregate():
-		b.Store(result, wrapper.Params[0])
-		b.Ret()
-	case result.Type == b.Void:
-		b.Ret()
-	default:
-		b.Ret(result)
 	}
 }
 

@@ -158,8 +158,8 @@ func (c *converter) stepInConstants(gep *ir.Value) *ir.Value {
 // transfer turns a memcpy, memmove or memset of a constant length into a store of an
 // aggregate, whose type it takes from the variable at either end.
 func (c *converter) transfer(call *ir.Value) *ir.Value {
-	if len(call.Args) < 4 || call.Args[2].Op != ir.OpConst {
-		return c.reject(call, "needs a constant length")
+	if len(call.Args) < 4 || call.Type != c.Void || call.Args[0].Type.Kind != ir.Pointer || call.Args[2].Op != ir.OpConst {
+		return c.reject(call, "needs a destination and a constant length")
 	}
 	to, from, length := call.Args[0], call.Args[1], int(call.Args[2].Imm)
 	if length == 0 {

@@ -123,8 +123,8 @@ func (s *splitter) node(t types.Type, decor types.Decor, from inherited) *stageN
 		for range t.Len {
 			node.parts = append(node.parts, s.node(t.Elem, types.Decor{Member: decor.Member}, from))
 		}
-		if t.Len > 0 && from.semantic == nil {
-			s.numberCopies((*s.variables())[start:], t.Len)
+		if t.Len > 0 {
+			s.numberCopies((*s.variables())[start:], t.Len, from.semantic != nil)
 		}
 	default:
 		node.global = s.leaf(t, decor, own, from)
@@ -133,7 +133,8 @@ func (s *splitter) node(t types.Type, decor types.Decor, from inherited) *stageN
 }
 
 // numberCopies makes the semantics of each of n elements of an array of structs follow those of the element before.
-func (s *splitter) numberCopies(variables []*ir.Global, n int) {
+// Under an inherited semantic they do already, and only their Field is set.
+func (s *splitter) numberCopies(variables []*ir.Global, n int, inherited bool) {
 	each := len(variables) / n
 	rows := map[int]int{} // that each field takes in one element
 	for _, g := range variables[:each] {
@@ -143,7 +144,9 @@ func (s *splitter) numberCopies(variables []*ir.Global, n int) {
 		rows[g.Semantic.Field] += s.rows(g)
 	}
 	for i, g := range variables[each:] {
-		g.Semantic.Field = variables[i%each].Semantic.Field
+		if g.Semantic.Field = variables[i%each].Semantic.Field; inherited {
+			continue
+		}
 		g.Semantic.Index += uint32((i/each + 1) * rows[g.Semantic.Field])
 		g.Semantic.Spelling = g.Semantic.Name + strconv.Itoa(int(g.Semantic.Index))
 	}
