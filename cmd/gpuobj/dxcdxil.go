@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -112,11 +113,11 @@ func (job *dxcJob) compileRootSignature(path string, data []byte) error {
 	if err != nil {
 		return inFile(macro, err)
 	}
-	binary, err := dxbc.New(dxbc.Part{Name: "RTS0", Body: root}).MarshalBinary()
+	compiled, err := dxbc.New(dxbc.Part{Name: "RTS0", Body: root}).MarshalBinary()
 	if err != nil {
 		return err
 	}
-	return job.writeProducts(binary)
+	return job.writeProducts(compiled)
 }
 
 // writeSideFiles writes the parts that have files of their own, and returns the shader
@@ -131,10 +132,10 @@ func (job *dxcJob) writeSideFiles(result compile.Result) ([]byte, error) {
 		err = job.writeDatabase(shader, result.Report)
 	}
 	if err == nil && d.reflection != "" {
-		err = writeParts(d.reflection, shader, "STAT", "RDAT")
+		err = writeReflection(d.reflection, shader)
 	}
 	if err == nil && d.rootSignature != "" {
-		err = writeParts(d.rootSignature, shader, "RTS0")
+		err = writeRootSignature(d.rootSignature, shader)
 	}
 	if err != nil {
 		return nil, err
@@ -165,18 +166,28 @@ func (job *dxcJob) writeDatabase(shader *dxbc.Container, report hlsl.Report) err
 	return writeBinary(filepath.Join(folder, name), data)
 }
 
-// writeParts writes a container of the named parts, the first of which must be there.
-func writeParts(path string, shader *dxbc.Container, names ...string) error {
-	if shader.Part(names[0]) == nil {
-		return fmt.Errorf("cannot write %s: the shader has no %s part", path, names[0])
-	}
-	extract := dxbc.New()
-	for _, name := range names {
-		if part := shader.Part(name); part != nil {
-			extract.Parts = append(extract.Parts, dxbc.Part{Name: name, Body: part.Body})
+// writeReflection writes the parts that reflection reads, with their headers and no container.
+func writeReflection(path string, shader *dxbc.Container) error {
+	var data []byte
+	for _, name := range []string{"STAT", "RDAT"} {
+		if shader.Part(name) == nil {
+			continue
 		}
+		content, err := shader.Section(name)
+		if err != nil {
+			return err
+		}
+		data = append(binary.LittleEndian.AppendUint32(append(data, name...), uint32(len(content))), content...)
 	}
-	data, err := extract.MarshalBinary()
+	return writeBinary(path, data)
+}
+
+func writeRootSignature(path string, shader *dxbc.Container) error {
+	root := dxbc.Find[*dxbc.RootSignature](shader, "RTS0")
+	if root == nil {
+		return fmt.Errorf("cannot write %s: the shader has no root signature", path)
+	}
+	data, err := dxbc.New(dxbc.Part{Name: "RTS0", Body: root}).MarshalBinary()
 	if err != nil {
 		return err
 	}

@@ -88,4 +88,3 @@ func defineImport(byValue, linked *ir.Function) {
 	}
 	endBody(b, result)
 }
-
