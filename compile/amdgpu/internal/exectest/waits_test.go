@@ -38,9 +38,7 @@ func checkDeletions(t *testing.T, object *emulator.Object) {
 	deleted, noticed := 0, 0
 	for _, k := range object.Kernels {
 		for at, in := range instructions(k.Target, k.Code) {
-			// From gfx10 on, a nop only aligns a loop.
-			isWait := strings.HasPrefix(in.Op.Name, "s_wait") || in.Op.Name == "s_nop" && k.Target.Generation < isa.GFX10
-			if len(k.Code) > longest || !isWait {
+			if len(k.Code) > longest || !isWait(k.Target, in.Op.Name) {
 				continue
 			}
 			if deleted++; len(findings(t, k.Target, without(k.Target, k.Code, at), fenced)) != 0 {
@@ -54,6 +52,17 @@ func checkDeletions(t *testing.T, object *emulator.Object) {
 	if deleted < 20 || float64(noticed) < leastShare*float64(deleted) {
 		t.Fail()
 	}
+}
+
+// isWait leaves out what llc emits whether or not anything depends on it.
+func isWait(target *isa.Target, name string) bool {
+	switch name {
+	case "s_nop": // later it only aligns loops
+		return target.Generation < isa.GFX10
+	case "s_waitcnt_depctr": // in wave64 it follows each write to a lane mask
+		return target.WaveSize == 32
+	}
+	return strings.HasPrefix(name, "s_wait")
 }
 
 // instructions yields each with its offset.

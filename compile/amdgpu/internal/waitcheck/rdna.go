@@ -75,7 +75,7 @@ func rdnaHazards(t *isa.Target, program []*instruction) []rule {
 			within(1, func(_, _ *instruction) bool { return true })},
 		{"VALU reads results from both sides of a change of exec", rdna3 && t.WaveSize == 64,
 			valuWrites(vectors), judgeForwarding},
-		{"SALU overwrites a lane mask that VALU reads", rdna3 && t.WaveSize == 64,
+		{"a lane mask is overwritten and read again", rdna3 && t.WaveSize == 64,
 			func(in *instruction) bool { return in.laneMask().meets(sgprs) }, judgeMaskWrite},
 		sgprReadHazard(gen == isa.GFX12 && t.Minor == 0, program),
 	}
@@ -159,18 +159,29 @@ func (in *instruction) laneMask() registers {
 	return registers{}
 }
 
-// judgeMaskWrite: once SALU has overwritten the mask, nothing may read it before a wait. VALU's reading
-// of any other scalar beforehand lifts the danger.
+// judgeMaskWrite: once the mask is overwritten, nothing may read it before a wait. VALU's reading of
+// any other scalar beforehand lifts the danger.
 func judgeMaskWrite(first, next *instruction, p *progress) verdict {
 	if p.marked != nil {
-		return decide(!next.isBranch() && next.reads.meets(p.marked.writes.and(first.laneMask())),
-			next.drains(saluWritesSGPR))
+		written := p.marked.writes.and(first.laneMask())
+		return decide(!next.isBranch() && next.reads.meets(written), next.drains(p.marked.writeField(written)))
 	}
-	if saluWrites(first.laneMask())(next) {
+	if !next.isSMEM() && next.writes.meets(first.laneMask()) {
 		p.marked = next
 	}
 	readsScalar := next.isVALU() && (next.reads.meets(sgprs.or(m0)) || next.hasLiteral())
 	return decide(false, readsScalar || next.drains(saluWritesSGPR))
+}
+
+// writeField returns the field that waits for an instruction's write to some scalar registers.
+func (in *instruction) writeField(written registers) int {
+	switch {
+	case in.isSALU():
+		return saluWritesSGPR
+	case written.meets(vcc):
+		return valuWritesVCC
+	}
+	return valuWritesSGPR
 }
 
 func (in *instruction) hasLiteral() bool {
@@ -198,16 +209,13 @@ func sgprReadHazard(applies bool, program []*instruction) rule {
 }
 
 func judgeSGPRWrite(first, next *instruction, written registers) verdict {
-	field, alike := saluWritesSGPR, registers{}
-	switch {
-	case first.isVALU() && written.meets(vcc):
-		field, alike = valuWritesVCC, vcc
-	case first.isVALU():
-		field, alike = valuWritesSGPR, sgprs.without(vcc)
+	field, alike := first.writeField(written), sgprs.without(vcc)
+	if field == valuWritesVCC {
+		alike = vcc
 	}
 	// Scalar and buffer loads wait for all writes to SGPRs, and SALU waits for VALU's before it reads one.
 	waits := next.drains(field) || next.isSMEM() || next.Op.Encoding >= isa.MUBUF && next.Op.Encoding <= isa.VSAMPLE ||
-		next.isSALU() && next.reads.meets(alike)
+		first.isVALU() && next.isSALU() && next.reads.meets(alike)
 	return decide(!waits && (next.isSALU() || next.isVALU()) && next.reads.meets(written),
 		waits || written.without(next.writes) == registers{})
 }
