@@ -152,7 +152,8 @@ func (e *encoder) number(s *Slot, o *Operand) {
 		e.fail("expected a number")
 	case !fits(o.Value, width), s.field.Signed && o.Value >= 1<<(width-1):
 		e.fail(fmt.Sprintf("%d does not fit in %d bits", o.Value, width))
-	case s.syntax == parameter && int(o.Value) >= len(parameters), s.syntax == exportTarget && exportTargets.name(e.Target, o.Value) == "":
+	case s.syntax == parameter && int(o.Value) >= len(parameters),
+		s.syntax == exportTarget && exportTargets.name(e.Target, o.Value) == "":
 		e.fail(fmt.Sprintf("%s has no %s %d", e.Name, s.Role, o.Value))
 	case o.Kind == Symbolic && o.Value > math.MaxInt16:
 		e.fail(fmt.Sprintf("a branch cannot go %d words forward", o.Value))

@@ -92,7 +92,8 @@ func (t *Target) restore(line string, in *Inst) (bool, error) {
 	}
 	var halves Inst
 	if t.hidesHalves(in, &halves) && !containsAny(text, ".h", ".l") {
-		return false, &SyntaxError{len(text), "this edit would lose the high halves that the comment shows; write them with .h, or delete the comment"}
+		return false, &SyntaxError{len(text),
+			"this edit would lose the high halves that the comment shows; write them with .h, or delete the comment"}
 	}
 	return false, nil
 }

@@ -18,7 +18,8 @@ var spellings = []struct{ processor, text, printed string }{
 	{"gfx803", "v_mov_b32 v[1+2], (1 << 4) | 3", "v_mov_b32_e32 v3, 19"},
 	{"gfx803", "s_mov_b64 [s2, s3], -1", "s_mov_b64 s[2:3], -1"},
 	{"gfx803", "v_mul_f32 v0, neg(abs(v1)), 2.0 div:2", "v_mul_f32_e64 v0, -|v1|, 2.0 div:2"},
-	{"gfx803", "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:0", "v_mov_b32_dpp v0, v1 row_shr:1 row_mask:0xf bank_mask:0xf bound_ctrl:1"},
+	{"gfx803", "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:0",
+		"v_mov_b32_dpp v0, v1 row_shr:1 row_mask:0xf bank_mask:0xf bound_ctrl:1"},
 	{"gfx803", "tbuffer_load_format_x v0, off, s[0:3], dfmt:4, nfmt:7, 0",
 		"tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_FLOAT]"},
 	{"gfx900", "s_waitcnt vmcnt(17) & lgkmcnt_sat(99)", "s_waitcnt vmcnt(17)"},
@@ -30,7 +31,8 @@ var spellings = []struct{ processor, text, printed string }{
 	{"gfx900", "global_atomic_add v0, v[2:3], v1, off glc", ""},
 	{"gfx900", "global_atomic_add v2, v1, s[0:1] offset:-8", ""},
 	{"gfx900", "exp mrt0 v0, v0, off, off done compr vm", ""},
-	{"gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3], v[4:7], v[12:17], a[0:3], v24, v25 op_sel_hi:[0,0,0] cbsz:4 blgp:2", ""},
+	{"gfx950", "v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3], v[4:7], v[12:17], a[0:3], v24, v25 cbsz:4 blgp:2",
+		"v_mfma_scale_f32_16x16x128_f8f6f4 a[0:3], v[4:7], v[12:17], a[0:3], v24, v25 op_sel_hi:[0,0,0] cbsz:4 blgp:2"},
 	{"gfx1030", "s_mov_b32 s0, lit(1)", "s_mov_b32 s0, lit(0x1)"},
 	{"gfx1030", "image_sample v[0:2], [v4, v9], s[0:7], s[8:11] dmask:3 dim:2D tfe",
 		"image_sample  v[0:2], [v4, v9], s[0:7], s[8:11] dmask:0x3 dim:SQ_RSRC_IMG_2D tfe"},
@@ -127,7 +129,8 @@ func TestEncodingComment(t *testing.T) {
 func TestAnEditWins(t *testing.T) {
 	target := target(t, "gfx900", 0)
 	_, want := assemble(t, target, "v_pk_add_u16 v6, 0, v2")
-	if _, got := assemble(t, target, "v_pk_add_u16 v6, 0, v2 /* encoding: D38A0005 18020480 */"); string(got) != string(want) {
+	_, got := assemble(t, target, "v_pk_add_u16 v6, 0, v2 /* encoding: D38A0005 18020480 */")
+	if string(got) != string(want) {
 		t.Errorf("the edited text gives %x, not %x", got, want)
 	}
 	in, _ := assemble(t, target, "v_pk_add_u16 v5, 0, v2 /* encoding: D38A0005 18020480 */")

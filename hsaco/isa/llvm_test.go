@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,13 +25,14 @@ type answer struct {
 }
 
 // askLLVM assembles lines, or disassembles lines of bytes, in one run of llvm-mc.
-func askLLVM(t *testing.T, target *Target, disassemble bool, lines []string) []answer {
+func askLLVM(t *testing.T, target *Target, lines []string, options ...string) []answer {
 	t.Helper()
 	const separator = "s_nop 0x7abc"
-	args := []string{"-triple=amdgcn", "-show-encoding", "-mcpu=" + target.Name, fmt.Sprint("-mattr=+wavefrontsize", target.WaveSize)}
+	args := []string{"-triple=amdgcn", "-show-encoding", "-mcpu=" + target.Name}
+	args = append(append(args, fmt.Sprint("-mattr=+wavefrontsize", target.WaveSize)), options...)
 	after := "\n" + separator + "\n"
-	if disassemble {
-		args, after = append(args, "-disassemble"), "\n[0xbc 0x7a 0x80 0xbf]\n"
+	if slices.Contains(options, "-disassemble") {
+		after = "\n[0xbc 0x7a 0x80 0xbf]\n"
 	}
 	cmd := exec.CommandContext(t.Context(), reftool.Path(t, "llvm-mc"), args...)
 	cmd.Stdin = strings.NewReader(strings.Join(append(lines, ""), after))
@@ -71,7 +73,8 @@ func formatBytes(code []byte) string { return fmt.Sprintf("[% #x]", code) }
 // llvmStrays reports the cases in which llvm-mc's text and bits disagree with each other, and we do not follow.
 func llvmStrays(in *Inst) bool {
 	for i, s := range in.Op.Slots {
-		if o := in.Args[i]; (o.Kind == Literal || o.Kind == Literal64) && (s.Type != B32 || o.Flags != 0 || in.Op.Encoding == VOPD) {
+		o := in.Args[i]
+		if (o.Kind == Literal || o.Kind == Literal64) && (s.Type != B32 || o.Flags != 0 || in.Op.Encoding == VOPD) {
 			return true // it resizes these literals, or takes them for inline constants
 		}
 	}
@@ -101,12 +104,9 @@ func TestAgainstLLVM(t *testing.T) {
 				}
 			}
 			var accepted []string
-			for i, a := range askLLVM(t, target, false, lines) {
+			for i, a := range askLLVM(t, target, lines) {
 				switch {
-				case a.code == nil:
-					if testing.Verbose() {
-						t.Logf("refused: %s", lines[i])
-					}
+				case a.code == nil: // it knows more rules
 				case bytes.Equal(a.code, codes[i]):
 					accepted, blocks = append(accepted, lines[i]), append(blocks, formatBytes(a.code))
 				default:
@@ -119,7 +119,7 @@ func TestAgainstLLVM(t *testing.T) {
 			if target.Generation < GFX8 {
 				return // it has no disassembler for these
 			}
-			for i, a := range askLLVM(t, target, true, blocks) {
+			for i, a := range askLLVM(t, target, blocks, "-disassemble") {
 				if a.text != accepted[i] {
 					t.Errorf("%s is %q, not %q", blocks[i], a.text, accepted[i])
 				}
@@ -128,12 +128,39 @@ func TestAgainstLLVM(t *testing.T) {
 	}
 }
 
+// TestHalvesAgainstLLVM checks the gfx12 opcodes that nothing decodes to.
+func TestHalvesAgainstLLVM(t *testing.T) {
+	for _, name := range []string{"gfx1200", "gfx1250"} {
+		target := target(t, name, 0)
+		var lines []string
+		for in := range samples(target, *perOpcode) {
+			if halves := new(Inst); target.hidesHalves(in, halves) && !llvmStrays(halves) {
+				lines = append(lines, string(target.appendInstruction(nil, halves)))
+			}
+		}
+		checked := 0
+		for i, a := range askLLVM(t, target, lines, "-mattr=+real-true16") {
+			code, err := target.Assemble(nil, lines[i], new(Inst))
+			if err != nil || a.code == nil {
+				continue
+			}
+			if checked++; !bytes.Equal(code, a.code) {
+				t.Errorf("%s: %s is %x, not %x", name, lines[i], a.code, code)
+			}
+		}
+		if checked <= len(lines)/2 {
+			t.Errorf("%s: only %d of %d lines assemble", name, checked, len(lines))
+		}
+	}
+}
+
 func TestProcessorsAgainstLLVM(t *testing.T) {
 	for _, p := range Processors() {
 		object := reftool.Run(t, nil, "llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu="+p.Name, "-filetype=obj")
 		flags := binary.LittleEndian.Uint32(object[48:])
 		xnack, sramecc := flags&0x300 != 0, flags&0xc00 != 0
-		if found := ProcessorOf(flags); found == nil || found.Name != p.Name || xnack != p.Has(XNACK) || sramecc != p.Has(SRAMECC) {
+		found := ProcessorOf(flags)
+		if found == nil || found.Name != p.Name || xnack != p.Has(XNACK) || sramecc != p.Has(SRAMECC) {
 			t.Errorf("%+v has e_flags %#x", p, flags)
 		}
 	}
@@ -146,7 +173,7 @@ func TestSpellingsAgainstLLVM(t *testing.T) {
 	}
 	for name, lines := range byProcessor {
 		target := target(t, name, 0)
-		for i, a := range askLLVM(t, target, false, lines) {
+		for i, a := range askLLVM(t, target, lines) {
 			if code, err := target.Assemble(nil, lines[i], new(Inst)); !bytes.Equal(code, a.code) {
 				t.Errorf("%s: %s is %x, not %x, %v", name, lines[i], a.code, code, err)
 			}

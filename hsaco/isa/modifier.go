@@ -48,11 +48,14 @@ type modifierSyntax struct {
 
 var (
 	selections    = []string{"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"}
+	unusedBits    = []string{"PAD", "SEXT", "PRESERVE"}
 	matrixFormats = []string{"FP8", "BF8", "FP6", "BF6", "FP4"}
 	scaleRows     = []string{"ROW0", "ROW1"}
 	scaleFormats  = []string{"E8", "E5M3", "E4M3"}
 	dimensions    = []string{"1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"}
 )
+
+const scaleFormat = "MATRIX_SCALE_FMT_"
 
 var modifierSyntaxes = [...]modifierSyntax{
 	{name: "offset", mod: Offset, style: decimalValue},
@@ -68,7 +71,8 @@ var modifierSyntaxes = [...]modifierSyntax{
 	{name: "format", mod: Format, style: dataFormat, initial: defaultFormat},
 	{name: "dmask", mod: DMask, style: hexValue},
 	{name: "dim", mod: Dim, style: requiredName, prefix: "SQ_RSRC_IMG_", names: dimensions},
-	{name: "unorm", mod: Unorm}, {name: "da", mod: DA}, {name: "r128", mod: R128}, {name: "a16", mod: A16}, {name: "d16", mod: D16},
+	{name: "unorm", mod: Unorm}, {name: "da", mod: DA}, {name: "r128", mod: R128},
+	{name: "a16", mod: A16}, {name: "d16", mod: D16},
 	{name: "done", mod: Done}, {name: "compr", mod: Compr}, {name: "vm", mod: VM}, {name: "row_en", mod: RowEn},
 	{name: "clamp", mod: Clamp}, {name: "high", mod: High},
 	{name: "omod", mod: OMod, style: outputScale},
@@ -88,11 +92,11 @@ var modifierSyntaxes = [...]modifierSyntax{
 	{name: "matrix_b_fmt", mod: MatrixBFormat, style: namedValue, prefix: "MATRIX_FMT_", names: matrixFormats},
 	{name: "matrix_a_scale", mod: MatrixAScale, style: namedValue, prefix: "MATRIX_SCALE_", names: scaleRows},
 	{name: "matrix_b_scale", mod: MatrixBScale, style: namedValue, prefix: "MATRIX_SCALE_", names: scaleRows},
-	{name: "matrix_a_scale_fmt", mod: MatrixAScaleFormat, style: namedValue, prefix: "MATRIX_SCALE_FMT_", names: scaleFormats},
-	{name: "matrix_b_scale_fmt", mod: MatrixBScaleFormat, style: namedValue, prefix: "MATRIX_SCALE_FMT_", names: scaleFormats},
+	{name: "matrix_a_scale_fmt", mod: MatrixAScaleFormat, style: namedValue, prefix: scaleFormat, names: scaleFormats},
+	{name: "matrix_b_scale_fmt", mod: MatrixBScaleFormat, style: namedValue, prefix: scaleFormat, names: scaleFormats},
 	{name: "matrix_a_reuse", mod: MatrixAReuse}, {name: "matrix_b_reuse", mod: MatrixBReuse},
 	{name: "dst_sel", mod: DstSel, style: alwaysName, initial: 6, names: selections},
-	{name: "dst_unused", mod: DstUnused, style: alwaysName, initial: 2, prefix: "UNUSED_", names: []string{"PAD", "SEXT", "PRESERVE"}},
+	{name: "dst_unused", mod: DstUnused, style: alwaysName, initial: 2, prefix: "UNUSED_", names: unusedBits},
 	{name: "src0_sel", mod: Src0Sel, style: alwaysName, initial: 6, names: selections},
 	{name: "src1_sel", mod: Src1Sel, style: alwaysName, initial: 6, names: selections},
 	{name: "dpp_ctrl", mod: DPPCtrl, style: dppControl},
@@ -287,7 +291,7 @@ func (p *parser) findModifier(name string) *modifier {
 	}
 	for i := range mods {
 		if m := &mods[i]; m.style == outputScale && (name == "mul" || name == "div") ||
-			m.style == dppControl && (name == "quad_perm" || strings.HasPrefix(name, "row_") || strings.HasPrefix(name, "wave_")) {
+			m.style == dppControl && startsWithAny(name, "quad_perm", "row_", "wave_") {
 			return m
 		}
 	}
@@ -355,7 +359,8 @@ func (p *parser) valueName(m *modifier) int64 {
 	if i := slices.Index(m.names, name); i >= 0 && name != "" {
 		return int64(i)
 	}
-	p.failAt(start, "expected "+m.prefix+strings.Join(slices.DeleteFunc(slices.Clone(m.names), func(s string) bool { return s == "" }), ", "+m.prefix))
+	names := slices.DeleteFunc(slices.Clone(m.names), func(s string) bool { return s == "" })
+	p.failAt(start, "expected one of "+m.prefix+strings.Join(names, ", "+m.prefix))
 	return 0
 }
 

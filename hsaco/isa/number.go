@@ -159,7 +159,8 @@ func (t *Target) appendHardwareRegister(dst []byte, value int64) []byte {
 }
 
 func (p *parser) hardwareRegister() int64 {
-	var number, first, width int64 = 0, 0, 32
+	var number, first int64
+	width := int64(32)
 	if isLetter(p.peek()) {
 		number = p.hardwareRegisterName()
 	} else {
@@ -237,7 +238,8 @@ func (p *parser) messageName(part int, message int64) int64 {
 	for _, m := range messages {
 		first, rest, _ := strings.Cut(m.name, ", ")
 		second, _, _ := strings.Cut(rest, ",")
-		if m.sets&p.set != 0 && (part == 0 && first == name || part == 1 && second == name && int64(m.value)&15 == message) {
+		matches := part == 0 && first == name || part == 1 && second == name && int64(m.value)&15 == message
+		if matches && m.sets&p.set != 0 {
 			return int64(m.value)
 		}
 	}
@@ -250,12 +252,13 @@ var (
 		"NO_DEP", "VALU_DEP_1", "VALU_DEP_2", "VALU_DEP_3", "VALU_DEP_4", "TRANS32_DEP_1", "TRANS32_DEP_2", "TRANS32_DEP_3",
 		"FMA_ACCUM_CYCLE_1", "SALU_CYCLE_1", "SALU_CYCLE_2", "SALU_CYCLE_3",
 	}
+	delaySkips = []string{"SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"}
 	delayNames = []string{"instid0", "instskip", "instid1"}
 	delayParts = [...]struct {
 		shift, mask int64
 		names       *[]string
 	}{
-		{0, 15, &delayCauses}, {4, 7, &[]string{"SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"}}, {7, -1, &delayCauses},
+		{0, 15, &delayCauses}, {4, 7, &delaySkips}, {7, -1, &delayCauses},
 	}
 )
 

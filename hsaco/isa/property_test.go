@@ -123,6 +123,29 @@ func TestWhatDecodesRebuildsExactly(t *testing.T) {
 	}
 }
 
+// A bit with two meanings survives a round trip, so it needs a test of its own.
+func TestNoBitHasTwoMeanings(t *testing.T) {
+	for _, target := range distinctTargets() {
+		for op := range target.Opcodes() {
+			taken := op.format.Match.Mask.Or(op.format.Opcode.Mask())
+			for _, s := range op.Slots {
+				s.Flags &^= Hi // op_sel shows these bits too
+				taken = taken.Or(s.mask())
+			}
+			for _, m := range op.modifiers {
+				if m.field == nil {
+					continue
+				}
+				bits := m.field.Bits.Word(m.valid)
+				if bits.Without(taken) != bits {
+					t.Errorf("%s: %s shares the bits of %s", target.Name, op.Name, m.name)
+				}
+				taken = taken.Or(bits)
+			}
+		}
+	}
+}
+
 // checkLine assembles any text: it must be refused at a place within it, or give an instruction.
 func checkLine(t *testing.T, target *Target, line string) {
 	var in Inst

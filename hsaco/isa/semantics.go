@@ -99,10 +99,12 @@ func (op *Opcode) accessOf(slot int) Access {
 
 // keepsPart returns Read for the operations that accumulate in their result, or leave some of it as it was.
 func keepsPart(name string) Access {
-	if containsAny(name, "mac_", "2c_", "4c_", "8c_", "_mixlo", "_mixhi", "_d16_hi", "byte_d16", "short_d16", "_d16_u8",
-		"_d16_i8", "_d16_b16", "8_d16", "16_d16", "pkaccum") ||
-		startsWithAny(name, "s_addk", "s_mulk", "s_cmov", "s_bitset", "s_subvector", "v_writelane", "v_swap", "v_permlane16",
-			"v_permlanex16", "v_permlane32", "v_interp_p2_f32", "v_cvt_pk_fp8", "v_cvt_pk_bf8", "v_cvt_sr_") {
+	accumulates := containsAny(name, "mac_", "dot2c_", "dot4c_", "dot8c_", "dot2acc", "pkaccum") ||
+		startsWithAny(name, "s_addk", "s_mulk", "s_subvector", "v_interp_p2_f32", "v_swap")
+	writesPart := containsAny(name, "_mixlo", "_mixhi", "_d16") ||
+		startsWithAny(name, "s_cmov", "s_bitset", "v_writelane", "v_permlane16", "v_permlanex16", "v_permlane32",
+			"v_cvt_pk_fp8", "v_cvt_pk_bf8", "v_cvt_sr_")
+	if accumulates || writesPart {
 		return Read
 	}
 	return 0
@@ -171,7 +173,8 @@ func (op *Opcode) sizeRuleOf(s *Slot) sizeRule {
 }
 
 // Dwords returns how many registers an operand takes, given the modifiers and the scalar address;
-// 0 means that the instruction goes without it.
+// 0 means that the instruction goes without it. Before gfx10 only the descriptor knows the size of
+// an image's address, and this is the least.
 func (in *Inst) Dwords(slot int) int {
 	s := &in.Op.Slots[slot]
 	if s.size == fixedSize {

@@ -86,7 +86,8 @@ func (t *Target) opcodeIn(f *format, number uint32) *Opcode {
 			cmp.Compare(uint32(r.number), number))
 	}
 	op := &noOpcode
-	for i, _ := slices.BinarySearchFunc(opcodeRows[:], number, order); i < len(opcodeRows) && order(opcodeRows[i], number) == 0; i++ {
+	first, _ := slices.BinarySearchFunc(opcodeRows[:], number, order)
+	for i := first; i < len(opcodeRows) && order(opcodeRows[i], number) == 0; i++ {
 		if t.has(&opcodeRows[i], t.set) {
 			op = t.opcode(&opcodeRows[i])
 		}
@@ -197,7 +198,7 @@ func cutSuffix(mnemonic string) (string, suffix) {
 }
 
 func (s suffix) allows(op *Opcode) bool {
-	long := op.Encoding == VOP3 || op.Encoding == VOP3P || op.Encoding == VOP3PX || op.format.Words > 1 && op.Extension == Plain
+	long := op.Encoding == VOP3 || op.Encoding == VOP3P || op.format.Words > 1 && op.Extension == Plain
 	switch s {
 	case "_e32":
 		return op.Extension == Plain && !long

@@ -18,8 +18,9 @@ var vectors = flag.String("vectors", "", "an LLVM checkout's llvm/test/MC, to me
 var (
 	runLine         = regexp.MustCompile(`RUN:.*llvm-mc.*`)
 	mcpu            = regexp.MustCompile(`-mcpu=([\w-]+)`)
-	instructionLine = regexp.MustCompile(`(?m)^[ \t]*((?:(?:s|v|ds|t?buffer|image|flat|global|scratch|lds|tensor)_|exp)[^;=\n]*?)[ \t]*(?:$|//|;)`)
-	bytesLine       = regexp.MustCompile(`(?m)^[ \t]*\[?(0x[^#\n]*)`)
+	instructionLine = regexp.MustCompile(
+		`(?m)^[ \t]*((?:(?:s|v|ds|t?buffer|image|flat|global|scratch|lds|tensor)_|exp)[^;=\n]*?)[ \t]*(?:$|//|;)`)
+	bytesLine = regexp.MustCompile(`(?m)^[ \t]*\[?(0x[^#\n]*)`)
 )
 
 // gather returns the distinct vectors in some files, for each target that their RUN lines name.
@@ -75,7 +76,8 @@ func (c tally) report(t *testing.T, direction string) {
 	for _, family := range slices.Sorted(maps.Keys(c)) {
 		count := c[family]
 		percent := 100 * float64(count.agreed) / float64(count.all)
-		if t.Logf("%s %s: %d of %d, %.2f%%", direction, family, count.agreed, count.all, percent); percent < 99 && family != "gfx6" {
+		t.Logf("%s %s: %d of %d, %.2f%%", direction, family, count.agreed, count.all, percent)
+		if percent < 99 {
 			t.Fail()
 		}
 	}
@@ -90,7 +92,7 @@ func TestVectors(t *testing.T) {
 	assembled, disassembled := tally{}, tally{}
 	for target, set := range gather(t, "AMDGPU/*.s", instructionLine) {
 		lines := slices.Collect(maps.Keys(set))
-		for i, a := range askLLVM(t, target, false, lines) {
+		for i, a := range askLLVM(t, target, lines) {
 			if a.code != nil {
 				code, _ := target.Assemble(nil, lines[i], &in)
 				assembled.add(target, bytes.Equal(code, a.code))
@@ -105,16 +107,18 @@ func TestVectors(t *testing.T) {
 		for line := range set {
 			blocks = append(blocks, formatBytes(parseBytes(line)))
 		}
-		for i, a := range askLLVM(t, target, true, blocks) {
+		for i, a := range askLLVM(t, target, blocks, "-disassemble") {
 			if a.text == "" {
 				continue
 			}
 			code := parseBytes(blocks[i])
 			size := target.Decode(code, &in)
-			disassembled.add(target, size > 0 && comment.ReplaceAllString(in.String(), "") == comment.ReplaceAllString(a.text, ""))
-			if size > 0 {
-				checkRoundTrip(t, target, &in, code[:size])
+			if size == 0 {
+				disassembled.add(target, false)
+				continue
 			}
+			disassembled.add(target, comment.ReplaceAllString(in.String(), "") == comment.ReplaceAllString(a.text, ""))
+			checkRoundTrip(t, target, &in, code[:size])
 		}
 	}
 	assembled.report(t, "assemble")

@@ -9,12 +9,15 @@ import (
 
 // lookalikes gives, for a later opcode, those of gfx6 and gfx7 that have its operands and no successor.
 var lookalikes = map[string]string{
-	"v_add_u32":      "v_add_i32 v_sub_i32 v_subrev_i32",
-	"v_and_b32":      "v_lshl_b32 v_lshr_b32 v_ashr_i32 v_bfm_b32 v_bcnt_u32_b32 v_mbcnt_lo_u32_b32 v_mbcnt_hi_u32_b32 v_cvt_pk_u16_u32 v_cvt_pk_i16_i32",
-	"v_add_f32":      "v_min_legacy_f32 v_max_legacy_f32 v_ldexp_f32 v_cvt_pkaccum_u8_f32 v_cvt_pknorm_i16_f32 v_cvt_pknorm_u16_f32 v_cvt_pkrtz_f16_f32",
-	"v_rcp_f32":      "v_log_clamp_f32 v_rcp_clamp_f32 v_rcp_legacy_f32 v_rsq_clamp_f32 v_rsq_legacy_f32",
-	"v_rcp_f64":      "v_rcp_clamp_f64 v_rsq_clamp_f64",
-	"buffer_wbinvl1": "buffer_wbinvl1_sc",
+	"v_add_u32": "v_add_i32 v_sub_i32 v_subrev_i32",
+	"v_and_b32": "v_lshl_b32 v_lshr_b32 v_ashr_i32 v_bfm_b32 v_bcnt_u32_b32 " +
+		"v_mbcnt_lo_u32_b32 v_mbcnt_hi_u32_b32 v_cvt_pk_u16_u32 v_cvt_pk_i16_i32",
+	"v_add_f32": "v_min_legacy_f32 v_max_legacy_f32 v_ldexp_f32 v_cvt_pkaccum_u8_f32 " +
+		"v_cvt_pknorm_i16_f32 v_cvt_pknorm_u16_f32 v_cvt_pkrtz_f16_f32",
+	"v_rcp_f32":        "v_log_clamp_f32 v_rcp_clamp_f32 v_rcp_legacy_f32 v_rsq_clamp_f32 v_rsq_legacy_f32",
+	"v_rcp_f64":        "v_rcp_clamp_f64 v_rsq_clamp_f64",
+	"image_atomic_sub": "image_atomic_rsub",
+	"buffer_wbinvl1":   "buffer_wbinvl1_sc",
 }
 
 // unlike lists the opcodes of gfx6 and gfx7 whose operands no later opcode has.
@@ -111,7 +114,7 @@ func (set *instructionSet) adopt(a *asker, donor *form) *form {
 	}
 	for _, m := range donor.modifiers {
 		field := format.Field(m.field.Name)
-		if field == nil || set.refuses(a, l, field.Name) {
+		if field == nil || f.overlapsOperand(field) || refuses(a, l, field.Name) {
 			continue
 		}
 		f.modifiers = append(f.modifiers, modifier{field: field, details: m.details})
@@ -122,6 +125,14 @@ func (set *instructionSet) adopt(a *asker, donor *form) *form {
 	return f
 }
 
+// overlapsOperand reports whether an operand has a modifier's bits: an early clamp lies within the carry.
+func (f *form) overlapsOperand(modifier *layout.Field) bool {
+	return slices.ContainsFunc(f.operands, func(o operand) bool {
+		field := f.format.Field(o.field)
+		return field != nil && modifier.Mask().Without(field.Mask()) != modifier.Mask()
+	})
+}
+
 func withOperand(l listing, place int, text string) string {
 	operands := slices.Clone(l.operands)
 	operands[place] = text
@@ -129,7 +140,7 @@ func withOperand(l listing, place int, text string) string {
 }
 
 // refuses reports whether gfx6 and gfx7 lack a modifier that the donor has and the layout allows.
-func (set *instructionSet) refuses(a *asker, l listing, modifier string) bool {
+func refuses(a *asker, l listing, modifier string) bool {
 	switch modifier {
 	case "clamp":
 		return a.assemble(l.text+" clamp", "").name == ""

@@ -93,7 +93,8 @@ func runAll(set *instructionSet, tasks []func(*asker)) error {
 const separator = "s_nop 0x7abc"
 
 func runLLVM(set *instructionSet, m mode, lines []string) ([]string, error) {
-	args := strings.Fields("-triple=amdgcn -show-encoding -disable-symbolication -mcpu=" + set.processor + " " + set.option + " " + m.option)
+	args := []string{"-triple=amdgcn", "-show-encoding", "-disable-symbolication", "-mcpu=" + set.processor}
+	args = append(args, strings.Fields(set.option+" "+m.option)...)
 	after := "\n" + separator + "\n"
 	if m.disassemble {
 		args, after = append(args, "-disassemble"), "\n[0xbc 0x7a 0x80 0xbf]\n"
@@ -115,7 +116,7 @@ func runLLVM(set *instructionSet, m mode, lines []string) ([]string, error) {
 	}
 	answers := strings.Split(string(out), "\t"+separator)
 	if len(answers) != len(lines)+1 {
-		return nil, fmt.Errorf("llvm-mc %s: %d answers to %d questions", strings.Join(args, " "), len(answers)-1, len(lines))
+		return nil, fmt.Errorf("llvm-mc %q: %d answers to %d questions", args, len(answers)-1, len(lines))
 	}
 	for i, answer := range answers {
 		_, answers[i], _ = strings.Cut(answer, "\t") // drops the rest of the separator's lines

@@ -128,8 +128,11 @@ func (set *instructionSet) findAliases(sets []*instructionSet) error {
 	var tasks []func(*asker)
 	offer := func(name string, f *form) {
 		text := name + strings.ReplaceAll(strings.TrimPrefix(f.example, f.name), ".l", "")
-		if set.gen == 12 {
+		switch { // gfx12 has no glc
+		case set.gen == 12 && strings.Contains(name, "atomic"):
 			text = strings.Replace(text, " glc", " th:TH_ATOMIC_RETURN", 1)
+		case set.gen == 12:
+			text = strings.Replace(text, " glc", "", 1)
 		}
 		if known[name] || asked[text] || f.format.Extension != "Plain" || strings.Contains(name, "::") {
 			return

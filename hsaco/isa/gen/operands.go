@@ -21,8 +21,9 @@ type operand struct {
 // marker is the register that shows where a field prints. Any tuple may start there.
 const marker = 32
 
-// Operand codes of constants.
+// Operand codes.
 const (
+	codeVCC     = 106
 	codeOne     = 129
 	codeHalf    = 240
 	codeLiteral = 255
@@ -66,21 +67,24 @@ func (p *prober) confirmClasses(example layout.Word) {
 	if !strings.HasPrefix(p.name, "v_") || p.assemble(p.example, p.option).name != p.name {
 		return
 	}
+	hasLiteral := slices.ContainsFunc(p.operands, func(o operand) bool { return o.field == "literal" })
 	for i := range p.operands {
 		o := &p.operands[i]
-		for _, member := range []struct {
-			letter string
-			code   uint32
-		}{{"s", 0}, {"i", codeOne}, {"l", codeLiteral}} {
-			if len(o.class) == 1 || !strings.Contains(o.class, member.letter) {
-				continue
-			}
+		assembles := func(code uint32) bool {
 			w := example
-			p.format.Field(o.field).SetCode(&w, member.code)
+			p.format.Field(o.field).SetCode(&w, code)
 			w[p.format.Words] = 0x1234
-			if p.assemble(p.try(w).text, p.option).name != p.name {
-				o.class = strings.Replace(o.class, member.letter, "", 1)
+			return p.assemble(p.try(w).text, p.option).name == p.name
+		}
+		confirm := func(letter string, codes ...uint32) {
+			if len(o.class) > 1 && strings.Contains(o.class, letter) && !slices.ContainsFunc(codes, assembles) {
+				o.class = strings.Replace(o.class, letter, "", 1)
 			}
+		}
+		confirm("s", 0, codeVCC, layout.NullCode(p.gen)) // the constant bus may have room for only the last two
+		confirm("i", codeOne)
+		if !hasLiteral {
+			confirm("l", codeLiteral)
 		}
 	}
 }

@@ -44,8 +44,8 @@ func groups(sets []*instructionSet) []group {
 		span("allGFX9", "gfx9Generic", "gfx950"), span("allGFX12", "gfx1200", "gfx1251"),
 		span("vega", "gfx9Generic", "gfx908"), span("allGFX10", "gfx1010", "gfx1030"),
 		span("allGFX101", "gfx1010", "gfx1013"), span("allGFX94", "gfx94Generic", "gfx950"),
-		span("allGFX11", "gfx1100", "gfx1150"), span("allGFX8", "gfx803", "gfx810"), span("allGFX125", "gfx1250", "gfx1251"),
-		span("allHalves", "gfx1200Halves", "gfx1250Halves"),
+		span("allGFX11", "gfx1100", "gfx1150"), span("allGFX8", "gfx803", "gfx810"),
+		span("allGFX125", "gfx1250", "gfx1251"), span("allHalves", "gfx1200Halves", "gfx1250Halves"),
 	}
 	for i, set := range sets {
 		all = append(all, group{set.name, 1 << i})

@@ -160,7 +160,7 @@ func vector(name string, lo int) Field {
 // Each of these returns the field with one more property.
 
 func (f Field) shift(n uint8) Field   { f.Shift = n; return f }
-func (f Field) signed(is bool) Field  { f.Signed = is; return f }
+func (f Field) signed() Field         { f.Signed = true; return f }
 func (f Field) off(code uint32) Field { f.Off = code; return f }
 func (f Field) neg(bit int) Field     { f.Neg = Bit(bit); return f }
 func (f Field) abs(bit int) Field     { f.Abs = Bit(bit); return f }

@@ -21,14 +21,18 @@ func (g generation) ds() Format {
 func (g generation) export() Format {
 	return format("EXP", 2, 26, pick[uint32](g == 8 || g == 9, 0b110001, 0b111110), Bits{},
 		number("target", Range(9, 4)),
-		vector("src0", 32).enable(0), vector("src1", 40).enable(1), vector("src2", 48).enable(2), vector("src3", 56).enable(3),
+		vector("src0", 32).enable(0), vector("src1", 40).enable(1),
+		vector("src2", 48).enable(2), vector("src3", 56).enable(3),
 		flag("done", 11), flag("compr", 10), flag("vm", 12), flag("row_en", 13))
 }
 
 // cachePolicy returns the cache bits before gfx12. The third is dlc, but in gfx9 scc; CDNA 3 renames all three.
 func (g generation) cachePolicy(glc, slc, third int) []Field {
 	if g == 9 {
-		return []Field{flag("glc", glc), flag("sc0", glc), flag("slc", slc), flag("nt", slc), flag("scc", third), flag("sc1", third)}
+		return []Field{
+			flag("glc", glc), flag("slc", slc), flag("scc", third),
+			flag("sc0", glc), flag("nt", slc), flag("sc1", third),
+		}
 	}
 	return []Field{flag("glc", glc), flag("slc", slc), flag("dlc", third)}
 }
@@ -39,10 +43,13 @@ func temporalHints() []Field {
 }
 
 func (g generation) buffer() []Format {
-	operands := []Field{vector("vdata", 40).acc(55), vector("vaddr", 32), scalar("srsrc", 52, 48).shift(2), scalar("soffset", 63, 56)}
+	operands := []Field{
+		vector("vdata", 40).acc(55), vector("vaddr", 32), scalar("srsrc", 52, 48).shift(2), scalar("soffset", 63, 56),
+	}
 	offset, dataFormat := modifier("offset", Range(11, 0)), modifier("format", Range(25, 19))
 	if g == 11 {
-		mods := slices.Concat([]Field{flag("idxen", 55), flag("offen", 54), offset}, g.cachePolicy(14, 12, 13), []Field{flag("tfe", 53)})
+		mods := slices.Concat([]Field{flag("idxen", 55), flag("offen", 54), offset},
+			g.cachePolicy(14, 12, 13), []Field{flag("tfe", 53)})
 		return []Format{
 			format("MUBUF", 2, 26, 0b111000, Range(25, 18), operands...).with(mods...),
 			format("MTBUF", 2, 26, 0b111010, Range(18, 15), operands...).with(dataFormat).with(mods...),
@@ -84,7 +91,8 @@ func bytesFrom(lo, count int) []Bits {
 
 func (g generation) image() Format {
 	vaddr, dmask := vector("vaddr", 32), modifier("dmask", Range(11, 8))
-	f := format("MIMG", 2, 26, 0b111100, Range(24, 18).Then(0, 0), vector("vdata", 40).acc(16), scalar("srsrc", 52, 48).shift(2))
+	f := format("MIMG", 2, 26, 0b111100, Range(24, 18).Then(0, 0),
+		vector("vdata", 40).acc(16), scalar("srsrc", 52, 48).shift(2))
 	switch g {
 	case 11:
 		f.Opcode = Range(25, 18)
@@ -103,10 +111,13 @@ func (g generation) image() Format {
 
 func vimage() []Format {
 	vaddr, further := vector("vaddr", 64), bytesFrom(72, 3)
-	common := []Field{vector("vdata", 32), scalar("srsrc", 47, 41), modifier("dmask", Range(25, 22)), modifier("dim", Range(2, 0))}
+	common := []Field{
+		vector("vdata", 32), scalar("srsrc", 47, 41), modifier("dmask", Range(25, 22)), modifier("dim", Range(2, 0)),
+	}
 	null := NullCode(12)
 	tensors := []Field{ // gfx1250 keeps the SGPRs of a tensor's descriptors where addresses would be
-		scalar("group0", 71, 64), scalar("group1", 79, 72), scalar("group2", 87, 80).off(null), scalar("group3", 95, 88).off(null),
+		scalar("group0", 71, 64), scalar("group1", 79, 72),
+		scalar("group2", 87, 80).off(null), scalar("group3", 95, 88).off(null),
 	}
 	return []Format{
 		format("MIMG", 3, 26, 0b110100, Range(21, 14), common...).
@@ -122,7 +133,9 @@ func vimage() []Format {
 var segments = [...]string{"FLAT", "SCRATCH", "GLOBAL"}
 
 func (g generation) flat() []Format {
-	operands := []Field{vector("vdst", 56).acc(55), vector("vaddr", 32).enable(pick(g == 11, 55, 13)), vector("vdata", 40).acc(55)}
+	operands := []Field{
+		vector("vdst", 56).acc(55), vector("vaddr", 32).enable(pick(g == 11, 55, 13)), vector("vdata", 40).acc(55),
+	}
 	base := format("FLAT", 2, 26, 0b110111, Range(24, 18), operands...)
 	switch {
 	case g == 6:
@@ -143,7 +156,7 @@ func (g generation) flat() []Format {
 	for i, name := range segments {
 		f, offset := base.matching(segment, uint32(i)), modifier("offset", Range(signBit-1, 0))
 		if name != "FLAT" {
-			f, offset = f.with(scalar("saddr", 54, 48).off(off)), modifier("offset", Range(signBit, 0)).signed(true)
+			f, offset = f.with(scalar("saddr", 54, 48).off(off)), modifier("offset", Range(signBit, 0)).signed()
 		}
 		f.Encoding = name
 		formats[i] = f.with(offset).with(mods...).with(flag("lds", 13))
@@ -155,8 +168,9 @@ func vflat() []Format {
 	formats := make([]Format, len(segments))
 	for i, name := range segments {
 		formats[i] = format(name, 3, 24, 0b11101100|uint32(i), Range(21, 14),
-			vector("vdst", 32), vector("vaddr", 64).enable(49), vector("vdata", 55), scalar("saddr", 6, 0).off(NullCode(12)),
-			modifier("offset", Range(95, 72)).signed(true), flag("scale_offset", 48)).with(temporalHints()...)
+			vector("vdst", 32), vector("vaddr", 64).enable(49), vector("vdata", 55),
+			scalar("saddr", 6, 0).off(NullCode(12)),
+			modifier("offset", Range(95, 72)).signed(), flag("scale_offset", 48)).with(temporalHints()...)
 	}
 	return formats
 }

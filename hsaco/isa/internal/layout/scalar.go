@@ -20,7 +20,9 @@ func (g generation) smem() Format {
 			scalar("soffset", 7, 0).coded(ScalarOffset, Bit(8), Range(7, 0)),
 		).withLiteral(g == 7)
 	}
-	operands := []Field{scalar("sdata", 12, 6), scalar("sbase", 5, 0).shift(1), number("imm", Range(pick(g == 12, 10, 12), 6))}
+	operands := []Field{
+		scalar("sdata", 12, 6), scalar("sbase", 5, 0).shift(1), number("imm", Range(pick(g == 12, 10, 12), 6)),
+	}
 	soffset := scalar("soffset", 63, 57)
 	switch g {
 	case 8:
@@ -28,14 +30,14 @@ func (g generation) smem() Format {
 			scalar("soffset", 38, 32).coded(ScalarOffset, Bit(17), Range(51, 32)), flag("glc", 16))
 	case 9:
 		return format("SMEM", 2, 26, 0b110000, Range(25, 18), operands...).with(
-			soffset.coded(ScalarOffset, Bit(17).Then(14, 14), Range(52, 32)).signed(true), flag("glc", 16))
+			soffset.coded(ScalarOffset, Bit(17).Then(14, 14), Range(52, 32)).signed(), flag("glc", 16))
 	case 10, 11:
 		return format("SMEM", 2, 26, 0b111101, Range(25, 18), operands...).with(
-			soffset.coded(ScalarOffset, Bits{}, Range(52, 32)).signed(true),
+			soffset.coded(ScalarOffset, Bits{}, Range(52, 32)).signed(),
 			flag("glc", pick(g == 10, 16, 14)), flag("dlc", pick(g == 10, 14, 13)))
 	}
 	return format("SMEM", 2, 26, 0b111101, Range(18, 13), operands...).with(
-		number("offset", Range(55, 32)).signed(true), // a prefetch has both offsets as operands
-		soffset.coded(ScalarOffset, Bits{}, Range(55, 32)).signed(true), scalar("soffset.plain", 63, 57),
+		number("offset", Range(55, 32)).signed(), // a prefetch has both offsets as operands
+		soffset.coded(ScalarOffset, Bits{}, Range(55, 32)).signed(), scalar("soffset.plain", 63, 57),
 		flag("scale_offset", 56), modifier("th", Range(24, 23)), modifier("scope", Range(22, 21)), flag("nv", 20))
 }
