@@ -75,3 +75,14 @@ func Detect(data []byte) Format {
 	}
 	return Unknown
 }
+
+// ErrUnknown says why data is no GPU binary that can be read.
+func ErrUnknown(data []byte) error {
+	if len(data) == 0 {
+		return Errorf("magic number", 0, "the file is empty")
+	}
+	if kind := Detect(data); kind != Unknown {
+		return Errorf("magic number", 0, "there is no document for %v", kind)
+	}
+	return Errorf("magic number", 0, "%q starts no known GPU binary", data[:min(len(data), 4)])
+}

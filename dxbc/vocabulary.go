@@ -243,6 +243,27 @@ func (v ResourceType) Class() ResourceClass {
 	return ClassSRV
 }
 
+// TypeOf returns the way that a resource is accessed.
+func TypeOf(class ResourceClass, kind ResourceKind, counter bool) ResourceType {
+	t := ResourceSRVTyped
+	switch {
+	case class == ClassSampler:
+		return ResourceSampler
+	case class == ClassCBuffer:
+		return ResourceCBV
+	case kind == KindStructuredBuffer && class == ClassUAV && counter:
+		return ResourceUAVStructuredWithCounter
+	case kind == KindStructuredBuffer:
+		t = ResourceSRVStructured
+	case kind == KindRawBuffer, kind == KindRTAccelerationStructure:
+		t = ResourceSRVRaw
+	}
+	if class == ClassUAV {
+		t += ResourceUAVTyped - ResourceSRVTyped
+	}
+	return t
+}
+
 // ResourceKind is the shape of a resource.
 type ResourceKind uint32
 

@@ -226,12 +226,22 @@ func (k *kernel) resource(name string) uint64 {
 	return 0
 }
 
+// shortfall is code that needs more registers than a field grants.
+type shortfall struct {
+	needed, granted uint64
+	what, by        string
+}
+
+func (s *shortfall) Error() string {
+	return fmt.Sprintf("the code needs %d %s, but %s grants %d; raise it, leave it out to have it computed, or set AllowInvalid",
+		s.needed, s.what, s.by, s.granted)
+}
+
 func tooFew(needed uint64, what string, granted uint64, by string) error {
 	if needed <= granted {
 		return nil
 	}
-	return fmt.Errorf("the code needs %d %s, but %s grants %d; raise it, leave it out to have it computed, or set AllowInvalid",
-		needed, what, by, granted)
+	return &shortfall{needed, granted, what, by}
 }
 
 // checkVGPRCount compares the code with the count in the metadata.

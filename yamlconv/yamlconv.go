@@ -2,7 +2,8 @@
 // back into the same bytes.
 //
 // An error in a binary is a *container.Error, and one in a document is a
-// *source.Error with its line and column.
+// *source.Error with its line and column. Those in the HLSL of a document's Source
+// are hlsl.Diagnostics.
 package yamlconv
 
 import (
@@ -36,6 +37,11 @@ type BuildOptions struct {
 	Document int               // which of several documents to build, from 1; with 0 there must be only one
 	LLVM     bool              // take yaml2obj's defaults, and refuse what it refuses
 	Warn     func(error)       // told where a stated value is not the computed one; may be nil
+	Includes bool              // a Source may include files, from beside File
+}
+
+func (o BuildOptions) config() mapping.Config {
+	return mapping.Config{Formats: formats, LLVM: o.LLVM, Warn: o.Warn, Compile: o.compileSource}
 }
 
 // Build returns the binary that a YAML or JSON document describes. An error or a
@@ -59,7 +65,7 @@ func Build(text []byte, opts BuildOptions) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mapping.Config{Formats: formats, LLVM: opts.LLVM, Warn: opts.Warn}.Build(doc)
+	return opts.config().Build(doc)
 }
 
 // Preprocess returns a file's text with its macros replaced. It may share memory with text.
@@ -77,4 +83,4 @@ func Disassemble(data []byte) (string, error) {
 }
 
 // Schema returns the JSON Schema of every format's documents.
-func Schema() *mapping.Schema { return mapping.Config{Formats: formats}.Schema() }
+func Schema() *mapping.Schema { return BuildOptions{}.config().Schema() }

@@ -18,12 +18,11 @@ func runApp(args []string) error {
 	}
 	app := &cli.App{
 		Name:                      "gpuobj",
-		Usage:                     "dump, edit and rebuild GPU shader binaries",
+		Usage:                     "inspect, edit, build and compile GPU shader binaries",
 		UsageText:                 "gpuobj COMMAND [FILE...] [OPTION...]\ngpuobj --version",
 		Description:               `"-" or no file means standard input. "gpuobj COMMAND --help" tells more.`,
 		Commands:                  commands(),
 		Action:                    noCommand,
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              onUsageError,
 		ExitErrHandler:            func(*cli.Context, error) {},
@@ -64,9 +63,6 @@ func noCommand(c *cli.Context) error {
 // flagsFirst moves flags ahead of file names, since the library stops at the first
 // of those. It also splits a joined value, as in -DNAME=1.
 func flagsFirst(command *cli.Command, args []string) ([]string, error) {
-	if slices.Contains(args, "--generate-bash-completion") { // the library wants it last
-		return args, nil
-	}
 	takesValue := map[string]bool{}
 	for _, flag := range command.Flags {
 		for _, name := range flag.Names() {
@@ -101,3 +97,14 @@ func flagsFirst(command *cli.Command, args []string) ([]string, error) {
 func outputFlag() cli.Flag {
 	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write to `FILE`, not standard output"}
 }
+
+func treeOutputFlag() cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true,
+		Usage: "write to `PATH`: a folder if it is one, ends in a slash, or an input is a folder"}
+}
+
+func switchFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Aliases: aliases, Usage: usage, DisableDefaultText: true}
+}
+
+func jsonFlag() cli.Flag { return switchFlag("json", "print JSON") }

@@ -1,12 +1,113 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/yamlconv/inspect"
 )
 
-// job turns one file's bytes into output. It may run on any goroutine.
-type job func(path string, data []byte, warn func(error)) ([]byte, error)
+// input is a file that a command is to read.
+type input struct {
+	path  string
+	name  string // what it is called in a folder of outputs
+	found bool   // in a folder, where files of other kinds are passed over
+	err   error  // why it cannot be read or written
+}
+
+// listInputs returns the files that arguments name, with those in each folder in sorted
+// order. Hidden folders, links to folders and special files are left out.
+func listInputs(args []string) (inputs []input) {
+	if len(args) == 0 {
+		args = []string{"-"}
+	}
+	for _, arg := range args {
+		if !isFolder(arg) {
+			inputs = append(inputs, input{path: arg, name: filepath.Base(strings.Trim(displayName(arg), "<>"))})
+			continue
+		}
+		prefix := "" // keeps the files of several folders apart
+		if len(args) > 1 && filepath.IsLocal(filepath.Base(arg)) {
+			prefix = filepath.Base(arg)
+		}
+		root := arg + string(filepath.Separator) // so that a link is followed
+		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			switch name, _ := filepath.Rel(root, path); {
+			case err != nil:
+				inputs = append(inputs, input{path: path, err: inFile(path, err)})
+			case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
+				return fs.SkipDir
+			case entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink && isRegular(path):
+				inputs = append(inputs, input{path: path, name: filepath.Join(prefix, name), found: true})
+			}
+			return nil // each error is kept with its file
+		})
+	}
+	return inputs
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return !isStandard(path) && err == nil && info.IsDir()
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// errSkipped is the outcome of a file in a folder that is not of the kind wanted.
+var errSkipped = errors.New("skipped")
+
+// readBinary reads an input. Of those found in a folder it reads only GPU binaries.
+func readBinary(in input) ([]byte, error) {
+	if !in.found {
+		return readInput(in.path)
+	}
+	file, err := os.Open(in.path)
+	if err != nil {
+		return nil, inFile(in.path, err)
+	}
+	defer file.Close()
+	var start [64]byte
+	if n, _ := file.ReadAt(start[:], 0); container.Detect(start[:n]) == container.Unknown {
+		return nil, errSkipped
+	}
+	data, err := readAll(in.path, file)
+	if err == nil && !inspect.HoldsGPUCode(data) {
+		return nil, errSkipped
+	}
+	return data, err
+}
+
+// job turns one file's bytes into output. It may run on any goroutine. Its output is printed
+// even if it fails, and errReported says that the output tells why.
+type job func(in input, data []byte, warn func(error)) ([]byte, error)
+
+// batch is a command's work on many files.
+type batch struct {
+	inputs []input
+	read   func(input) ([]byte, error)
+	do     job
+	what   string // the kind of file, for when there is none
+	// between separates the outputs of two files.
+	between string
+}
+
+// binaries returns the batch of a job over a command's files and folders.
+func binaries(c *cli.Context, do job) batch {
+	return batch{inputs: listInputs(c.Args().Slice()), read: readBinary, do: do, what: "GPU binary"}
+}
 
 // outcome is what a job leaves to print.
 type outcome struct {
@@ -15,53 +116,117 @@ type outcome struct {
 	err      error
 }
 
-// eachFile runs a job on every file, or on standard input, using all cores. Output
-// and messages keep the order of the files, and a bad file does not stop the rest.
-func eachFile(paths []string, out io.Writer, do job) error {
-	if len(paths) == 0 {
-		paths = []string{"-"}
-	}
+// run does every job, using all cores. Output and messages keep the order of the files,
+// and a bad file does not stop the rest.
+func (b batch) run(out io.Writer) error {
 	// Workers run this far ahead of the file being printed, which bounds memory.
-	ahead := min(len(paths), 2*runtime.GOMAXPROCS(0))
-	outcomes := make([]chan outcome, len(paths))
+	ahead := min(len(b.inputs), 2*runtime.GOMAXPROCS(0))
+	outcomes := make([]chan outcome, len(b.inputs))
 	start := func(i int) {
 		outcomes[i] = make(chan outcome, 1)
-		if len(paths) == 1 { // waking another thread would take a noticeable part of a small job
-			outcomes[i] <- runJob(paths[i], do)
+		if len(b.inputs) == 1 { // waking another thread would take a noticeable part of a small job
+			outcomes[i] <- b.one(b.inputs[i])
 			return
 		}
-		go func() { outcomes[i] <- runJob(paths[i], do) }()
+		go func() { outcomes[i] <- b.one(b.inputs[i]) }()
 	}
 	for i := range ahead {
 		start(i)
 	}
-	var failed error
-	for i := range paths {
+	meter := newProgress(len(b.inputs), out)
+	defer meter.clear()
+	failed, separator, seen := errors.New("found no "+b.what), "", false
+	for i, in := range b.inputs {
+		meter.show(i, in.path)
 		result := <-outcomes[i]
-		if i+ahead < len(paths) {
+		if i+ahead < len(b.inputs) {
 			start(i + ahead)
+		}
+		if errors.Is(result.err, errSkipped) {
+			continue
+		} else if !seen {
+			seen, failed = true, nil
+		}
+		if len(result.warnings) > 0 || result.err != nil || len(result.output) > 0 && meter.sharesScreen {
+			meter.clear()
 		}
 		for _, warning := range result.warnings {
 			warn(warning)
 		}
+		if len(result.output) > 0 {
+			if separator != "" {
+				result.output = append([]byte(separator), result.output...)
+			}
+			if _, err := out.Write(result.output); err != nil {
+				return err
+			}
+			separator = b.between
+		}
 		if result.err != nil {
-			report("error", result.err)
-			failed = errReported
-		} else if _, err := out.Write(result.output); err != nil {
-			return err
+			if failed = errReported; !errors.Is(result.err, errReported) {
+				report("error", result.err)
+			}
 		}
 	}
 	return failed
 }
 
-func runJob(path string, do job) (result outcome) {
-	data, err := readInput(path)
+func (b batch) one(in input) (result outcome) {
+	data, err := b.read(in)
+	if err == nil || in.err != nil && !errors.Is(err, errSkipped) {
+		err = in.err
+	}
 	if err != nil {
 		return outcome{err: err}
 	}
-	result.output, err = do(path, data, func(warning error) {
-		result.warnings = append(result.warnings, inFile(path, warning))
+	result.output, err = b.do(in, data, func(warning error) {
+		result.warnings = append(result.warnings, inFile(in.path, warning))
 	})
-	result.err = inFile(path, err)
+	result.err = inFile(in.path, err)
 	return result
+}
+
+// print runs the batch into a command's output.
+func (b batch) print(c *cli.Context) error { return withOutput(c.String("output"), b.run) }
+
+// namesFolder reports whether a command's -o stands for a folder of outputs.
+func namesFolder(c *cli.Context) bool {
+	output := c.String("output")
+	if isStandard(output) {
+		return false
+	}
+	return isFolder(output) || os.IsPathSeparator(output[len(output)-1]) || slices.ContainsFunc(c.Args().Slice(), isFolder)
+}
+
+// refuseSameNames fails each input whose output would replace that of an earlier one.
+func (b batch) refuseSameNames() {
+	first := map[string]string{}
+	for i := range b.inputs {
+		in := &b.inputs[i]
+		if other, taken := first[in.name]; taken && in.err == nil {
+			in.err = inFile(in.path, fmt.Errorf("its output would be %s, as that of %s is", in.name, other))
+		} else {
+			first[in.name] = in.path
+		}
+	}
+}
+
+// convert runs the batch into a folder, with one file for each input.
+func (b batch) convert(folder string, rename func(string) string) error {
+	for i := range b.inputs {
+		b.inputs[i].name = filepath.Join(folder, rename(b.inputs[i].name))
+	}
+	b.refuseSameNames()
+	do := b.do
+	b.do = func(in input, data []byte, warn func(error)) ([]byte, error) {
+		output, err := do(in, data, warn)
+		if err == nil {
+			err = os.MkdirAll(filepath.Dir(in.name), 0o777)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return nil, writeOutput(in.name, output)
+	}
+	return b.run(io.Discard)
 }

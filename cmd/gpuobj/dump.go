@@ -1,10 +1,9 @@
 package main
 
 import (
-	"io"
-
 	"github.com/urfave/cli/v2"
 
+	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv"
 )
 
@@ -12,16 +11,24 @@ func dumpCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "dump",
 		Usage:     "print binaries as YAML or JSON documents",
-		ArgsUsage: "[FILE...]",
+		ArgsUsage: "[FILE|FOLDER...]",
 		Description: "Prints one document for each file. Building it gives the same bytes again.\n\n" +
 			"  gpuobj dump shader.dxil -o shader.yaml\n" +
+			"  gpuobj dump shaders -o documents     # a whole tree: a/b.spv becomes a/b.spv.yaml\n" +
 			"  gpuobj dump --json *.hsaco | jq '.Kernels[].Name'",
-		Flags: []cli.Flag{outputFlag(), &cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true}},
+		Flags: []cli.Flag{treeOutputFlag(), jsonFlag()},
 		Action: func(c *cli.Context) error {
-			json := c.Bool("json")
-			return printEach(c, func(_ string, data []byte, warn func(error)) ([]byte, error) {
+			json, extension := c.Bool("json"), ".yaml"
+			if json {
+				extension = ".json"
+			}
+			b := binaries(c, func(_ input, data []byte, warn func(error)) ([]byte, error) {
 				return yamlconv.Dump(data, yamlconv.DumpOptions{JSON: json, Warn: warn})
 			})
+			if namesFolder(c) {
+				return b.convert(c.String("output"), func(name string) string { return name + extension })
+			}
+			return b.print(c)
 		},
 	}
 }
@@ -30,18 +37,23 @@ func disasmCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "disasm",
 		Usage:     "print only the code of binaries",
-		ArgsUsage: "[FILE...]",
-		Flags:     []cli.Flag{outputFlag()},
+		ArgsUsage: "[FILE|FOLDER...]",
+		Description: "With several files, a comment names each.\n\n" +
+			"  gpuobj disasm shader.spv\n" +
+			"  gpuobj disasm kernels | grep -c scratch_load",
+		Flags: []cli.Flag{outputFlag()},
 		Action: func(c *cli.Context) error {
-			return printEach(c, func(_ string, data []byte, _ func(error)) ([]byte, error) {
+			b := binaries(c, func(in input, data []byte, _ func(error)) ([]byte, error) {
 				code, err := yamlconv.Disassemble(data)
-				return []byte(code), err
+				if err != nil {
+					return nil, err
+				} else if in.found || c.NArg() > 1 {
+					code = "; file " + source.Printable(displayName(in.path)) + "\n" + code
+				}
+				return []byte(code), nil
 			})
+			b.between = "\n"
+			return b.print(c)
 		},
 	}
-}
-
-// printEach runs a job on each of a command's files, into the command's output.
-func printEach(c *cli.Context, do job) error {
-	return withOutput(c.String("output"), func(out io.Writer) error { return eachFile(c.Args().Slice(), out, do) })
 }

@@ -47,6 +47,10 @@ func readInput(path string) ([]byte, error) {
 		}
 		defer file.Close()
 	}
+	return readAll(path, file)
+}
+
+func readAll(path string, file *os.File) ([]byte, error) {
 	size := 0
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		size = int(info.Size())
@@ -113,10 +117,16 @@ func replaceFile(path string, old fs.FileInfo, write func(io.Writer) error) erro
 		mode = old.Mode().Perm()
 	}
 	dir, _ := filepath.Split(target)
-	temp, err := os.OpenFile(dir+".gpuobj-"+strconv.FormatUint(rand.Uint64(), 36), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	var temp *os.File
+	forget, err := temporary(func() (name string, err error) {
+		name = dir + ".gpuobj-" + strconv.FormatUint(rand.Uint64(), 36)
+		temp, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		return name, err
+	})
 	if err != nil {
 		return inFile(path, err)
 	}
+	defer forget()
 	if old != nil {
 		_ = temp.Chmod(mode) // undoes the umask, where the file system has modes
 	}

@@ -1,4 +1,4 @@
-// Command gpuobj dumps GPU shader binaries as YAML or JSON, and builds them again.
+// Command gpuobj dumps GPU shader binaries as YAML or JSON, builds them again, and inspects them.
 // It also stands in for the LLVM and DXC tools listed in dropIns.
 package main
 
@@ -19,6 +19,13 @@ func commands() []*cli.Command {
 		buildCommand(),
 		compileCommand(),
 		disasmCommand(),
+		infoCommand(),
+		checkCommand(),
+		diffCommand(),
+		extractCommand(),
+		editCommand(),
+		schemaCommand(),
+		completionCommand(),
 	}
 }
 

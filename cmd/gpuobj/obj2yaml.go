@@ -32,7 +32,7 @@ func yaml2obj(args []string) error {
 		output     string
 		maxSize    int
 		preprocess bool
-		opts       = yamlconv.BuildOptions{LLVM: true, Document: 1, Defines: map[string]string{}}
+		opts       = yamlconv.BuildOptions{LLVM: true, Document: 1, Defines: map[string]string{}, Includes: true}
 	)
 	define := func(definition string) error { return defineMacro(opts.Defines, definition) }
 	files, err := parseOptions("[OPTION...] [FILE]", []option{

@@ -61,13 +61,22 @@ func report(severity string, err error) {
 
 func warn(err error) { report("warning", err) }
 
-// inFile adds a file's name to an error about it. It returns nil for nil.
+// fileError is an error about a file.
+type fileError struct {
+	name string
+	err  error
+}
+
+func (e *fileError) Error() string { return e.name + ": " + e.err.Error() }
+func (e *fileError) Unwrap() error { return e.err }
+
+// inFile adds a file's name to an error, unless that names a file already. It returns nil for nil.
 func inFile(path string, err error) error {
-	if err == nil {
-		return nil
+	if _, named := err.(*fileError); named || err == nil { //nolint:errorlint // a wrapped one says more
+		return err
 	}
 	if system, ok := err.(*fs.PathError); ok { //nolint:errorlint // a wrapped one is about another file
 		err = system.Err
 	}
-	return fmt.Errorf("%s: %w", displayName(path), err)
+	return &fileError{displayName(path), err}
 }

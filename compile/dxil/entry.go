@@ -211,8 +211,8 @@ func (e *entry) inputPrimitive() dxbc.InputPrimitive {
 	return dxbc.InputPrimitive(numbered(e.InputPrimitive, "point", "line", "triangle", "-", "-", "lineadj", "triangleadj"))
 }
 
-// stageInfo returns the properties of the stage, for the metadata and the PSV0 part.
-func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
+// signatureInfo returns the properties of the stage that follow from its signatures.
+func (e *entry) signatureInfo() dxbc.StageInfo {
 	flag := func(set bool) uint8 {
 		if set {
 			return 1
@@ -226,6 +226,14 @@ func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
 		DepthOutput:           flag(slices.ContainsFunc(e.outputs, (*signature.Element).IsDepth)),
 		SampleFrequency:       flag(slices.ContainsFunc(e.inputs, perSample)),
 		OutputPositionPresent: flag(e.outputs.Find(dxbc.SemanticPosition) != nil),
+	}
+}
+
+// stageInfo returns the properties of the stage, for the metadata and the PSV0 part.
+func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
+	implied := e.signatureInfo()
+	return dxbc.StageInfo{
+		DepthOutput: implied.DepthOutput, SampleFrequency: implied.SampleFrequency, OutputPositionPresent: implied.OutputPositionPresent,
 
 		InputPrimitive:   e.inputPrimitive(),
 		OutputTopology:   dxbc.OutputTopology(numbered(e.OutputTopology, "point", "-", "line", "-", "triangle")),
@@ -260,13 +268,19 @@ func (e *entry) streams() int {
 	return 1
 }
 
+func (e *entry) countVectors(psv *dxbc.PSV) {
+	psv.InputVectors, psv.PatchOrPrimVectors = uint8(e.inputs.Vectors(0)), uint8(e.third.Vectors(0))
+	for stream := range e.streams() {
+		psv.OutputVectors[stream] = uint8(e.outputs.Vectors(stream))
+	}
+}
+
 // dependencies fills in which outputs may depend on which inputs, and on the view.
 func (p *Program) dependencies(e *entry, psv *dxbc.PSV) {
 	usesView := p.flags&flagViewID != 0
-	psv.InputVectors, psv.PatchOrPrimVectors = uint8(e.inputs.Vectors(0)), uint8(e.third.Vectors(0))
+	e.countVectors(psv)
 	for stream := range e.streams() {
 		written := e.outputs.UsedMask(stream)
-		psv.OutputVectors[stream] = uint8(e.outputs.Vectors(stream))
 		if psv.InputOutputMaps[stream] = e.inputs.Dependencies(written); usesView {
 			psv.UsesViewID, psv.ViewIDOutputMasks[stream] = 1, written
 		}

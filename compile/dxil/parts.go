@@ -61,10 +61,10 @@ func (p *Program) pipelineParts() []dxbc.Part {
 	if len(p.entries) > 0 {
 		e = p.entries[0]
 	}
-	psv := p.pipelineState(e)
-	parts := []dxbc.Part{e.inputs.Part("ISG1", true, p.validator, e.domain()), e.outputs.Part("OSG1", false, p.validator, e.domain())}
+	signatures, psv := e.signatureParts(p.validator, e.domain()), p.pipelineState(e)
+	parts := []dxbc.Part{signatures[0], signatures[1]}
 	if len(e.third) > 0 {
-		parts = append(parts, e.third.Part("PSG1", e.Stage == ir.Domain, p.validator, e.domain()))
+		parts = append(parts, signatures[2])
 	}
 	parts = append(parts, dxbc.Part{Name: "PSV0", Body: psv})
 	if root := p.rootSignature(e); root != nil {
@@ -75,6 +75,14 @@ func (p *Program) pipelineParts() []dxbc.Part {
 		parts = append(parts, dxbc.Part{Name: "RTS0", Body: root})
 	}
 	return parts
+}
+
+func (e *entry) signatureParts(validator int, domain dxbc.TessellatorDomain) [3]dxbc.Part {
+	return [...]dxbc.Part{
+		e.inputs.Part("ISG1", true, validator, domain),
+		e.outputs.Part("OSG1", false, validator, domain),
+		e.third.Part("PSG1", e.Stage == ir.Domain, validator, domain),
+	}
 }
 
 func (p *Program) pipelineState(e *entry) *dxbc.PSV {

@@ -216,22 +216,8 @@ func (p *Program) inTableOrder() []*resource {
 
 // binding returns the resource's row in the PSV0 part.
 func (r *resource) binding() dxbc.Binding {
-	b := dxbc.Binding{Type: dxbc.ResourceSRVTyped, Space: r.space, LowerBound: r.first, UpperBound: r.last(), Kind: r.kind}
-	switch r.kind {
-	case dxbc.KindSampler:
-		b.Type = dxbc.ResourceSampler
-	case dxbc.KindCBuffer:
-		b.Type = dxbc.ResourceCBV
-	case dxbc.KindRawBuffer, dxbc.KindRTAccelerationStructure:
-		b.Type = dxbc.ResourceSRVRaw
-	case dxbc.KindStructuredBuffer:
-		b.Type = dxbc.ResourceSRVStructured
-	}
-	if r.class == dxbc.ClassUAV {
-		b.Type += dxbc.ResourceUAVTyped - dxbc.ResourceSRVTyped
-	}
-	if b.Type == dxbc.ResourceUAVStructured && r.counterStep != 0 {
-		b.Type = dxbc.ResourceUAVStructuredWithCounter
+	b := dxbc.Binding{
+		Type: dxbc.TypeOf(r.class, r.kind, r.counterStep != 0), Space: r.space, LowerBound: r.first, UpperBound: r.last(), Kind: r.kind,
 	}
 	if r.atomic64 {
 		b.Flags = dxbc.BindingUsedByAtomic64

@@ -72,9 +72,12 @@ func (e *Error) Excerpt() string {
 
 // Printable escapes whatever in s a terminal would act on or garble, tabs excepted.
 func Printable(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return (r < ' ' || r > '~') && !isPrintable(r) }) {
+		return s
+	}
 	var out strings.Builder
 	for _, piece := range strings.Split(s, "") {
-		if r := []rune(piece)[0]; r == '\t' || unicode.IsGraphic(r) && r != unicode.ReplacementChar {
+		if isPrintable([]rune(piece)[0]) {
 			out.WriteString(piece)
 			continue
 		}
@@ -83,3 +86,5 @@ func Printable(s string) string {
 	}
 	return out.String()
 }
+
+func isPrintable(r rune) bool { return r == '\t' || unicode.IsGraphic(r) && r != unicode.ReplacementChar }

@@ -5,8 +5,10 @@ package dxdoc
 import (
 	"bytes"
 
+	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/dxbc/dxinfo"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
 )
 
@@ -28,7 +30,10 @@ var Format = &mapping.Format{
 	Build: func(m *mapping.Mapper) ([]byte, error) {
 		var d document
 		var c dxbc.Container
-		d.mapContainer(m, &c)
+		d.declared = mapDeclared(m)
+		if d.mapContainer(m, &c); d.declared != nil && m.Done() == nil {
+			applyDeclared(&c, d.declared)
+		}
 		return d.build(m, c.Encode)
 	},
 	Disassemble: func(data []byte) (string, error) {
@@ -38,6 +43,7 @@ var Format = &mapping.Format{
 		}
 		return disassemble(c)
 	},
+	Target: func(*mapping.Mapper) string { return compile.DXIL },
 }
 
 // document holds what a container's document has beyond the container.
@@ -45,6 +51,7 @@ type document struct {
 	places   []mapping.Key // of the stated values; a Derived's At counts them from 1
 	listings []*listing
 	byPart   map[*dxbc.Part]*listing // when writing
+	declared *dxinfo.Entry           // what the Signatures key says, if there is one
 }
 
 // build finishes reading, assembles the code and reports where stated values differ.

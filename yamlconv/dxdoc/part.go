@@ -32,7 +32,9 @@ func (d *document) mapPart(m *mapping.Mapper, p *dxbc.Part) {
 
 	// A Size alone is that many zeros, except that LLVM gives its signatures a header.
 	if m.Reading() && p.Body == nil && (!p.Size.Stated || dxbc.HasMinPrecision(p.Name)) {
-		p.Body = dxbc.NewBody(p.Name)
+		if p.Body = dxbc.NewBody(p.Name); p.Name == "PSV0" && d.declared != nil {
+			p.Body = declaredPSV(d.declared)
+		}
 	}
 }
 

@@ -26,6 +26,9 @@ func (d *document) mapPSV(m *mapping.Mapper, p *dxbc.PSV) {
 		}
 		p.InfoSize.At = d.remember(m.Here())
 	}
+	if d.declared != nil {
+		p.Stage = d.declared.State.Stage
+	}
 	mapping.Field(m, "ShaderStage", &p.Stage, bits(8, numberInLLVM[dxbc.Stage])).
 		Doc("The stage, which decides the keys that follow.")
 	mapStageInfo(m, &p.StageInfo, p.Stage)

@@ -12,7 +12,19 @@ import (
 )
 
 // Format is the !hsaco document.
-var Format = &mapping.Format{Tag: "hsaco", Dumps: dumps, Dump: dump, Build: build, Disassemble: hsaco.Disassemble}
+var Format = &mapping.Format{
+	Tag: "hsaco", Dumps: dumps, Dump: dump, Build: build, Disassemble: hsaco.Disassemble,
+	Target: func(m *mapping.Mapper) string {
+		var target hsaco.Target
+		mapTarget(m, &target)
+		return target.String()
+	},
+}
+
+func mapTarget(m *mapping.Mapper, t *hsaco.Target) {
+	mapping.Required(m, "Target", t, mapping.Parsed(hsaco.Target.String, hsaco.ParseTarget)).
+		Doc("The processor and its settings, such as gfx1100 or gfx90a:xnack-.")
+}
 
 func dumps(kind container.Format, llvm bool) bool { return kind == container.AMDGPU && !llvm }
 
@@ -145,8 +157,7 @@ func (d *document) locate(err error) error {
 
 func mapDocument(m *mapping.Mapper, d *document) {
 	o := &d.Object
-	mapping.Required(m, "Target", &o.Target, mapping.Parsed(hsaco.Target.String, hsaco.ParseTarget)).
-		Doc("The processor and its settings, such as gfx1100 or gfx90a:xnack-.")
+	mapTarget(m, &o.Target)
 	abis := mapping.Stringers(hsaco.HSA, hsaco.PAL, hsaco.Mesa, hsaco.NoABI)
 	mapping.Optional(m, "ABI", &o.ABI, hsaco.HSA, mapping.Enum(abis)).Doc("The runtime. The default is amdhsa.")
 	if m.When(o.ABI == hsaco.HSA) {

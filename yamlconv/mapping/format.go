@@ -1,11 +1,13 @@
 package mapping
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/emit"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 )
@@ -24,11 +26,16 @@ type Format struct {
 	Dump func(m *Mapper, data []byte) error
 
 	// Build maps the same keys, returns early if m.Done gives an error, and then
-	// makes the binary. The schema is collected through it too.
+	// makes the binary. The schema is collected through it too. A *source.Error
+	// that it returns must have its place in the document already.
 	Build func(m *Mapper) ([]byte, error)
 
 	// Disassemble returns the code in data as text. It may be nil.
 	Disassemble func(data []byte) (string, error)
+
+	// Target returns what a document's Source is compiled for, and may map keys to learn it.
+	// It is nil if the format has no Source.
+	Target func(m *Mapper) string
 }
 
 // Config is what stays the same throughout a document.
@@ -36,6 +43,9 @@ type Config struct {
 	Formats []*Format
 	LLVM    bool        // the dialect of obj2yaml and yaml2obj
 	Warn    func(error) // may be nil
+
+	// Compile maps the keys under Source and, when reading, compiles it. With nil there is no Source.
+	Compile func(m *Mapper, target string) []byte
 }
 
 // The keys that every format has.
@@ -55,21 +65,11 @@ func (c Config) FormatOf(data []byte) *Format {
 	return nil
 }
 
-func errUnknown(data []byte) error {
-	if len(data) == 0 {
-		return container.Errorf("magic number", 0, "the file is empty")
-	}
-	if kind := container.Detect(data); kind != container.Unknown {
-		return container.Errorf("magic number", 0, "there is no document for %v", kind)
-	}
-	return container.Errorf("magic number", 0, "%q starts no known GPU binary", data[:min(len(data), 4)])
-}
-
 // Disassemble returns the code in data as text.
 func (c Config) Disassemble(data []byte) (string, error) {
 	format := c.FormatOf(data)
 	if format == nil {
-		return "", errUnknown(data)
+		return "", container.ErrUnknown(data)
 	}
 	if format.Disassemble == nil {
 		return "", errors.New("cannot disassemble this kind of file (" + container.Detect(data).String() + ")")
@@ -87,14 +87,32 @@ func (c Config) Dump(data []byte, json bool) ([]byte, error) {
 	}
 	format := c.FormatOf(data)
 	if format == nil {
-		return nil, errUnknown(data)
+		return nil, container.ErrUnknown(data)
 	}
-	m := &Mapper{Config: c, out: emit.New(style, format.Tag)}
-	write(m, "", &data, func(m *Mapper, data *[]byte) { m.dump(format, *data, json) })
-	if m.err != nil {
-		return nil, m.err
+	out := emit.New(style, format.Tag)
+	if err := c.dumpTo(out, format, data, json); err != nil {
+		return nil, err
 	}
-	return m.out.End(), nil
+	return out.End(), nil
+}
+
+// Tree returns the document for data as a tree, with a Format key and no text behind it.
+func (c Config) Tree(data []byte) (*parse.Node, error) {
+	format := c.FormatOf(data)
+	if format == nil {
+		return nil, container.ErrUnknown(data)
+	}
+	out := new(emit.Tree)
+	if err := cmp.Or(container.FileSize.Check(len(data)), c.dumpTo(out, format, data, true)); err != nil {
+		return nil, err
+	}
+	return out.Root(), nil
+}
+
+func (c Config) dumpTo(out emit.Output, format *Format, data []byte, withKey bool) error {
+	m := &Mapper{Config: c, out: out}
+	write(m, "", &data, func(m *Mapper, data *[]byte) { m.dump(format, *data, withKey) })
+	return m.err
 }
 
 // Build returns the binary that a document describes.
@@ -133,13 +151,14 @@ func Binary(m *Mapper, data *[]byte) {
 func (m *Mapper) dump(format *Format, data []byte, withKey bool) {
 	if format != nil {
 		If(m, formatKey, withKey, &format.Tag, String)
-		before, at := *m.out, m.at
+		undo, at := m.out.Mark(), m.at
 		err := format.Dump(m, data)
 		if _, over := errors.AsType[*container.LimitError](err); over || err == nil {
 			m.Fail(err)
 			return
 		}
-		*m.out, m.at = before, at
+		undo()
+		m.at = at
 		m.Warnf("%w; the bytes are kept as they are", err)
 		m.Comment(err.Error())
 	}
@@ -162,12 +181,17 @@ func (m *Mapper) build() (data []byte) {
 		Field(m, contentKey, &data, Bytes)
 	case tag == "":
 		m.Failf("missing key %q", formatKey)
+	case m.hasSource(m.Formats[known]) && m.Has(sourceKey):
+		data = m.buildFromSource(m.Formats[known])
 	default:
 		var err error
 		if data, err = m.Formats[known].Build(m); err == nil {
 			err = container.FileSize.Check(len(data))
 		}
-		m.Fail(m.Here().Locate(err))
+		if _, placed := errors.AsType[*source.Error](err); !placed {
+			err = m.Here().Locate(err)
+		}
+		m.Fail(err)
 	}
 	return data
 }

@@ -91,13 +91,16 @@ func Entries[T any](key func(*T) *string, value Func[T]) Func[[]T] {
 		case !m.Reading():
 			describeEntries(m, value)
 		case m.expect(parse.Mapping):
-			*v = make([]T, m.at.node.Keys())
-			for i := range *v {
-				name, node := m.at.node.Entry(i)
-				*key(&(*v)[i]) = name.Text
-				read(m, name.Text, node, &(*v)[i], value)
+			*v = make([]T, 0, m.at.node.Keys())
+			for name, node := range m.at.node.Entries() {
+				if !node.IsNone() {
+					*v = (*v)[:len(*v)+1]
+					entry := &(*v)[len(*v)-1]
+					*key(entry) = name.Text
+					read(m, name.Text, node, entry, value)
+				}
 			}
-			m.at.found = len(*v)
+			m.at.found = m.at.node.Keys()
 		}
 	}
 }

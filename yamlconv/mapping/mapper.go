@@ -38,7 +38,7 @@ type Func[T any] func(m *Mapper, v *T)
 type Mapper struct {
 	Config
 	in     *parse.Document
-	out    *emit.Emitter
+	out    emit.Output
 	schema *Schema
 
 	at       place
@@ -135,7 +135,7 @@ func (m *Mapper) accept(key string) *parse.Node {
 		m.at.found++
 	}
 	m.asked = append(m.asked, key)
-	if value != nil && value.Plain && value.Text == "<none>" { // LLVM's way for a macro to drop a key
+	if value != nil && value.IsNone() { // LLVM's way for a macro to drop a key
 		return nil
 	}
 	return value

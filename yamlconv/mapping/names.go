@@ -169,7 +169,7 @@ func flagKeys[T Integer](names Names[T], all bool) Func[T] {
 		var named, set T
 		for mask, name := range names {
 			on := *v&mask == mask
-			If(m, name, on || all && m.LLVM, &on, Bool)
+			If(m, name, on || all && m.LLVM, &on, Bool).Doc("Whether this flag is set.")
 			if named |= mask; on {
 				set |= mask
 			}

@@ -44,6 +44,9 @@ func (c Config) Schema() *Schema {
 		for _, m.LLVM = range []bool{false, true} {
 			_, _ = format.Build(m) // the error is Done's
 		}
+		if c.hasSource(format) {
+			m.mapSource(format)
+		}
 		root.AnyOf = append(root.AnyOf, m.schema)
 	}
 	anchors := 0

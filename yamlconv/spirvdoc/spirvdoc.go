@@ -2,13 +2,17 @@
 package spirvdoc
 
 import (
+	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/spirvbin"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
 )
 
 // Format is the !spirv document.
-var Format = &mapping.Format{Tag: "spirv", Dumps: dumps, Dump: dump, Build: build, Disassemble: disassemble}
+var Format = &mapping.Format{
+	Tag: "spirv", Dumps: dumps, Dump: dump, Build: build, Disassemble: disassemble,
+	Target: func(*mapping.Mapper) string { return compile.SPIRV },
+}
 
 // document is a module's header, and its instructions as text.
 type document struct {

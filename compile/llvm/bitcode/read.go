@@ -12,12 +12,27 @@ import (
 
 // Read returns all of the module in DXIL's bitcode, without verifying it. A fault,
 // or anything that GPU code does not use, is a [*container.Error].
-func Read(data []byte) (*ir.Module, Encoding, error) { return read(data, false) }
+func Read(data []byte) (*ir.Module, Encoding, error) { return read(data, everything) }
+
+// ReadDeclarations is Read, but passes over the bodies of functions.
+func ReadDeclarations(data []byte) (*ir.Module, error) {
+	m, _, err := read(data, declarationsOnly)
+	return m, err
+}
+
+// purpose is what a module is read for.
+type purpose uint8
+
+const (
+	everything purpose = iota
+	declarationsOnly
+	compiling
+)
 
 // Load reads and verifies a module for the compiler, from DXIL's or current LLVM's
 // bitcode. It drops debug info, and attributes that only inform optimisation.
 func Load(data []byte) (*ir.Module, error) {
-	m, _, err := read(data, true)
+	m, _, err := read(data, compiling)
 	if err != nil {
 		return nil, err
 	}
@@ -27,12 +42,13 @@ func Load(data []byte) (*ir.Module, error) {
 	return m, nil
 }
 
-func read(data []byte, forCompiler bool) (m *ir.Module, encoding Encoding, err error) {
+func read(data []byte, purpose purpose) (m *ir.Module, encoding Encoding, err error) {
 	if !bytes.HasPrefix(data, []byte(Magic)) {
 		return nil, Encoding{}, container.Errorf("bitcode", 0, "this is not LLVM bitcode")
 	}
 	r := &reader{
-		Reader: bitstream.NewReader(data), m: ir.NewModule(), data: data, budget: 8*len(data) + 1024, forCompiler: forCompiler,
+		Reader: bitstream.NewReader(data), m: ir.NewModule(), data: data, budget: 8*len(data) + 1024,
+		forCompiler: purpose == compiling, skipBodies: purpose == declarationsOnly,
 		groups: map[uint64]*group{}, kinds: map[uint64]string{}, forward: map[uint64]*ir.Value{},
 	}
 	r.implied = imply(r.m)
@@ -70,6 +86,7 @@ type reader struct {
 	budget   int      // of items that take memory but no room in the file
 
 	forCompiler bool
+	skipBodies  bool
 	current     bool // not LLVM 3.7
 	currentTables
 
@@ -201,7 +218,7 @@ func (r *reader) module() {
 	for _, init := range r.initialisers {
 		init.global.Init = r.values[r.index(init.value, len(r.values), "constant")]
 	}
-	if len(r.bodies) > 0 {
+	if len(r.bodies) > 0 && !r.skipBodies {
 		r.failf("the function %q has no body", r.bodies[0].Name)
 	}
 	if r.forCompiler {
@@ -230,7 +247,11 @@ func (r *reader) moduleBlock() {
 	case blockUseLists:
 		r.useLists("")
 	case blockFunction:
-		r.function()
+		if r.skipBodies {
+			r.Skip()
+		} else {
+			r.function()
+		}
 	case blockBundleTags:
 		r.records(func() { r.bundleTags = append(r.bundleTags, r.text()) })
 	case blockScopes:

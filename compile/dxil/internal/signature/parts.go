@@ -129,6 +129,8 @@ func (e *Element) componentType() (dxbc.ComponentType, dxbc.MinPrecision) {
 		wide, narrow, least = dxbc.ComponentSInt32, dxbc.ComponentSInt16, dxbc.PrecisionSInt16
 	}
 	switch {
+	case t.Kind == ir.Void:
+		return dxbc.ComponentUnknown, dxbc.PrecisionDefault
 	case t.MinPrecision:
 		return narrow, least
 	case t.Bits == 16:

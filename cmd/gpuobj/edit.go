@@ -1,0 +1,181 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gpuobj/gpuobj/container/source"
+	"github.com/gpuobj/gpuobj/yamlconv"
+)
+
+func editCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "edit",
+		Usage:     "change a binary, in an editor or with --set",
+		ArgsUsage: "FILE",
+		Description: "Opens the file's document in $VISUAL or $EDITOR, and builds what is saved. After an error\n" +
+			"the editor opens again with the edit kept. The file is replaced whole or not at all, and\n" +
+			"a signed one stays signed. A PATH is what diff and check print; <none> removes a value.\n\n" +
+			"  gpuobj edit shader.dxil\n" +
+			"  gpuobj edit shader.dxil --set 'Parts[SFI0].Flags.WaveOps=true' --set 'Parts[STAT]=<none>'\n" +
+			"  gpuobj edit in.hsaco --set 'Kernels[reduce].Metadata.vgpr_count=64' -o out.hsaco",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write to `FILE`, and leave the input alone"},
+			&cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "assign `PATH=VALUE`, and open no editor"},
+		},
+		Action: runEdit,
+	}
+}
+
+func runEdit(c *cli.Context) error {
+	assignments := c.StringSlice("set")
+	if assignments == nil && isStandard(c.Args().First()) {
+		return usagef("an editor needs a named file; only --set can read standard input")
+	}
+	path, data, err := readOneInput(c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	output := cmp.Or(c.String("output"), path)
+	if assignments == nil {
+		return inFile(path, (&editing{path: path, output: output, original: data}).run())
+	}
+	if data, err = yamlconv.Set(data, assignments, yamlconv.BuildOptions{File: "--set", Warn: warn}); err != nil {
+		return inFile(path, err)
+	}
+	return writeBinary(output, data)
+}
+
+// editing is a binary whose document is in an editor.
+type editing struct {
+	path, output string
+	original     []byte
+	document     []byte // as it was dumped
+	draft        string // the file that the editor has
+}
+
+// run never loses an edit: the draft stays on disk unless it was built, or not changed.
+func (e *editing) run() (err error) {
+	if e.document, err = yamlconv.Dump(e.original, yamlconv.DumpOptions{Warn: func(err error) { warn(inFile(e.path, err)) }}); err != nil {
+		return err
+	}
+	var folder string
+	forget, err := temporary(func() (_ string, err error) {
+		folder, err = os.MkdirTemp("", "gpuobj-")
+		return folder, err
+	})
+	if err != nil {
+		return err
+	}
+	e.draft = filepath.Join(folder, filepath.Base(e.path)+".yaml")
+	if err = os.WriteFile(e.draft, e.document, 0o600); err == nil {
+		forget()
+		err = e.untilBuilt()
+	}
+	if saved, unread := os.ReadFile(e.draft); err != nil && unread == nil && !bytes.Equal(saved, e.document) {
+		return fmt.Errorf("%w; the edit is kept in %s", err, e.draft)
+	}
+	os.RemoveAll(folder)
+	return err
+}
+
+func (e *editing) untilBuilt() error {
+	for offered, failed := e.document, false; ; failed = true {
+		if err := runEditor(e.draft); err != nil {
+			return err
+		}
+		saved, err := readInput(e.draft)
+		switch {
+		case err != nil:
+			return err
+		case failed && bytes.Equal(saved, offered):
+			return errors.New("the error was left as it is, so nothing is written")
+		case len(bytes.TrimSpace(withoutNotice(saved))) == 0:
+			return errors.Join(os.Remove(e.draft), errors.New("the document is empty, so nothing is written"))
+		}
+		// The notice has a fixed length, so an error's line is right once the notice is there.
+		body := withoutNotice(saved)
+		opts := yamlconv.BuildOptions{File: e.draft, Includes: true}
+		var warnings []error
+		opts.Warn = func(err error) { warnings = append(warnings, err) }
+		data, err := yamlconv.Build(body, opts)
+		if err == nil {
+			if len(warnings) > 0 {
+				warn(errors.Join(warnings...))
+			}
+			return e.save(data)
+		}
+		offered = withNotice(body, err)
+		report("error", err)
+		if err := os.WriteFile(e.draft, offered, 0o600); err != nil {
+			return err
+		}
+	}
+}
+
+func (e *editing) save(data []byte) error {
+	if e.output != e.path {
+		return writeBinary(e.output, data)
+	}
+	if bytes.Equal(data, e.original) {
+		warn(inFile(e.path, errors.New("nothing was changed")))
+		return nil
+	}
+	if now, err := readInput(e.path); err == nil && !bytes.Equal(now, e.original) {
+		return errors.New("another program has changed the file since it was opened, so nothing is written")
+	}
+	return writeBinary(e.output, data)
+}
+
+// noticeMark starts each line that tells of an error, at the top of a draft.
+const noticeMark = "# gpuobj: "
+
+// withNotice puts an error above a document, and moves its line number to match.
+func withNotice(body []byte, err error) []byte {
+	const noticeLines = 2
+	message := err.Error()
+	if fault, ok := errors.AsType[*source.Error](err); ok {
+		fault.Line += noticeLines
+		message = fmt.Sprintf("line %d, column %d: %s", fault.Line, fault.Column, fault.Msg)
+	}
+	notice := noticeMark + source.Printable(message) + "\n" + noticeMark + "correct it, or leave without saving to give up.\n"
+	return append([]byte(notice), body...)
+}
+
+// withoutNotice also undoes what an editor may do to the encoding, so that a notice can be put in front.
+func withoutNotice(saved []byte) []byte {
+	text, err := source.Decode(saved)
+	if err != nil {
+		return saved
+	}
+	for strings.HasPrefix(text, noticeMark) {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return []byte(text)
+}
+
+// runEditor takes the editor's command as git does: the shell reads it, and the file comes last.
+func runEditor(path string) error {
+	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
+	cmd := exec.Command("sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "sh", path)
+	if runtime.GOOS == "windows" {
+		words := append(splitWords(cmp.Or(strings.TrimSpace(editor), "notepad")), path)
+		cmd = exec.Command(words[0], words[1:]...)
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	temporaries.childHasTerminal.Store(true)
+	defer temporaries.childHasTerminal.Store(false)
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("the editor %q failed (%w), so nothing is written", cmp.Or(editor, "vi"), err)
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+)
+
+const gridColumns = 4
+
+// register is a row of a signature's grid.
+type register struct {
+	stream, number, rows int
+	varyings             []container.Varying // from left to right, with no overlap
+}
+
+// registersOf arranges the varyings that have a place. One that collides with another, as
+// the second source of a blend does, gets a row of its own.
+func registersOf(varyings []container.Varying) (registers []register, unplaced []container.Varying) {
+	varyings = slices.Clone(varyings)
+	slices.SortStableFunc(varyings, func(a, b container.Varying) int {
+		return cmp.Or(a.Stream-b.Stream, a.Register-b.Register, a.Column-b.Column)
+	})
+	end := 0 // of the last row so far
+	for _, v := range varyings {
+		if v.Register < 0 || v.Columns < 1 || v.Column < 0 || v.Column+v.Columns > gridColumns {
+			unplaced = append(unplaced, v)
+			continue
+		}
+		if n := len(registers) - 1; n < 0 || registers[n].stream != v.Stream || registers[n].number != v.Register || v.Column < end {
+			registers = append(registers, register{stream: v.Stream, number: v.Register})
+		}
+		r := &registers[len(registers)-1]
+		r.varyings, r.rows, end = append(r.varyings, v), max(r.rows, v.Rows), v.Column+v.Columns
+	}
+	return registers, unplaced
+}
+
+func (r register) label() string {
+	label := strconv.Itoa(r.number)
+	if r.rows > 1 {
+		label += "-" + strconv.Itoa(r.number+r.rows-1)
+	}
+	if r.stream > 0 {
+		label = "stream " + strconv.Itoa(r.stream) + ": " + label
+	}
+	return label
+}
+
+func varyingName(v container.Varying) string {
+	name := cmp.Or(v.Name, v.SystemValue, "_")
+	if v.Index > 0 {
+		name += strconv.Itoa(v.Index)
+	}
+	return name
+}
+
+// signature draws a grid with a row for each register and a column for each component.
+func (s *sheet) signature(title string, varyings []container.Varying) {
+	const narrowest, widest, brackets = 7, 14, 2
+	if len(varyings) == 0 {
+		return
+	}
+	registers, unplaced := registersOf(varyings)
+	labelWidth, columnWidth := max(len(title), len("Outputs")), narrowest
+	for _, r := range registers {
+		labelWidth = max(labelWidth, len(r.label()))
+		for _, v := range r.varyings {
+			columnWidth = max(columnWidth, min((widthOf(varyingName(v))+brackets+v.Columns-1)/v.Columns, widest))
+		}
+	}
+	if len(registers) > 0 {
+		s.pad(2)
+		s.put(faint, title+strings.Repeat(" ", labelWidth-len(title)+3)+strings.Join([]string{"x", "y", "z", "w"}, strings.Repeat(" ", columnWidth-1)))
+		s.end()
+		title = ""
+	}
+	for _, r := range registers {
+		s.pad(2 + labelWidth - len(r.label()))
+		s.put(faint, r.label()+"  ")
+		s.register(r, columnWidth)
+	}
+	var others []string
+	for _, v := range unplaced {
+		others = append(others, strings.TrimSpace(cmp.Or(map[bool]string{true: v.SystemValue}[v.Index == 0 && v.Register < 0], varyingName(v))+" "+v.Type))
+	}
+	if others != nil {
+		s.flow(2, title, labelWidth, others)
+	}
+}
+
+func (s *sheet) register(r register, columnWidth int) {
+	column, notes := 0, make([]string, len(r.varyings))
+	free := func(until int) {
+		for ; column < until; column++ {
+			s.put(faint, " ·")
+			s.pad(columnWidth - 2)
+		}
+	}
+	for i, v := range r.varyings {
+		free(v.Column)
+		room, colour := v.Columns*columnWidth-2, green
+		name := shorten(varyingName(v), room)
+		if v.SystemValue != "" {
+			colour = magenta
+		}
+		s.put(colour, "["+name+strings.Repeat(" ", max(room-widthOf(name), 0))+"]")
+		if notes[i] = strings.TrimSpace(v.Type + " " + v.Interpolation); name != varyingName(v) {
+			notes[i] = varyingName(v) + " " + notes[i]
+		}
+		column += v.Columns
+	}
+	free(gridColumns)
+	s.line(faint, "  "+strings.Join(notes, ", "))
+}

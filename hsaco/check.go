@@ -1,0 +1,172 @@
+package hsaco
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// NotChecked lists what Check leaves out.
+func NotChecked() []string {
+	return []string{
+		"wait counts, hazards, and whether the code stays inside its LDS, scratch and arguments",
+		"registers that the code picks at run time, or uses in functions that it calls indirectly",
+		"the YAML metadata of version 2, and PAL's registers other than the count of VGPRs",
+	}
+}
+
+type checker struct {
+	container.Findings
+	*reader
+	noteAt int
+}
+
+// Check lists where a code object's descriptors, metadata and code contradict each other.
+// Metadata has no fixed places, so a finding in it has the offset of its note section.
+func Check(data []byte) container.Findings {
+	r, l, err := readAndPlan(data)
+	c := &checker{reader: r}
+	if err != nil {
+		c.Damage("ELF", 0, err)
+		return c.Findings
+	}
+	if notes := r.file.Section(".note"); notes != nil {
+		c.noteAt = int(notes.Offset)
+	}
+	c.metadata(l)
+	spans := map[*Function]*span{}
+	for _, s := range slices.Concat(r.spans...) {
+		spans[s.function] = s
+	}
+	for _, k := range l.kernels {
+		if s := spans[&k.Function]; s != nil {
+			c.kernel(l, k, s)
+		}
+	}
+	return c.Findings
+}
+
+func (c *checker) offsetOf(s *span) int { return int(c.file.Sections[s.section].Offset + s.start) }
+
+func (c *checker) metadata(l *linker) {
+	o := c.object
+	for _, n := range c.notes() {
+		if n.isMetadata() && n.Desc != nil {
+			_, err := ParseMetadata(n.Desc)
+			c.Damage("Metadata", c.noteAt, err)
+		}
+	}
+	if stated := o.Metadata.Get("amdhsa.target"); stated.Kind == StringKind && stated.Text != o.isaName() {
+		c.Add(container.Mismatch("metadata", "Metadata[amdhsa.target]", c.noteAt, stated.Text, "the ELF header says", o.isaName()))
+	}
+	for _, entry := range o.Metadata.Get(kernelsKey).Items {
+		if symbol := entry.Get(".symbol").Text; l.names[symbol] == nil || l.names[strings.TrimSuffix(symbol, descriptorSuffix)] == nil {
+			c.Addf("metadata", "Metadata["+kernelsKey+"]", c.noteAt, "the kernel %s is listed, but not defined", strconv.Quote(symbol))
+		}
+	}
+	for i := range o.Variables {
+		v := &o.Variables[i]
+		if name, ok := strings.CutSuffix(v.Name, descriptorSuffix); ok && l.names[name] != nil && len(v.Content) == descriptorSize {
+			c.Addf("descriptor", "Variables["+v.Name+"]", c.offsetOfVariable(v)+entryAt, "the descriptor does not lead to the start of %s", name)
+		}
+	}
+	if err := l.checkPALEntries(); err != nil {
+		c.Addf("metadata", "Metadata", c.noteAt, "%v", err)
+	}
+}
+
+func (c *checker) offsetOfVariable(v *Variable) int {
+	for _, spans := range c.spans {
+		if i := slices.IndexFunc(spans, func(s *span) bool { return s.variable == v }); i >= 0 {
+			return c.offsetOf(spans[i])
+		}
+	}
+	return 0
+}
+
+// kernelChecker compares what is said of one kernel.
+type kernelChecker struct {
+	*checker
+	k            *kernel
+	path         string
+	descriptorAt int
+}
+
+func (c *checker) kernel(l *linker, k *kernel, s *span) {
+	kc := kernelChecker{c, k, "Kernels[" + k.Name + "].", c.offsetOf(s)}
+	if s.descriptor != nil {
+		kc.descriptorAt = c.offsetOf(s.descriptor)
+		kc.aligned(s.descriptor, "DescriptorSymbol.Align", descriptorAlign)
+	}
+	kc.aligned(s, "Align", kernelAlign)
+	if short, ok := errors.AsType[*shortfall](l.checkKernel(k)); ok {
+		name, at := kc.locate(short.by)
+		c.Add(container.Mismatch("registers", "the number of "+short.what+" that "+name+" grants", at, short.granted, "the code needs", short.needed))
+	}
+	if s.descriptor != nil && len(k.Metadata.Items) > 0 {
+		kc.descriptor()
+		kc.arguments()
+	}
+}
+
+func (c kernelChecker) aligned(s *span, key string, align uint64) {
+	if at := c.file.Sections[s.section].Address + s.start; at%align != 0 {
+		c.Add(container.Mismatch("descriptor", c.path+key, c.offsetOf(s), at&-at, "the hardware needs", align))
+	}
+}
+
+// locate returns the path and offset of a descriptor's field, or of a key of the metadata.
+func (c kernelChecker) locate(name string) (path string, offset int) {
+	if f, err := c.k.form.field(name); err == nil {
+		return c.path + "Descriptor." + name, c.descriptorAt + int(f.at+f.shift/8)
+	} else if strings.HasPrefix(name, ".") {
+		return c.path + "Metadata" + name, c.noteAt
+	}
+	return name + " of " + c.k.Name, c.noteAt
+}
+
+// descriptor compares the descriptor with the one that the metadata calls for.
+func (c kernelChecker) descriptor() {
+	k := c.k
+	compare := func(name, basis string, wrong func(stated, want uint64) bool) {
+		if stated, has := k.Descriptor[name]; has && wrong(stated, k.derived[name]) {
+			path, at := c.locate(name)
+			c.Add(container.Mismatch("descriptor", path, at, stated, basis, k.derived[name]))
+		}
+	}
+	differs := func(stated, want uint64) bool { return stated != want }
+	less := func(stated, want uint64) bool { return stated < want }
+	compare("group_segment_fixed_size", "the metadata says", differs)
+	compare("private_segment_fixed_size", "the metadata says", differs)
+	compare("kernarg_size", "the metadata says", func(stated, want uint64) bool { return stated != want && stated != 0 }) // 0 is unstated
+	if k.Metadata.Get(".wavefront_size").Kind == UintKind {
+		k.derived["wavefront_size32"] = bit(k.Metadata.Get(".wavefront_size").Bits == 32)
+		compare("wavefront_size32", "the metadata's .wavefront_size calls for", differs)
+	}
+	if k.field("enable_dynamic_vgpr") == 0 {
+		compare(vgprBlocks, "the metadata's .vgpr_count calls for", less)
+	}
+	if k.processor.Generation < isa.GFX8 {
+		compare(sgprBlocks, "the metadata's .sgpr_count calls for", less)
+	}
+	compare("enable_private_segment", "the kernel's use of scratch calls for", less)
+	compare("user_sgpr_count", "the user SGPRs that it enables take", less)
+}
+
+func (c kernelChecker) arguments() {
+	size, end := c.k.metadata.Get(".kernarg_segment_size").Uint(), uint64(0)
+	for i, arg := range c.k.metadata.Get(".args").Items {
+		if at := arg.Get(".offset").Uint(); at < end {
+			path := c.path + "Metadata.args[" + strconv.Itoa(i) + "].offset"
+			c.Add(container.Mismatch("metadata", path, c.noteAt, at, "the argument before it ends at", end))
+		}
+		end = arg.Get(".offset").Uint() + arg.Get(".size").Uint()
+	}
+	if end > size {
+		c.Add(container.Mismatch("metadata", c.path+"Metadata.kernarg_segment_size", c.noteAt, size, "the arguments end at", end))
+	}
+}

@@ -1,0 +1,199 @@
+package hsaco
+
+import (
+	"cmp"
+	"debug/elf"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// Summarize describes a code object and each kernel's use of the hardware. Where it also
+// returns an error, the summary has what the sections and the metadata alone say.
+func Summarize(data []byte) (*container.Summary, error) {
+	file, err := elfobj.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	s := &container.Summary{Sections: container.Sizes(Sections(file))}
+	if comment := file.Section(".comment"); comment != nil {
+		for text := range strings.SplitSeq(string(comment.Data), "\x00") {
+			if !strings.HasPrefix(text, "Linker:") {
+				s.Properties.Set("Compiler", text)
+			}
+		}
+	}
+	r, l, err := readAndPlan(data)
+	if err != nil {
+		summarizeNotes(s, file)
+		return s, err
+	}
+	o := r.object
+	s.Target = o.Target.String()
+	s.Properties.Set("ABI", o.ABI.String())
+	if s.Properties.Set("Linked", strconv.FormatBool(!o.Relocatable)); o.ABI == HSA {
+		s.Properties.Set("Version", strconv.Itoa(o.version()))
+	}
+	older, stages := r.version2Metadata(), map[string]Value{}
+	for _, stage := range palStages(o.Metadata) {
+		stages[palEntry(stage)] = stage
+	}
+	for _, k := range l.kernels {
+		metadata, stage := k.metadata, "Compute"
+		if pal, ok := stages[k.Name]; ok {
+			metadata, stage = fromPAL(pal).withDefaults(metadata.Items...), palStageName(pal.Key)
+		} else if o.ABI != HSA && !o.inline(k.Kernel) {
+			stage = ""
+		}
+		if more, ok := older[k.symbolName()]; ok {
+			metadata = more.withDefaults(metadata.Items...)
+		}
+		e := kernelEntry(metadata, k.processor, k.field("workgroup_processor_mode") != 0)
+		e.Name, e.Stage, e.Usage.CodeSize = k.symbolName(), stage, len(k.Code.Bytes)
+		s.Entries = append(s.Entries, e)
+	}
+	return s, nil
+}
+
+// readAndPlan takes a file as far as its kernels' facts, which some files that Parse refuses have too.
+func readAndPlan(data []byte) (*reader, *linker, error) {
+	r, err := read(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	l, err := plan(r.object, r.surveys)
+	return r, l, err
+}
+
+// Sections returns the sections that take room in an ELF file.
+func Sections(file *elfobj.File) (list []container.File) {
+	for _, section := range file.Sections {
+		if section.Type != elf.SHT_NOBITS && len(section.Data) > 0 {
+			list = append(list, container.File{Name: section.Name, Data: section.Data})
+		}
+	}
+	return list
+}
+
+// summarizeNotes lists the kernels of a file whose code cannot be read, as one for an unknown processor.
+func summarizeNotes(s *container.Summary, file *elfobj.File) {
+	section := file.Section(".note")
+	if section == nil {
+		return
+	}
+	notes, _ := section.Notes()
+	for _, n := range notes {
+		if metadata, err := ParseMetadata(n.Desc); err == nil && n.Type == NoteMetadata {
+			_, s.Target, _ = strings.Cut(metadata.Get("amdhsa.target").Text, "--")
+			for _, k := range metadata.Get(kernelsKey).Items {
+				s.Entries = append(s.Entries, kernelEntry(k, isa.ProcessorOf(file.Flags), true))
+			}
+		}
+	}
+}
+
+// kernelEntry describes a kernel by its entry in amdhsa.kernels. The processor may be nil.
+func kernelEntry(metadata Value, p *isa.Processor, paired bool) container.Entry {
+	count := func(v Value) int { return int(min(v.Uint(), math.MaxInt32)) }
+	number := func(key string) int { return count(metadata.Get(key)) }
+	e := container.Entry{Name: metadata.Get(".name").Text, Stage: "Compute", Usage: &container.Usage{
+		WaveSize: number(".wavefront_size"), SGPRs: number(".sgpr_count"), VGPRs: number(".vgpr_count"), AGPRs: number(".agpr_count"),
+		SGPRSpills: number(".sgpr_spill_count"), VGPRSpills: number(".vgpr_spill_count"),
+		LDS: number(".group_segment_fixed_size"), Scratch: number(".private_segment_fixed_size"),
+		DynamicStack: number(".uses_dynamic_stack") != 0,
+	}}
+	threads := number(".max_flat_workgroup_size")
+	if sizes := metadata.Get(".reqd_workgroup_size").Items; len(sizes) == 3 && sizes[0].Uint() != 0 {
+		e.Threads = []int{count(sizes[0]), count(sizes[1]), count(sizes[2])}
+		threads = min(e.Threads[0]*e.Threads[1], math.MaxInt32) * e.Threads[2]
+	} else if threads > 0 {
+		e.Properties.Set("MaxThreads", strconv.Itoa(threads))
+	}
+	if p != nil {
+		occupy(e.Usage, p, threads, paired)
+	}
+	for _, arg := range metadata.Get(".args").Items {
+		e.Arguments = append(e.Arguments, container.Member{
+			Name: arg.Get(".name").Text, Type: cmp.Or(arg.Get(".type_name").Text, arg.Get(".value_kind").Text),
+			Offset: count(arg.Get(".offset")), Size: count(arg.Get(".size")),
+		})
+	}
+	return e
+}
+
+// fromPAL gives a hardware stage the keys of a kernel. Unless it says otherwise, a group is one wave.
+func fromPAL(stage Value) Value {
+	for _, key := range [...]struct{ pal, hsa string }{
+		{".lds_size", ".group_segment_fixed_size"}, {".scratch_memory_size", ".private_segment_fixed_size"},
+		{".threadgroup_dimensions", ".reqd_workgroup_size"},
+	} {
+		if stage.Has(key.pal) {
+			stage = stage.withDefaults(stage.Get(key.pal).As(key.hsa))
+		}
+	}
+	return stage.withDefaults(Uint(0).As(".max_flat_workgroup_size"))
+}
+
+func palStageName(key string) string {
+	switch key {
+	case ".cs":
+		return "Compute"
+	case ".ps":
+		return "Pixel"
+	case ".gs":
+		return "Geometry"
+	case ".hs":
+		return "Hull"
+	}
+	return "Vertex"
+}
+
+// version2Metadata returns what only the YAML note of version 2 says of each kernel, under today's keys.
+func (r *reader) version2Metadata() map[string]Value {
+	var document struct {
+		Kernels []struct {
+			Name  string `yaml:"Name"`
+			Attrs struct {
+				Size []uint64 `yaml:"ReqdWorkGroupSize"`
+			} `yaml:"Attrs"`
+			Args []struct {
+				Name  string `yaml:"Name"`
+				Type  string `yaml:"TypeName"`
+				Kind  string `yaml:"ValueKind"`
+				Size  uint64 `yaml:"Size"`
+				Align uint64 `yaml:"Align"`
+			} `yaml:"Args"`
+			Code struct {
+				Threads    uint64 `yaml:"MaxFlatWorkGroupSize"`
+				SGPRSpills uint64 `yaml:"NumSpilledSGPRs"`
+				VGPRSpills uint64 `yaml:"NumSpilledVGPRs"`
+			} `yaml:"CodeProps"`
+		} `yaml:"Kernels"`
+	}
+	kernels := map[string]Value{}
+	for _, n := range r.notes() {
+		if !n.IsText() || n.Type != NoteV2Metadata || yaml.Unmarshal([]byte(strings.TrimRight(string(n.Desc), "\x00")), &document) != nil {
+			continue
+		}
+		for _, k := range document.Kernels {
+			args, size, end := List(), List(), uint64(0)
+			for _, arg := range k.Args {
+				at := container.AlignUp(end, max(arg.Align, 1))
+				args.Items, end = append(args.Items, Map(String(arg.Name).As(".name"), String(cmp.Or(arg.Type, arg.Kind)).As(".type_name"),
+					Uint(at).As(".offset"), Uint(arg.Size).As(".size"))), at+arg.Size
+			}
+			for _, n := range k.Attrs.Size {
+				size.Items = append(size.Items, Uint(n))
+			}
+			kernels[k.Name] = Map(args.As(".args"), size.As(".reqd_workgroup_size"), Uint(k.Code.Threads).As(".max_flat_workgroup_size"),
+				Uint(k.Code.SGPRSpills).As(".sgpr_spill_count"), Uint(k.Code.VGPRSpills).As(".vgpr_spill_count"))
+		}
+	}
+	return kernels
+}

@@ -1,0 +1,104 @@
+package dxdoc
+
+// This file holds the Signatures key, which states once what ISG1, OSG1, PSG1 and PSV0 all say.
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/dxil"
+	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/dxbc/dxinfo"
+	"github.com/gpuobj/gpuobj/yamlconv/mapping"
+)
+
+// mapDeclared returns the stage and signatures that a document states, or nil. No dump has them.
+func mapDeclared(m *mapping.Mapper) (declared *dxinfo.Entry) {
+	mapping.Group(m, "Signatures", false, func() {
+		var stage dxbc.Stage
+		var domain dxbc.TessellatorDomain
+		var lists [3][]dxil.Semantic
+		var keys [3][]mapping.Key
+		list := func(i int, key string) mapping.Key {
+			return mapping.Field(m, key, &lists[i], mapping.List(func(m *mapping.Mapper, s *dxil.Semantic) {
+				keys[i] = append(keys[i], m.Here())
+				mapSemantic(m, s)
+			}))
+		}
+		mapping.Required(m, "Stage", &stage, enum).Doc("The stage, which decides what each semantic means.")
+		mapping.Field(m, "Domain", &domain, enum).Doc("The shape of a patch, which names the tessellation factors.")
+		list(0, "Inputs").Doc("The inputs, for ISG1.")
+		list(1, "Outputs").Doc("The outputs, for OSG1.")
+		list(2, "Patch").Doc("The patch constants or a mesh's primitive attributes, for PSG1.")
+		if m.Done() != nil {
+			return
+		}
+		entry, err := dxil.Declare(stage, domain, lists)
+		if fault, ok := errors.AsType[*dxil.SemanticError](err); ok {
+			keys[fault.Signature][fault.Index].Failf("%v", err)
+		}
+		entry.State.Domain, declared = domain, &entry
+	}).Doc("A stage's inputs and outputs, from which ISG1, OSG1, PSG1 and PSV0 get whatever they leave out.")
+	return declared
+}
+
+func mapSemantic(m *mapping.Mapper, s *dxil.Semantic) {
+	count := func(key string, v *int, def, most int) mapping.Key {
+		k := mapping.Default(m, key, v, def, mapping.AtMost(most, mapping.Int[int]))
+		if m.Reading() && def > 0 && *v == 0 {
+			k.Failf("expected 1 to %d", most)
+		}
+		return k
+	}
+	mapping.Required(m, "Name", &s.Name, mapping.String).Doc("The semantic, without its index.")
+	mapping.Field(m, "Index", &s.Index, mapping.Int).Doc("The semantic's index.")
+	mapping.Default(m, "CompType", &s.Type, dxbc.ComponentFloat32, enum).Doc("The type of each component. The default is Float32.")
+	count("Cols", &s.Cols, 4, 4).Doc("The number of components. The default is 4.")
+	count("Rows", &s.Rows, 1, 32).Doc("The number of registers, for an array or a matrix. The default is 1.")
+	mapping.Field(m, "Interpolation", &s.Interpolation, enum).Doc("The default is what the type and the semantic imply.")
+	count("Stream", &s.Stream, 0, 3).Doc("The geometry shader's output stream.")
+	placed := count("StartRow", &s.Row, -1, 31).Doc("The first register. If it is absent, the element is packed as the compiler would.")
+	if column := count("StartCol", &s.Col, min(s.Row, 0), 3).Doc("The first component, from 0."); column.Present && !placed.Present {
+		column.Failf("it needs a StartRow too")
+	}
+}
+
+// applyDeclared fills in the parts that repeat the signatures, and adds those that are missing.
+func applyDeclared(c *dxbc.Container, e *dxinfo.Entry) {
+	at := slices.IndexFunc(c.Parts, func(p dxbc.Part) bool { return p.Name == "PSV0" || p.Name == "DXIL" })
+	if at < 0 {
+		at = len(c.Parts)
+	}
+	add := func(name string, body dxbc.Body) {
+		c.Parts, at = slices.Insert(c.Parts, at, dxbc.Part{Name: name, Body: body}), at+1
+	}
+	for i, name := range [...]string{"ISG1", "OSG1", "PSG1"} {
+		if stated := dxbc.Find[*dxbc.Signature](c, name); stated != nil && stated.Parameters == nil {
+			*stated = *e.Signatures[i]
+		} else if c.Part(name) == nil && (i < 2 || len(e.Signatures[i].Parameters) > 0) {
+			add(name, e.Signatures[i])
+		}
+	}
+	if c.Part("PSV0") == nil {
+		add("PSV0", declaredPSV(e))
+	}
+	p, want := dxbc.Find[*dxbc.PSV](c, "PSV0"), &e.State
+	if p == nil {
+		return
+	}
+	for _, list := range [...][2]*[]dxbc.Element{{&p.Inputs, &want.Inputs}, {&p.Outputs, &want.Outputs}, {&p.PatchOrPrim, &want.PatchOrPrim}} {
+		if *list[0] == nil {
+			*list[0] = *list[1]
+		}
+	}
+	p.InputVectors, p.PatchOrPrimVectors = cmp.Or(p.InputVectors, want.InputVectors), cmp.Or(p.PatchOrPrimVectors, want.PatchOrPrimVectors)
+	p.OutputVectors, p.Domain = cmp.Or(p.OutputVectors, want.OutputVectors), cmp.Or(p.Domain, want.Domain)
+	p.DepthOutput, p.SampleFrequency = cmp.Or(p.DepthOutput, want.DepthOutput), cmp.Or(p.SampleFrequency, want.SampleFrequency)
+	p.OutputPositionPresent = cmp.Or(p.OutputPositionPresent, want.OutputPositionPresent)
+}
+
+// declaredPSV is the PSV0 part of a document that has Signatures and says no more of it.
+func declaredPSV(e *dxinfo.Entry) *dxbc.PSV {
+	return &dxbc.PSV{Version: llvmPSVVersion, Stage: e.State.Stage, MaxWaveLanes: dxbc.Unbounded}
+}
