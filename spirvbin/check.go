@@ -107,15 +107,27 @@ type definer struct {
 func (m *Module) Check() container.Findings {
 	k := &checker{Module: m, capabilities: map[Capability]bool{}, judged: map[*Entry]bool{}}
 	k.header()
+	// Once instructions are out of step, whatever else is found would only be a symptom.
+	before := len(k.Findings)
+	k.each(func() {
+		if k.in.Op == Stray && len(k.Findings) == before {
+			k.failf("structure", "%v", errStray)
+		}
+	})
+	if len(m.Trailer) > 0 {
+		k.Addf("structure", "Trailer", k.offset, "the file ends inside a word")
+	}
+	if len(k.Findings) > before {
+		return k.Findings
+	}
 	k.each(k.declare)
 	var decoder Decoder
 	k.each(func() {
 		operands, err := decoder.Decode(k.in)
-		if err != nil {
+		if k.layout(); err != nil {
 			k.failf("structure", "%v", err)
 			return
 		}
-		k.layout()
 		k.requires(k.in.Op.Entry())
 		k.operands(operands)
 	})
@@ -191,7 +203,9 @@ func (k *checker) enable(c Capability) {
 func (k *checker) layout() {
 	op, section := k.in.Op, sectionOf(k.in.Op)
 	if section == inEither {
-		k.section = max(k.section, inDeclarations)
+		if op != OpNop && op.Entry() != nil {
+			k.section = max(k.section, inDeclarations)
+		}
 		return
 	}
 	if section < k.section {
@@ -336,9 +350,7 @@ func (k *checker) width() {
 
 func (k *checker) end() {
 	switch {
-	case len(k.Trailer) > 0:
-		k.Addf("structure", "Trailer", k.offset, "the file ends inside a word")
-	case len(k.Findings) > 0 && k.Findings[len(k.Findings)-1].Rule == "structure": // what follows would only repeat it
+	case slices.ContainsFunc(k.Findings, func(f container.Finding) bool { return f.Rule == "structure" }):
 	case k.inFunction:
 		k.Addf("layout", "Code", k.offset, "the last function has no OpFunctionEnd")
 	case k.memoryModels != 1:

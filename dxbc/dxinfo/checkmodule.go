@@ -246,7 +246,7 @@ func (k *checker) runtimeData(p *Program) {
 	r.rule = "pipeline"
 	listed := map[string]int{}
 	for i := range data.Functions {
-		listed[data.Functions[i].UnmangledName] = i
+		listed[data.Functions[i].Name], listed[data.Functions[i].UnmangledName] = i, i // compilers differ
 	}
 	for _, e := range p.Entries {
 		if i, ok := listed[e.Name]; ok {

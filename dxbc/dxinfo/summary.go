@@ -172,8 +172,16 @@ func isBypass(sum dxbc.Digest) bool {
 }
 
 func entries(c *dxbc.Container, p *Program) (list []container.Entry) {
+	var functions []dxbc.Function
+	if data := dxbc.Find[*dxbc.RuntimeData](c, "RDAT"); data != nil {
+		functions = data.Functions
+	}
+	unmangled := map[string]string{}
+	for i := range functions {
+		unmangled[functions[i].Name] = functions[i].UnmangledName
+	}
 	for _, e := range p.Entries {
-		if p.Stage != dxbc.StageLibrary || p.Major < 6 { // the parts are what the runtime reads
+		if e.Name = cmp.Or(unmangled[e.Name], e.Name); p.Stage != dxbc.StageLibrary || p.Major < 6 { // the parts are what the runtime reads
 			for i, names := range signatureParts {
 				e.Signatures[i] = cmp.Or(dxbc.Find[*dxbc.Signature](c, names...), e.Signatures[i])
 			}
@@ -183,11 +191,9 @@ func entries(c *dxbc.Container, p *Program) (list []container.Entry) {
 		}
 		list = append(list, e.summary())
 	}
-	if data := dxbc.Find[*dxbc.RuntimeData](c, "RDAT"); data != nil {
-		for i := range data.Functions {
-			if f := &data.Functions[i]; f.Stage == dxbc.StageLibrary || p.Entries == nil {
-				list = append(list, container.Entry{Name: f.UnmangledName, Stage: f.Stage.String()})
-			}
+	for i := range functions {
+		if f := &functions[i]; f.Stage == dxbc.StageLibrary || p.Entries == nil {
+			list = append(list, container.Entry{Name: f.UnmangledName, Stage: f.Stage.String()})
 		}
 	}
 	return list
