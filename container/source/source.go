@@ -87,4 +87,6 @@ func Printable(s string) string {
 	return out.String()
 }
 
-func isPrintable(r rune) bool { return r == '\t' || unicode.IsGraphic(r) && r != unicode.ReplacementChar }
+func isPrintable(r rune) bool {
+	return r == '\t' || unicode.IsGraphic(r) && r != unicode.ReplacementChar
+}
