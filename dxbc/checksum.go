@@ -15,8 +15,19 @@ func (d Digest) String() string { return hex.EncodeToString(d[:]) }
 // Checksum returns the value that signs a container: the MD5 rounds over all that
 // follows the checksum field, with a last block of Direct3D's own shape.
 func Checksum(data []byte) Digest {
+	return checksum(data, func(size uint32) (first, last uint32) { return size << 3, size<<3>>2 | 1 })
+}
+
+// DebugChecksum is the variant of Checksum that Microsoft's test assembler writes.
+func DebugChecksum(data []byte) Digest {
+	return checksum(data, func(size uint32) (first, last uint32) { return size<<4 | 0xF, size<<2 | 1<<28 })
+}
+
+// checksum takes the first and last words of the last block from the size of what is signed.
+func checksum(data []byte, ends func(size uint32) (first, last uint32)) Digest {
 	signed := data[min(checksumOffset+len(Digest{}), len(data)):]
-	whole, bits := len(signed)&^(md5.BlockSize-1), uint32(len(signed))*8
+	whole := len(signed) &^ (md5.BlockSize - 1)
+	first, last := ends(uint32(len(signed)))
 	rest := append(signed[whole:len(signed):len(signed)], 0x80)
 
 	h := md5.New()
@@ -27,9 +38,9 @@ func Checksum(data []byte) Digest {
 		h.Write(block[:])
 		block, rest = [md5.BlockSize]byte{}, nil
 	}
-	binary.LittleEndian.PutUint32(block[:], bits)
+	binary.LittleEndian.PutUint32(block[:], first)
 	copy(block[4:], rest)
-	binary.LittleEndian.PutUint32(block[md5.BlockSize-4:], bits>>2|1)
+	binary.LittleEndian.PutUint32(block[md5.BlockSize-4:], last)
 	h.Write(block[:])
 
 	// Sum would add MD5's own padding. The saved state is a tag, then four big-endian words.

@@ -218,7 +218,9 @@ func (r *reading) element(n node) *signature.Element {
 	return e
 }
 
-func isNormalized(t dxbc.ElementType) bool { return t >= dxbc.ElementSNormF16 && t <= dxbc.ElementUNormF64 }
+func isNormalized(t dxbc.ElementType) bool {
+	return t >= dxbc.ElementSNormF16 && t <= dxbc.ElementUNormF64
+}
 
 // scalar is the reverse of elementTypeOf. It takes an unknown type for a float.
 func (r *reading) scalar(t dxbc.ElementType) *ir.Type {

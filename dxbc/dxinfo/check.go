@@ -66,21 +66,23 @@ func (k *checker) structure() {
 	if k.c.Damage != nil { // the sizes and the checksum would repeat it
 		return
 	}
-	_, mismatches, err := k.c.Encode()
+	data, mismatches, err := k.c.Encode()
 	k.Damage("Header", 0, err)
 	for _, m := range mismatches {
-		rule, name := "structure", strings.TrimPrefix(m.Field, "the ")
+		rule, name, basis := "structure", strings.TrimPrefix(m.Field, "the "), "it computes to"
 		switch holder := k.partAt(m.At); {
 		case holder != nil && holder.Nested() != nil, m.At == k.c.Checksum.At && isBypass(k.c.Checksum.Value):
 			continue
 		case m.At == k.c.Checksum.At:
-			rule, name = "checksum", "Header.Hash"
+			if rule, name = "checksum", "Header.Hash"; err == nil && dxbc.DebugChecksum(data) == k.c.Checksum.Value {
+				basis = "that is the debug variant; the retail checksum is"
+			}
 		case holder != nil && holder.Name == "HASH":
 			rule, name = "hash", field("HASH", ".Hash.Digest")
 		case holder != nil:
 			name = field(holder.Name, " "+name)
 		}
-		k.Add(container.Mismatch(rule, name, m.At, m.Stated, "it computes to", m.Computed))
+		k.Add(container.Mismatch(rule, name, m.At, m.Stated, basis, m.Computed))
 	}
 }
 
@@ -98,7 +100,7 @@ func (k *checker) unsigned() {
 	signed.Checksum, signed.Overlay = dxbc.Derived[dxbc.Digest]{}, nil
 	if data, err := signed.MarshalBinary(); err == nil {
 		k.Add(container.Mismatch("unsigned", "Header.Hash", k.c.Checksum.At, "zero",
-			"Direct3D loads the container only if it is", dxbc.Checksum(data).String()))
+			"signed it would be", dxbc.Checksum(data).String()))
 	}
 }
 
