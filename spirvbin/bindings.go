@@ -86,7 +86,7 @@ func (s *summarizer) member(at target, typ uint32, depth int) container.Member {
 				break
 			}
 			member := s.member(target{t.word(0), uint32(i)}, field, depth+1)
-			m.Members, m.Size = append(m.Members, member), max(m.Size, member.Offset+member.Size)
+			m.Members, m.Size = append(m.Members, member), max(m.Size, max(member.Offset, 0)+member.Size)
 		}
 	case OpTypeMatrix:
 		// What SPIR-V calls a column, HLSL calls a row.

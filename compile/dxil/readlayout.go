@@ -105,11 +105,13 @@ func (a *annotations) field(host *ir.Type, n node, depth int) (t *ir.Type, rowMa
 	}
 	switch matrix := n.tag(tagMatrix); {
 	case matrix.md != nil && scalar.Kind != ir.Struct:
-		if host.Kind != ir.Struct && len(lengths) > 0 { // the last array is that of its vectors
-			lengths = lengths[:len(lengths)-1]
-		}
 		side := func(i int) int { return min(max(matrix.at(i).int(), 1), 4) }
 		t, rowMajor = a.m.Matrix(scalar, side(0), side(1)), matrix.at(2).int() == 1
+		// The last array is that of its vectors, which DXC leaves out if there is only one.
+		vectors := side(0) * side(1) / max(host.Lanes(), 1)
+		if last := len(lengths) - 1; host.Kind != ir.Struct && last >= 0 && lengths[last] == vectors {
+			lengths = lengths[:last]
+		}
 	case host.Kind == ir.Struct:
 		t = a.structure(host, depth+1)
 	case host.Kind == ir.Array: // past the limit

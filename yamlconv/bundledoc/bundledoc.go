@@ -37,7 +37,8 @@ func build(m *mapping.Mapper) ([]byte, error) {
 
 func mapBundle(m *mapping.Mapper, b *bundle.Bundle) {
 	mapping.Optional(m, "Align", &b.Align, 0, mapping.Int).Doc("The alignment of each entry. The default is 4096.")
-	mapping.Field(m, "Entries", &b.Entries, mapping.List(mapEntry))
+	mapping.Field(m, "Entries", &b.Entries, mapping.List(mapEntry)).
+		Doc("The host's entry, and a code object for each processor.")
 	mapping.NonEmpty(m, "Trailer", &b.Trailer, mapping.Bytes).Doc("Bytes after the last entry.")
 	mapping.Pointer(m, "Compression", &b.Compression, mapCompression).Doc("Compresses the whole bundle.")
 }
@@ -52,7 +53,8 @@ var methods = []string{compress.Zlib: "zlib", compress.Zstd: "zstd"}
 
 func mapCompression(m *mapping.Mapper, c *bundle.Compression) {
 	mapping.Default(m, "Version", &c.Version, 3, mapping.Int).Doc("The header's version: 1, 2 or 3.")
-	mapping.Default(m, "Method", &c.Method, compress.Zstd, mapping.Enum(mapping.Indexed[compress.Method](methods)))
+	mapping.Default(m, "Method", &c.Method, compress.Zstd, mapping.Enum(mapping.Indexed[compress.Method](methods))).
+		Doc("The compressor. The default is zstd.")
 	mapping.NonEmpty(m, "Original", &c.Original, mapping.Bytes).Doc("The compressed bundle, which is used only while nothing is edited.")
 	mapping.NonEmpty(m, "Trailer", &c.Trailer, mapping.Bytes).Doc("Bytes after the compressed bundle.")
 }

@@ -122,7 +122,7 @@ func (d *document) mapCode(m *mapping.Mapper, p *dxbc.Part) *listing {
 func (d *document) mapProgram(m *mapping.Mapper, part *dxbc.Part, p *dxbc.Program) {
 	nibble := bits(4, mapping.Int[uint8])
 	mapping.Default(m, "MajorVersion", &p.Major, 6, nibble).Doc("The shader model. The default is 6.0.")
-	mapping.Field(m, "MinorVersion", &p.Minor, nibble)
+	mapping.Field(m, "MinorVersion", &p.Minor, nibble).Doc("The x of shader model 6.x.")
 	mapping.Field(m, "ShaderKind", &p.Stage, bits(16, numberInLLVM[dxbc.Stage])).Doc("The stage.")
 	d.derived(m, "Size", &p.Size)
 	usually(m, "DXILMajorVersion", &p.DXILMajor, 1, mapping.Int).Doc("The default is 1.")
@@ -160,15 +160,15 @@ func mapEncoding(m *mapping.Mapper, e *bitcode.Encoding) {
 }
 
 func mapSymbolTable(m *mapping.Mapper, t *bitcode.SymbolTable) {
-	optional(m, "Function", &t.Function, mapping.String)
-	mapping.Field(m, "Order", &t.Order, numbers)
+	optional(m, "Function", &t.Function, mapping.String).Doc("The function, or none for the module's own table.")
+	mapping.Field(m, "Order", &t.Order, numbers).Doc("For each entry, its place among the sorted names.")
 }
 
 func mapUseList(m *mapping.Mapper, u *bitcode.UseList) {
-	optional(m, "Function", &u.Function, mapping.String)
-	mapping.Field(m, "Value", &u.Value, mapping.Int)
-	optional(m, "Block", &u.Block, mapping.Bool)
-	mapping.Field(m, "Order", &u.Order, numbers)
+	optional(m, "Function", &u.Function, mapping.String).Doc("The function, or none for a value outside functions.")
+	mapping.Field(m, "Value", &u.Value, mapping.Int).Doc("The number that the bitcode gives the value.")
+	optional(m, "Block", &u.Block, mapping.Bool).Doc("Whether Value is the number of a block.")
+	mapping.Field(m, "Order", &u.Order, numbers).Doc("For each use, its place in the list.")
 }
 
 // disassemble lists the program of a container, and those of the containers inside it.

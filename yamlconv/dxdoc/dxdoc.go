@@ -132,8 +132,8 @@ func (d *document) mapContainer(m *mapping.Mapper, c *dxbc.Container) {
 	mapping.Group(m, "Header", m.LLVM || odd, func() {
 		d.mapChecksum(m, c)
 		mapping.Group(m, "Version", m.LLVM || c.Major != 1 || c.Minor != 0, func() {
-			mapping.Field(m, "Major", &c.Major, mapping.Int)
-			mapping.Field(m, "Minor", &c.Minor, mapping.Int)
+			mapping.Field(m, "Major", &c.Major, mapping.Int).Doc("The default is 1.")
+			mapping.Field(m, "Minor", &c.Minor, mapping.Int).Doc("The default is 0.")
 		}).Doc("The version of the container format. The default is 1.0.")
 		d.derived(m, "FileSize", &c.FileSize)
 		d.derived(m, "PartCount", &c.PartCount)
@@ -142,7 +142,7 @@ func (d *document) mapContainer(m *mapping.Mapper, c *dxbc.Container) {
 		mapping.NonEmpty(m, "LostOffsets", &c.LostOffsets, numbers).
 			Doc("More entries of the part table, which lead to no whole part.")
 	}).Doc("The container's header. All of it can be computed.")
-	mapping.Field(m, "Parts", &c.Parts, mapping.List(d.mapPart)).Doc("The parts, in file order.")
+	mapping.Field(m, "Parts", &c.Parts, mapping.List(mapping.Shared("Part", d.mapPart))).Doc("The parts, in file order.")
 	mapping.NonEmpty(m, "Trailer", &c.Trailer, mapping.Bytes).Doc("Bytes after the last part, which FileSize counts.")
 	mapping.NonEmpty(m, "Overlay", &c.Overlay, mapping.Bytes).Doc("Bytes past FileSize, outside the checksum.")
 

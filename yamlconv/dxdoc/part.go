@@ -175,11 +175,11 @@ func (d *document) mapDebugName(m *mapping.Mapper, n *dxbc.DebugName) {
 }
 
 func (d *document) mapCompilerVersion(m *mapping.Mapper, v *dxbc.CompilerVersion) {
-	mapping.Field(m, "Major", &v.Major, mapping.Int)
-	mapping.Field(m, "Minor", &v.Minor, mapping.Int)
+	mapping.Field(m, "Major", &v.Major, mapping.Int).Doc("The first number of the compiler's version.")
+	mapping.Field(m, "Minor", &v.Minor, mapping.Int).Doc("The second number.")
 	allFlagKeys(m, &v.Flags)
-	mapping.Field(m, "CommitCount", &v.CommitCount, mapping.Int)
+	mapping.Field(m, "CommitCount", &v.CommitCount, mapping.Int).Doc("The number of commits in the compiler's history.")
 	d.derived(m, "ContentSizeInBytes", &v.StringsSize)
-	mapping.Field(m, "CommitSha", &v.CommitSHA, mapping.String)
-	mapping.Field(m, "CustomVersionString", &v.CustomVersion, mapping.String)
+	mapping.Field(m, "CommitSha", &v.CommitSHA, mapping.String).Doc("The commit that it was built from.")
+	mapping.Field(m, "CustomVersionString", &v.CustomVersion, mapping.String).Doc("A vendor's own name for the build.")
 }

@@ -45,8 +45,8 @@ func (d *document) mapPDB(m *mapping.Mapper, f *pdb.File) {
 		Doc("The rest of the information stream. The default names no streams.")
 	mapping.Field(m, "Container", f.Container, d.mapContainer).Doc("The shader's debug information and sources.")
 	mapping.NonEmpty(m, "Streams", &f.Streams, mapping.List(func(m *mapping.Mapper, s *pdb.Stream) {
-		mapping.Required(m, "Index", &s.Index, mapping.Int)
-		mapping.Field(m, "Content", &s.Data, mapping.Bytes)
+		mapping.Required(m, "Index", &s.Index, mapping.Int).Doc("The stream's number.")
+		mapping.Field(m, "Content", &s.Data, mapping.Bytes).Doc("The stream's bytes.")
 	})).Doc("Any other streams.")
 	mapping.NonEmpty(m, "Original", &f.Original, mapping.Bytes).
 		Doc("The file as its producer laid it out. It is used while it holds the same streams.")

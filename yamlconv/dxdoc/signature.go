@@ -26,14 +26,14 @@ func mapParameter(m *mapping.Mapper, p *dxbc.Parameter, part string) {
 	}
 	mapping.Field(m, "Name", &p.Name, mapping.String).Doc("The semantic, without its index.")
 	mapping.Field(m, "Index", &p.Index, mapping.Int).Doc("The semantic's index.")
-	usually(m, "SystemValue", &p.SystemValue, 0, enum)
-	mapping.Field(m, "CompType", &p.Type, enum)
+	usually(m, "SystemValue", &p.SystemValue, 0, enum).Doc("What the row means to the pipeline, if anything.")
+	mapping.Field(m, "CompType", &p.Type, enum).Doc("The type of each component.")
 	mapping.Field(m, "Register", &p.Register, registerOrNone).Doc("The row, or -1 for a value that has no register.")
 	mapping.Field(m, "Mask", &p.Mask, mapping.Int).Doc("The columns that it takes: 1 is x, and 8 is w.")
 	mapping.Field(m, "ExclusiveMask", &p.ExclusiveMask, mapping.Int).
 		Doc("The columns that an input always reads, or an output never writes.")
 	if m.When(dxbc.HasMinPrecision(part)) {
-		usually(m, "MinPrecision", &p.MinPrecision, 0, enum)
+		usually(m, "MinPrecision", &p.MinPrecision, 0, enum).Doc("The least precision that it may be held in.")
 	}
 	optional(m, "Reserved", &p.Reserved, mapping.Hex).Doc("The two bytes after the masks.")
 	optional(m, "NameCopy", &p.NameCopy, mapping.Int).Doc("Which copy of the name in the string table, from 0.")

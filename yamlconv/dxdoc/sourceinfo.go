@@ -10,7 +10,7 @@ func (d *document) mapSourceInfo(m *mapping.Mapper, s *dxbc.SourceInfo) {
 		d.derived(m, "AlignedSizeInBytes", &s.Size)
 		reservedFlags(m, &s.Flags)
 		d.derived(m, "SectionCount", &s.SectionCount)
-	})
+	}).Doc("The part's header. All of it can be computed.")
 	d.section(m, "Names", &s.Names, func() { d.mapNames(m, s) }).Doc("The names of the files.")
 	contents := 0
 	key := d.section(m, "Contents", &s.Contents, func() { contents = d.mapContents(m, s) }).
@@ -30,8 +30,9 @@ func (d *document) section(m *mapping.Mapper, key string, s *dxbc.SourceSection,
 		mapping.Group(m, "SectionHeader", m.LLVM || s.Size.Stated || s.Flags != 0 || s.Type.Stated, func() {
 			d.derived(m, "AlignedSizeInBytes", &s.Size)
 			reservedFlags(m, &s.Flags)
-			state(d, m, &s.Type, mapping.If(m, "Type", m.LLVM || s.Type.Stated, (*dxbc.SectionType)(&s.Type.Value), enum))
-		})
+			state(d, m, &s.Type, mapping.If(m, "Type", m.LLVM || s.Type.Stated, (*dxbc.SectionType)(&s.Type.Value), enum).
+				Doc("Computed if absent."))
+		}).Doc("The section's size and type.")
 		rest()
 	})
 }
@@ -45,14 +46,14 @@ func (d *document) mapNames(m *mapping.Mapper, s *dxbc.SourceInfo) {
 		reservedFlags(m, &s.Names.HeaderFlags)
 		d.derived(m, "Count", &s.Names.Count)
 		d.derived(m, "EntriesSizeInBytes", &s.Names.EntriesSize)
-	})
+	}).Doc("The size and count of the entries.")
 	mapping.Field(m, "Entries", &s.Files, mapping.List(func(m *mapping.Mapper, f *dxbc.SourceFile) {
 		d.derived(m, "AlignedSizeInBytes", &f.NameEntry.Size)
 		reservedFlags(m, &f.NameEntry.Flags)
 		d.derived(m, "NameSizeInBytes", &f.NameSize)
 		d.derived(m, "ContentSizeInBytes", &f.NameEntry.ContentSize)
-		mapping.Field(m, "FileName", &f.Name, mapping.String)
-	}))
+		mapping.Field(m, "FileName", &f.Name, mapping.String).Doc("The file's name as the compiler saw it.")
+	})).Doc("One for each file.")
 }
 
 // mapContents returns the number of entries.
@@ -64,7 +65,7 @@ func (d *document) mapContents(m *mapping.Mapper, s *dxbc.SourceInfo) int {
 		d.derived(m, "EntriesSizeInBytes", &s.Contents.EntriesSize)
 		d.derived(m, "UncompressedEntriesSizeInBytes", &s.UnpackedSize)
 		d.derived(m, "Count", &s.Contents.Count)
-	})
+	}).Doc("The compression, and the size and count of the entries.")
 	var entries []dxbc.SourceFile
 	if m.Writing() {
 		entries = s.Files
@@ -77,9 +78,9 @@ func (d *document) mapContents(m *mapping.Mapper, s *dxbc.SourceInfo) int {
 			mapping.Field(m, "FileContent", &f.Content, mapping.String)
 		} else {
 			m.Comment(f.Name)
-			mapping.Field(m, "FileContent", &f.Content, mapping.Text)
+			mapping.Field(m, "FileContent", &f.Content, mapping.Text).Doc("The file's text.")
 		}
-	}))
+	})).Doc("One for each file.")
 	if m.Reading() && len(entries) == len(s.Files) {
 		for i, entry := range entries {
 			s.Files[i].Content, s.Files[i].ContentEntry = entry.Content, entry.ContentEntry
@@ -95,9 +96,9 @@ func (d *document) mapArgs(m *mapping.Mapper, s *dxbc.SourceInfo) {
 		reservedFlags(m, &s.Arguments.HeaderFlags)
 		d.derived(m, "SizeInBytes", &s.Arguments.EntriesSize)
 		d.derived(m, "Count", &s.Arguments.Count)
-	})
+	}).Doc("The size and count of the arguments.")
 	mapping.Field(m, "Args", &s.Args, mapping.List(row(func(m *mapping.Mapper, a *dxbc.Arg) {
 		usually(m, "Arg", &a.Name, "", mapping.String).Doc("The option. A positional argument has none.")
-		usually(m, "Value", &a.Value, "", mapping.String)
-	})))
+		usually(m, "Value", &a.Value, "", mapping.String).Doc("The option's value, or a positional argument.")
+	}))).Doc("The arguments, in order.")
 }

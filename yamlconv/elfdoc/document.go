@@ -100,8 +100,8 @@ const usualNames = ".shstrtab"
 
 // Map maps the document's keys.
 func (d *Document) Map(m *mapping.Mapper) {
-	mapping.Required(m, "FileHeader", &d.header, mapFileHeader)
-	mapping.NonEmpty(m, "ProgramHeaders", &d.segments, mapping.List(mapSegment))
+	mapping.Required(m, "FileHeader", &d.header, mapFileHeader).Doc("The ELF header.")
+	mapping.NonEmpty(m, "ProgramHeaders", &d.segments, mapping.List(mapSegment)).Doc("The segments.")
 	chunks := chunkMapper{relocationType: relocationTypes(d.header.Machine)}
 	mapping.NonEmpty(m, "Sections", &d.chunks, mapping.List(chunks.mapChunk)).
 		Doc("The sections and fills, in the order of their bytes.")
@@ -112,21 +112,22 @@ func (d *Document) Map(m *mapping.Mapper) {
 
 func mapFileHeader(m *mapping.Mapper, h *fileHeader) {
 	s := Spell()
-	class := mapping.Default(m, "Class", &h.class, elf.ELFCLASS64, s.class)
-	data := mapping.Default(m, "Data", &h.data, elf.ELFDATA2LSB, s.data)
+	class := mapping.Default(m, "Class", &h.class, elf.ELFCLASS64, s.class).Doc("Only ELFCLASS64 is supported.")
+	data := mapping.Default(m, "Data", &h.data, elf.ELFDATA2LSB, s.data).Doc("Only ELFDATA2LSB is supported.")
 	if m.Reading() && h.class != elf.ELFCLASS64 {
 		class.Failf("only ELFCLASS64 is supported")
 	}
 	if m.Reading() && h.data != elf.ELFDATA2LSB {
 		data.Failf("only ELFDATA2LSB is supported")
 	}
-	mapping.Optional(m, "OSABI", &h.OSABI, 0, s.osABI)
-	mapping.Optional(m, "ABIVersion", &h.ABIVersion, 0, mapping.Hex)
-	mapping.Default(m, "Type", &h.Type, elf.ET_REL, s.fileType)
-	mapping.Optional(m, "Machine", &h.Machine, 0, s.machine)
-	mapping.If(m, "Flags", h.Flags != 0, h, mapFileFlags)
-	mapping.Optional(m, "Entry", &h.Entry, 0, mapping.Hex)
-	mapping.Optional(m, "SectionHeaderStringTable", &h.names, usualNames, mapping.String)
+	mapping.Optional(m, "OSABI", &h.OSABI, 0, s.osABI).Doc("The operating system or runtime.")
+	mapping.Optional(m, "ABIVersion", &h.ABIVersion, 0, mapping.Hex).Doc("The version of its ABI.")
+	mapping.Default(m, "Type", &h.Type, elf.ET_REL, s.fileType).Doc("The kind of file. The default is ET_REL.")
+	mapping.Optional(m, "Machine", &h.Machine, 0, s.machine).Doc("The architecture.")
+	mapping.If(m, "Flags", h.Flags != 0, h, mapFileFlags).Doc("The machine's own flags.")
+	mapping.Optional(m, "Entry", &h.Entry, 0, mapping.Hex).Doc("The address where a program starts.")
+	mapping.Optional(m, "SectionHeaderStringTable", &h.names, usualNames, mapping.String).
+		Doc("The section that holds the names of sections.")
 	mapOverrides(m, headerOverrides[:], h.overrides[:])
 }
 
@@ -138,29 +139,29 @@ func mapOverrides(m *mapping.Mapper, keys []override, values []*uint64) {
 }
 
 func mapSegment(m *mapping.Mapper, p *segment) {
-	p.key = mapping.Required(m, "Type", &p.Type, Spell().SegmentType)
-	mapping.Optional(m, "Flags", &p.Flags, 0, Spell().SegmentFlags)
-	mapping.Optional(m, "FirstSec", &p.first, "", mapping.String)
-	mapping.Optional(m, "LastSec", &p.last, "", mapping.String)
-	mapping.Optional(m, "VAddr", &p.VAddr, 0, mapping.Hex)
-	mapping.Optional(m, "PAddr", &p.PAddr, p.VAddr, mapping.Hex)
-	mapping.Pointer(m, "Align", &p.align, mapping.Hex)
-	mapping.Pointer(m, "FileSize", &p.fileSize, mapping.Hex)
-	mapping.Pointer(m, "MemSize", &p.memSize, mapping.Hex)
-	mapping.Pointer(m, "Offset", &p.offset, mapping.Hex)
+	p.key = mapping.Required(m, "Type", &p.Type, Spell().SegmentType).Doc("The kind of segment.")
+	mapping.Optional(m, "Flags", &p.Flags, 0, Spell().SegmentFlags).Doc("Whether it can be read, written and run.")
+	mapping.Optional(m, "FirstSec", &p.first, "", mapping.String).Doc("The first section in it.")
+	mapping.Optional(m, "LastSec", &p.last, "", mapping.String).Doc("The last section in it.")
+	mapping.Optional(m, "VAddr", &p.VAddr, 0, mapping.Hex).Doc("Its address in memory.")
+	mapping.Optional(m, "PAddr", &p.PAddr, p.VAddr, mapping.Hex).Doc("Its physical address. The default is VAddr.")
+	mapping.Pointer(m, "Align", &p.align, mapping.Hex).Doc("Computed from its sections if absent.")
+	mapping.Pointer(m, "FileSize", &p.fileSize, mapping.Hex).Doc("Computed from its sections if absent.")
+	mapping.Pointer(m, "MemSize", &p.memSize, mapping.Hex).Doc("Computed from its sections if absent.")
+	mapping.Pointer(m, "Offset", &p.offset, mapping.Hex).Doc("Computed from its sections if absent.")
 }
 
 func mapSymbol(m *mapping.Mapper, s *symbol) {
 	s.key = m.Here()
-	mapping.Optional(m, "Name", &s.Name, "", mapping.String)
+	mapping.Optional(m, "Name", &s.Name, "", mapping.String).Doc("The symbol's name.")
 	mapping.Pointer(m, "StName", &s.nameAt, mapping.Int).Doc("The name's offset, if it is not to be computed.")
-	mapping.Optional(m, "Type", &s.Type, 0, Spell().SymbolType)
-	mapping.Optional(m, "Section", &s.section, "", mapping.String)
-	mapping.Optional(m, "Index", &s.Section, 0, Spell().SectionIndex)
-	mapping.Optional(m, "Binding", &s.Binding, 0, Spell().Binding)
-	mapping.Optional(m, "Value", &s.Value, 0, mapping.Hex)
-	mapping.Optional(m, "Size", &s.Size, 0, mapping.Hex)
-	mapping.Optional(m, "Other", &s.Other, 0, Spell().SymbolOther)
+	mapping.Optional(m, "Type", &s.Type, 0, Spell().SymbolType).Doc("What the symbol stands for.")
+	mapping.Optional(m, "Section", &s.section, "", mapping.String).Doc("The section that it is in.")
+	mapping.Optional(m, "Index", &s.Section, 0, Spell().SectionIndex).Doc("A special section index, in place of Section.")
+	mapping.Optional(m, "Binding", &s.Binding, 0, Spell().Binding).Doc("Whether it is local, global or weak.")
+	mapping.Optional(m, "Value", &s.Value, 0, mapping.Hex).Doc("Its address, or its offset in the section.")
+	mapping.Optional(m, "Size", &s.Size, 0, mapping.Hex).Doc("Its size in bytes.")
+	mapping.Optional(m, "Other", &s.Other, 0, Spell().SymbolOther).Doc("Its visibility.")
 }
 
 // MapStrings maps the keys that say how a string table is arranged.

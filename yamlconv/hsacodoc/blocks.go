@@ -49,8 +49,8 @@ func (d *document) mapKernel(m *mapping.Mapper, k *hsaco.Kernel) {
 	mapping.Optional(m, "Stage", &k.Stage, hsaco.NoStage, mapping.Enum(stages)).
 		Doc("Under PAL and Mesa, the hardware stage whose registers are to be generated.")
 	mapping.NonEmpty(m, "Registers", &k.Registers, mapping.List(mapping.Flow(func(m *mapping.Mapper, r *hsaco.Register) {
-		mapping.Required(m, "Address", &r.Address, mapping.Hex)
-		mapping.Field(m, "Value", &r.Value, mapping.Hex)
+		mapping.Required(m, "Address", &r.Address, mapping.Hex).Doc("The register's byte address.")
+		mapping.Field(m, "Value", &r.Value, mapping.Hex).Doc("What it is set to.")
 	}))).Doc("More of the stage's registers, by byte address.")
 	mapping.Optional(m, "Note", &k.Note, 0, mapping.Int).Doc("Which metadata note lists the kernel, from 0; -1 is none.")
 	mapMetadata(m, &k.Metadata).Doc("The kernel's entry in amdhsa.kernels. A required key is computed if left out, and dropped if null.")
@@ -98,7 +98,7 @@ func (d *document) mapVariable(m *mapping.Mapper, v *hsaco.Variable) {
 	d.nextBlock(m)
 	mapBlock(m, &v.Block)
 	mapPinned(m, &v.Pinned)
-	mapping.NonEmpty(m, "Content", &v.Content, mapping.Bytes)
+	mapping.NonEmpty(m, "Content", &v.Content, mapping.Bytes).Doc("The variable's bytes.")
 	mapping.Optional(m, "Size", &v.Size, 0, mapping.Int).Doc("Extends the content with zeros.")
 	mapRefs(m, &v.Refs)
 }
@@ -109,10 +109,11 @@ func mapPinned(m *mapping.Mapper, f *hsaco.Fingerprint) {
 
 func mapRefs(m *mapping.Mapper, refs *[]hsaco.Ref) {
 	mapping.NonEmpty(m, "Relocations", refs, mapping.List(mapping.Flow(func(m *mapping.Mapper, r *hsaco.Ref) {
-		mapping.Field(m, "Offset", &r.Offset, mapping.Hex)
-		mapping.Required(m, "Symbol", &r.Symbol, mapping.String)
-		mapping.Default(m, "Type", &r.Type, hsaco.Abs64, mapping.Enum(hsaco.RefTypes))
-		mapping.Optional(m, "Addend", &r.Addend, 0, mapping.Int)
+		mapping.Field(m, "Offset", &r.Offset, mapping.Hex).Doc("Where the field is in the content.")
+		mapping.Required(m, "Symbol", &r.Symbol, mapping.String).Doc("The block, label, symbol or section that it points at.")
+		mapping.Default(m, "Type", &r.Type, hsaco.Abs64, mapping.Enum(hsaco.RefTypes)).
+			Doc("The relocation. The default is R_AMDGPU_ABS64.")
+		mapping.Optional(m, "Addend", &r.Addend, 0, mapping.Int).Doc("What is added to the address.")
 	}))).Doc("The fields of the content that hold addresses.")
 }
 

@@ -168,7 +168,7 @@ func mapDocument(m *mapping.Mapper, d *document) {
 	mapping.Optional(m, "AllowInvalid", &o.AllowInvalid, false, mapping.Bool).
 		Doc("Turns off the checks of the code against its descriptor and metadata.")
 	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).Doc("Leaves out the debug information, so that code can move.")
-	mapping.NonEmpty(m, "Kernels", &o.Kernels, mapping.List(d.mapKernel))
+	mapping.NonEmpty(m, "Kernels", &o.Kernels, mapping.List(d.mapKernel)).Doc("The entry points.")
 	mapping.NonEmpty(m, "Functions", &o.Functions, mapping.List(d.mapFunction)).Doc("The code that is not a kernel.")
 	mapping.NonEmpty(m, "Variables", &o.Variables, mapping.List(d.mapVariable)).Doc("The data, apart from kernel descriptors.")
 	mapMetadata(m, &o.Metadata).Doc("The metadata note, apart from the kernels' entries.")

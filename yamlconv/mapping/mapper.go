@@ -41,6 +41,8 @@ type Mapper struct {
 	out    emit.Output
 	schema *Schema
 
+	definitions *definitions // with schema
+
 	at       place
 	asked    []string // keys that the open mappings have looked for, outermost first
 	comment  string   // for the next key that is written

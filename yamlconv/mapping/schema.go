@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -21,6 +22,7 @@ type Schema struct {
 	Items       *Schema            `json:"items,omitempty"`
 	AnyOf       []*Schema          `json:"anyOf,omitempty"`
 	Not         *Schema            `json:"not,omitempty"`
+	Definitions map[string]*Schema `json:"$defs,omitempty"`
 
 	anything bool
 	parent   *Schema
@@ -36,9 +38,11 @@ type site struct {
 // Schema describes the documents of every format.
 func (c Config) Schema() *Schema {
 	root := &Schema{Dialect: "https://json-schema.org/draft/2020-12/schema"}
+	root.Description, root.Definitions = "A gpuobj document, which describes one GPU binary.", map[string]*Schema{}
+	shared := &definitions{root.Definitions, map[definition]bool{}}
 	c.Warn = nil
 	for _, format := range c.Formats {
-		m := &Mapper{Config: c, schema: &Schema{}}
+		m := &Mapper{Config: c, schema: &Schema{}, definitions: shared}
 		Field(m, formatKey, new(string), String).Doc("The kind of binary. In YAML a tag may say it.").schema.Const = format.Tag
 		Field(m, contentKey, new([]byte), Bytes).Doc("The whole binary, in place of all other keys.")
 		for _, m.LLVM = range []bool{false, true} {
@@ -76,6 +80,9 @@ func (s *Schema) finish(anchors *int) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Properties)) {
 		s.Properties[key].finish(anchors)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Definitions)) {
+		s.Definitions[name].finish(anchors)
 	}
 	for _, inner := range append([]*Schema{s.Items, s.Others}, s.AnyOf...) {
 		inner.finish(anchors)
@@ -142,4 +149,33 @@ func describeItems[T any](m *Mapper, item Func[T]) {
 func describeEntries[T any](m *Mapper, value Func[T]) {
 	m.schema.allow("object")
 	describe(m, &m.schema.Others, m.at.key, new(T), value)
+}
+
+// Shared gives f's type a definition of its own in the schema, which each use refers to.
+// It changes nothing in documents.
+func Shared[T any](name string, f Func[T]) Func[T] {
+	return func(m *Mapper, v *T) {
+		if m.schema == nil {
+			f(m, v)
+			return
+		}
+		m.schema.Ref = "#/$defs/" + name
+		if seen := (definition{name, m.LLVM}); !m.definitions.described[seen] {
+			m.definitions.described[seen] = true
+			shared := cmp.Or(m.definitions.byName[name], &Schema{})
+			m.definitions.byName[name] = shared
+			describe(m, &shared, name, v, f)
+		}
+	}
+}
+
+// definitions are the schemas that Shared has named. Each is described once in each dialect.
+type definitions struct {
+	byName    map[string]*Schema
+	described map[definition]bool
+}
+
+type definition struct {
+	name string
+	llvm bool
 }
