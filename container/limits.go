@@ -19,7 +19,7 @@ var (
 	AliasExpansion    = Limit{"size in bytes of what the aliases of a document repeat", 1 << 28}
 	SyntaxDepth       = Limit{"nesting depth of code", 1000}
 	IncludeDepth      = Limit{"include depth", 200}
-	MacroExpansion    = Limit{"number of tokens from macro expansion", 1 << 24}
+	MacroExpansion    = Limit{"number of tokens from macro expansion", 1 << 22}
 	TemplateDepth     = Limit{"depth of template instantiation", 256}
 	TemplateInstances = Limit{"number of template instantiations", 1 << 18}
 	TypeSize          = Limit{"number of scalars in a type", 1 << 28}

@@ -245,9 +245,10 @@ func inClass(class string, s types.Scalar) types.Scalar {
 	case "bits32":
 		return accept(s.Bits() == 32 && s != types.Bool, types.NoScalar).Widened()
 	case "bits16":
-		if s == types.LiteralInt {
+		switch s {
+		case types.LiteralInt:
 			return types.Int16
-		} else if s == types.LiteralFloat {
+		case types.LiteralFloat:
 			return types.Float16
 		}
 		return accept(s.Bits() == 16, types.NoScalar)

@@ -54,7 +54,7 @@ type context struct {
 // Check returns the program that declarations make. It is usable only if no error is logged.
 func Check(unit *token.Unit, decls []syntax.Stmt, config Config) *tree.Program {
 	c := &checker{Unit: unit, Config: config, table: types.Table{}, records: map[*types.Def]*record{}}
-	c.global = &scope{parent: &scope{predeclares: true}, namespace: true}
+	c.global = &scope{parent: newPredeclared(""), namespace: true}
 	c.scope = c.global
 	c.declarations(decls)
 	for i := 0; i < len(c.queue); i++ {
@@ -170,9 +170,9 @@ func (c *checker) assertion(d *syntax.Assert) {
 	}
 }
 
-// needs reports a feature that the chosen language version lacks.
-func (c *checker) needs(version int, pos token.Pos, feature string) {
-	if c.Version < version {
-		c.Errorf(pos, "%s need HLSL %d or later (-HV %d)", feature, version, version)
+// needs2021 reports a feature that earlier versions of the language lack.
+func (c *checker) needs2021(pos token.Pos, feature string) {
+	if c.Version < version2021 {
+		c.Errorf(pos, "%s need HLSL 2021 or later", feature)
 	}
 }

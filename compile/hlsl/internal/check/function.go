@@ -77,7 +77,7 @@ func (c *checker) newFunction(d *syntax.Func, s, home *scope) *function {
 
 func (c *checker) function(d *syntax.Func) {
 	if isOperator := strings.ContainsAny(c.Text(d.Name.Sym), "+-*/%&|^~!=<>[(,"); isOperator {
-		c.needs(version2021, d.At, "operator overloads")
+		c.needs2021(d.At, "operator overloads")
 	}
 	switch {
 	case c.body != nil && d.Body != nil:

@@ -183,7 +183,7 @@ func (c *checker) conditional(pos token.Pos, condition, x, y tree.Expr) tree.Exp
 	}
 	t, ok := c.commonType(x.Type(), y.Type())
 	if ok && t.IsAggregate() {
-		c.needs(version2021, pos, "structs and arrays in '?:'")
+		c.needs2021(pos, "structs and arrays in '?:'")
 	}
 	if test.IsSingle() {
 		test = types.Of(types.Bool)

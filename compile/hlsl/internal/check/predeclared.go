@@ -75,7 +75,7 @@ func (c *checker) predeclared(name string) entity {
 	case name == "vk::static_pointer_cast" || name == "vk::reinterpret_pointer_cast":
 		return &genericType{addressName} // to call one is to construct a pointer
 	case c.Vulkan && name == "vk":
-		return &scope{prefix: "vk::", namespace: true, predeclares: true}
+		return newPredeclared("vk::")
 	case c.Vulkan && strings.HasPrefix(name, "SubpassInput"):
 		return c.predeclared("vk::" + name)
 	}

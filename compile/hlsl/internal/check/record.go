@@ -136,7 +136,7 @@ func (c *checker) field(decl *syntax.Vars, base qualifiedType, d *syntax.Declara
 	case t.Kind == types.KindArray && t.Len == 0:
 		c.Errorf(d.At, "an array in a struct needs a size")
 	case d.Width != nil && t.IsValid():
-		if c.needs(version2021, d.At, "bit fields"); d.Annotations != nil {
+		if c.needs2021(d.At, "bit fields"); d.Annotations != nil {
 			c.Errorf(d.At, "a bit field cannot have a semantic")
 		}
 		width, ok := c.integer(d.Width, "the width of a bit field")
@@ -156,7 +156,7 @@ func (c *checker) separateWidth(d *syntax.Declarator) *syntax.Declarator {
 		return d
 	}
 	name := &syntax.Name{Node: d.Annotations[0].Node, Sym: c.Intern(d.Annotations[0].Name)}
-	for s := c.scope; !s.predeclares; s = s.parent {
+	for s := c.scope; s != nil; s = s.parent {
 		v, isVariable := s.own(name.Sym).(variable)
 		if _, isConstant := s.own(name.Sym).(constant); isConstant && s.record == nil && !s.namespace ||
 			isVariable && v.Const && v.Storage == tree.Static && strings.Contains(v.Type.String(), "int") {

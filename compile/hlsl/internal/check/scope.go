@@ -116,6 +116,11 @@ func (s *scope) enclosingNamespace() *scope {
 	return s
 }
 
+// newPredeclared returns a scope that fills with built-in names as they are asked for.
+func newPredeclared(prefix string) *scope {
+	return &scope{prefix: prefix, namespace: true, predeclares: true, index: map[token.Sym]entity{}}
+}
+
 // nested returns a new scope inside s that adds nothing to qualified names.
 func (s *scope) nested() *scope { return &scope{parent: s, prefix: s.prefix} }
 
@@ -155,8 +160,9 @@ func (c *checker) redefinition(name *syntax.Name, previous token.Pos) {
 func (c *checker) member(s *scope, sym token.Sym) entity {
 	e := s.own(sym)
 	if e == nil && s.predeclares {
-		if e = c.predeclared(s.prefix + c.Text(sym)); e != nil {
-			s.add(sym, e)
+		if _, asked := s.index[sym]; !asked {
+			e = c.predeclared(s.prefix + c.Text(sym))
+			s.index[sym] = e
 		}
 	}
 	if e == nil && len(s.imports) > 0 && !s.searching {
@@ -268,8 +274,10 @@ func (c *checker) suggest(typed string, known iter.Seq[string]) string {
 
 func (c *checker) names(s *scope) iter.Seq[string] {
 	var names []string
-	for sym := range s.all() {
-		names = append(names, c.Text(sym))
+	for sym, e := range s.all() {
+		if e != nil {
+			names = append(names, c.Text(sym))
+		}
 	}
 	return slices.Values(names)
 }

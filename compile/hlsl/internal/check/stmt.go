@@ -21,7 +21,7 @@ func (c *checker) statements(stmts []syntax.Stmt) tree.Block {
 
 // scoped checks a statement that another one controls.
 func (c *checker) scoped(s syntax.Stmt) tree.Stmt {
-	if _, isBlock := s.(*syntax.Block); !isBlock {
+	if _, declares := s.(*syntax.Vars); declares {
 		c.open()
 		defer c.close()
 	}
@@ -124,11 +124,6 @@ func (c *checker) switchStatement(s *syntax.Switch) tree.Stmt {
 			current.Body = append(current.Body, c.statement(stmt))
 			continue
 		}
-		for _, declared := range c.scope.all() { // a jump to this label skips their values
-			if v, ok := declared.(variable); ok {
-				v.Written = true
-			}
-		}
 		if len(checked.Cases) == 0 || len(current.Body) > 0 {
 			current = &tree.Case{}
 			checked.Cases = append(checked.Cases, current)
@@ -136,6 +131,11 @@ func (c *checker) switchStatement(s *syntax.Switch) tree.Stmt {
 		c.label(&labels, label, current)
 	}
 	c.body.switches--
+	for _, declared := range c.scope.all() { // a jump to a label may skip their values
+		if v, ok := declared.(variable); ok {
+			v.Written = true
+		}
+	}
 	return tree.Block{init, checked}
 }
 

@@ -88,7 +88,7 @@ func (c *checker) instanceName(t *template, args []argument) string {
 }
 
 func (c *checker) template(d *syntax.Template) {
-	c.needs(version2021, d.At, "templates")
+	c.needs2021(d.At, "templates")
 	t := &template{params: d.Params, decl: d.Decl, scope: c.scope, instances: map[*argList]entity{}}
 	switch decl := d.Decl.(type) {
 	case *syntax.Func:

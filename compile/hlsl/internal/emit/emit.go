@@ -12,12 +12,28 @@ import (
 type Builder struct {
 	*ir.Builder
 	Sint, Uint *ir.Type // of 32 bits
+
+	locals *[]*ir.Value // they wait for Finish, since inserting each on its own takes quadratic time
 }
 
 // New returns a builder for f.
 func New(f *ir.Function) Builder {
 	m := f.Module
-	return Builder{ir.NewBuilder(f), m.SignedInt(32, ir.Signed), m.SignedInt(32, ir.Unsigned)}
+	return Builder{ir.NewBuilder(f), m.SignedInt(32, ir.Signed), m.SignedInt(32, ir.Unsigned), new([]*ir.Value)}
+}
+
+// Alloca adds a local variable.
+func (b Builder) Alloca(name string, t *ir.Type) *ir.Value {
+	v := b.Func.NewValue(ir.OpAlloca, b.Pointer(t, ir.SpacePrivate))
+	v.Name, v.Elem, v.Pos, v.Block = name, t, b.Pos, b.Func.Blocks[0]
+	*b.locals = append(*b.locals, v)
+	return v
+}
+
+// Finish completes the function, once all its blocks have ended.
+func (b Builder) Finish() {
+	b.Func.Blocks[0].Insert(0, *b.locals...)
+	b.Func.Link()
 }
 
 // UintConst returns n as a uint.

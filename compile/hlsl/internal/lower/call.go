@@ -96,13 +96,8 @@ func (l *lowerer) define(source *tree.Func, signature *ir.Type, args []place) *i
 		}
 		next = next[1:]
 	}
-	switch f.statement(source.Body); {
-	case f.Block == nil:
-	case source.Result.Kind == types.KindVoid:
-		f.Ret()
-	default:
-		f.Ret(f.Undef(f.Func.Signature.Elem))
-	}
+	f.statement(source.Body)
+	f.finish(nil)
 	delete(l.active, source)
 	return f.Func
 }
@@ -128,11 +123,7 @@ func (l *lowerer) export(source *tree.Func) {
 		}
 	}
 	f.callSetup()
-	if result := f.invoke(source, args); result != nil {
-		f.Ret(result)
-	} else {
-		f.Ret()
-	}
+	f.finish(f.invoke(source, args))
 }
 
 // copyBack is the write to an out argument that follows a call.

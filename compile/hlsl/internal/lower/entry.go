@@ -117,7 +117,7 @@ func (w *wrapper) run(source *tree.Func) {
 		}
 		c.to.store(w.function, c.from.load(w.function))
 	}
-	w.Ret()
+	w.finish(nil)
 }
 
 // output makes the variables for a result or an out parameter.

@@ -70,9 +70,6 @@ func Lower(unit *token.Unit, program *tree.Program, config Config) *ir.Module {
 		l.entry(f, config.Shader.Stage)
 	}
 	l.finishSetup()
-	for _, f := range l.module.Funcs {
-		f.Link()
-	}
 	return l.module
 }
 
@@ -212,7 +209,7 @@ func (l *lowerer) finishSetup() {
 		v := l.pending[i]
 		f := l.procedure("init."+v.Name, v.Pos)
 		f.Store(f.valueFor(&v.Decor, v.Init), l.globals[v].Value)
-		f.Ret()
+		f.finish(nil)
 		initializers[v] = f.Func
 	}
 	f := l.startBody(l.setup)
@@ -221,5 +218,5 @@ func (l *lowerer) finishSetup() {
 			f.Call(initializer)
 		}
 	}
-	f.Ret()
+	f.finish(nil)
 }

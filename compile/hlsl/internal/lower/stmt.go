@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/emit"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
@@ -201,14 +203,30 @@ func (f *function) jump(s *tree.Jump) {
 	case s.Word == token.Discard:
 		f.GPU(ir.Discard, f.Void, f.ConstBool(true))
 	case s.Value == nil:
-		f.Ret()
-		f.Block = nil
+		f.leave(nil)
 	default:
 		result := f.valueFor(&f.source.Decor, s.Value)
 		if f.source.Decor.Precise {
 			result = f.precise(result)
 		}
-		f.Ret(result)
-		f.Block = nil
+		f.leave(result)
 	}
+}
+
+// leave returns from the function, if control gets here. A result that is nil is undefined.
+func (f *function) leave(result *ir.Value) {
+	switch t := f.Func.Signature.Elem; {
+	case f.Block == nil:
+	case t.Kind == ir.Void:
+		f.Ret()
+	default:
+		f.Ret(cmp.Or(result, f.Undef(t)))
+	}
+	f.Block = nil
+}
+
+// finish is the last leave of a function.
+func (f *function) finish(result *ir.Value) {
+	f.leave(result)
+	f.Finish()
 }
