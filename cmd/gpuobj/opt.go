@@ -27,7 +27,8 @@ func optimizer(args []string) error {
 	addPasses := func(list string) error {
 		for pass := range strings.SplitSeq(list, ",") {
 			if pass != passMetadata && pass != passFlags && pass != passSignature {
-				return fmt.Errorf("the pass %q is not supported: only %s, %s and %s are", pass, passMetadata, passFlags, passSignature)
+				return fmt.Errorf("the pass %q is not supported: only %s, %s and %s are", pass, passMetadata, passFlags,
+					passSignature)
 			}
 			passes = append(passes, pass)
 		}
@@ -39,7 +40,9 @@ func optimizer(args []string) error {
 		{"o", "FILE", false, "write to FILE, not standard output", store(&output)},
 		{"mtriple", "TRIPLE", false, "replace the module's target triple", store(&triple)},
 		{"passes p", "LIST", false, "any of " + passMetadata + ", " + passFlags + " and " + passSignature, addPasses},
-		{passMetadata, "", false, "lower the module to DXIL, with its metadata", func(string) error { return addPasses(passMetadata) }},
+		{passMetadata, "", false, "lower the module to DXIL, with its metadata", func(string) error {
+			return addPasses(passMetadata)
+		}},
 	}, args)
 	if err != nil {
 		return err

@@ -84,9 +84,10 @@ func isNative(v *ir.Value) bool {
 
 func (l *lowering) lowerDirect(v *ir.Value, row directOp) *ir.Value {
 	var on *ir.Type
-	if row.on == onOperand {
+	switch row.on {
+	case onOperand:
 		on = v.Args[0].Type
-	} else if row.on == onResult {
+	case onResult:
 		on = v.Type
 	}
 	if v.Type == l.Void {

@@ -17,15 +17,15 @@ const breakCondition = "dx.break.cond"
 func (p *Program) keepWavesInLoops() {
 	usesWaves := map[*ir.Function]bool{}
 	var isWave func(v *ir.Value) bool
+	hasWave := func(b *ir.Block) bool { return slices.ContainsFunc(b.Instrs, isWave) }
 	isWave = func(v *ir.Value) bool {
 		callee := v.Callee()
 		if _, seen := usesWaves[callee]; callee != nil && !seen {
 			usesWaves[callee] = false
-			usesWaves[callee] = slices.ContainsFunc(callee.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Instrs, isWave) })
+			usesWaves[callee] = slices.ContainsFunc(callee.Blocks, hasWave)
 		}
 		return usesWaves[callee] || v.GPU() >= ir.WaveIsFirstLane && v.GPU() <= ir.QuadAll
 	}
-	hasWave := func(b *ir.Block) bool { return slices.ContainsFunc(b.Instrs, isWave) }
 	for _, f := range p.m.Definitions() {
 		if !slices.ContainsFunc(f.Blocks, hasWave) {
 			continue

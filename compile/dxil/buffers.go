@@ -28,7 +28,9 @@ func (l *lowering) lowerBuffer(v *ir.Value) *ir.Value {
 		if v.GPU() == ir.RawStore {
 			return l.storeRaw(at, l.scalars(v.Args[2]))
 		}
-		return l.withStatus(v.Type, func(t *ir.Type) ([]*ir.Value, *ir.Value) { return l.loadRaw(at, t.Scalar(), scalarCount(t)) })
+		return l.withStatus(v.Type, func(t *ir.Type) ([]*ir.Value, *ir.Value) {
+			return l.loadRaw(at, t.Scalar(), scalarCount(t))
+		})
 	case ir.BufferStatus:
 		at := position{handle: handle, element: v.Args[1]}
 		if r.kind == dxbc.KindRawBuffer {
@@ -70,7 +72,9 @@ func (l *lowering) withStatus(t *ir.Type, read func(t *ir.Type) ([]*ir.Value, *i
 		value = t.Fields[0]
 	}
 	scalars, result := read(value)
-	built := l.assemble(value, func(i int, scalar *ir.Type) *ir.Value { return l.convert(scalars[min(i, len(scalars)-1)], scalar) })
+	built := l.assemble(value, func(i int, scalar *ir.Type) *ir.Value {
+		return l.convert(scalars[min(i, len(scalars)-1)], scalar)
+	})
 	if isPair {
 		return l.Construct(t, built, l.status(result, t.Fields[1]))
 	}
@@ -233,7 +237,9 @@ func (l *lowering) splitWords(values []*ir.Value) (words []*ir.Value) {
 func (l *lowering) loadConstants(a address, t *ir.Type) *ir.Value {
 	r, handle := l.resourceAt(a.root.Args[0]), l.handle(a.root.Args[0])
 	for i, field := range r.contents.Fields {
-		r.fieldsRead[i] = r.fieldsRead[i] || field.Offset <= a.offset.constant && a.offset.constant < field.Offset+field.Size
+		if at := a.offset.constant - field.Offset; 0 <= at && at < field.Size {
+			r.fieldsRead[i] = true
+		}
 	}
 	stored := l.types.inBuffer(t.Scalar())
 	size := stored.Bits / 8

@@ -53,7 +53,8 @@ func (l *lowering) declare(op dxop.Op, on, result *ir.Type, args []*ir.Value) *i
 	if on != nil {
 		spelled := suffix(on)
 		if known := op.Overloads(); known != "" && !slices.Contains(strings.Fields(known), spelled) {
-			l.failf(l.Pos, "DXIL has %s for %s, and not for this type", op.Info().Name, strings.ReplaceAll(known, " ", ", "))
+			l.failf(l.Pos, "DXIL has %s for %s, and not for this type", op.Info().Name,
+				strings.ReplaceAll(known, " ", ", "))
 		}
 		name += "." + spelled
 	}

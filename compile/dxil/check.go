@@ -1,6 +1,7 @@
 package dxil
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
@@ -18,7 +19,8 @@ const (
 func (p *Program) check() {
 	shader := p.m.Shader
 	if shader.Major != 6 || p.model > newestModel {
-		p.failf(0, "shader model %d.%d is not supported: DXIL is written for 6.0 to 6.%d", shader.Major, shader.Minor, newestModel)
+		p.failf(0, "shader model %d.%d is not supported: DXIL is written for 6.0 to 6.%d", shader.Major, shader.Minor,
+			newestModel)
 	}
 	if p.validator > validatorFeedback {
 		p.failf(0, "validator version 1.%d is not supported: the newest is 1.%d", p.validator, validatorFeedback)
@@ -28,6 +30,10 @@ func (p *Program) check() {
 	}
 	if p.isFixture() && p.isLibrary() {
 		return // its RDAT part says which stages and models each function suits
+	}
+	if p.isLibrary() && (p.model < dxop.CreateHandleForLib.Model() || p.validator < validatorUsage) {
+		p.failf(0, "a library needs shader model 6.%d and validator 1.%d", dxop.CreateHandleForLib.Model(),
+			validatorUsage)
 	}
 	for _, f := range p.m.Definitions() {
 		stage := shader.Stage
@@ -68,7 +74,7 @@ func hasGroup(stage ir.Stage) bool { return groupStages&(1<<stage) != 0 }
 
 func (p *Program) checkOperation(v *ir.Value, op dxop.Op, stage ir.Stage) {
 	name, model := op.Info().Name, op.Model()
-	if op == dxop.CreateHandleForLib || op == dxop.Dot2AddHalf && p.isFixture() { // LLVM has that in every model
+	if op == dxop.Dot2AddHalf && p.isFixture() { // LLVM has that in every model
 		model = 0
 	} else if op.TakesDerivatives() && hasGroup(stage) {
 		model = max(model, flagMeshDerivatives.model())
@@ -82,11 +88,20 @@ func (p *Program) checkOperation(v *ir.Value, op dxop.Op, stage ir.Stage) {
 		p.failf(v.Pos, "%s takes derivatives, which need shader model 6.%d in a %s shader", name, model, stage)
 	case p.model < model:
 		p.failf(v.Pos, "%s needs shader model 6.%d", name, model)
-	case op >= dxop.ThreadId && op <= dxop.ThreadIdInGroup && (v.Args[1].IsLocal() || v.Args[1].Imm > 2) && !p.isFixture():
+	case isIndefinite(op, v):
+		p.failf(v.Pos, "the operand of %s is a constant that is not finite", name)
+	case op >= dxop.ThreadId && op <= dxop.ThreadIdInGroup && (v.Args[1].IsLocal() || v.Args[1].Imm > 2) &&
+		!p.isFixture():
 		p.failf(v.Pos, "the axis of %s must be the constant 0, 1 or 2", name)
-	case op == dxop.Barrier && ir.BarrierFlags(v.Args[1].Imm) != ir.FenceDevice && stage != ir.Library && !hasGroup(stage):
+	case op == dxop.Barrier && ir.BarrierFlags(v.Args[1].Imm) != ir.FenceDevice && stage != ir.Library &&
+		!hasGroup(stage):
 		p.failf(v.Pos, "a %s shader has no thread group, so only DeviceMemoryBarrier is available", stage)
 	}
+}
+
+func isIndefinite(op dxop.Op, v *ir.Value) bool {
+	fussy := op == dxop.Log || op == dxop.Asin || op == dxop.Acos || op >= dxop.DerivCoarseX && op <= dxop.DerivFineY
+	return fussy && v.Args[1].Op == ir.OpConst && math.IsNaN(v.Args[1].Float64()*0)
 }
 
 func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
@@ -124,7 +139,8 @@ func (p *Program) checkFlow(f *ir.Function) {
 	for _, block := range dom.Order {
 		for _, succ := range block.Succs() {
 			if rank[succ.ID] <= rank[block.ID] && !dom.Dominates(succ, block) {
-				p.failf(block.Terminator().Pos, "this branches into the middle of a loop, and DXIL's control flow must be reducible")
+				p.failf(block.Terminator().Pos,
+					"this branches into the middle of a loop, and DXIL's control flow must be reducible")
 			}
 			for loop := loops[block.ID]; loop != nil && !loop.Contains(loops[succ.ID]); loop = loop.Parent {
 				left[loop] = true
@@ -155,7 +171,8 @@ func (p *Program) checkResource(r *resource) {
 	case r.kind == dxbc.KindStructuredBuffer && r.contents.Size > maxStride:
 		p.failf(pos, "an element of %s has %d bytes, and at most %d are allowed", r, r.contents.Size, maxStride)
 	case r.kind == dxbc.KindStructuredBuffer && r.contents.Size%4 != 0 && !p.m.Shader.Native16Bit:
-		p.failf(pos, "an element of %s has %d bytes, which without 16-bit types must be a multiple of 4", r, r.contents.Size)
+		p.failf(pos, "an element of %s has %d bytes, which without 16-bit types must be a multiple of 4", r,
+			r.contents.Size)
 	case r.kind == dxbc.KindCBuffer && r.contents.Size > maxConstantBytes:
 		p.failf(pos, "%s has %d bytes, and at most %d are allowed", r, r.contents.Size, maxConstantBytes)
 	case r.kind == dxbc.KindCBuffer:

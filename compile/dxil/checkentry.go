@@ -78,17 +78,17 @@ func (p *Program) checkEntry(e *entry) {
 
 func (p *Program) checkGroup(e *entry) {
 	x, y, z := int(e.Threads[0]), int(e.Threads[1]), int(e.Threads[2])
-	most, depth, shared := 1024, 64, 32<<10
+	threads, depth, shared := 1024, 64, 32<<10
 	if e.Stage != ir.Compute {
-		most, depth = 128, 128
+		threads, depth = 128, 128
 	}
 	if e.Stage == ir.Mesh {
 		shared = 28 << 10
 	}
-	p.within(e, "the x of numthreads", x, 1, most)
-	p.within(e, "the y of numthreads", y, 1, most)
+	p.within(e, "the x of numthreads", x, 1, threads)
+	p.within(e, "the y of numthreads", y, 1, threads)
 	p.within(e, "the z of numthreads", z, 1, depth)
-	p.within(e, "the number of threads", x*y*z, 1, most)
+	p.within(e, "the number of threads", x*y*z, 1, threads)
 	p.within(e, "the size in bytes of the groupshared memory", p.sharedBytes(e), 0, shared)
 	if inQuads := x%4 == 0 && y*z == 1 || x%2 == 0 && y%2 == 0; !inQuads && p.needs[e.Func].flags&flagDerivatives != 0 {
 		p.failf(e.Func.Pos, "%s takes derivatives, so numthreads must be (4n, 1, 1) or have an even x and y", e.Name)
@@ -96,9 +96,10 @@ func (p *Program) checkGroup(e *entry) {
 	if p.model < e.waveSizeModel() {
 		p.failf(e.Func.Pos, "the wave size of %s needs shader model 6.%d", e.Name, e.waveSizeModel())
 	}
+	least, most := max(e.WaveSize[0], 4), min(max(e.WaveSize[0], e.WaveSize[1]), 128)
 	for _, size := range e.WaveSize {
-		if size != 0 && (size < max(e.WaveSize[0], 4) || size > min(max(e.WaveSize[0], e.WaveSize[1]), 128) || bits.OnesCount32(size) != 1) {
-			p.failf(e.Func.Pos, "the wave size %d of %s must be a power of two from 4 to 128, within its range", size, e.Name)
+		if size != 0 && (size < least || size > most || bits.OnesCount32(size) != 1) {
+			p.failf(e.Func.Pos, "the wave size %d must be a power of two from 4 to 128, within its range", size)
 		}
 	}
 }
@@ -108,7 +109,8 @@ func (p *Program) checkPixel(e *entry) {
 		p.failf(e.Func.Pos, "%s reads both SV_Coverage and SV_InnerCoverage", e.Name)
 	}
 	position := e.inputs.Find(dxbc.SemanticPosition)
-	conservative := e.outputs.Find(dxbc.SemanticDepthLessEqual) != nil || e.outputs.Find(dxbc.SemanticDepthGreaterEqual) != nil
+	conservative := e.outputs.Find(dxbc.SemanticDepthLessEqual) != nil ||
+		e.outputs.Find(dxbc.SemanticDepthGreaterEqual) != nil
 	if conservative && position != nil && position.Interpolation == dxbc.InterpolateLinearNoperspective {
 		p.failf(position.Var.Pos, "with a conservative depth output, SV_Position must be centroid or sample")
 	}
@@ -140,14 +142,16 @@ func (p *Program) checkGeometry(e *entry) {
 
 func (p *Program) checkTessellation(e *entry) {
 	p.within(e, "the number of input control points", int(e.InputPoints), 0, 32)
-	if rule := e.third.CheckTessFactors(e.domain()); rule != "" && (e.Stage == ir.Hull || e.third.Find(dxbc.SemanticTessFactor) != nil) {
+	hasFactors := e.Stage == ir.Hull || e.third.Find(dxbc.SemanticTessFactor) != nil
+	if rule := e.third.CheckTessFactors(e.domain()); hasFactors && rule != "" {
 		p.failf(e.Func.Pos, "%s", rule)
 	}
 	if e.Stage == ir.Domain {
 		return
 	}
 	p.within(e, "the number of output control points", int(e.OutputPoints), 0, 32)
-	p.within(e, "the number of components in all output control points", int(e.OutputPoints)*components(e.outputs), 0, 3968)
+	p.within(e, "the number of components in all output control points", int(e.OutputPoints)*components(e.outputs), 0,
+		3968)
 	if lines := e.OutputTopology == "line"; e.OutputTopology != "point" && lines != (e.domain() == dxbc.DomainIsoLine) {
 		p.failf(e.Func.Pos, "the %s domain cannot have the output topology %s", e.Domain, e.OutputTopology)
 	}
@@ -169,7 +173,8 @@ func (p *Program) checkMesh(e *entry) {
 	p.within(e, "the number of primitives", int(e.MaxPrimitives), 0, 256)
 	p.within(e, "the size in bytes of the payload", e.payloadSize, 0, maxPayloadBytes)
 	p.within(e, "the number of output registers", e.outputs.Vectors(0)+e.third.Vectors(0), 0, 32)
-	size := 4 * (components(e.outputs)*layout.RoundUp(int(e.MaxVertices), 32) + components(e.third)*layout.RoundUp(int(e.MaxPrimitives), 32))
+	vertices, primitives := layout.RoundUp(int(e.MaxVertices), 32), layout.RoundUp(int(e.MaxPrimitives), 32)
+	size := 4 * (components(e.outputs)*vertices + components(e.third)*primitives)
 	p.within(e, "the size in bytes of the outputs", size, 0, min(32<<10, 47<<10-e.payloadSize))
 	counts, dom := callsOf(e.Func, dxop.SetMeshOutputCounts), e.Func.Dominators()
 	if len(counts) > 1 {

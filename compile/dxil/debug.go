@@ -29,7 +29,8 @@ func Database(shader *dxbc.Container, name string, sources *dxbc.SourceInfo) (da
 		name = digest.String() + ".pdb"
 	}
 	debugName := dxbc.Part{Name: "ILDN", Body: &dxbc.DebugName{Name: name}}
-	parts := []dxbc.Part{{Name: "SRCI", Body: sources}, debugName, {Name: "HASH", Body: &dxbc.Hash{Digest: dxbc.State(digest)}}}
+	parts := []dxbc.Part{{Name: "SRCI", Body: sources}, debugName,
+		{Name: "HASH", Body: &dxbc.Hash{Digest: dxbc.State(digest)}}}
 	if reflection := shader.Part("STAT"); reflection != nil {
 		parts = append(parts, dxbc.Part{Name: "STAT", Body: reflection.Body})
 	}

@@ -83,7 +83,10 @@ func validate(t *testing.T, data []byte) {
 			if listing, err := llvm.Disassemble(program.Bitcode); err != nil || listing.Inexact != nil {
 				t.Errorf("%s does not dump exactly: %v", part.Name, cmp.Or(err, listing.Inexact))
 			}
-			t.Run("opt", func(t *testing.T) { reftool.Run(t, program.Bitcode, "opt", "-passes=verify", "-disable-output") })
+			t.Run("opt", func(t *testing.T) {
+				reftool.Run(t, program.Bitcode, "opt", "-passes=verify",
+					"-disable-output")
+			})
 		}
 	}
 	t.Run("dxv", func(t *testing.T) { reftool.Run(t, nil, "dxv", reftool.File(t, "shader", data)) })
@@ -152,14 +155,16 @@ func TestInterfaceIsDXCs(t *testing.T) {
 		}
 		got, want := parse(t, data), parse(t, reference)
 		for _, name := range []string{"SFI0", "RTS0", "ISG1", "OSG1", "PSG1"} {
-			if a, b := got.Part(name), want.Part(name); (a == nil) != (b == nil) || a != nil && !reflect.DeepEqual(a.Body, b.Body) {
+			if a, b := got.Part(name), want.Part(name); (a == nil) != (b == nil) || a != nil &&
+				!reflect.DeepEqual(a.Body, b.Body) {
 				t.Errorf("%s is %+v, and dxc's is %+v", name, a, b)
 			}
 		}
 		reflection := func(path string) []byte {
 			return bytes.Join(layouts.FindAll(reftool.Run(t, nil, "dxa", "-dumpreflection", path), -1), []byte("\n"))
 		}
-		if a, b := reflection(reftool.File(t, "ours", data)), reflection(theirs); !bytes.Equal(a, b) && got.Part("RDAT") == nil {
+		if a, b := reflection(reftool.File(t, "ours", data)), reflection(theirs); !bytes.Equal(a, b) &&
+			got.Part("RDAT") == nil {
 			t.Errorf("the reflection is\n%s\nand dxc's is\n%s", a, b)
 		}
 	})
@@ -175,7 +180,8 @@ func TestRegistersAreAssignedInOrderOfDeclaration(t *testing.T) {
 	for _, r := range dxbc.Find[*dxbc.PSV](parse(t, data), "PSV0").Resources {
 		got = append(got, [3]uint32{r.Space, r.LowerBound, r.UpperBound})
 	}
-	if want := [][3]uint32{{0, 0, 0}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {0, 0, 0}, {3, 0, 0}}; !reflect.DeepEqual(got, want) {
+	if want := [][3]uint32{{0, 0, 0}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {0, 0, 0}, {3, 0, 0}}; !reflect.DeepEqual(got,
+		want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -186,8 +192,9 @@ func TestOptionsKeepContainersValid(t *testing.T) {
 		options dxil.Options
 		parts   string
 	}{
-		"stripped":      {dxil.Options{StripReflection: true}, "SFI0 ISG1 OSG1 PSV0 HASH DXIL"},
-		"with sources":  {dxil.Options{Sources: []dxbc.SourceFile{{Name: "a.hlsl", Content: text}}}, "SFI0 ISG1 OSG1 PSV0 ILDB STAT HASH DXIL"},
+		"stripped": {dxil.Options{StripReflection: true}, "SFI0 ISG1 OSG1 PSV0 HASH DXIL"},
+		"with sources": {dxil.Options{Sources: []dxbc.SourceFile{{Name: "a.hlsl", Content: text}}},
+			"SFI0 ISG1 OSG1 PSV0 ILDB STAT HASH DXIL"},
 		"validator 1.4": {dxil.Options{Validator: ir.Some(4)}, "SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL"},
 		"validator 1.6": {dxil.Options{Validator: ir.Some(6)}, "SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL"},
 		"validator 1.7": {dxil.Options{Validator: ir.Some(7)}, "SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL"},

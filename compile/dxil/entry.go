@@ -7,6 +7,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/signature"
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
 
@@ -41,7 +42,7 @@ func (p *Program) layOutSignatures() {
 		}
 		for _, variables := range [...][]*ir.Global{e.Inputs, e.Outputs} {
 			for _, g := range variables {
-				if !isIndexList(g) && e.rows[g] == nil {
+				if !isIndexList(g) && e.rows[g] == nil && p.err == nil {
 					p.addElement(e, copiesOf(g, variables))
 				}
 			}
@@ -99,8 +100,27 @@ func (p *Program) failElement(err *signature.Error) {
 	}
 }
 
+// recordSize returns the bytes that a t takes in memory.
 func (p *Program) recordSize(t *ir.Type) int {
-	return p.layouts.Of(layout.Packed, p.types.record(t), false).Size
+	return p.layouts.Of(layout.Packed, p.widened(p.types.record(t)), false).Size
+}
+
+// widened returns t as the data layout sizes it: 16 bits take a word unless they are native.
+func (p *Program) widened(t *ir.Type) *ir.Type {
+	switch {
+	case p.m.Shader.Native16Bit:
+	case t.Kind == ir.Array:
+		return p.m.Array(p.widened(t.Elem), t.Len)
+	case t.Kind == ir.Struct:
+		fields := slices.Clone(t.Fields)
+		for i, field := range fields {
+			fields[i] = p.widened(field)
+		}
+		return p.m.Tuple(fields...)
+	case t.Bits == 16:
+		return p.m.I32
+	}
+	return t
 }
 
 // isIndexList reports whether g holds the vertex indices of a mesh's primitives.
@@ -116,7 +136,7 @@ func (p *Program) newElement(g *ir.Global) *signature.Element {
 		Var: g, Name: s.Name, Interpolation: signature.Mode(s.Interpolation), Stream: int(s.Stream),
 		Cols: (shape.Size-1)%layout.Row/4 + 1, Row: signature.Unplaced, Col: signature.Unplaced,
 	}
-	for row := range max(layout.RoundUp(shape.Size, layout.Row)/layout.Row, 1) {
+	for row := range min(max(layout.RoundUp(shape.Size, layout.Row)/layout.Row, 1), container.UnrollCount.Max) {
 		e.Indices = append(e.Indices, s.Index+uint32(row))
 	}
 	return e
@@ -208,7 +228,8 @@ func (e *entry) inputPrimitive() dxbc.InputPrimitive {
 	if e.InputPrimitive == "" {
 		return dxbc.PrimitivePatch1 + dxbc.InputPrimitive(e.InputPoints) - 1
 	}
-	return dxbc.InputPrimitive(numbered(e.InputPrimitive, "point", "line", "triangle", "-", "-", "lineadj", "triangleadj"))
+	return dxbc.InputPrimitive(numbered(e.InputPrimitive, "point", "line", "triangle", "-", "-", "lineadj",
+		"triangleadj"))
 }
 
 // signatureInfo returns the properties of the stage that follow from its signatures.
@@ -233,7 +254,8 @@ func (e *entry) signatureInfo() dxbc.StageInfo {
 func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
 	implied := e.signatureInfo()
 	return dxbc.StageInfo{
-		DepthOutput: implied.DepthOutput, SampleFrequency: implied.SampleFrequency, OutputPositionPresent: implied.OutputPositionPresent,
+		DepthOutput: implied.DepthOutput, SampleFrequency: implied.SampleFrequency,
+		OutputPositionPresent: implied.OutputPositionPresent,
 
 		InputPrimitive:   e.inputPrimitive(),
 		OutputTopology:   dxbc.OutputTopology(numbered(e.OutputTopology, "point", "-", "line", "-", "triangle")),
@@ -243,7 +265,8 @@ func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
 		InputControlPoints:  e.InputPoints,
 		OutputControlPoints: e.OutputPoints,
 		Domain:              e.domain(),
-		OutputPrimitive:     dxbc.TessellatorOutput(numbered(e.OutputTopology, "point", "line", "triangle_cw", "triangle_ccw")),
+		OutputPrimitive: dxbc.TessellatorOutput(numbered(e.OutputTopology, "point", "line", "triangle_cw",
+			"triangle_ccw")),
 
 		GroupSharedBytes:    uint32(p.sharedBytes(e)),
 		MaxOutputVertices:   uint16(e.MaxVertices),
@@ -256,7 +279,7 @@ func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
 // sharedBytes returns the size of the groupshared memory that an entry point uses.
 func (p *Program) sharedBytes(e *entry) (size int) {
 	for _, g := range p.needs[e.Func].shared {
-		size += p.layouts.Of(layout.Packed, g.Content, false).Size
+		size += p.recordSize(g.Content)
 	}
 	return size
 }

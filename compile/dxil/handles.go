@@ -20,6 +20,9 @@ type handle struct {
 // instructions that compute its index.
 func (l *lowering) traceHandles(pool resourcePool) {
 	l.traced = map[*ir.Value]*handle{}
+	if slices.ContainsFunc(l.Func.Params, func(param *ir.Value) bool { return param.Type.Holds(ir.Handle) }) {
+		l.failf(l.Func.Pos, "%s takes a resource, which is not supported for an export", l.Func.Name)
+	}
 	var choices []*ir.Value
 	l.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if l.Builder = b; v.Type.Kind != ir.Handle {
@@ -28,7 +31,8 @@ func (l *lowering) traceHandles(pool resourcePool) {
 		h := &handle{}
 		switch g := v.Args[0].Root().Global(); {
 		case v.GPU() == ir.HeapHandle:
-			h.resource, h.index = l.resourceOf(pool, resourceKey{nil, v.Type, v.Flags&ir.Volatile != 0}), l.word(v.Args[0])
+			h.resource, h.index = l.resourceOf(pool, resourceKey{nil, v.Type, v.Flags&ir.Volatile != 0}),
+				l.word(v.Args[0])
 			h.nonUniform = isNonUniform(v.Args[0], maxIndexDepth)
 		case v.Op == ir.OpLoad && g != nil && g.Binding != nil:
 			h.resource = l.resourceOf(pool, resourceKey{g, v.Type, g.Binding.Coherent})

@@ -159,7 +159,9 @@ func (p *Program) eraseTypes(_ *ir.Builder, v *ir.Value) *ir.Value {
 // downgrade says v in the instructions of LLVM 3.7.
 func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 	v.Name = ""
-	v.Attached = slices.DeleteFunc(slices.Clip(v.Attached), func(a ir.Attachment) bool { return !strings.HasPrefix(a.Kind, "dx.") })
+	v.Attached = slices.DeleteFunc(slices.Clone(v.Attached), func(a ir.Attachment) bool {
+		return !strings.HasPrefix(a.Kind, "dx.")
+	})
 	for i, arg := range v.Args {
 		if arg.IsUndefined() && v.Op != ir.OpCall && v.Op != ir.OpPhi { // the validator refuses these
 			v.Args[i] = b.Zero(arg.Type)
@@ -201,7 +203,7 @@ func (p *Program) attachHints(f *ir.Function) {
 	for _, block := range f.Blocks {
 		switch last := block.Terminator(); {
 		case (block.Hint == ir.HintBranch || block.Hint == ir.HintFlatten) && last.Op != ir.OpBr && last.Targets != nil:
-			number := 1 + int(ir.HintBranch-block.Hint)
+			number := 1 + int(ir.HintBranch-block.Hint) // 1 for branch, 2 for flatten
 			attach(last, "dx.controlflow.hints", m.MDString("dx.controlflow.hints"), p.number(number))
 		case block.Hint == ir.HintLoop:
 			if dom == nil {

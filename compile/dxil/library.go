@@ -18,7 +18,8 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 	}
 	for _, r := range resources {
 		row := dxbc.LibraryResource{
-			Class: r.class, Kind: r.kind, ID: uint32(r.id), Space: r.space, LowerBound: r.first, UpperBound: r.last(), Name: r.name,
+			Class: r.class, Kind: r.kind, ID: uint32(r.id), Space: r.space, LowerBound: r.first, UpperBound: r.last(),
+			Name: r.name,
 		}
 		for bit, set := range [...]bool{r.coherent, r.counterStep != 0, r.Ordered, false, r.atomic64} {
 			if set && r.class == dxbc.ClassUAV {
@@ -43,7 +44,8 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 func (p *Program) export(f *ir.Function, resources []*resource) dxbc.Function {
 	n := p.needs[f]
 	row := dxbc.Function{
-		Name: f.Name, UnmangledName: f.Name, Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages, MinMajor: 6,
+		Name: f.Name, UnmangledName: f.Name, Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages,
+		MinMajor: 6,
 	}
 	for i, r := range resources {
 		if slices.Contains(n.resources, r) {
@@ -59,7 +61,8 @@ func (p *Program) export(f *ir.Function, resources []*resource) dxbc.Function {
 	if e := p.entryOf(f); e != nil && e.Func == f {
 		row.Stage, row.Stages = dxbc.Stage(e.Stage), n.stages&(1<<e.Stage)
 		row.MinWaveLanes, row.MaxWaveLanes = uint8(e.WaveSize[0]), uint8(max(e.WaveSize[0], e.WaveSize[1]))
-		if model = max(model, stageModel(e.Stage), e.waveSizeModel()); e.Stage == ir.Compute && n.flags&flagDerivatives != 0 {
+		model = max(model, stageModel(e.Stage), e.waveSizeModel())
+		if e.Stage == ir.Compute && n.flags&flagDerivatives != 0 {
 			model = max(model, flagMeshDerivatives.model())
 		}
 		if !hasGroup(e.Stage) {
@@ -68,6 +71,12 @@ func (p *Program) export(f *ir.Function, resources []*resource) dxbc.Function {
 		if e.HitAttributes != nil {
 			row.AttributeSize = uint32(p.recordSize(e.HitAttributes.Content))
 		}
+	}
+	if p.validator < validatorPerFunction { // it knows no nodes, and few of the rules above
+		counted := n.flags & (flagViewID | flagBarycentrics | flagLowPrecision | flagNativeLowPrecision)
+		model = max(n.model, counted.model())
+		row.Features &^= dxbc.FeatureUsesDerivatives | dxbc.FeatureRequiresGroup
+		row.Stages &^= 1 << dxbc.StageNode
 	}
 	row.MinStage, row.MinMinor = row.Stage, uint8(model)
 	return row
@@ -99,7 +108,8 @@ func (p *Program) subobject(s ir.Subobject) dxbc.Subobject {
 	case "RaytracingPipelineConfig":
 		out.Kind, out.MaxTraceDepth = dxbc.SubobjectPipelineConfig, numbers[0]
 	case "RaytracingPipelineConfig1":
-		out.Kind, out.MaxTraceDepth, out.PipelineFlags = dxbc.SubobjectPipelineConfig1, numbers[0], dxbc.PipelineFlags(numbers[1])
+		out.Kind, out.MaxTraceDepth = dxbc.SubobjectPipelineConfig1, numbers[0]
+		out.PipelineFlags = dxbc.PipelineFlags(numbers[1])
 	case "ProceduralPrimitiveHitGroup":
 		out.HitGroup = dxbc.HitProceduralPrimitive
 		fallthrough

@@ -103,7 +103,8 @@ func (p *Program) describe(withNames bool) {
 	m, shader := p.m, p.m.Shader
 	m.Named = nil
 	m.SetNamedMetadata("llvm.ident", m.MDTuple(m.MDString("gpuobj")))
-	m.SetNamedMetadata("dx.shaderModel", m.MDTuple(m.MDString(profileName(shader.Stage)), p.number(shader.Major), p.number(shader.Minor)))
+	m.SetNamedMetadata("dx.shaderModel", m.MDTuple(m.MDString(profileName(shader.Stage)), p.number(shader.Major),
+		p.number(shader.Minor)))
 	m.SetNamedMetadata("dx.version", p.numbers(1, uint32(p.model)))
 	m.SetNamedMetadata("dx.valver", p.numbers(1, uint32(p.validator)))
 	resources := p.resourceLists(withNames)
@@ -123,7 +124,8 @@ func (p *Program) describe(withNames bool) {
 	}
 	for _, e := range p.entries {
 		signatures := p.list(p.elementList(e.inputs), p.elementList(e.outputs), p.elementList(e.third))
-		entries = append(entries, m.MDTuple(m.MDValue(e.Func.Value), m.MDString(e.Name), signatures, resources, p.entryProperties(e)))
+		entries = append(entries, m.MDTuple(m.MDValue(e.Func.Value), m.MDString(e.Name), signatures, resources,
+			p.entryProperties(e)))
 	}
 	m.SetNamedMetadata("dx.entryPoints", entries...)
 }
@@ -145,14 +147,17 @@ func (p *Program) entryProperties(e *entry) *ir.Metadata {
 	switch stated := e.Threads[0] != 0; {
 	case e.Stage == ir.Geometry:
 		properties.add(tagGeometry, p.numbers(
-			uint32(info.InputPrimitive), e.MaxVertices, info.OutputStreamMask, uint32(info.OutputTopology), max(e.Instances, 1)))
+			uint32(info.InputPrimitive), e.MaxVertices, info.OutputStreamMask, uint32(info.OutputTopology),
+			max(e.Instances, 1)))
 	case e.Stage == ir.Domain:
 		properties.add(tagDomain, p.numbers(uint32(info.Domain), e.InputPoints))
 	case e.Stage == ir.Hull && e.PatchFunc != nil:
 		partitioning := numbered(e.Partitioning, "integer", "pow2", "fractional_odd", "fractional_even")
-		state := p.numbers(e.InputPoints, e.OutputPoints, uint32(info.Domain), uint32(partitioning), uint32(info.OutputPrimitive))
+		state := p.numbers(e.InputPoints, e.OutputPoints, uint32(info.Domain), uint32(partitioning),
+			uint32(info.OutputPrimitive))
 		factor := m.ConstFloat(m.F32, float64(cmp.Or(e.MaxTessFactor, 64)))
-		properties.add(tagHull, m.MDTuple(slices.Concat([]*ir.Metadata{m.MDValue(e.PatchFunc.Value)}, state.Ops, []*ir.Metadata{m.MDValue(factor)})...))
+		ops := append([]*ir.Metadata{m.MDValue(e.PatchFunc.Value)}, state.Ops...)
+		properties.add(tagHull, m.MDTuple(append(ops, m.MDValue(factor))...))
 	case e.Stage == ir.Compute && stated:
 		properties.add(tagThreads, threads)
 		p.addWaveSize(properties, e)
@@ -213,10 +218,12 @@ func (p *Program) viewIDState(e *entry) *ir.Metadata {
 	count := func(vectors uint8) []uint32 { return []uint32{4 * uint32(vectors)} }
 	words := count(psv.InputVectors)
 	for stream := range e.streams() {
-		words = slices.Concat(words, count(psv.OutputVectors[stream]), psv.ViewIDOutputMasks[stream], psv.InputOutputMaps[stream])
+		words = slices.Concat(words, count(psv.OutputVectors[stream]), psv.ViewIDOutputMasks[stream],
+			psv.InputOutputMaps[stream])
 	}
 	if e.Stage == ir.Hull || e.Stage == ir.Domain || e.Stage == ir.Mesh {
-		words = slices.Concat(words, count(psv.PatchOrPrimVectors), psv.ViewIDPatchOrPrimMask, psv.InputPatchMap, psv.PatchOutputMap)
+		words = slices.Concat(words, count(psv.PatchOrPrimVectors), psv.ViewIDPatchOrPrimMask, psv.InputPatchMap,
+			psv.PatchOutputMap)
 	}
 	if !slices.ContainsFunc(words, func(word uint32) bool { return word != 0 }) {
 		return nil
@@ -262,7 +269,8 @@ func (p *Program) resourceDetails(r *resource) []*ir.Metadata {
 	case dxbc.ClassSRV:
 		return []*ir.Metadata{kind, p.number(int(r.Param)), properties.node()}
 	case dxbc.ClassUAV:
-		return []*ir.Metadata{kind, p.boolean(r.coherent), p.boolean(r.counterStep != 0), p.boolean(r.Ordered), properties.node()}
+		return []*ir.Metadata{kind, p.boolean(r.coherent), p.boolean(r.counterStep != 0), p.boolean(r.Ordered),
+			properties.node()}
 	case dxbc.ClassCBuffer:
 		return []*ir.Metadata{p.number(r.contents.Size), nil}
 	}

@@ -26,6 +26,7 @@ const groupStages dxbc.Stages = 1<<dxbc.StageCompute | 1<<dxbc.StageMesh | 1<<dx
 
 // The x of the validators 1.x that changed a rule.
 const (
+	validatorPatchLayers = 4 // a layer or viewport counts as an input of the tessellation stages
 	validatorUsage       = signature.ValidatorUsage
 	validatorArrayCounts = 6 // each element of an array counts as a UAV
 	validatorPerFunction = 8 // flags follow what a function uses, and not the module
@@ -121,7 +122,8 @@ func (p *Program) signatureFlags(e *entry) flags {
 		return has(s, dxbc.SemanticRenderTargetArrayIndex, dxbc.SemanticViewPortArrayIndex)
 	}
 	tessellates := e.Stage == ir.Hull || e.Stage == ir.Domain
-	return flagArrayIndex.when((tessellates || e.Stage == ir.Geometry) && layered(e.inputs)) |
+	return flagArrayIndex.when((tessellates && p.validator >= validatorPatchLayers || e.Stage == ir.Geometry) &&
+		layered(e.inputs)) |
 		flagArrayIndex.when((tessellates || e.Stage == ir.Vertex) && layered(e.outputs)) |
 		flagShadingRate.when(has(e.inputs, dxbc.SemanticShadingRate) || has(e.outputs, dxbc.SemanticShadingRate)) |
 		flagBarycentrics.when(has(e.inputs, dxbc.SemanticBarycentrics) && p.validator >= validatorArrayCounts) |
@@ -170,6 +172,12 @@ func (p *Program) noteInstruction(n *needs, v *ir.Value) {
 
 func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 	n.stages, n.model = n.stages&op.Stages(), max(n.model, op.LinkedModel())
+	if op.TakesDerivatives() && p.validator < validatorPerFunction {
+		n.stages &^= groupStages
+	}
+	if op == dxop.AnnotateHandle && p.validator == op.Model() {
+		n.model = max(n.model, op.Model())
+	}
 	n.flags |= flagWaves.when(op.IsWave()) | flagDerivatives.when(op.TakesDerivatives()) | operationFlags(op)
 	if r := p.handles[v]; r != nil {
 		n.resources = including(n.resources, r)
@@ -181,7 +189,8 @@ func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 	switch op {
 	case dxop.CreateHandleFromHeap:
 		n.flags |= flagResourceHeap << v.Args[2].Imm
-	case dxop.WriteSamplerFeedback, dxop.WriteSamplerFeedbackBias, dxop.WriteSamplerFeedbackLevel, dxop.WriteSamplerFeedbackGrad:
+	case dxop.WriteSamplerFeedback, dxop.WriteSamplerFeedbackBias, dxop.WriteSamplerFeedbackLevel,
+		dxop.WriteSamplerFeedbackGrad:
 		n.flags |= flagSamplerFeedback.when(p.validator >= validatorFeedback)
 	case dxop.Barrier:
 		if ir.BarrierFlags(v.Args[1].Imm)&^ir.FenceDevice != 0 {
@@ -196,7 +205,7 @@ func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 		r := p.handles[v.Args[1]]
 		scalar, count := r.components()
 		wide := r.isTyped() && (count > 1 || scalar.Bits == 64 && p.elementType(r) == dxbc.ElementU32)
-		n.flags |= flagTypedUAVLoads.when(p.isSeenAsUAV(r) && wide)
+		n.flags |= flagTypedUAVLoads.when(p.isSeenAsUAV(r) && (wide || p.validator == 0))
 		n.flags |= flagAdvancedTextureOps.when(op == dxop.TextureLoad && hasComputedOffset(v.Args[6:9]))
 	case dxop.Sample, dxop.SampleBias, dxop.SampleGrad, dxop.SampleCmp, dxop.SampleCmpBias, dxop.SampleCmpGrad:
 		clamp := v.Args[len(v.Args)-2]

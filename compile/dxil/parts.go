@@ -51,7 +51,8 @@ func (p *Program) program() *dxbc.Program {
 	code, err := bitcode.Write(m, bitcode.Encoding{})
 	p.err = cmp.Or(p.err, err)
 	return &dxbc.Program{
-		Stage: dxbc.Stage(m.Shader.Stage), Major: 6, Minor: uint8(p.model), DXILMajor: 1, DXILMinor: uint8(p.model), Bitcode: code,
+		Stage: dxbc.Stage(m.Shader.Stage), Major: 6, Minor: uint8(p.model), DXILMajor: 1, DXILMinor: uint8(p.model),
+		Bitcode: code,
 	}
 }
 

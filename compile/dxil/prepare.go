@@ -48,7 +48,8 @@ func (p *Program) unrollForOffsets() (found bool) {
 				continue
 			}
 			seen[v.ID], work = true, append(work, v.Args...)
-			if loop := loops[v.Block.ID]; v.Op == ir.OpPhi && loop != nil && loop.Header == v.Block && v.Block.Hint == ir.NoHint {
+			loop := loops[v.Block.ID]
+			if v.Op == ir.OpPhi && loop != nil && loop.Header == v.Block && v.Block.Hint == ir.NoHint {
 				v.Block.Hint, found = ir.HintUnroll, true
 			}
 		}

@@ -126,15 +126,23 @@ func (p *Program) bindResources(pool resourcePool) {
 	slices.SortStableFunc(p.resources, func(a, b *resource) int { return a.turn() - b.turn() })
 
 	var counts [4]int
-	var placed, waiting []*resource
+	var waiting []*resource
+	spaces := map[[2]uint32]*registers{}
+	spaceOf := func(r *resource) *registers {
+		key := [2]uint32{uint32(r.class), r.space}
+		if spaces[key] == nil {
+			spaces[key] = new(registers)
+		}
+		return spaces[key]
+	}
 	for _, r := range p.resources {
 		binding := r.variable.Binding
 		r.id, r.first, r.space = counts[r.class], binding.Register.N, binding.Space.N
 		counts[r.class]++
 		switch automatic := p.options.AutoBindingSpace; {
 		case binding.Register.Set:
-			p.checkOverlap(r, placed)
-			placed = append(placed, r)
+			p.checkOverlap(r, *spaceOf(r))
+			spaceOf(r).add(r)
 		case p.isLibrary() && !automatic.Set && !p.fromLLVM:
 			r.first, r.space = unbound, r.spaceOr(unbound)
 		default:
@@ -143,10 +151,18 @@ func (p *Program) bindResources(pool resourcePool) {
 		}
 	}
 	for _, r := range waiting {
-		p.allocate(r, placed)
-		placed = append(placed, r)
+		p.allocate(r, *spaceOf(r))
+		spaceOf(r).add(r)
 	}
 	p.makeSymbols()
+}
+
+// registers lists the resources of one class in one space, by their first register.
+type registers []*resource
+
+func (rs *registers) add(r *resource) {
+	at, _ := slices.BinarySearchFunc(*rs, r, func(a, b *resource) int { return cmp.Compare(a.first, b.first) })
+	*rs = slices.Insert(*rs, at, r)
 }
 
 // looseGlobals names the constant buffer of the variables that are in no other.
@@ -177,11 +193,11 @@ func (r *resource) turn() int {
 }
 
 func (r *resource) overlaps(other *resource) bool {
-	return r.class == other.class && r.space == other.space && r.first <= other.last() && other.first <= r.last()
+	return r.first <= other.last() && other.first <= r.last()
 }
 
 // checkOverlap refuses two resources on one register, if one entry point uses both.
-func (p *Program) checkOverlap(r *resource, placed []*resource) {
+func (p *Program) checkOverlap(r *resource, placed registers) {
 	if r.last() < r.first {
 		p.failf(r.variable.Pos, "%s runs past the last register", r)
 	}
@@ -194,16 +210,15 @@ func (p *Program) checkOverlap(r *resource, placed []*resource) {
 	}
 }
 
-func (p *Program) allocate(r *resource, placed []*resource) {
-	for r.first = 0; ; {
-		i := slices.IndexFunc(placed, r.overlaps)
-		if i < 0 {
-			return
-		} else if placed[i].last() == dxbc.Unbounded {
-			p.failf(r.variable.Pos, "no register is left for %s after the unbounded array %s", cmp.Or(r.name, "a resource"), placed[i])
-			return
+func (p *Program) allocate(r *resource, placed registers) {
+	r.first = 0
+	for _, other := range placed {
+		if r.overlaps(other) && other.last() == dxbc.Unbounded {
+			p.failf(r.variable.Pos, "no register is left for %s after the unbounded array %s",
+				cmp.Or(r.name, "a resource"), other)
+		} else if r.overlaps(other) {
+			r.first = other.last() + 1
 		}
-		r.first = placed[i].last() + 1
 	}
 }
 
@@ -217,7 +232,8 @@ func (p *Program) inTableOrder() []*resource {
 // binding returns the resource's row in the PSV0 part.
 func (r *resource) binding() dxbc.Binding {
 	b := dxbc.Binding{
-		Type: dxbc.TypeOf(r.class, r.kind, r.counterStep != 0), Space: r.space, LowerBound: r.first, UpperBound: r.last(), Kind: r.kind,
+		Type: dxbc.TypeOf(r.class, r.kind, r.counterStep != 0), Space: r.space, LowerBound: r.first,
+		UpperBound: r.last(), Kind: r.kind,
 	}
 	if r.atomic64 {
 		b.Flags = dxbc.BindingUsedByAtomic64

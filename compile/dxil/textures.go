@@ -38,7 +38,8 @@ func (l *lowering) lowerTexture(v *ir.Value) *ir.Value {
 		axes := l.floats(v.Operand("coordinate"))
 		axes = axes[:min(len(axes), l.resourceAt(handle).axes())]
 		clamped := l.ConstBool(!v.Operand("clamped").IsZero())
-		return l.call(dxop.CalculateLOD, l.F32, v.Type, slices.Concat(l.handlesOf(v), l.padded(axes, 3, l.F32), []*ir.Value{clamped})...)
+		return l.call(dxop.CalculateLOD, l.F32, v.Type,
+			slices.Concat(l.handlesOf(v), l.padded(axes, 3, l.F32), []*ir.Value{clamped})...)
 	case ir.TextureSize:
 		return l.dimension(handle, v.Operand("level"), 0, v.Type)
 	case ir.TextureLevels, ir.TextureSamples:
@@ -185,7 +186,8 @@ func (l *lowering) sample(v *ir.Value, t *ir.Type) ([]*ir.Value, *ir.Value) {
 	args = append(args, l.levelOfDetail(v)...)
 	scalar := l.texelScalar(v.Args[0], t)
 	if scalar.Kind != ir.Float && (l.model < advancedModel || v.Operand("reference") != nil) {
-		l.failf(v.Pos, "%s holds integers, and sampling those needs shader model 6.%d", l.resourceAt(v.Args[0]), advancedModel)
+		l.failf(v.Pos, "%s holds integers, and sampling those needs shader model 6.%d", l.resourceAt(v.Args[0]),
+			advancedModel)
 	} else if v.Operand("reference") != nil {
 		scalar = t.Scalar()
 	}
@@ -240,7 +242,8 @@ func (l *lowering) gather(v *ir.Value, t *ir.Type) (scalars []*ir.Value, result 
 	op, scalar, last := dxop.TextureGatherRaw, t.Scalar(), []*ir.Value(nil)
 	if v.GPU() == ir.Gather {
 		op, scalar = dxop.TextureGather, l.types.inRegister(scalar)
-		last = append([]*ir.Value{l.Const32(l.immediate(v.Operand("channel"), "the channel", 4))}, l.floats(v.Operand("reference"))...)
+		last = append([]*ir.Value{l.Const32(l.immediate(v.Operand("channel"), "the channel", 4))},
+			l.floats(v.Operand("reference"))...)
 	}
 	if v.Operand("reference") != nil {
 		op = dxop.TextureGatherCmp
@@ -254,7 +257,8 @@ func (l *lowering) gather(v *ir.Value, t *ir.Type) (scalars []*ir.Value, result 
 	}
 	for i := range 4 {
 		if i < len(offsets) {
-			result = l.call(op, scalar, l.types.texels(scalar), slices.Concat(start, l.offsets(v, offsets[i], 2), last)...)
+			result = l.call(op, scalar, l.types.texels(scalar),
+				slices.Concat(start, l.offsets(v, offsets[i], 2), last)...)
 		}
 		scalars = append(scalars, l.field(result, i, scalar))
 	}
@@ -267,7 +271,9 @@ func (l *lowering) dimension(handle, level *ir.Value, first int, t *ir.Type) *ir
 		level = l.Const32(0)
 	}
 	result := l.call(dxop.GetDimensions, nil, l.types.words("Dimensions", 4), l.handle(handle), l.word(level))
-	return l.assemble(t, func(i int, scalar *ir.Type) *ir.Value { return l.fromWord(l.Extract(result, min(first+i, 3)), scalar) })
+	return l.assemble(t, func(i int, scalar *ir.Type) *ir.Value {
+		return l.fromWord(l.Extract(result, min(first+i, 3)), scalar)
+	})
 }
 
 // fromWord converts the value of an unsigned word to any scalar type.

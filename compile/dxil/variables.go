@@ -57,7 +57,8 @@ func (p *Program) findVariables() {
 	}
 	for _, root := range roots {
 		if t := contentOf(root); !p.fromLLVM || !escapes[root] && !t.Holds(ir.Pointer) {
-			p.variables[root] = &variable{root, p.layouts.Of(p.variableRule(), t, false), escapes[root], map[int]*ir.Value{}}
+			p.variables[root] = &variable{root, p.layouts.Of(p.variableRule(), t, false), escapes[root],
+				map[int]*ir.Value{}}
 		}
 	}
 }
@@ -102,7 +103,8 @@ func (v *variable) locate(at offset, t *ir.Type) (p place, found bool) {
 				whole, rest = offset{}, at
 			}
 			n := p.layout.Size / item.Size
-			p.layout, p.count, p.index, p.path, at = item, p.count*n, p.index.scaled(n, whole), append(p.path, whole), rest
+			p.layout, p.count, p.index, p.path, at = item, p.count*n, p.index.scaled(n, whole), append(p.path, whole),
+				rest
 			continue
 		}
 		i := slices.IndexFunc(p.layout.Fields, func(f layout.Field) bool { return at.constant < f.Offset+f.Size })
@@ -218,7 +220,8 @@ func (l *lowering) initializer(v *variable, piece int, t *ir.Type) *ir.Value {
 func (l *lowering) recordAddress(pointer *ir.Value) *ir.Value {
 	t := pointer.Type.Elem
 	if v := l.variables[pointer.Root()]; v != nil {
-		if address := l.pointerTo(v, l.trace(pointer, t).offset, t); address != nil && address.Type.Elem == l.types.record(t) {
+		address := l.pointerTo(v, l.trace(pointer, t).offset, t)
+		if address != nil && address.Type.Elem == l.types.record(t) {
 			return address
 		}
 	}

@@ -189,7 +189,8 @@ func (c *Cache) structure(l *Layout, rule Rule) {
 			field.Offset = l.Size
 		default:
 			clash := rule == Block && reduced != field.Type.Scalar().MinPrecision
-			if field.Offset = RoundUp(l.Size, field.Align); field.startsRow || clash || field.Offset%Row+field.Size > Row {
+			if field.Offset = RoundUp(l.Size, field.Align); field.startsRow || clash ||
+				field.Offset%Row+field.Size > Row {
 				field.Offset = RoundUp(l.Size, Row)
 			}
 			reduced = field.last().MinPrecision

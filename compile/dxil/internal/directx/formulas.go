@@ -59,6 +59,9 @@ func (c *converter) convert(v *ir.Value) *ir.Value {
 		return c.stepInConstants(v)
 	case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && pointer.Root().GPU() == ir.TexelPointer:
 		return c.accessTexel(v, pointer.Root())
+	case v.Op.IsTerminator():
+		c.readHint(v)
+		return v
 	case v.Callee() == nil:
 		return v
 	}
@@ -69,6 +72,18 @@ func (c *converter) convert(v *ir.Value) *ir.Value {
 		return c.reject(v, "has the wrong number or types of arguments")
 	}
 	return formulas[i].build(c, v)
+}
+
+// readHint takes [branch] and [flatten] from where clang puts them.
+func (c *converter) readHint(branch *ir.Value) {
+	if node := branch.Attachment("hlsl.controlflow.hint"); node != nil && len(node.Ops) == 2 {
+		switch number, _ := node.Ops[1].Int(); number {
+		case 1:
+			c.Block.Hint = ir.HintBranch
+		case 2:
+			c.Block.Hint = ir.HintFlatten
+		}
+	}
 }
 
 func (c *converter) elementPointer(call *ir.Value) *ir.Value {

@@ -143,7 +143,8 @@ func (im *importer) convertFunctions() {
 // retype gives handles their types, and notes which loads have their status read.
 func (c *converter) retype(f *ir.Function) {
 	c.statusRead = map[*ir.Value]bool{}
-	if f.Signature.Elem.Holds(ir.Target) || slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Type.Holds(ir.Target) }) {
+	isResource := func(t *ir.Type) bool { return t.Holds(ir.Target) }
+	if isResource(f.Signature.Elem) || slices.ContainsFunc(f.Signature.Fields, isResource) {
 		c.failf(f.Pos, "%s takes or returns a resource, which no function in DXIL can", f.Name)
 	}
 	for v := range f.Instrs() {
@@ -230,7 +231,8 @@ func (c *converter) resultOf(op ir.GPUOp, first *ir.Type) *ir.Type {
 		return c.WithScalar(first, c.Bool)
 	case ir.Any, ir.All, ir.WaveAny, ir.WaveAll, ir.WaveIsFirstLane:
 		return c.Bool
-	case ir.FirstBitLow, ir.F32ToF16, ir.ThreadID, ir.GroupID, ir.ThreadIDInGroup, ir.FlatThreadIDInGroup, ir.WaveLaneIndex,
+	case ir.FirstBitLow, ir.F32ToF16, ir.ThreadID, ir.GroupID, ir.ThreadIDInGroup, ir.FlatThreadIDInGroup,
+		ir.WaveLaneIndex,
 		ir.WaveLaneCount, ir.WaveCountBits, ir.WavePrefixCountBits, ir.UpdateCounter, ir.BufferSize:
 		return c.WithScalar(first, c.I32)
 	case ir.F16ToF32, ir.QueryLOD:

@@ -128,7 +128,8 @@ func (im *importer) forwardLoads() {
 func (im *importer) memberAddress(b *ir.Builder, address *ir.Value) *ir.Value {
 	g := address.Global()
 	if g == nil {
-		return b.Like(address, address.Type, append([]*ir.Value{im.memberAddress(b, address.Args[0])}, address.Args[1:]...)...)
+		return b.Like(address, address.Type,
+			append([]*ir.Value{im.memberAddress(b, address.Args[0])}, address.Args[1:]...)...)
 	}
 	at := im.members[g]
 	handle, contents := im.handleIn(b, at.buffer.Value), im.convertType(at.buffer.Content).Elem
@@ -158,7 +159,8 @@ func (c *converter) stepInConstants(gep *ir.Value) *ir.Value {
 // transfer turns a memcpy, memmove or memset of a constant length into a store of an
 // aggregate, whose type it takes from the variable at either end.
 func (c *converter) transfer(call *ir.Value) *ir.Value {
-	if len(call.Args) < 4 || call.Type != c.Void || call.Args[0].Type.Kind != ir.Pointer || call.Args[2].Op != ir.OpConst {
+	if len(call.Args) < 4 || call.Type != c.Void || call.Args[0].Type.Kind != ir.Pointer ||
+		call.Args[2].Op != ir.OpConst {
 		return c.reject(call, "needs a destination and a constant length")
 	}
 	to, from, length := call.Args[0], call.Args[1], int(call.Args[2].Imm)

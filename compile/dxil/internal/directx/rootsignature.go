@@ -30,7 +30,8 @@ func (im *importer) readRootElement(root *dxbc.RootSignature, node *ir.Metadata)
 		return r
 	}
 	parameter := func(kind dxbc.ParameterType, r *record) dxbc.RootParameter {
-		return dxbc.RootParameter{Type: kind, Visibility: dxbc.Visibility(r.number()), Register: r.number(), Space: r.number()}
+		return dxbc.RootParameter{Type: kind, Visibility: dxbc.Visibility(r.number()), Register: r.number(),
+			Space: r.number()}
 	}
 	descriptor := func(kind dxbc.ParameterType) {
 		r := operands(5)

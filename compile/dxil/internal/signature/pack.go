@@ -138,7 +138,9 @@ func (p *packer) placeDistance(e *Element) bool {
 // share registers with other elements. Those that fail stay unplaced.
 func (p *packer) packDistances(list Signature) {
 	stream := list[0].Stream
-	list = slices.DeleteFunc(slices.Clone(list), func(e *Element) bool { return e.Role != ClipCull || e.Stream != stream })
+	list = slices.DeleteFunc(slices.Clone(list), func(e *Element) bool {
+		return e.Role != ClipCull || e.Stream != stream
+	})
 	tryAt := func(group Signature, first, end int) bool {
 		before := *p
 		for _, e := range group {

@@ -51,7 +51,8 @@ func (s Signature) Part(name string, input bool, validator int, domain dxbc.Tess
 
 // parameter returns what all the element's rows have in common.
 func (e *Element) parameter(input, usage bool) dxbc.Parameter {
-	row := dxbc.Parameter{Stream: uint32(e.Stream), Name: e.Name, Register: uint32(e.Row), Mask: e.RegisterMask(e.AllColumns())}
+	row := dxbc.Parameter{Stream: uint32(e.Stream), Name: e.Name, Register: uint32(e.Row),
+		Mask: e.RegisterMask(e.AllColumns())}
 	if row.Type, row.MinPrecision = e.componentType(); e.Kind != dxbc.SemanticArbitrary {
 		row.Name = semantics[e.Kind].name
 	}

@@ -15,9 +15,10 @@ import (
 const Unplaced = -1
 
 const (
-	maxRows    = 32
-	maxTargets = 8
-	maxName    = 64
+	maxRows     = 32
+	maxTargets  = 8
+	maxName     = 64
+	maxElements = 255 // the PSV0 part counts them in a byte
 )
 
 // Element is one semantic: a rectangle of components.
@@ -106,6 +107,9 @@ func (s *Signature) Add(e *Element, p Point, model int) *Error {
 	if err := e.settleInterpolation(); err != nil {
 		return err
 	}
+	if len(*s) == maxElements {
+		return e.errorf("does not fit in the signature's %d registers", maxRows)
+	}
 	for _, other := range *s {
 		if err := e.checkAgainst(other); err != nil {
 			return err
@@ -131,6 +135,8 @@ func (e *Element) checkShape() *Error {
 	case semantics[e.Kind].types&class == 0:
 		return e.errorf("must be %s", [...]string{floats: "a float", integers: "an integer", booleans: "a bool",
 			integers | booleans: "a bool or an integer"}[semantics[e.Kind].types])
+	case scalar.Sign == ir.Signed && semantics[e.Kind].types != anything && e.Role != Outside:
+		return e.errorf("must be unsigned")
 	case e.Rows() > rows || e.Cols > cols:
 		return e.errorf("has %d rows of %d components, and at most %d of %d are allowed", e.Rows(), e.Cols, rows, cols)
 	case e.Kind == dxbc.SemanticPosition && e.Cols != 4, e.Kind == dxbc.SemanticBarycentrics && e.Cols != 3:
@@ -165,6 +171,8 @@ func (e *Element) checkAgainst(other *Element) *Error {
 	case e.Stream != other.Stream:
 	case strings.EqualFold(e.Name, other.Name) && slices.ContainsFunc(e.Indices, shared):
 		return e.errorf("is used twice")
+	case e.Kind == dxbc.SemanticBarycentrics && other.Kind == e.Kind && e.hasPerspective() == other.hasPerspective():
+		return e.errorf("may be read twice only if one is noperspective")
 	case e.IsDepth() && other.IsDepth():
 		return e.errorf("is a second depth output, after %s", other.Name)
 	}
@@ -189,6 +197,10 @@ func (e *Element) settleInterpolation() *Error {
 		e.Interpolation = dxbc.InterpolateLinear
 	}
 	return nil
+}
+
+func (e *Element) hasPerspective() bool {
+	return e.Interpolation != withoutPerspective(e.Interpolation)
 }
 
 func withoutPerspective(mode dxbc.Interpolation) dxbc.Interpolation {
