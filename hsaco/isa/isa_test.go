@@ -25,6 +25,7 @@ var spellings = []struct{ processor, text, printed string }{
 	{"gfx900", "s_waitcnt vmcnt(17) & lgkmcnt_sat(99)", "s_waitcnt vmcnt(17)"},
 	{"gfx900", "s_sendmsg sendmsg(MSG_GS, GS_OP_CUT)", "s_sendmsg sendmsg(MSG_GS, GS_OP_CUT, 0)"},
 	{"gfx900", "s_getreg_b32 s0, hwreg(1, 4, 2)", "s_getreg_b32 s0, hwreg(HW_REG_MODE, 4, 2)"},
+	{"gfx900", "s_getreg_b32 s0, {size: 2, id: 1}", "s_getreg_b32 s0, hwreg(HW_REG_MODE, 0, 2)"},
 	{"gfx900", `ds_swizzle_b32 v0, v1 offset:swizzle(BITMASK_PERM,"01pip")`, ""},
 	{"gfx900", "v_add_f16 v0, 1.5, v1", "v_add_f16_e32 v0, 0x3e00, v1"},
 	{"gfx900", "v_rcp_f64 v[0:1], 1.5", "v_rcp_f64_e32 v[0:1], 0x3ff80000"},

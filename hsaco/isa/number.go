@@ -92,6 +92,8 @@ func (p *parser) number(s *Slot, o *Operand) {
 		value = p.delay()
 	case s.syntax == hwreg && p.acceptCall("hwreg"):
 		value = p.hardwareRegister()
+	case s.syntax == hwreg && p.accept('{'):
+		value = p.hardwareRegisterFields()
 	case s.syntax == sendmsg && p.acceptCall("sendmsg"):
 		value = p.message()
 	case s.syntax == gprIndex && p.acceptCall("gpr_idx"):
@@ -173,6 +175,19 @@ func (p *parser) hardwareRegister() int64 {
 	}
 	p.expect(')')
 	return number | first<<6 | (width-1)<<11
+}
+
+// hardwareRegisterFields reads what follows the brace of "{id: 1, offset: 4, size: 2}".
+func (p *parser) hardwareRegisterFields() int64 {
+	fields := [...]int64{0, 0, 31}
+	for n := 0; p.ok() && (n == 0 || p.accept(',')); n++ {
+		i := p.choice([]string{"id", "offset", "size"})
+		p.expect(':')
+		least := [...]int64{0, 0, 1}[i]
+		fields[i] = p.between(least, [...]int64{63, 31, 32}[i]) - least
+	}
+	p.expect('}')
+	return fields[0] | fields[1]<<6 | fields[2]<<11
 }
 
 // hardwareRegisterName also takes gfx12's HW_REG_WAVE_ names without the WAVE, as they were first written.
