@@ -161,19 +161,35 @@ func (l *linker) checkShader(k *kernel) error {
 		}
 	}
 	// The config section lists the shaders' registers in turn, without their names.
-	if config := l.byName[configSection]; config != nil && len(l.Functions) == 0 {
-		var values []uint32
-		for c := container.NewCursor(configSection, config.spec.Content, 0); c.Len() >= 8; {
-			address, value := c.U32(), c.U32()
-			for _, s := range stages[CS:] {
-				if s.rsrc1 == address {
-					values = append(values, value)
-				}
-			}
-		}
-		if len(values) == len(l.kernels) {
-			errs = append(errs, checkRSRC1(uint64(values[slices.Index(l.kernels, k)]), configSection))
-		}
+	if shaders := l.configuredShaders(); len(shaders) == len(l.kernels) && len(l.Functions) == 0 {
+		errs = append(errs, checkRSRC1(uint64(shaders[slices.Index(l.kernels, k)][0].Value), configSection))
 	}
 	return cmp.Or(errs...)
+}
+
+// configuredShaders cuts .AMDGPU.config at each shader's first register.
+func (l *linker) configuredShaders() (shaders [][]Register) {
+	config := l.byName[configSection]
+	if config == nil {
+		return nil
+	}
+	for c := container.NewCursor(configSection, config.spec.Content, 0); c.Len() >= 8; {
+		r := Register{c.U32(), c.U32()}
+		if stageAt(r.Address) != NoStage {
+			shaders = append(shaders, []Register{r})
+		} else if last := len(shaders) - 1; last >= 0 {
+			shaders[last] = append(shaders[last], r)
+		}
+	}
+	return shaders
+}
+
+// stageAt returns the stage whose RSRC1 register is at an address.
+func stageAt(address uint32) Stage {
+	for stage := CS; stage <= LS; stage++ {
+		if stages[stage].rsrc1 == address {
+			return stage
+		}
+	}
+	return NoStage
 }

@@ -44,16 +44,20 @@ func Summarize(data []byte) (*container.Summary, error) {
 	for _, stage := range palStages(o.Metadata) {
 		stages[palEntry(stage)] = stage
 	}
-	for _, k := range l.kernels {
-		metadata, stage := k.metadata, "Compute"
+	configs := l.configuredShaders()
+	for i, k := range l.kernels {
+		// What the file says comes first, and then what the descriptor and the code imply.
+		metadata, stage := k.Metadata, "Compute"
 		if pal, ok := stages[k.Name]; ok {
-			metadata, stage = fromPAL(pal).withDefaults(metadata.Items...), palStageName(pal.Key)
+			metadata, stage = fromPAL(pal), stageName(pal.Key)
+		} else if more, ok := older[k.symbolName()]; ok {
+			metadata = more
 		} else if o.ABI != HSA && !o.inline(k.Kernel) {
-			stage = ""
+			if stage = ""; len(configs) == len(l.kernels) {
+				metadata, stage = k.fromConfig(configs[i])
+			}
 		}
-		if more, ok := older[k.symbolName()]; ok {
-			metadata = more.withDefaults(metadata.Items...)
-		}
+		metadata = metadata.withDefaults(Uint(0).As(".max_flat_workgroup_size")).withDefaults(k.metadata.Items...)
 		e := kernelEntry(metadata, k.processor, k.field("workgroup_processor_mode") != 0)
 		e.Name, e.Stage, e.Usage.CodeSize = k.symbolName(), stage, len(k.Code.Bytes)
 		s.Entries = append(s.Entries, e)
@@ -127,7 +131,7 @@ func kernelEntry(metadata Value, p *isa.Processor, paired bool) container.Entry 
 	return e
 }
 
-// fromPAL gives a hardware stage the keys of a kernel. Unless it says otherwise, a group is one wave.
+// fromPAL gives a hardware stage the keys of a kernel.
 func fromPAL(stage Value) Value {
 	for _, key := range [...]struct{ pal, hsa string }{
 		{".lds_size", ".group_segment_fixed_size"}, {".scratch_memory_size", ".private_segment_fixed_size"},
@@ -137,10 +141,34 @@ func fromPAL(stage Value) Value {
 			stage = stage.withDefaults(stage.Get(key.pal).As(key.hsa))
 		}
 	}
-	return stage.withDefaults(Uint(0).As(".max_flat_workgroup_size"))
+	return stage
 }
 
-func palStageName(key string) string {
+// fromConfig gives a shader's part of .AMDGPU.config the keys of a kernel. It also has two
+// made-up registers that count spills.
+func (k *kernel) fromConfig(registers []Register) (metadata Value, stage string) {
+	const spilledSGPRs, spilledVGPRs, computeScratch, graphicsScratch = 4, 8, 0xb860, 0x286e8
+	scratchUnit := uint64(1024) // for a whole wave
+	if k.processor.Generation >= isa.GFX11 {
+		scratchUnit = 256
+	}
+	for _, r := range registers {
+		switch value := uint64(r.Value); r.Address {
+		case spilledSGPRs:
+			metadata.Set(".sgpr_spill_count", Uint(value))
+		case spilledVGPRs:
+			metadata.Set(".vgpr_spill_count", Uint(value))
+		case computeScratch, graphicsScratch:
+			metadata.Set(".private_segment_fixed_size", Uint(value>>12*scratchUnit/uint64(k.lanes)))
+		case stages[CS].rsrc1 + 4:
+			metadata.Set(".group_segment_fixed_size", Uint(value>>15&0x1ff*uint64(unitOf(k.processor, k.lanes, false).ldsGranule)))
+		}
+	}
+	return metadata, stageName("." + stageAt(registers[0].Address).String())
+}
+
+// stageName names a hardware stage after the shader that mostly runs in it.
+func stageName(key string) string {
 	switch key {
 	case ".cs":
 		return "Compute"

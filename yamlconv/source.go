@@ -5,6 +5,8 @@ import (
 	"embed"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/compile/hlsl"
@@ -58,19 +60,25 @@ func place(fault source.Error, key mapping.Key) *source.Error {
 func placeDiagnostics(list hlsl.Diagnostics, name string, key mapping.Key) hlsl.Diagnostics {
 	list = slices.Clone(list)
 	for i := range list {
-		if d := &list[i]; d.At.File == name {
+		d := &list[i]
+		if d.At.File == name {
 			d.At = *place(d.At, key)
+		} else if len(d.IncludedFrom) > 0 {
+			line, _ := strconv.Atoi(strings.TrimPrefix(d.IncludedFrom[0], name+":"))
+			include := place(source.Error{Line: line, Column: 1}, key)
+			d.IncludedFrom = append([]string{include.File + ":" + strconv.Itoa(include.Line)}, d.IncludedFrom[1:]...)
 		}
 	}
 	return list
 }
 
 func mapCompileOptions(m *mapping.Mapper, opts *compile.Options) {
-	o, strings := &opts.HLSL, mapping.FlowList(mapping.String[string])
+	o := &opts.HLSL
 	// These are only ever read, so nothing has to spell them.
 	mapping.Field(m, "Profile", &o.Profile, mapping.Parsed(nil, hlsl.ParseProfile)).Doc("The stage and shader model of HLSL, such as ps_6_0.")
 	mapping.Field(m, "Entry", &o.Entry, mapping.String).Doc("The entry point of HLSL. The default is main.")
-	mapping.Field(m, "Defines", &o.Defines, strings).Doc("Macros of the preprocessor, each as NAME or NAME=BODY.")
+	mapping.Field(m, "Defines", &o.Defines, mapping.FlowList(mapping.String[string])).
+		Doc("Macros of the preprocessor, each as NAME or NAME=BODY.")
 	mapping.Field(m, "HLSLVersion", &o.Version, mapping.Parsed(nil, hlsl.ParseVersion)).Doc("The year of the language. The default is 2021.")
 	mapping.Field(m, "Enable16BitTypes", &o.Native16Bit, mapping.Bool).Doc("Whether half has 16 bits, and int16_t and its kin exist.")
 	mapping.Field(m, "RowMajor", &o.RowMajor, mapping.Bool).Doc("Whether matrices are row major unless they say otherwise.")

@@ -63,30 +63,44 @@ type editing struct {
 	draft        string // the file that the editor has
 }
 
-// run never loses an edit: the draft stays on disk unless it was built, or not changed.
 func (e *editing) run() (err error) {
 	if e.document, err = yamlconv.Dump(e.original, yamlconv.DumpOptions{Warn: func(err error) { warn(inFile(e.path, err)) }}); err != nil {
 		return err
 	}
-	var folder string
-	forget, err := temporary(func() (_ string, err error) {
-		folder, err = os.MkdirTemp("", "gpuobj-")
-		return folder, err
-	})
+	forget, err := temporary(e.createDraft, func() { warn(e.abandon(errors.New("interrupted"))) })
+	if err != nil {
+		return err
+	}
+	defer forget()
+	if err := e.untilBuilt(); err != nil {
+		return e.abandon(err)
+	}
+	return os.RemoveAll(filepath.Dir(e.draft))
+}
+
+// createDraft gives the draft a private folder, and the binary's name for the editor to show.
+func (e *editing) createDraft() error {
+	folder, err := os.MkdirTemp("", "gpuobj-")
 	if err != nil {
 		return err
 	}
 	e.draft = filepath.Join(folder, filepath.Base(e.path)+".yaml")
-	if err = os.WriteFile(e.draft, e.document, 0o600); err == nil {
-		forget()
-		err = e.untilBuilt()
+	if err = os.WriteFile(e.draft, e.document, 0o600); err != nil {
+		os.RemoveAll(folder)
 	}
-	if saved, unread := os.ReadFile(e.draft); err != nil && unread == nil && !bytes.Equal(saved, e.document) {
-		return fmt.Errorf("%w; the edit is kept in %s", err, e.draft)
-	}
-	os.RemoveAll(folder)
 	return err
 }
+
+// abandon removes the draft, unless it holds an edit: then the error says where it is.
+func (e *editing) abandon(cause error) error {
+	if saved, err := os.ReadFile(e.draft); err == nil && !isBlank(saved) && !bytes.Equal(saved, e.document) {
+		return fmt.Errorf("%w; the edit is kept in %s", cause, e.draft)
+	}
+	os.RemoveAll(filepath.Dir(e.draft))
+	return cause
+}
+
+func isBlank(draft []byte) bool { return len(bytes.TrimSpace(withoutNotice(draft))) == 0 }
 
 func (e *editing) untilBuilt() error {
 	for offered, failed := e.document, false; ; failed = true {
@@ -99,19 +113,12 @@ func (e *editing) untilBuilt() error {
 			return err
 		case failed && bytes.Equal(saved, offered):
 			return errors.New("the error was left as it is, so nothing is written")
-		case len(bytes.TrimSpace(withoutNotice(saved))) == 0:
-			return errors.Join(os.Remove(e.draft), errors.New("the document is empty, so nothing is written"))
+		case isBlank(saved):
+			return errors.New("the document is empty, so nothing is written")
 		}
-		// The notice has a fixed length, so an error's line is right once the notice is there.
 		body := withoutNotice(saved)
-		opts := yamlconv.BuildOptions{File: e.draft, Includes: true}
-		var warnings []error
-		opts.Warn = func(err error) { warnings = append(warnings, err) }
-		data, err := yamlconv.Build(body, opts)
+		data, err := yamlconv.Build(body, yamlconv.BuildOptions{File: e.draft, Warn: warn})
 		if err == nil {
-			if len(warnings) > 0 {
-				warn(errors.Join(warnings...))
-			}
 			return e.save(data)
 		}
 		offered = withNotice(body, err)

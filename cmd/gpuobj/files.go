@@ -118,10 +118,14 @@ func replaceFile(path string, old fs.FileInfo, write func(io.Writer) error) erro
 	}
 	dir, _ := filepath.Split(target)
 	var temp *os.File
-	forget, err := temporary(func() (name string, err error) {
-		name = dir + ".gpuobj-" + strconv.FormatUint(rand.Uint64(), 36)
-		temp, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-		return name, err
+	forget, err := temporary(func() (err error) {
+		temp, err = os.OpenFile(dir+".gpuobj-"+strconv.FormatUint(rand.Uint64(), 36), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		return err
+	}, func() {
+		if os.Remove(temp.Name()) != nil { // Windows cannot remove an open file
+			temp.Close()
+			os.Remove(temp.Name())
+		}
 	})
 	if err != nil {
 		return inFile(path, err)

@@ -74,8 +74,9 @@ func (s *sheet) signature(title string, varyings []container.Varying) {
 	}
 	if len(registers) > 0 {
 		s.pad(2)
-		s.put(faint, title+strings.Repeat(" ", labelWidth-len(title)+3)+strings.Join([]string{"x", "y", "z", "w"}, strings.Repeat(" ", columnWidth-1)))
-		s.end()
+		s.put(faint, title)
+		s.pad(labelWidth - len(title) + 3)
+		s.line(faint, strings.Join([]string{"x", "y", "z", "w"}, strings.Repeat(" ", columnWidth-1)))
 		title = ""
 	}
 	for _, r := range registers {
@@ -85,7 +86,7 @@ func (s *sheet) signature(title string, varyings []container.Varying) {
 	}
 	var others []string
 	for _, v := range unplaced {
-		others = append(others, strings.TrimSpace(cmp.Or(map[bool]string{true: v.SystemValue}[v.Index == 0 && v.Register < 0], varyingName(v))+" "+v.Type))
+		others = append(others, varyingName(v)+" "+v.Type)
 	}
 	if others != nil {
 		s.flow(2, title, labelWidth, others)

@@ -12,28 +12,27 @@ import (
 // temporaries are the files and folders that must not outlast an interrupt.
 var temporaries struct {
 	sync.Mutex
-	paths map[string]bool
+	removals map[*func()]bool
 	// childHasTerminal is set while an editor runs, to which an interrupt from the keyboard belongs.
 	childHasTerminal atomic.Bool
 }
 
-// temporary makes a file or folder that an interrupt removes, until forget is called.
-func temporary(create func() (path string, err error)) (forget func(), err error) {
+// temporary calls create, and has an interrupt call remove from then until forget is called.
+func temporary(create func() error, remove func()) (forget func(), err error) {
 	temporaries.Lock()
 	defer temporaries.Unlock()
-	if temporaries.paths == nil {
-		temporaries.paths = map[string]bool{}
+	if temporaries.removals == nil {
+		temporaries.removals = map[*func()]bool{}
 		watchSignals()
 	}
-	path, err := create()
-	if err != nil {
+	if err := create(); err != nil {
 		return nil, err
 	}
-	temporaries.paths[path] = true
+	temporaries.removals[&remove] = true
 	return func() {
 		temporaries.Lock()
 		defer temporaries.Unlock()
-		delete(temporaries.paths, path)
+		delete(temporaries.removals, &remove)
 	}, nil
 }
 
@@ -50,8 +49,8 @@ func watchSignals() {
 			s = <-signals
 		}
 		temporaries.Lock() // for good, so that no more are made
-		for path := range temporaries.paths {
-			os.RemoveAll(path)
+		for remove := range temporaries.removals {
+			(*remove)()
 		}
 		// A shell stops its script only if the signal itself ends the process.
 		signal.Reset(s)

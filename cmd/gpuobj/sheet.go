@@ -15,15 +15,17 @@ import (
 type sheet struct {
 	page
 	all    bool // nothing is left out for being long
+	brief  bool // for one of many binaries in a file: no properties, arguments or sizes
 	elided bool
 }
 
 func (s *sheet) file(name string, summaries []container.Summary) {
 	for i := range summaries {
-		if i > 0 {
+		if s.brief = i > 0 && len(summaries) > 2 && !s.all; i > 0 {
 			s.end()
 		}
 		s.summary(name, &summaries[i])
+		s.elided = s.elided || s.brief
 	}
 	if s.elided {
 		s.end()
@@ -32,7 +34,11 @@ func (s *sheet) file(name string, summaries []container.Summary) {
 }
 
 func (s *sheet) heading(title, remark string) {
-	s.end()
+	if s.brief {
+		s.pad(1)
+	} else {
+		s.end()
+	}
 	s.put(bold, title)
 	if remark != "" {
 		s.put(plain, "  "+remark)
@@ -44,18 +50,8 @@ func (s *sheet) summary(name string, b *container.Summary) {
 	s.put(bold, within(name, b.Inner))
 	s.put(cyan, "  "+cmp.Or(b.Target, b.Format))
 	s.line(plain, "  "+grouped(b.Size)+" bytes")
-	labelWidth := len("Features")
-	for key := range b.Properties {
-		labelWidth = max(labelWidth, len(key))
-	}
-	for _, key := range slices.Sorted(maps.Keys(b.Properties)) {
-		s.flow(2, key, labelWidth, strings.Split(b.Properties[key], ", "))
-	}
-	if len(b.Features) > 0 {
-		s.flow(2, "Features", labelWidth, b.Features)
-	}
-	if len(b.Sources) > 0 {
-		s.flow(2, "Sources", labelWidth, b.Sources)
+	if !s.brief {
+		s.properties(b)
 	}
 	if len(b.Entries) > 0 && b.Entries[0].Usage != nil {
 		s.kernels(b.Entries)
@@ -70,7 +66,25 @@ func (s *sheet) summary(name string, b *container.Summary) {
 			s.flow(0, "", 0, strings.Split(element, ", "))
 		}
 	}
-	s.sizes(b)
+	if !s.brief {
+		s.sizes(b)
+	}
+}
+
+func (s *sheet) properties(b *container.Summary) {
+	labelWidth := len("Features")
+	for key := range b.Properties {
+		labelWidth = max(labelWidth, len(key))
+	}
+	for _, key := range slices.Sorted(maps.Keys(b.Properties)) {
+		s.flow(2, key, labelWidth, strings.Split(b.Properties[key], ", "))
+	}
+	if len(b.Features) > 0 {
+		s.flow(2, "Features", labelWidth, b.Features)
+	}
+	if len(b.Sources) > 0 {
+		s.flow(2, "Sources", labelWidth, b.Sources)
+	}
 }
 
 // grouped writes a number with commas between its thousands.
@@ -174,7 +188,9 @@ func (s *sheet) bindings(bindings []container.Binding) {
 		}
 		typ := b.Type
 		if b.Class == "" && len(b.Members) > 0 { // the type is only the name of a struct
-			typ = map[bool]string{true: "RW"}[b.Writable] + string(b.Kind)
+			if typ = string(b.Kind); b.Writable {
+				typ = "RW" + typ
+			}
 		}
 		rows = append(rows, []cell{{text: slot(b), style: cyan}, {text: name, style: bold}, text(typ), bytes})
 		rows = s.members(rows, b.Members, 0, 0, func(m container.Member, at int, name string) []cell {
@@ -256,11 +272,13 @@ func (s *sheet) kernels(entries []container.Entry) {
 		}
 		rows[1+i] = append(rows[1+i], occupancy, cell{text: e.Name, style: bold}, aside(strings.Join(remarks, ", ")))
 	}
-	s.heading("Kernels", "")
+	if !s.brief {
+		s.heading("Kernels", "")
+	}
 	s.table(2, rows)
 	const fewKernels = 2
 	for i := range entries {
-		if e := &entries[i]; len(e.Arguments) > 0 && (len(entries) <= fewKernels || s.all) {
+		if e := &entries[i]; len(e.Arguments) > 0 && (len(entries) <= fewKernels && !s.brief || s.all) {
 			s.heading("Arguments", "of "+e.Name)
 			s.arguments(e)
 		} else if len(e.Arguments) > 0 {
@@ -275,7 +293,9 @@ func (s *sheet) sizes(b *container.Summary) {
 	var sections []container.Section
 	places, total := map[string]int{}, 0
 	for _, section := range b.Sections {
-		if _, seen := places[section.Name]; !seen {
+		if _, seen := places[section.Name]; section.Size == 0 {
+			continue
+		} else if !seen {
 			places[section.Name], sections = len(sections), append(sections, container.Section{Name: section.Name})
 		}
 		sections[places[section.Name]].Size += section.Size

@@ -72,11 +72,11 @@ func (d definitions) mapVariable(m *mapping.Mapper, v *dxbc.Variable) {
 
 // mapType puts a type on one line unless it contains others.
 func (d definitions) mapType(m *mapping.Mapper, t *dxbc.Type) {
+	keys := mapping.Shared("Type", d.mapTypeKeys)
 	if len(t.Members)+len(t.Interfaces) == 0 && t.Pointee == nil && t.Parent == nil {
-		mapping.Flow(d.mapTypeKeys)(m, t)
-	} else {
-		d.mapTypeKeys(m, t)
+		keys = mapping.Flow(keys)
 	}
+	keys(m, t)
 }
 
 func (d definitions) mapTypeKeys(m *mapping.Mapper, t *dxbc.Type) {

@@ -35,7 +35,10 @@ func Extract(data []byte, want Selection) ([]container.File, error) {
 	}
 	e := extraction{Selection: want, taken: map[string]int{}}
 	for _, f := range all {
-		if err := cmp.Or(f.err, e.from(f)); err != nil {
+		if err = f.err; err == nil {
+			err = e.from(f)
+		}
+		if err != nil {
 			return nil, f.wrapError(err)
 		}
 	}
@@ -60,7 +63,7 @@ type extraction struct {
 
 func (e *extraction) from(f *found) error {
 	everything := e.Selection == Selection{}
-	if f.err != nil || !e.chooses(f) {
+	if !e.chooses(f) {
 		return nil
 	}
 	if e.chosen = true; e.Part == "" && !e.Sources && (!everything || f.depth > 0) {
@@ -72,7 +75,7 @@ func (e *extraction) from(f *found) error {
 			return nil
 		}
 	}
-	if f.parts != nil && (e.Part != "" || everything && f.depth == 0) {
+	if f.parts != nil && (e.Part != "" || everything && f.depth == 0 && f.format != "ELF") {
 		if err := e.addParts(f); err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ func (b *Builder) Add(kind Kind, text string, plain bool) {
 	if len(b.slab) == cap(b.slab) {
 		b.slab = make([]Node, 0, min(2*cap(b.slab)+32, 1024))
 	}
-	b.slab = append(b.slab, Node{Kind: kind, Text: text, Plain: plain})
+	b.slab = append(b.slab, Node{Kind: kind, Text: text, Plain: plain, built: true})
 	b.pending = append(b.pending, &b.slab[len(b.slab)-1])
 }
 

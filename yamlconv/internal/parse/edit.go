@@ -92,7 +92,8 @@ func overlayItems(base, over []*Node) []*Node {
 				return index == nil || base[i].Get("Index") == nil || base[i].Get("Index").Text == index.Text
 			})
 			if at = len(base); rank >= 0 {
-				at, byName[name] = byName[name][rank], slices.Delete(byName[name], rank, rank+1)
+				at = byName[name][rank]
+				byName[name] = slices.Delete(byName[name], rank, rank+1)
 			}
 		}
 		if at < len(base) {

@@ -33,6 +33,7 @@ type Node struct {
 	Kind    Kind
 	Plain   bool  // a scalar with no quotes, which may thus be a number
 	literal bool  // a scalar whose lines are those of the file, less indent
+	built   bool  // by a Builder, so that there is no text at its offset
 	indent  int32 // of a literal block
 	offset  int   // in the document's text
 
@@ -99,12 +100,14 @@ func (d *Document) Items(list *Node) iter.Seq2[int, *Node] {
 	return func(yield func(int, *Node) bool) {
 		at := list.offset
 		for i := range list.Len() {
-			at += strings.IndexAny(d.text[at:], "0123456789")
-			end := at + strings.IndexAny(d.text[at:], ",] \n")
-			if !yield(i, &Node{Kind: Scalar, Plain: true, offset: at, Text: d.text[at:end]}) {
+			item := &Node{Kind: Scalar, Plain: true, offset: at, Text: strconv.Itoa(int(list.Text[i]))}
+			if !list.built {
+				item.offset += strings.IndexAny(d.text[at:], "0123456789")
+				at = item.offset + strings.IndexAny(d.text[item.offset:], ",] \n")
+			}
+			if !yield(i, item) {
 				return
 			}
-			at = end
 		}
 	}
 }
