@@ -8,11 +8,6 @@ import (
 	"github.com/x448/float16"
 )
 
-type scalarKey struct {
-	typeAndOp uint64
-	bits      uint64
-}
-
 func (m *Module) newConstant(v Value) *Value {
 	c := m.values.one()
 	*c = v
@@ -25,7 +20,10 @@ func (m *Module) newConstant(v Value) *Value {
 func (m *Module) NumConstants() int { return m.numConstants }
 
 func (m *Module) leaf(op Op, t *Type, bits uint64) *Value {
-	key := scalarKey{uint64(t.ID)<<8 | uint64(op), bits}
+	if bits > math.MaxUint32 { // the rest have keys of one word, which maps find fastest
+		return m.ConstExpr(Value{Op: op, Type: t, Imm: bits})
+	}
+	key := uint64(t.ID)<<40 | uint64(op)<<32 | bits
 	c := m.scalars[key]
 	if c == nil {
 		c = m.newConstant(Value{Op: op, Type: t, Imm: bits})

@@ -24,7 +24,7 @@ type Module struct {
 
 	numConstants int
 	numMetadata  int
-	scalars      map[scalarKey]*Value
+	scalars      map[uint64]*Value
 	composites   map[string]*Value
 	metadata     map[string]*Metadata
 	values       slab[Value]
@@ -42,7 +42,7 @@ const (
 func NewModule() *Module {
 	m := &Module{
 		Scopes:     []string{ScopeSystem: "", ScopeSingleThread: "singlethread"},
-		scalars:    map[scalarKey]*Value{},
+		scalars:    map[uint64]*Value{},
 		composites: map[string]*Value{},
 		metadata:   map[string]*Metadata{},
 	}

@@ -64,7 +64,9 @@ func (r *Reader) Failf(format string, args ...any) {
 // Left returns the number of bits left in the current block.
 func (r *Reader) Left() int { return max(r.end-r.at, 0) }
 
-// window returns at least the next 56 bits. Zeros follow the data.
+const windowBits = 56
+
+// window returns at least the next windowBits bits. Zeros follow the data.
 func (r *Reader) window() uint64 {
 	from := min(r.at>>3, len(r.data)-8)
 	return binary.LittleEndian.Uint64(r.data[from:]) >> uint(r.at-8*from)
@@ -81,11 +83,17 @@ func (r *Reader) fixed(width int) uint64 {
 
 func (r *Reader) vbr(width int) uint64 {
 	more, n := uint64(1)<<((width-1)&63), uint64(0)
-	for shift := 0; shift < 64; shift += width - 1 {
-		chunk := r.fixed(width)
-		if n |= chunk &^ more << shift; chunk&more == 0 {
-			return n
+	for shift := 0; shift < 64; {
+		window, used := r.window(), 0
+		for ; used+width <= windowBits && shift < 64; shift += width - 1 {
+			n |= window & (more - 1) << (shift & 63)
+			if used += width; window&more == 0 {
+				r.at += used
+				return n
+			}
+			window >>= width & 63
 		}
+		r.at += used
 	}
 	r.Failf("a number has more than 64 bits")
 	return 0

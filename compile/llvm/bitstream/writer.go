@@ -37,10 +37,15 @@ func (w *Writer) fixed(n uint64, width int) {
 
 func (w *Writer) vbr(n uint64, width int) {
 	shift := (width - 1) & 63
+	chunks, used := uint64(0), 0 // gathered, so that most numbers take one write
 	for more := uint64(1) << shift; n >= more; n >>= shift {
-		w.fixed(n&(more-1)|more, width)
+		chunks |= (n&(more-1) | more) << (used & 63)
+		if used += width; used+width > maxWidth {
+			w.fixed(chunks, used)
+			chunks, used = 0, 0
+		}
 	}
-	w.fixed(n, width)
+	w.fixed(chunks|n<<(used&63), used+width)
 }
 
 func (w *Writer) align() { w.fixed(0, int(-w.used%32)) }
