@@ -1,5 +1,7 @@
 package ir
 
+import "sort"
+
 // Builder appends instructions to a block, exactly as asked. Its embedded module
 // makes the types and constants.
 type Builder struct {
@@ -104,11 +106,8 @@ func (b *Builder) Phi(t *Type) *Value { return b.Emit(OpPhi, t) }
 func (b *Builder) Alloca(name string, t *Type) *Value {
 	v := b.Func.NewValue(OpAlloca, b.Pointer(t, SpacePrivate))
 	v.Name, v.Elem, v.Pos = name, t, b.Pos
-	entry, at := b.Func.Blocks[0], 0
-	for at < len(entry.Instrs) && entry.Instrs[at].Op == OpAlloca {
-		at++
-	}
-	entry.Insert(at, v)
+	entry := b.Func.Blocks[0]
+	entry.Insert(sort.Search(len(entry.Instrs), func(i int) bool { return entry.Instrs[i].Op != OpAlloca }), v)
 	return v
 }
 

@@ -76,7 +76,8 @@ func (f *Function) Dominators() *Dominators {
 		changed = false
 		for _, b := range d.Order[1:] {
 			var parent *Block
-			for _, pred := range b.Preds {
+			// The last predecessor tends to be the deepest; from there the walks up stay short.
+			for _, pred := range slices.Backward(b.Preds) {
 				if pred == d.Order[0] || d.Parent(pred) != nil {
 					parent = d.Common(parent, pred)
 				}

@@ -5,27 +5,31 @@ type Pos int32
 
 // Value is an instruction, a parameter or a constant. A constant expression has an
 // instruction's Op and no Block.
+//
+// What every pass reads fills the first cache line, and the size is a whole number of lines.
 type Value struct {
 	Op     Op
 	Atomic Atomic
 	Flags  Flags
-	Align  uint32 // in bytes; 0 if unstated
-	Pos    Pos
 
 	// ID is dense in the function for instructions and parameters, and in the
 	// module for constants.
 	ID int
 
-	Type     *Type
-	Name     string
-	Args     []*Value
+	Type  *Type
+	Args  []*Value
+	Block *Block
+	Imm   uint64
+
+	Pos      Pos
+	Align    uint32 // in bytes; 0 if unstated
 	Targets  []*Block
-	Block    *Block
-	Imm      uint64
 	Elem     *Type
 	Indices  []uint32
 	Aux      Aux
+	Name     string
 	Attached []Attachment
+	_        uint64
 }
 
 // Aux is a *Global, a *Function, a *Metadata, or the *Attributes of a call.

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -10,7 +11,7 @@ import (
 // reports whether it found any. Reads of memory and convergent operations are shared
 // only within a block, between two writes. f must be pruned.
 func NumberValues(f *ir.Function) bool {
-	n := numberer{dom: f.Dominators(), seen: make(map[uint64]*ir.Value, f.NumValues()/2)}
+	n := numberer{dom: f.Dominators(), seen: make([]numbered, 1<<bits.Len(uint(f.NumValues()*5/4)))}
 	n.walk(f.Blocks[0])
 	f.Sweep()
 	return n.changed
@@ -18,9 +19,25 @@ func NumberValues(f *ir.Function) bool {
 
 type numberer struct {
 	dom     *ir.Dominators
-	seen    map[uint64]*ir.Value // the latest instruction with each hash
+	seen    []numbered // an open hash table, with a slot to spare for every instruction
 	epoch   uint64
 	changed bool
+}
+
+// numbered is the latest instruction with a hash.
+type numbered struct {
+	hash  uint64
+	value *ir.Value
+}
+
+const prime = 0x9e3779b97f4a7c15
+
+func (n *numberer) slot(hash uint64) *numbered {
+	for i := hash * prime >> 32; ; i++ {
+		if slot := &n.seen[i&uint64(len(n.seen)-1)]; slot.value == nil || slot.hash == hash {
+			return slot
+		}
+	}
 }
 
 // walk goes down the dominator tree. An entry that does not dominate the current block
@@ -56,7 +73,6 @@ func (n *numberer) share(v *ir.Value, epoch uint64) {
 	if v.Op.IsCommutative() && rank(v.Args[0]) > rank(v.Args[1]) {
 		v.Args[0], v.Args[1] = v.Args[1], v.Args[0]
 	}
-	const prime = 0x9e3779b97f4a7c15
 	hash := (uint64(v.Op)<<32|uint64(v.Type.ID))*prime + v.Imm
 	for _, arg := range v.Args {
 		hash = (hash^hash>>29)*prime + rank(arg)
@@ -65,13 +81,14 @@ func (n *numberer) share(v *ir.Value, epoch uint64) {
 		hash = (hash^hash>>29)*prime + uint64(index)
 	}
 	hash += epoch * prime
-	if old := n.seen[hash]; old != nil && equal(old, v) && n.dom.Dominates(old.Block, v.Block) {
+	slot := n.slot(hash)
+	if old := slot.value; old != nil && equal(old, v) && n.dom.Dominates(old.Block, v.Block) {
 		old.Flags = old.Flags&v.Flags | (old.Flags|v.Flags)&ir.Precise
 		v.Replace(old)
 		n.changed = true
 		return
 	}
-	n.seen[hash] = v
+	*slot = numbered{hash, v}
 }
 
 // rank orders values, with constants last.

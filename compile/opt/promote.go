@@ -36,8 +36,14 @@ type promoter struct {
 	dom       *ir.Dominators
 	variables []variable
 	byID      []*variable
-	phis      map[*ir.Value]*variable
+	phis      [][]assignment // by block id, those that were added
+	edges     [][]edge       // by block id, its edges to blocks with such phis
 	undo      []assignment
+}
+
+type edge struct {
+	to    *ir.Block
+	index int // in its Preds
 }
 
 type assignment struct {
@@ -105,8 +111,8 @@ func (p *promoter) frontiers() [][]*ir.Block {
 
 func (p *promoter) placePhis() {
 	frontiers := p.frontiers()
-	latest, added := make([]*variable, p.f.NumBlocks()), make([][]*ir.Value, p.f.NumBlocks())
-	p.phis = map[*ir.Value]*variable{}
+	latest := make([]*variable, p.f.NumBlocks())
+	p.phis, p.edges = make([][]assignment, p.f.NumBlocks()), make([][]edge, p.f.NumBlocks())
 	for i := range p.variables {
 		x := &p.variables[i]
 		for work := x.stores; x.liveIn && len(work) > 0; work = work[1:] {
@@ -116,13 +122,23 @@ func (p *promoter) placePhis() {
 				}
 				phi := p.f.NewValue(ir.OpPhi, x.alloca.Elem)
 				phi.Args, phi.Targets = slices.Repeat([]*ir.Value{x.current}, len(join.Preds)), slices.Clone(join.Preds)
-				phi.Pos, p.phis[phi], latest[join.ID] = x.alloca.Pos, x, x
-				added[join.ID], work = append(added[join.ID], phi), append(work, join)
+				phi.Pos, latest[join.ID] = x.alloca.Pos, x
+				p.phis[join.ID], work = append(p.phis[join.ID], assignment{x, phi}), append(work, join)
 			}
 		}
 	}
 	for _, b := range p.f.Blocks {
-		b.Insert(0, added[b.ID]...)
+		if len(p.phis[b.ID]) == 0 {
+			continue
+		}
+		added := make([]*ir.Value, len(p.phis[b.ID]))
+		for i, phi := range p.phis[b.ID] {
+			added[i] = phi.value
+		}
+		b.Insert(0, added...)
+		for i, pred := range b.Preds {
+			p.edges[pred.ID] = append(p.edges[pred.ID], edge{b, i})
+		}
 	}
 }
 
@@ -132,10 +148,11 @@ func (p *promoter) assign(x *variable, value *ir.Value) {
 
 func (p *promoter) rename(b *ir.Block) {
 	mark := len(p.undo)
+	for _, phi := range p.phis[b.ID] {
+		p.assign(phi.to, phi.value)
+	}
 	for _, v := range b.Instrs {
 		switch x := p.accessed(v); {
-		case v.Op == ir.OpPhi && p.phis[v] != nil:
-			p.assign(p.phis[v], v)
 		case x != nil && v.Op == ir.OpLoad:
 			v.Replace(x.current)
 		case x != nil:
@@ -143,14 +160,9 @@ func (p *promoter) rename(b *ir.Block) {
 			v.Delete()
 		}
 	}
-	for _, succ := range b.Succs() {
-		for _, phi := range succ.Phis() {
-			x := p.phis[phi]
-			for i, pred := range phi.Targets {
-				if pred == b && x != nil {
-					phi.Args[i] = x.current
-				}
-			}
+	for _, e := range p.edges[b.ID] {
+		for _, phi := range p.phis[e.to.ID] {
+			phi.value.Args[e.index] = phi.to.current
 		}
 	}
 	for _, child := range p.dom.Children(b) {

@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/gpuobj/gpuobj/compile/ir"
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
 
 // Scalarize does all lanewise arithmetic, selects and phis on scalars. A composite
 // remains only as the result of a load, call, bitcast or GPU operation, which extracts
@@ -82,13 +86,16 @@ func byParts(b *ir.Builder, v *ir.Value, t *ir.Type, args []*ir.Value) *ir.Value
 // splitPhis replaces each phi of a composite with a phi for each scalar in it. The
 // predecessors take their values apart with plain extracts, which scalarize sees through.
 func splitPhis(f *ir.Function) {
-	b := ir.NewBuilder(f)
+	b, incoming := ir.NewBuilder(f), make([]*ir.Value, f.NumBlocks())
 	for _, block := range f.Blocks {
 		old := block.Phis()
+		if !slices.ContainsFunc(old, func(phi *ir.Value) bool { return phi.Type.IsComposite() }) {
+			continue
+		}
 		b.Block = &ir.Block{}
 		var phis []*ir.Value
 		for _, phi := range old {
-			if whole := splitPhi(b, phi, &phis); whole != phi {
+			if whole := splitPhi(b, phi, &phis, incoming); whole != phi {
 				phi.Replace(whole)
 			}
 		}
@@ -99,7 +106,8 @@ func splitPhis(f *ir.Function) {
 }
 
 // splitPhi adds the scalar phis that make up phi to phis, and builds its value from them.
-func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value) *ir.Value {
+// incoming is scratch space, by block id.
+func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value, incoming []*ir.Value) *ir.Value {
 	if !phi.Type.IsComposite() {
 		*phis = append(*phis, phi)
 		return phi
@@ -108,14 +116,16 @@ func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value) *ir.Value {
 	for i := range parts {
 		part := b.Func.NewValue(ir.OpPhi, phi.Type.Part(i))
 		part.Block, part.Pos, part.Flags = phi.Block, phi.Pos, phi.Flags
-		for edge, pred := range phi.Targets {
-			value := part.Incoming(pred) // two edges from one block must agree
-			if value == nil {
-				value = beforeTerminator(pred, func(b *ir.Builder) *ir.Value { return Part(b, phi.Args[edge], i) })
-			}
-			part.AddIncoming(value, pred)
+		for _, pred := range phi.Targets {
+			incoming[pred.ID] = nil
 		}
-		parts[i] = splitPhi(b, part, phis)
+		for edge, pred := range phi.Targets {
+			if incoming[pred.ID] == nil { // two edges from one block must agree
+				incoming[pred.ID] = beforeTerminator(pred, func(b *ir.Builder) *ir.Value { return Part(b, phi.Args[edge], i) })
+			}
+			part.AddIncoming(incoming[pred.ID], pred)
+		}
+		parts[i] = splitPhi(b, part, phis, incoming)
 	}
 	return b.Construct(phi.Type, parts...)
 }
