@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,31 +59,45 @@ func varyingName(v container.Varying) string {
 	return name
 }
 
-// signature draws a grid with a row for each register and a column for each component.
-func (s *sheet) signature(title string, varyings []container.Varying) {
-	const narrowest, widest, brackets = 7, 14, 2
-	if len(varyings) == 0 {
-		return
-	}
-	registers, unplaced := registersOf(varyings)
-	labelWidth, columnWidth := max(len(title), len("Outputs")), narrowest
-	for _, r := range registers {
-		labelWidth = max(labelWidth, len(r.label()))
-		for _, v := range r.varyings {
-			columnWidth = max(columnWidth, min((widthOf(varyingName(v))+brackets+v.Columns-1)/v.Columns, widest))
+// edges says where each column of a grid starts, and where the last one ends.
+type edges [gridColumns + 1]int
+
+const brackets = len("[]")
+
+// edgesOf widens columns until each name fits, within reason.
+func edgesOf(registers []register) (e edges) {
+	const narrowest, longestName = 7, 24
+	for column := range gridColumns {
+		e[column+1] = e[column] + narrowest
+		for _, r := range registers {
+			for _, v := range r.varyings {
+				if v.Column+v.Columns == column+1 {
+					e[column+1] = max(e[column+1], e[v.Column]+min(widthOf(varyingName(v)), longestName)+brackets)
+				}
+			}
 		}
 	}
+	return e
+}
+
+// signature draws a grid with a row for each register and a column for each component.
+func (s *sheet) signature(title string, varyings []container.Varying) {
+	registers, unplaced := registersOf(varyings)
+	labelWidth, columns := max(len(title), len("Outputs")), edgesOf(registers)
+	for _, r := range registers {
+		labelWidth = max(labelWidth, len(r.label()))
+	}
 	if len(registers) > 0 {
-		s.pad(2)
-		s.put(faint, title)
-		s.pad(labelWidth - len(title) + 3)
-		s.line(faint, strings.Join([]string{"x", "y", "z", "w"}, strings.Repeat(" ", columnWidth-1)))
+		heading := fmt.Sprintf("  %-*s   ", labelWidth, title)
+		for i, letter := range "xyzw" {
+			heading += fmt.Sprintf("%-*c", columns[i+1]-columns[i], letter)
+		}
+		s.line(faint, strings.TrimRight(heading, " "))
 		title = ""
 	}
 	for _, r := range registers {
-		s.pad(2 + labelWidth - len(r.label()))
-		s.put(faint, r.label()+"  ")
-		s.register(r, columnWidth)
+		s.put(faint, fmt.Sprintf("  %*s  ", labelWidth, r.label()))
+		s.register(r, columns)
 	}
 	var others []string
 	for _, v := range unplaced {
@@ -93,26 +108,26 @@ func (s *sheet) signature(title string, varyings []container.Varying) {
 	}
 }
 
-func (s *sheet) register(r register, columnWidth int) {
+func (s *sheet) register(r register, columns edges) {
 	column, notes := 0, make([]string, len(r.varyings))
 	free := func(until int) {
 		for ; column < until; column++ {
 			s.put(faint, " ·")
-			s.pad(columnWidth - 2)
+			s.pad(columns[column+1] - columns[column] - 2)
 		}
 	}
 	for i, v := range r.varyings {
 		free(v.Column)
-		room, colour := v.Columns*columnWidth-2, green
+		column += v.Columns
+		room, colour := columns[column]-columns[v.Column]-brackets, green
 		name := shorten(varyingName(v), room)
 		if v.SystemValue != "" {
 			colour = magenta
 		}
-		s.put(colour, "["+name+strings.Repeat(" ", max(room-widthOf(name), 0))+"]")
+		s.put(colour, fmt.Sprintf("[%-*s]", room, name))
 		if notes[i] = strings.TrimSpace(v.Type + " " + v.Interpolation); name != varyingName(v) {
 			notes[i] = varyingName(v) + " " + notes[i]
 		}
-		column += v.Columns
 	}
 	free(gridColumns)
 	s.line(faint, "  "+strings.Join(notes, ", "))

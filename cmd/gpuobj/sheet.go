@@ -47,9 +47,12 @@ func (s *sheet) heading(title, remark string) {
 }
 
 func (s *sheet) summary(name string, b *container.Summary) {
-	s.put(bold, within(name, b.Inner))
-	s.put(cyan, "  "+cmp.Or(b.Target, b.Format))
-	s.line(plain, "  "+grouped(b.Size)+" bytes")
+	title, target, size := within(name, b.Inner), "  "+cmp.Or(b.Target, b.Format), "  "+grouped(b.Size)+" bytes"
+	if s.put(bold, title); s.onScreen && widthOf(title+target+size) > s.width {
+		s.end()
+	}
+	s.put(cyan, target)
+	s.line(plain, size)
 	if !s.brief {
 		s.properties(b)
 	}
@@ -119,7 +122,11 @@ func (s *sheet) entries(entries []container.Entry) {
 		s.heading(strings.TrimSpace(e.Stage+" shader "+e.Name), strings.Join(facts(e), ", "))
 		s.signature("Inputs", e.Inputs)
 		s.signature("Outputs", e.Outputs)
-		s.signature("Per patch or primitive", e.Patch)
+		if e.Stage == "Mesh" {
+			s.signature("Per primitive", e.Patch)
+		} else {
+			s.signature("Patch", e.Patch)
+		}
 		s.arguments(e)
 	}
 	if simple != nil {

@@ -33,9 +33,10 @@ const (
 
 // page is text for a person to read.
 type page struct {
-	out    []byte
-	colour bool
-	width  int
+	out      []byte
+	onScreen bool
+	colour   bool
+	width    int
 }
 
 // newPage returns an empty page that suits a command's output.
@@ -43,7 +44,7 @@ func newPage(output string) page {
 	const usualWidth = 100
 	p := page{width: usualWidth}
 	if isStandard(output) && isScreen(os.Stdout) {
-		p.colour = os.Getenv("NO_COLOR") == ""
+		p.onScreen, p.colour = true, os.Getenv("NO_COLOR") == ""
 		if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
 			p.width = width
 		}
