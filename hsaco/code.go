@@ -254,7 +254,8 @@ func (p *printer) statement(at uint32, in *isa.Inst) (uint32, error) {
 	}
 	if refs := p.rest.Refs; len(refs) > 0 && refs[0].Offset >= at && refs[0].Offset < at+size {
 		if !symbolize(p.isa, in, at, size, &refs[0]) {
-			return 0, fmt.Errorf("at offset %#x: %s has no operand for a reference to %s", at, in.Op.Name, spell(refs[0].Symbol))
+			return 0, fmt.Errorf("at offset %#x: %s has no operand for a reference to %s",
+				at, in.Op.Name, spell(refs[0].Symbol))
 		}
 		p.rest.Refs = refs[1:]
 	}

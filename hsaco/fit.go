@@ -181,7 +181,9 @@ func (f fitter) wantedKeys(symbols []elfobj.Symbol) []symbolKey {
 }
 
 func byNameOffset(symbols []elfobj.Symbol) []elfobj.Symbol {
-	return slices.SortedStableFunc(slices.Values(symbols), func(a, b elfobj.Symbol) int { return cmp.Compare(a.NameAt, b.NameAt) })
+	return slices.SortedStableFunc(slices.Values(symbols), func(a, b elfobj.Symbol) int {
+		return cmp.Compare(a.NameAt, b.NameAt)
+	})
 }
 
 // wantedSymbols returns the entries of one of the file's tables, without the null one.
@@ -270,11 +272,8 @@ func (f fitter) fitStrings(static, dynamic []elfobj.Symbol) {
 		if s.Type != elf.SHT_STRTAB {
 			continue
 		}
-		describe := func(uses []nameUse) (elfobj.Strings, bool) {
-			names, offsets := make([]string, len(uses)), make([]uint32, len(uses))
-			for i, u := range uses {
-				names[i], offsets[i] = u.name, *u.at
-			}
+		describe := func(uses elfobj.Uses) (elfobj.Strings, bool) {
+			names, offsets := uses.Split()
 			return elfobj.DescribeStrings(f.want.Sections[s.index].Data, names, offsets, f.usualPacking(s))
 		}
 		usual := f.namesIn(s)
@@ -282,7 +281,7 @@ func (f fitter) fitStrings(static, dynamic []elfobj.Symbol) {
 		if s.spec.Strings, ok = describe(usual); ok && s.spec.Strings.Seed == nil {
 			continue
 		}
-		sorted := slices.SortedStableFunc(slices.Values(usual), func(a, b nameUse) int { return cmp.Compare(*a.at, *b.at) })
+		sorted := slices.SortedStableFunc(slices.Values(usual), func(a, b elfobj.Use) int { return cmp.Compare(*a.At, *b.At) })
 		if strings, sortedOK := describe(sorted); sortedOK && (strings.Seed == nil || !ok) {
 			s.spec.Strings, s.spec.Order = strings, findPermutation(usual, sorted)
 		}
@@ -291,8 +290,8 @@ func (f fitter) fitStrings(static, dynamic []elfobj.Symbol) {
 
 // fitLayout fits the program headers, the order of the sections' bytes and the gaps between them.
 func (f fitter) fitLayout() error {
-	if segments := f.wantedSegments(); !slices.Equal(segments, f.usualSegments()) {
-		f.Layout.Segments = segments
+	if !f.hasUsualSegments() {
+		f.Layout.Segments = f.wantedSegments()
 	}
 	usual := f.usualFileOrder()
 	f.Layout.FileOrder = findPermutation(usual, slices.SortedStableFunc(slices.Values(usual), func(a, b *section) int {
@@ -330,16 +329,31 @@ func (f fitter) fitLayout() error {
 	return nil
 }
 
+// hasUsualSegments reports whether the usual segments give the file's, once the sections are where the file has them.
+func (f fitter) hasUsualSegments() bool {
+	for _, s := range f.sections {
+		if want := f.want.Sections[s.index]; s.Allocated() {
+			s.Address, s.Offset, s.Size = want.Address, want.Offset, want.Size
+		}
+	}
+	return slices.Equal(f.programHeaders(f.usualSegments()), f.want.Segments)
+}
+
 func (f fitter) wantedSegments() (list []Segment) {
+	loaded := map[*section]bool{}
 	for _, h := range f.want.Segments {
 		p := Segment{Type: h.Type, Flags: h.Flags, Align: h.Align}
 		var end uint64
 		for _, s := range f.sections {
 			want := f.want.Sections[s.index]
-			// An empty section on the edge between two segments belongs with its like.
-			unlike := want.Size == 0 && (h.Type != elf.PT_LOAD && h.Type != elf.PT_GNU_RELRO || h.Type == elf.PT_LOAD && segmentFlags(s) != h.Flags)
-			if s.Allocated() && h.Covers(want) && !unlike {
+			// An empty section on the edge between two segments belongs with the first that is like it.
+			belongs := want.Size > 0 || h.Type == elf.PT_GNU_RELRO && s.kind().relro
+			if h.Type == elf.PT_LOAD {
+				belongs = !loaded[s] && (want.Size > 0 || segmentFlags(s) == h.Flags)
+			}
+			if s.Allocated() && h.Covers(want) && belongs {
 				p.First, p.Last, end = cmp.Or(p.First, s.key), s.key, want.Address+want.Size
+				loaded[s] = loaded[s] || h.Type == elf.PT_LOAD
 			}
 		}
 		atPageEnd := p.First != "" && h.VAddr+h.MemSize == container.AlignUp(end, pageSize)
@@ -351,7 +365,7 @@ func (f fitter) wantedSegments() (list []Segment) {
 
 func (f fitter) fitRelocations() {
 	for _, s := range f.sections {
-		if s.Type == elf.SHT_RELA {
+		if isRelocations(s.Type) {
 			want, _ := f.want.Sections[s.index].Relocations()
 			s.spec.Order = findPermutation(f.usualRelocations(s), want)
 		}
@@ -409,11 +423,12 @@ func (f fitter) simplifySections() {
 	var listed, unlisted []*section
 	for _, s := range f.sections {
 		f.simplifySection(s)
-		implied := len(s.pieces) > 0 && s.group == nil || slices.Contains(f.usualSections(), s.key) || s.key == ".rela.dyn" && len(s.relocations) > 0
+		implied := len(s.pieces) > 0 && s.group == nil || slices.Contains(f.usualSections(), s.key) ||
+			s.key == ".rela.dyn" && len(s.relocations) > 0
 		switch bare := reflect.DeepEqual(*s.spec, Section{Name: s.key}); {
 		case bare && implied:
 			unlisted = append(unlisted, s)
-		case bare && s.group == nil && s.index > 1 && f.sections[s.index-2].rela == s:
+		case bare && s.group == nil && s.Type == elf.SHT_RELA && s.index > 1 && f.sections[s.index-2].rela == s:
 			s.listed = false
 		default:
 			listed = append(listed, s)
@@ -425,7 +440,7 @@ func (f fitter) simplifySections() {
 		created[s] = i
 	}
 	slices.SortFunc(unlisted, func(a, b *section) int { return cmp.Compare(created[a], created[b]) })
-	if merged := f.merge(listed, unlisted); slices.IsSortedFunc(merged, func(a, b *section) int { return cmp.Compare(a.index, b.index) }) {
+	if slices.IsSortedFunc(f.merge(listed, unlisted), func(a, b *section) int { return cmp.Compare(a.index, b.index) }) {
 		for _, s := range unlisted {
 			s.listed = false
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -123,7 +124,8 @@ func palStages(metadata Value) (list []Value) {
 }
 
 func palEntry(stage Value) string {
-	return cmp.Or(stage.Get(".entry_point_symbol").Text, stage.Get(".entry_point").Text, "_amdgpu_"+stage.Key[min(1, len(stage.Key)):]+"_main")
+	usual := "_amdgpu_" + strings.TrimPrefix(stage.Key, ".") + "_main"
+	return cmp.Or(stage.Get(".entry_point_symbol").Text, stage.Get(".entry_point").Text, usual)
 }
 
 // checkPALEntries makes sure that the stages' entry points exist.
@@ -154,7 +156,8 @@ func (l *linker) checkShader(k *kernel) error {
 				errs = append(errs, tooFew(vgprs, "VGPRs", count.Bits, "its stage's .vgpr_count"))
 			}
 			for _, s := range &stages {
-				if r := pipeline.Get(".registers").Get(strconv.Itoa(int(s.rsrc1 / 4))); r.Kind == UintKind && "."+s.name == stage.Key {
+				r := pipeline.Get(".registers").Get(strconv.Itoa(int(s.rsrc1 / 4)))
+				if r.Kind == UintKind && "."+s.name == stage.Key {
 					errs = append(errs, checkRSRC1(r.Bits, "the metadata"))
 				}
 			}

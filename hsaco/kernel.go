@@ -219,7 +219,7 @@ func (k *kernel) resource(name string) uint64 {
 		return k.number(".uses_dynamic_stack", 0)
 	case "numbered_sgpr":
 		flag := func(name string) bool {
-			return slices.ContainsFunc(k.Resources, func(r Resource) bool { return r.Name == name && r.Value != nil && *r.Value != 0 })
+			return slices.ContainsFunc(k.Resources, func(r Resource) bool { return r.Name == name && or(r.Value, 0) != 0 })
 		}
 		return k.sgprs - min(k.sgprs, k.extraSGPRs(flag("uses_vcc"), flag("uses_flat_scratch")))
 	}
@@ -309,8 +309,8 @@ func (k *kernel) checkRegisters() error {
 func (k *kernel) overrides() (warnings []error) {
 	for _, name := range [...]string{vgprBlocks, "group_segment_fixed_size", "private_segment_fixed_size"} {
 		if stated := k.field(name); stated < k.derived[name] {
-			warnings = append(warnings, &BlockError{&k.Block,
-				fmt.Errorf("the descriptor's %s is stated as %d, but the metadata calls for %d", name, stated, k.derived[name])})
+			err := fmt.Errorf("the descriptor's %s is %d, but the metadata calls for %d", name, stated, k.derived[name])
+			warnings = append(warnings, &BlockError{&k.Block, err})
 		}
 	}
 	return warnings

@@ -12,6 +12,12 @@ import (
 
 const pageSize = 4096
 
+// These bound the searches through the segments and the loaded sections of a linked file.
+const (
+	maxSegments       = 256
+	maxLinkedSections = 1024
+)
+
 // usualSegments returns the program headers that ld.lld makes for the sections.
 func (l *linker) usualSegments() []Segment {
 	if l.Relocatable {
@@ -66,7 +72,9 @@ func (l *linker) usualFileOrder() []*section {
 	if !l.Relocatable {
 		return l.sections
 	}
-	late := [...]elf.SectionType{elf.SHT_GROUP, elf.SHT_SYMTAB, elf.SHT_RELA, elfobj.SectionAddrsig, elf.SHT_STRTAB}
+	late := [...]elf.SectionType{
+		elf.SHT_GROUP, elf.SHT_SYMTAB, elf.SHT_RELA, elf.SHT_REL, elfobj.SectionAddrsig, elf.SHT_STRTAB,
+	}
 	return slices.SortedStableFunc(slices.Values(l.sections), func(a, b *section) int {
 		return cmp.Compare(slices.Index(late[:], a.Type), slices.Index(late[:], b.Type))
 	})
@@ -99,12 +107,15 @@ func (l *linker) newPlacer(segments []Segment) (*placer, error) {
 		}
 		p.first = cmp.Or(p.first, segment)
 		for _, s := range members {
+			if p.loads[s] != nil {
+				return nil, sectionErrorf(s.key, "two PT_LOADs cover it")
+			}
 			p.loads[s], p.starts[segment] = segment, members[0]
 		}
 	}
 	for _, s := range l.sections {
 		if load := p.loads[s]; !l.Relocatable && s.Allocated() && (load == nil || segmentFlags(s)&^load.Flags != 0) {
-			return nil, sectionErrorf(s.key, "no PT_LOAD with its permissions covers it; extend one, or leave the program headers out")
+			return nil, sectionErrorf(s.key, "no suitable PT_LOAD covers it; extend one, or leave ProgramHeaders out")
 		}
 	}
 	return p, nil
@@ -119,7 +130,8 @@ func (l *linker) members(p *Segment) ([]*section, error) {
 	if first == nil || last == nil || first.index > last.index || !first.Allocated() || !last.Allocated() {
 		return nil, fmt.Errorf("a program header cannot run from section %s to %s", spell(p.First), spell(p.Last))
 	}
-	return slices.DeleteFunc(slices.Clone(l.sections[first.index-1:last.index]), func(s *section) bool { return !s.Allocated() }), nil
+	between := slices.Clone(l.sections[first.index-1 : last.index])
+	return slices.DeleteFunc(between, func(s *section) bool { return !s.Allocated() }), nil
 }
 
 // position returns where the next section goes. A segment starts on a new page of memory,
@@ -172,6 +184,9 @@ func (l *linker) segments() []Segment {
 // layOut places the sections, and makes the file's headers.
 func (l *linker) layOut() error {
 	segments := l.segments()
+	if l.Relocatable && len(segments) > 0 || len(segments) > maxSegments {
+		return fmt.Errorf("a linked file has up to %d program headers, and a relocatable one has none", maxSegments)
+	}
 	p, err := l.newPlacer(segments)
 	if err != nil {
 		return err
@@ -184,7 +199,8 @@ func (l *linker) layOut() error {
 	f := &l.file
 	f.Header = elfobj.Header{
 		OSABI: abis[l.ABI].osABI, ABIVersion: uint8(max(l.version()-2, 0)), Type: elf.ET_REL, Machine: elf.EM_AMDGPU,
-		Flags: or(l.Layout.Flags, l.usualFlags()), SectionsAt: container.AlignUp(p.offset, 8), Names: uint16(l.sectionNames().index),
+		Flags: or(l.Layout.Flags, l.usualFlags()), SectionsAt: container.AlignUp(p.offset, 8),
+		Names: uint16(l.sectionNames().index),
 	}
 	if !l.Relocatable {
 		f.Type, f.SegmentsAt, f.SegmentSize = elf.ET_DYN, elfobj.HeaderSize, elfobj.SegmentHeaderSize
@@ -194,9 +210,7 @@ func (l *linker) layOut() error {
 		f.Sections = append(f.Sections, &s.Section)
 	}
 	f.Fills = []elfobj.Fill{{Offset: f.SectionsAt + uint64(len(f.Sections))*elfobj.SectionHeaderSize, Data: l.Layout.Trailer}}
-	for i := range segments {
-		f.Segments = append(f.Segments, l.programHeader(&segments[i], &segments[i] == p.first, len(segments)))
-	}
+	f.Segments = l.programHeaders(segments)
 	return nil
 }
 
@@ -213,6 +227,14 @@ func (l *linker) fileOrder() []*section {
 		}
 		return cmp.Compare(bit(b.Allocated()), bit(a.Allocated()))
 	})
+}
+
+func (l *linker) programHeaders(segments []Segment) (headers []elfobj.Segment) {
+	first := slices.IndexFunc(segments, func(p Segment) bool { return p.Type == elf.PT_LOAD })
+	for i := range segments {
+		headers = append(headers, l.programHeader(&segments[i], i == first, len(segments)))
+	}
+	return headers
 }
 
 func (l *linker) programHeader(p *Segment, holdsHeaders bool, count int) elfobj.Segment {

@@ -99,7 +99,10 @@ func plan(o *Object, surveys map[*Function]*survey) (*linker, error) {
 	if surveys == nil {
 		surveys = surveyUnits(units)
 	}
-	l := &linker{Object: o, surveys: surveys, names: map[string]*place{}, specs: map[string]*Section{}, byName: map[string]*section{}}
+	l := &linker{
+		Object: o, surveys: surveys,
+		names: map[string]*place{}, specs: map[string]*Section{}, byName: map[string]*section{},
+	}
 	for _, step := range [...]func() error{
 		l.readSpecs,
 		func() error { return l.collect(units) },
@@ -323,7 +326,7 @@ func (l *linker) checkPins() error {
 	layout := l.fingerprint()
 	for _, p := range l.pieces {
 		if p.pinned != 0 && p.pinned != layout {
-			return p.errorf("it holds addresses that cannot follow code or data that moves; undo the move, or fix them and remove Pinned")
+			return p.errorf("it holds addresses that cannot follow what has moved; fix them and remove Pinned")
 		}
 		if p.function == nil {
 			continue
@@ -331,7 +334,7 @@ func (l *linker) checkPins() error {
 		for _, pin := range p.function.Code.Pins {
 			if pin.Layout != layout {
 				return &BlockError{p.owner, p.function.Code.errorAt(pin.Offset, pin.pos,
-					"%q depends on an address that cannot follow code or data that moves; undo the move, or use labels and remove .pinned",
+					"%q depends on an address that cannot follow what has moved; use labels and remove .pinned",
 					p.instructionAt(pin.Offset))}
 			}
 		}

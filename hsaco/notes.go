@@ -117,7 +117,7 @@ func (l *linker) checkNotes() error {
 			for line := range strings.Lines(string(n.Desc)) {
 				name, ok := strings.CutPrefix(line, "  - Name:")
 				if name = strings.Trim(name, " '\"\r\n"); ok && l.names[name] == nil {
-					return fmt.Errorf("the metadata note describes the kernel %s, which is not defined; edit the note too", spell(name))
+					return fmt.Errorf("the metadata note describes %s, which is not defined; edit it too", spell(name))
 				}
 			}
 		}

@@ -14,9 +14,9 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
-// reader undoes linking. It cuts the sections into blocks at their symbols (split.go), turns
-// addresses into names (recover.go), and then links the result and adjusts it until that
-// gives the file back (fit.go).
+// reader undoes linking. It cuts the sections into blocks at their symbols (split.go), gives
+// those to an Object (blocks.go), turns addresses into names (recover.go), and then links the
+// result and adjusts it until that gives the file back (fit.go).
 type reader struct {
 	file   *elfobj.File
 	object *Object
@@ -129,6 +129,8 @@ func (r *reader) readHeader() error {
 		return fail("a code object of type %v is not supported", f.Type)
 	case abi < 0:
 		return fail("OS ABI %d is not supported", f.OSABI)
+	case len(f.Segments) > maxSegments || f.Type == elf.ET_DYN && len(f.Sections) > maxLinkedSections:
+		return fail("a linked code object has up to %d segments and %d sections", maxSegments, maxLinkedSections)
 	case f.Names == 0:
 		return fail("the sections have no names")
 	}
@@ -136,11 +138,21 @@ func (r *reader) readHeader() error {
 	if o.ABI == HSA {
 		o.Version = int(f.ABIVersion) + 2
 	}
-	if o.Target.Processor = cmp.Or(isa.ProcessorOf(f.Flags), r.processorInNote()); o.Target.Processor == nil {
+	o.Target.Processor = cmp.Or(isa.ProcessorOf(f.Flags), successorOf(f.Flags), r.processorInNote())
+	if o.Target.Processor == nil {
 		return fail("processor %#x is not supported", uint8(f.Flags))
 	}
 	o.setFlags(f.Flags)
 	return o.checkTarget()
+}
+
+// successorOf returns gfx942 for its withdrawn steppings gfx940 and gfx941, which have its
+// instructions. Layout.Flags then keeps the file's own number.
+func successorOf(flags uint32) *isa.Processor {
+	if mach := uint8(flags); mach == 0x40 || mach == 0x4b {
+		return isa.ProcessorNamed("gfx942")
+	}
+	return nil
 }
 
 // processorInNote reads the note that names the processor in the oldest files.
@@ -204,7 +216,7 @@ func (r *reader) linkName(index uint32, usual string) string {
 
 func (r *reader) readContent(s *elfobj.Section, spec *Section) error {
 	switch s.Type {
-	case elf.SHT_SYMTAB, elf.SHT_DYNSYM, elf.SHT_STRTAB, elf.SHT_RELA, elf.SHT_HASH, elf.SHT_GNU_HASH:
+	case elf.SHT_SYMTAB, elf.SHT_DYNSYM, elf.SHT_STRTAB, elf.SHT_RELA, elf.SHT_REL, elf.SHT_HASH, elf.SHT_GNU_HASH:
 	case elf.SHT_NOTE:
 		r.readNotes(s, spec)
 	case elf.SHT_DYNAMIC:
@@ -223,7 +235,7 @@ func (r *reader) readContent(s *elfobj.Section, spec *Section) error {
 		if holdsBlocks(s) || s.Name == relroPadding {
 			break
 		}
-		if s.Allocated() && !isDebug(s.Name) || s.Type == elf.SHT_REL || r.file.Link(s).Type == elf.SHT_SYMTAB {
+		if s.Allocated() && !isDebug(s.Name) || r.file.Link(s).Type == elf.SHT_SYMTAB {
 			return unsupported(s, "its type, %v, is not supported in a code object", s.Type)
 		}
 		if spec.Content = s.Data; describesCode(s, r.object.Relocatable) {
@@ -361,7 +373,7 @@ type relocation struct {
 func (r *reader) readRelocations() error {
 	r.relocations = map[spot]relocation{}
 	for _, s := range r.file.Sections {
-		if s.Type != elf.SHT_RELA {
+		if !isRelocations(s.Type) {
 			continue
 		}
 		list, err := s.Relocations()
@@ -381,10 +393,28 @@ func (r *reader) readRelocations() error {
 			if _, repeated := r.relocations[at]; !ok || !known || repeated {
 				return unsupported(s, "the relocation for offset %#x is repeated, or has no place or no symbol", e.Offset)
 			}
+			if s.Type == elf.SHT_REL {
+				e.Addend = addendAt(r.file.Sections[at.section].Data, at.offset, RefType(e.Type))
+			}
 			r.relocations[at] = relocation{RefType(e.Type), symbol, e.Addend}
 		}
 	}
 	return nil
+}
+
+// addendAt reads the addend of a SHT_REL relocation, which is in the field itself.
+func addendAt(data []byte, offset uint64, t RefType) int64 {
+	c := container.NewCursor("", data, 0)
+	c.Seek(int(offset))
+	switch t.info().size {
+	case 2:
+		return int64(int16(c.U16()))
+	case 4:
+		return int64(int32(c.U32()))
+	case 8:
+		return int64(c.U64())
+	}
+	return 0
 }
 
 // symbolNumbers returns a function from the indices of a symbol table to those of r.symbols.

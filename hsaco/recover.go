@@ -3,6 +3,7 @@ package hsaco
 import (
 	"cmp"
 	"debug/elf"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"sort"
@@ -209,8 +210,8 @@ func (s *span) pin(offset uint32) {
 // pins them. For an address that a relocation fills in, it notes the s_getpc_b64 in anchors.
 func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
 	t := tracer{isa: s.isa, code: s.function.Code.Bytes}
-	if d := s.codeAt; d > 0 && formOf(r.object.Target.Processor, true).decode(r.bytesOf(s))["kernel_code_entry_byte_offset"] != d {
-		s.pin(0)
+	if s.codeAt > 0 && binary.LittleEndian.Uint64(r.bytesOf(s)[entryAt:]) != s.codeAt {
+		s.pin(0) // the kernel starts somewhere inside its code
 	}
 	for _, at := range r.surveys[s.function].jumps {
 		end := t.decode(at)
@@ -219,11 +220,7 @@ func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
 			if _, relocated := r.relocations[s.spot(at)]; relocated {
 				break
 			}
-			ref := pendingRef{Ref: Ref{Offset: at, Type: Branch}}
-			target, ok := r.spotFrom(s, end, 4*int64(int16(t.in.Args[slot].Value)))
-			if to, _ := r.spanAt(target); ok && to != nil && to.isCode() && target.section == s.section && r.aim(&ref, s, target, false) {
-				s.pending = append(s.pending, ref)
-			} else {
+			if !r.recoverBranch(s, &t, at, end, 4*int64(int16(t.in.Args[slot].Value))) {
 				s.pin(at)
 			}
 		case t.in.Op.Flow == isa.GetPC || t.in.Op.Flow == isa.AddPC:
@@ -232,6 +229,19 @@ func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
 			}
 		}
 	}
+}
+
+// recoverBranch handles the branch or call in t.in, and reports whether code can move around it.
+func (r *reader) recoverBranch(s *span, t *tracer, at, end uint32, distance int64) bool {
+	ref := pendingRef{Ref: Ref{Offset: at, Type: Branch}}
+	target, ok := r.spotFrom(s, end, distance)
+	to, _ := r.spanAt(target)
+	if !ok || to == nil || !to.isCode() || target.section != s.section || !r.aim(&ref, s, target, false) {
+		return false
+	}
+	s.pending = append(s.pending, ref)
+	link, ok := pcRegister(t.in.Args[0])
+	return t.in.Op.Flow != isa.Call || !ok || to != s || !t.reaches(end+uint32(distance), link, isArithmetic)
 }
 
 // recoverAddress handles an instruction that reads the program counter, and reports whether code can move around it.
@@ -280,7 +290,8 @@ func (r *reader) recoverRelocation(at spot, pc uint32) error {
 		return nil
 	}
 	s, _ := r.spanAt(at)
-	if s == nil || at.offset < s.start+s.codeAt || at.offset >= s.end || s.role == descriptorRole && at.offset != s.start+entryAt {
+	if s == nil || at.offset < s.start+s.codeAt || at.offset >= s.end ||
+		s.role == descriptorRole && at.offset != s.start+entryAt {
 		return unsupported(section, "the relocation at its offset %#x is outside code and data", at.offset)
 	}
 	if s.role == descriptorRole {
@@ -335,7 +346,9 @@ func (r *reader) listOtherSymbols() {
 		if r.claimed[i] {
 			continue
 		}
-		stated := Symbol{Name: r.names[i], Type: sym.Type, Binding: sym.Binding, Other: sym.Other, Value: sym.Value, Size: sym.Size}
+		stated := Symbol{
+			Name: r.names[i], Type: sym.Type, Binding: sym.Binding, Other: sym.Other, Value: sym.Value, Size: sym.Size,
+		}
 		if stated.Index = sym.Section; sym.InSection() {
 			at := r.spotOf(sym)
 			stated.Index, stated.At, stated.Value = 0, r.keys[at.section], at.offset
@@ -437,7 +450,7 @@ func (r *reader) finishSpan(s *span) {
 
 // trimZeros replaces content that is all zeros with its size.
 func (v *Variable) trimZeros() {
-	if len(v.Content) > 0 && !slices.ContainsFunc(v.Content, func(b byte) bool { return b != 0 }) {
+	if len(v.Content) > 0 && isZero(v.Content) {
 		v.Content, v.Size = nil, uint64(len(v.Content))
 	}
 }

@@ -153,6 +153,9 @@ func (l *linker) usualRelocations(s *section) []elfobj.Relocation {
 		default:
 			r.Addend += int64(f.target.address())
 		}
+		if s.Type == elf.SHT_REL {
+			r.Addend = 0
+		}
 		list[i] = r
 	}
 	if !l.Relocatable {
@@ -163,6 +166,14 @@ func (l *linker) usualRelocations(s *section) []elfobj.Relocation {
 	return list
 }
 
+// fillWord returns what aligns a block in a section.
+func (a *Attributes) fillWord(s *elfobj.Section) uint32 {
+	if isCode(s) && !a.ZeroFill {
+		return wordNop
+	}
+	return 0
+}
+
 // fillBlocks puts the blocks' bytes together and fills in their references.
 func (l *linker) fillBlocks() error {
 	for _, s := range l.sections {
@@ -170,10 +181,6 @@ func (l *linker) fillBlocks() error {
 			continue
 		}
 		s.Data = make([]byte, 0, s.Size*bit(s.Type != elf.SHT_NOBITS))
-		var padding uint32
-		if s.Flags&elf.SHF_EXECINSTR != 0 {
-			padding = wordNop
-		}
 		for _, p := range s.pieces {
 			if s.Type == elf.SHT_NOBITS {
 				if len(p.data)+len(p.refs) > 0 {
@@ -181,7 +188,7 @@ func (l *linker) fillBlocks() error {
 				}
 				continue
 			}
-			s.Data = padCode(s.Data, p.offset, padding)
+			s.Data = padCode(s.Data, p.offset, p.fillWord(&s.Section))
 			if p.kernel != nil && (p.function == nil || p.codeAt > 0) {
 				s.Data = append(s.Data, p.kernel.descriptor...)
 			}
@@ -196,6 +203,9 @@ func (l *linker) fillBlocks() error {
 			if err := f.apply(); err != nil {
 				return err
 			}
+		} else if l.relaFor(f.section).Type == elf.SHT_REL {
+			addend := binary.LittleEndian.AppendUint64(nil, uint64(f.elfAddend()+f.bias))
+			copy(f.section.Data[f.offset:], addend[:f.kind.info().size])
 		}
 	}
 	return nil

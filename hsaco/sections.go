@@ -63,6 +63,7 @@ var sectionKinds = [...]sectionKind{
 	{".bss", elf.SHT_NOBITS, writable, 1, false},
 	{"", elf.SHT_PROGBITS, 0, 1, false},
 	{".rela", elf.SHT_RELA, elf.SHF_INFO_LINK, 8, false},
+	{".rel", elf.SHT_REL, elf.SHF_INFO_LINK, 8, false},
 	{".group", elf.SHT_GROUP, 0, 4, false},
 	{".comment", elf.SHT_PROGBITS, elf.SHF_MERGE | elf.SHF_STRINGS, 1, false},
 	{".note.GNU-stack", elf.SHT_PROGBITS, 0, 1, false},
@@ -111,8 +112,18 @@ func isDebug(name string) bool {
 }
 
 func (l *linker) stripped(name string) bool {
-	return l.StripDebug && isDebug(strings.TrimPrefix(name, ".rela"))
+	return l.StripDebug && (isDebug(name) || isDebug(relocated(name)))
 }
+
+// relocated names the section that a relocation section applies to.
+func relocated(name string) string {
+	if target, ok := strings.CutPrefix(name, ".rela"); ok {
+		return target
+	}
+	return strings.TrimPrefix(name, ".rel")
+}
+
+func isRelocations(t elf.SectionType) bool { return t == elf.SHT_RELA || t == elf.SHT_REL }
 
 func (l *linker) readSpecs() error {
 	for i := range l.Sections {
@@ -164,8 +175,9 @@ func (l *linker) addUsualSections() error {
 	}
 	// A group goes when the block that gives it its signature has gone.
 	dropped := map[string]bool{}
+	hasBlocks := func(name string) bool { return l.byName[name] != nil }
 	for _, spec := range l.Sections {
-		if len(spec.Members) > 0 && spec.Info == "" && !slices.ContainsFunc(spec.Members, func(m string) bool { return l.byName[m] != nil }) {
+		if len(spec.Members) > 0 && spec.Info == "" && !slices.ContainsFunc(spec.Members, hasBlocks) {
 			for _, name := range append([]string{spec.Name}, spec.Members...) {
 				dropped[name] = true
 			}
@@ -201,7 +213,11 @@ func (l *linker) relaFor(s *section) *section {
 		return l.section(".rela.dyn")
 	}
 	if s.rela == nil {
-		s.rela = l.section(".rela" + s.key)
+		name := ".rel" + s.key
+		if l.specs[name] == nil {
+			name = ".rela" + s.key
+		}
+		s.rela = l.section(name)
 		s.rela.group = s.group
 	}
 	return s.rela
@@ -246,12 +262,15 @@ func (l *linker) orderSections() error {
 	}
 	for _, s := range l.sections {
 		usual := l.usualHeader(s)
-		s.Type, s.Flags, s.EntrySize = cmp.Or(s.spec.Type, usual.Type), or(s.spec.Flags, usual.Flags), or(s.spec.EntrySize, usual.EntrySize)
-		s.Align = or(s.spec.Align, usual.Align)
+		s.Type, s.Flags = cmp.Or(s.spec.Type, usual.Type), or(s.spec.Flags, usual.Flags)
+		s.Align, s.EntrySize = or(s.spec.Align, usual.Align), or(s.spec.EntrySize, usual.EntrySize)
 		for _, p := range s.pieces {
 			if p.align > max(s.Align, 1) {
 				s.Align = p.align
 			}
+		}
+		if s.holdsBlocks() && !holdsBlocks(&s.Section) || len(s.spec.Refs) > 0 && s.Type != elf.SHT_PROGBITS {
+			return sectionErrorf(s.key, "a section with its name, type and flags cannot hold blocks or references")
 		}
 		if err := l.linkHeader(s); err != nil {
 			return err
@@ -281,7 +300,8 @@ func or[T any](stated *T, otherwise T) T {
 // usualHeader returns the type, flags, alignment and entry size of a section that states none.
 func (l *linker) usualHeader(s *section) elfobj.Section {
 	kind := s.kind()
-	h := elfobj.Section{Type: kind.typ, Flags: kind.flags, Align: kind.align, EntrySize: elfobj.EntrySize(cmp.Or(s.spec.Type, kind.typ))}
+	h := elfobj.Section{Type: kind.typ, Flags: kind.flags, Align: kind.align}
+	h.EntrySize = elfobj.EntrySize(cmp.Or(s.spec.Type, kind.typ))
 	if s.Name == ".note" && l.ABI != HSA {
 		h.Flags = 0
 	}
@@ -303,11 +323,11 @@ func (l *linker) usualHeader(s *section) elfobj.Section {
 // usualLinks names the sections that a header's link and info fields refer to, unless it says otherwise.
 func usualLinks(key string, h *elfobj.Section) (link, info string) {
 	switch h.Type {
-	case elf.SHT_RELA:
+	case elf.SHT_RELA, elf.SHT_REL:
 		if h.Allocated() {
 			return ".dynsym", ""
 		}
-		return ".symtab", strings.TrimPrefix(key, ".rela")
+		return ".symtab", relocated(key)
 	case elf.SHT_GROUP, elfobj.SectionAddrsig:
 		return ".symtab", ""
 	case elf.SHT_HASH, elf.SHT_GNU_HASH:

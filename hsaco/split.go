@@ -76,7 +76,8 @@ func (r *reader) split() error {
 	}
 	for from, to := range descriptors {
 		if !r.claimed[from] || !r.claimed[to] {
-			return unsupported(r.file.Sections[r.symbols[from].Section], "%s overlaps another symbol", spell(r.symbols[from].Name))
+			sym := &r.symbols[from]
+			return unsupported(r.file.Sections[sym.Section], "%s overlaps another symbol", spell(sym.Name))
 		}
 		if s := bySymbol[from]; s.role == kernelRole {
 			s.descriptor = bySymbol[to]
@@ -145,7 +146,8 @@ func (r *reader) spanOf(index int, descriptors map[int]int) *span {
 		at.offset >= section.Size || sym.Size > section.Size-at.offset {
 		return nil
 	}
-	s := &span{Block: &Block{Name: r.names[index]}, section: at.section, start: at.offset, end: at.offset + sym.Size, symbol: index}
+	s := &span{Block: &Block{Name: r.names[index]}, symbol: index}
+	s.section, s.start, s.end = at.section, at.offset, at.offset+sym.Size
 	s.Binding, s.Visibility = Binding(sym.Binding+1), Visibility(sym.Other+1)
 	s.Unsized, s.Untyped = sym.Size == 0, sym.Type == elf.STT_NOTYPE
 	_, paired := descriptors[index]
@@ -219,7 +221,8 @@ func (r *reader) cutCodeEnd(index int, least uint64) uint64 {
 		return s.Size
 	}
 	end := uint64(len(s.Data))
-	for end >= 4 && end-4 >= least && s.Size-end+4 < pad.size+pad.align && binary.LittleEndian.Uint32(s.Data[end-4:]) == pad.word {
+	for end >= 4 && end-4 >= least && s.Size-end+4 < pad.size+pad.align &&
+		binary.LittleEndian.Uint32(s.Data[end-4:]) == pad.word {
 		end -= 4
 	}
 	if container.AlignUp(end, pad.align)+pad.size != s.Size {
@@ -254,23 +257,24 @@ func (s *span) explainGap(section *elfobj.Section, end uint64) bool {
 	if s.Align = min(roles[s.role].align, most); s.role == variableRole {
 		s.Align = most
 	}
+	filled := s.Attributes
 	if section.Type != elf.SHT_NOBITS {
-		var word uint32
-		if isCode(section) {
-			word = wordNop
-		}
-		if !bytes.Equal(section.Data[end:s.start], padCode(make([]byte, end%4), end%4+s.start-end, word)[end%4:]) {
+		gap := section.Data[end:s.start]
+		filled.ZeroFill = isCode(section) && len(gap) >= 4 && isZero(gap)
+		if !bytes.Equal(gap, padCode(make([]byte, end%4), end%4+s.start-end, filled.fillWord(section))[end%4:]) {
 			return false
 		}
 	}
-	for align := s.Align; align <= most; align *= 2 {
-		if container.AlignUp(end, align) == s.start {
-			s.Align = align
+	for ; filled.Align <= most; filled.Align *= 2 {
+		if container.AlignUp(end, filled.Align) == s.start {
+			s.Attributes = filled
 			return true
 		}
 	}
 	return false
 }
+
+func isZero(data []byte) bool { return len(bytes.TrimLeft(data, "\x00")) == 0 }
 
 func (r *reader) addNameless(section int, start, end uint64) {
 	if start >= end {
@@ -300,210 +304,4 @@ func (r *reader) bytesOf(s *span) []byte {
 		return section.Data[s.start:s.end]
 	}
 	return nil
-}
-
-// makeBlocks fills the Object's lists of kernels, functions and variables.
-func (r *reader) makeBlocks() error {
-	var lists [len(roles)][]*span
-	for _, spans := range r.spans {
-		for _, s := range spans {
-			lists[s.role] = append(lists[s.role], s)
-		}
-	}
-	o := r.object
-	kernels := r.makeKernels(lists[kernelRole])
-	o.Functions, o.Variables = make([]Function, len(lists[functionRole])), make([]Variable, len(lists[variableRole]))
-	for i, s := range lists[functionRole] {
-		r.adoptCode(s, &o.Functions[i])
-	}
-	for i, s := range lists[variableRole] {
-		v := &o.Variables[i]
-		v.Block, v.Content = *s.Block, slices.Clone(r.bytesOf(s))
-		if s.variable, s.attributes = v, &v.Attributes; v.Content == nil {
-			v.Size = s.end - s.start
-		}
-		if strings.HasSuffix(v.Name, descriptorSuffix) && !o.Relocatable {
-			v.Pinned = toBePinned // a descriptor whose kernel was not found
-		}
-	}
-	var descriptors []*span
-	for _, k := range kernels {
-		if k.descriptor != nil {
-			descriptors = append(descriptors, k.descriptor)
-		}
-	}
-	r.simplifyAttributes(slices.Concat(descriptors, kernels, lists[functionRole], lists[variableRole]))
-	units, err := o.Units()
-	if err != nil {
-		return err
-	}
-	for i, s := range slices.Concat(kernels, lists[functionRole]) {
-		s.isa = units[i].ISA
-	}
-	r.surveys = surveyUnits(units)
-	return nil
-}
-
-func (r *reader) adoptCode(s *span, f *Function) {
-	f.Block, f.Code.Bytes = *s.Block, slices.Clone(r.bytesOf(s)[s.codeAt:])
-	s.function, s.attributes = f, &f.Attributes
-}
-
-// makeKernels fills the Object's kernels, and returns their spans in that order: the metadata's.
-func (r *reader) makeKernels(spans []*span) []*span {
-	o := r.object
-	listed := r.takeMetadata(spans)
-	slices.SortStableFunc(spans, func(a, b *span) int {
-		return cmp.Compare(uint(listed[a].rank-1), uint(listed[b].rank-1))
-	})
-	o.Kernels = make([]Kernel, len(spans))
-	for i, s := range spans {
-		k := &o.Kernels[i]
-		r.adoptCode(s, &k.Function)
-		k.Metadata, k.Note = listed[s].metadata, listed[s].note
-		if listed[s].rank == 0 && o.ABI == HSA && r.generatesMetadata() {
-			k.Note = -1
-		}
-		if s.codeAt > 0 {
-			k.InlineDescriptor = o.version() != 2
-			k.Descriptor = formOf(o.Target.Processor, true).decode(r.bytesOf(s))
-		} else if d := s.descriptor; d != nil {
-			k.Descriptor = formOf(o.Target.Processor, false).decode(r.bytesOf(d))
-			k.DescriptorAttributes, d.attributes = d.Attributes, &k.DescriptorAttributes
-		}
-	}
-	return spans
-}
-
-// simplifyAttributes clears what is usual, and adds the keys that turn the usual order of the spans into the real one.
-func (r *reader) simplifyAttributes(usual []*span) {
-	position, keys := make(map[*span]int, len(usual)), make(map[*span]int, len(usual))
-	for i, s := range usual {
-		position[s] = i
-	}
-	for _, spans := range r.spans {
-		key := 1
-		for i, s := range spans {
-			if i > 0 && position[s] < position[spans[i-1]] {
-				key++
-			}
-			keys[s] = key
-		}
-	}
-	inherited := map[int]int{}
-	for _, s := range usual {
-		a := s.attributes
-		if keys[s] != cmp.Or(inherited[s.section], 1) {
-			a.Order, inherited[s.section] = keys[s], keys[s]
-		}
-		a.Section = unless(r.keys[s.section], roles[s.role].section)
-		a.Align = unless(a.Align, roles[s.role].align)
-		if s.role == descriptorRole {
-			continue
-		}
-		a.Binding, a.Visibility = unless(a.Binding, Global), unless(a.Visibility, usualVisibility(a.Binding))
-		if s.descriptor != nil {
-			d := s.descriptor.attributes
-			d.Visibility = unless(d.Visibility, cmp.Or(a.Visibility, usualVisibility(d.Binding)))
-			d.Binding = unless(d.Binding, s.Binding)
-		}
-	}
-}
-
-// unless returns v, or the zero value if v is the usual one.
-func unless[T comparable](v, usual T) T {
-	var zero T
-	if v == usual {
-		return zero
-	}
-	return v
-}
-
-// listing is a kernel's entry in the metadata.
-type listing struct {
-	metadata Value
-	note     int
-	rank     int // from 1, through all the notes
-}
-
-func (r *reader) notes() []Note {
-	if i := slices.Index(r.keys, ".note"); i > 0 {
-		return r.spec(i).Notes
-	}
-	return nil
-}
-
-func (r *reader) generatesMetadata() bool {
-	return slices.ContainsFunc(r.notes(), func(n Note) bool { return n.isMetadata() && n.Desc == nil })
-}
-
-// takeMetadata moves the content of the metadata notes to the Object and to the kernels.
-func (r *reader) takeMetadata(kernels []*span) map[*span]listing {
-	o, listed := r.object, map[*span]listing{}
-	bySymbol := map[string]*span{}
-	for _, s := range kernels {
-		bySymbol[s.symbolName()+descriptorSuffix] = s
-	}
-	generated := 0
-	for i := range r.notes() {
-		n := &r.notes()[i]
-		if n.Metadata.Kind != MapKind {
-			n.Unsorted = false
-			continue
-		}
-		if o.ABI == HSA {
-			// Entries that have no kernel stay behind, and all after them with them.
-			entries := n.Metadata.Get(kernelsKey).Items
-			for ; len(entries) > 0; entries = entries[1:] {
-				s := bySymbol[entries[0].Get(".symbol").Text]
-				if s == nil || listed[s].rank != 0 {
-					break
-				}
-				listed[s] = listing{r.simplifyKernelMetadata(entries[0], s, n.Unsorted), generated, len(listed) + 1}
-			}
-			r.simplifyMetadata(n, entries)
-		}
-		if n.Desc = nil; generated == 0 {
-			o.Metadata, n.Metadata = n.Metadata, Value{}
-		}
-		generated++
-	}
-	for _, stage := range palStages(o.Metadata) {
-		if lanes := int(stage.Get(".wavefront_size").Uint()); o.WaveSize == 0 && (lanes == 32 || lanes == 64) {
-			o.WaveSize = lanes
-		}
-	}
-	return listed
-}
-
-// simplifyMetadata removes what the linker adds. In unsorted metadata the keys stay, to hold their places.
-func (r *reader) simplifyMetadata(n *Note, leftOver []Value) {
-	m := &n.Metadata
-	for _, usual := range append(r.object.usualMetadata(), List().As(kernelsKey)) {
-		if usual.Key == kernelsKey && m.Get(kernelsKey).Kind == ListKind {
-			m.Set(kernelsKey, List(leftOver...))
-		}
-		m.blockDefaults(usual.Key)
-		if stated := m.Get(usual.Key); !n.Unsorted && bytes.Equal(stated.appendTo(nil, true), usual.appendTo(nil, true)) {
-			m.Delete(usual.Key)
-		}
-	}
-}
-
-func (r *reader) simplifyKernelMetadata(m Value, s *span, unsorted bool) Value {
-	m.blockDefaults(filledKeys[:]...)
-	if r.object.Target.Processor.Has(isa.AGPRs) {
-		m.blockDefaults(".agpr_count")
-	}
-	for i, args := 0, m.Get(".args").Items; i < len(args); i++ {
-		if args[i].Kind == MapKind {
-			args[i].blockDefaults(".offset")
-		}
-	}
-	if !unsorted {
-		if m.Delete(".symbol"); m.Get(".name").Text == s.symbolName() {
-			m.Delete(".name")
-		}
-	}
-	return m
 }

@@ -168,7 +168,8 @@ func (l *linker) locateSymbol(s *Symbol) (*place, error) {
 
 func (l *linker) addStatedSymbol(s *Symbol, at *place) error {
 	sym := l.addSymbol(elfobj.Symbol{
-		Name: elfobj.Plain(s.Name), Binding: s.Binding, Type: s.Type, Other: s.Other, Section: s.Index, Value: s.Value, Size: s.Size,
+		Name: elfobj.Plain(s.Name), Binding: s.Binding, Type: s.Type, Other: s.Other,
+		Section: s.Index, Value: s.Value, Size: s.Size,
 	}, at)
 	if s.End != "" {
 		end, err := l.lookUp(s.End, nil)
@@ -211,7 +212,8 @@ func (l *linker) addBlockSymbols() {
 			l.addBlockSymbol(descriptor)
 		}
 		for _, r := range p.function.Resources {
-			sym := l.addSymbol(elfobj.Symbol{Name: p.symbolName() + "." + r.Name, Section: elf.SHN_ABS, Value: or(r.Value, 0)}, &place{})
+			entry := elfobj.Symbol{Name: p.symbolName() + "." + r.Name, Section: elf.SHN_ABS, Value: or(r.Value, 0)}
+			sym := l.addSymbol(entry, &place{})
 			if r.Value == nil {
 				sym.kernel, sym.resource = p.kernel, r.Name
 			}

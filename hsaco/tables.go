@@ -20,12 +20,6 @@ type tables struct {
 	entryNames      []uint32
 }
 
-// nameUse is a name in a string table, and the field that points at it.
-type nameUse struct {
-	name string
-	at   *uint32
-}
-
 // sectionNames returns the string table that holds the sections' names, or nil.
 func (l *linker) sectionNames() *section { return cmp.Or(l.byName[".shstrtab"], l.byName[".strtab"]) }
 
@@ -40,39 +34,26 @@ func (l *linker) usualPacking(table *section) elfobj.Packing {
 }
 
 // namesIn lists the names that a string table holds, in their usual order.
-func (l *linker) namesIn(table *section) (uses []nameUse) {
+func (l *linker) namesIn(table *section) (uses elfobj.Uses) {
 	if table == l.sectionNames() {
 		for _, s := range l.sections {
-			uses = append(uses, nameUse{s.Name, &s.NameAt})
+			uses = append(uses, elfobj.Use{Name: s.Name, At: &s.NameAt})
 		}
 	}
 	if symtab := l.byName[".symtab"]; symtab != nil && int(symtab.Link) == table.index {
 		for _, s := range l.symbolOrder() {
-			uses = append(uses, nameUse{s.Name, &s.NameAt})
+			uses = append(uses, elfobj.Use{Name: s.Name, At: &s.NameAt})
 		}
 	}
 	if dynsym := l.byName[".dynsym"]; dynsym != nil && int(dynsym.Link) == table.index {
 		for _, s := range permute(dynsym.spec.Order, l.exportedSymbols()) {
-			uses = append(uses, nameUse{s.Name, &s.dynamicNameAt})
+			uses = append(uses, elfobj.Use{Name: s.Name, At: &s.dynamicNameAt})
 		}
 		for i, e := range l.entries {
-			uses = append(uses, nameUse{e.Name, &l.entryNames[i]})
+			uses = append(uses, elfobj.Use{Name: e.Name, At: &l.entryNames[i]})
 		}
 	}
-	return slices.DeleteFunc(uses, func(u nameUse) bool { return u.name == "" })
-}
-
-func (l *linker) buildStrings(table *section) {
-	uses := permute(table.spec.Order, l.namesIn(table))
-	names := make([]string, len(uses))
-	for i, u := range uses {
-		names[i] = u.name
-	}
-	data, offsets := table.spec.Strings.Build(names, l.usualPacking(table))
-	for i, u := range uses {
-		*u.at = offsets[i]
-	}
-	table.SetData(data)
+	return slices.DeleteFunc(uses, func(u elfobj.Use) bool { return u.Name == "" })
 }
 
 // orderSymbols numbers the symbols in both tables.
@@ -132,13 +113,13 @@ func (l *linker) sizeTables() error {
 func (l *linker) sizeTable(s *section) error {
 	switch s.Type {
 	case elf.SHT_STRTAB:
-		l.buildStrings(s)
+		s.SetData(elfobj.Uses(permute(s.spec.Order, l.namesIn(s))).Build(s.spec.Strings, l.usualPacking(s)))
 	case elf.SHT_SYMTAB:
 		s.Size = uint64(1+len(l.static)) * elfobj.SymbolSize
 	case elf.SHT_DYNSYM:
 		s.Size = uint64(1+len(l.dynamic)) * elfobj.SymbolSize
-	case elf.SHT_RELA:
-		s.Size = uint64(len(s.relocations)) * elfobj.RelaSize
+	case elf.SHT_RELA, elf.SHT_REL:
+		s.Size = uint64(len(s.relocations)) * elfobj.EntrySize(s.Type)
 	case elf.SHT_DYNAMIC:
 		s.Size = uint64(len(l.entries)) * elfobj.DynamicSize
 	case elf.SHT_HASH:
@@ -233,7 +214,7 @@ func (l *linker) fillTables() error {
 				list[i+1].NameAt = sym.dynamicNameAt
 			}
 			s.Data, s.Info = elfobj.EncodeSymbols(list), 1
-		case elf.SHT_RELA:
+		case elf.SHT_RELA, elf.SHT_REL:
 			s.Data = elfobj.EncodeRelocations(s.Type, permute(s.spec.Order, l.usualRelocations(s)))
 		case elf.SHT_DYNAMIC:
 			s.Data = elfobj.EncodeDynamic(l.dynamicEntries())

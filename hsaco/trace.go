@@ -159,7 +159,8 @@ func (t *tracer) reaches(from uint32, register int, match func(*isa.Opcode) bool
 			if access&isa.Read != 0 && !t.followCopy(h.register, end, visit) && match(op) {
 				return true
 			}
-			if h.at = end; access&isa.Write != 0 || op.Flow == isa.End || op.Flow == isa.SetPC || op.Flow == isa.Branch || seen[h] {
+			leaves := op.Flow == isa.End || op.Flow == isa.SetPC || op.Flow == isa.Branch
+			if h.at = end; access&isa.Write != 0 || leaves || seen[h] {
 				break
 			}
 		}

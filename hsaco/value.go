@@ -231,6 +231,9 @@ func readItems(kind Kind, header func([]byte) (uint32, []byte, error), b []byte,
 		return Value{}, nil, fmt.Errorf("values nest more than %d deep", valueDepth)
 	}
 	count, b, err := header(b)
+	if kind == MapKind && err == nil {
+		err = container.MappingKeys.Check(int(count))
+	}
 	v := Value{Kind: kind, Items: make([]Value, 0, min(count, 32))}
 	for i := uint32(0); i < count && err == nil; i++ {
 		var key, item Value

@@ -179,7 +179,8 @@ func (r *removal) apply() error {
 		}
 		if !r.sections.move(&s.Link) {
 			if s.Type != SectionAddrsig {
-				return fmt.Errorf("section '%s' cannot be removed because it is referenced by the section '%s'", linked.Name, s.Name)
+				return fmt.Errorf("section '%s' cannot be removed because it is referenced by the section '%s'",
+					linked.Name, s.Name)
 			}
 			s.Link = 0
 		}
@@ -195,7 +196,46 @@ func (r *removal) apply() error {
 		}
 	}
 	r.new.Names = uint16(r.sections[r.old.Names])
-	return nil
+	r.new.releaseMembers()
+	return r.new.rebuildStrings()
+}
+
+// releaseMembers clears the group flag of sections whose group has gone.
+func (f *File) releaseMembers() {
+	member := map[uint32]bool{}
+	for _, s := range f.Sections {
+		words, _ := s.groupWords()
+		for _, index := range words[min(1, len(words)):] {
+			member[index] = true
+		}
+	}
+	for i, s := range f.Sections {
+		if !member[uint32(i)] {
+			s.Flags &^= elf.SHF_GROUP
+		}
+	}
+}
+
+// rebuildStrings leaves only the names that are in use in the tables of section and symbol names.
+func (f *File) rebuildStrings() error {
+	symtab := cmp.Or(f.SectionOfType(elf.SHT_SYMTAB), &Section{})
+	symbols, err := f.Symbols(symtab)
+	for _, table := range slices.Compact([]*Section{f.Sections[f.Names], f.Link(symtab)}) {
+		var uses Uses
+		for _, s := range f.Sections {
+			if table == f.Sections[f.Names] {
+				uses = append(uses, Use{s.Name, &s.NameAt})
+			}
+		}
+		for i := 0; i < len(symbols) && table == f.Link(symtab); i++ {
+			uses = append(uses, Use{symbols[i].Name, &symbols[i].NameAt})
+		}
+		if table.Type == elf.SHT_STRTAB && !table.Allocated() {
+			table.SetData(uses.Build(Strings{}, TailMerged))
+		}
+	}
+	symtab.SetData(EncodeSymbols(symbols))
+	return err
 }
 
 func (r *removal) moveSymbols(table *Section) error {

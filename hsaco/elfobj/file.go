@@ -126,6 +126,9 @@ func (f *File) FileOrder() []int {
 	return order
 }
 
+// maxPairs bounds the work of matching sections with segments.
+const maxPairs = 1 << 24
+
 // Parse reads a file. The result shares memory with data.
 func Parse(data []byte) (*File, error) {
 	c := container.NewCursor("ELF header", data, 0)
@@ -151,6 +154,8 @@ func Parse(data []byte) (*File, error) {
 		c.Failf("the header tables have entries of %d and %d bytes", f.SegmentSize, sectionSize)
 	case sections == 0 && f.SectionsAt != 0, sections >= uint16(elf.SHN_LORESERVE):
 		c.Failf("extended section numbering is not supported")
+	case int(segments)*int(sections) > maxPairs:
+		c.Failf("%d segments are too many for %d sections", segments, sections)
 	case sections > 0 && f.Names >= sections:
 		c.Failf("the section names are in section %d of %d", f.Names, sections)
 	}

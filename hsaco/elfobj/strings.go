@@ -69,6 +69,34 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 	return w, offsets
 }
 
+// Use is a name in a string table, and the field that points at it.
+type Use struct {
+	Name string
+	At   *uint32
+}
+
+// Uses lists the uses of one table.
+type Uses []Use
+
+// Split returns the names, and the offsets that their fields hold now.
+func (uses Uses) Split() (names []string, offsets []uint32) {
+	names, offsets = make([]string, len(uses)), make([]uint32, len(uses))
+	for i, u := range uses {
+		names[i], offsets[i] = u.Name, *u.At
+	}
+	return names, offsets
+}
+
+// Build returns a table that holds the names, and points their fields into it.
+func (uses Uses) Build(t Strings, usual Packing) []byte {
+	names, _ := uses.Split()
+	data, offsets := t.Build(names, usual)
+	for i, u := range uses {
+		*u.At = offsets[i]
+	}
+	return data
+}
+
 // compareEnds orders strings by their bytes from last to first, descending.
 func compareEnds(a, b string) int {
 	for i, j := len(a)-1, len(b)-1; i >= 0 && j >= 0; i, j = i-1, j-1 {

@@ -65,7 +65,8 @@ func (f *File) Symbols(s *Section) ([]Symbol, error) {
 	names := newStringReader(f.Link(s), len(s.Data)/SymbolSize)
 	symbols, err := records(s, func(c *container.Cursor) Symbol {
 		at, info := c.U32(), c.U8()
-		sym := Symbol{names.at(at), at, elf.ST_BIND(info), elf.ST_TYPE(info), c.U8(), elf.SectionIndex(c.U16()), c.U64(), c.U64()}
+		sym := Symbol{Name: names.at(at), NameAt: at, Binding: elf.ST_BIND(info), Type: elf.ST_TYPE(info)}
+		sym.Other, sym.Section, sym.Value, sym.Size = c.U8(), elf.SectionIndex(c.U16()), c.U64(), c.U64()
 		if sym.InSection() && int(sym.Section) >= len(f.Sections) {
 			c.Failf("a symbol is in section %d of %d", sym.Section, len(f.Sections))
 		}

@@ -37,14 +37,14 @@ func build(m *mapping.Mapper) ([]byte, error) {
 
 func mapBundle(m *mapping.Mapper, b *bundle.Bundle) {
 	mapping.Optional(m, "Align", &b.Align, 0, mapping.Int).Doc("The alignment of each entry. The default is 4096.")
-	mapping.Field(m, "Entries", &b.Entries, mapping.List(mapEntry)).
-		Doc("The host's entry, and a code object for each processor.")
+	mapping.Field(m, "Entries", &b.Entries, mapping.List(mapEntry)).Doc("One member for each target.")
 	mapping.NonEmpty(m, "Trailer", &b.Trailer, mapping.Bytes).Doc("Bytes after the last entry.")
 	mapping.Pointer(m, "Compression", &b.Compression, mapCompression).Doc("Compresses the whole bundle.")
 }
 
 func mapEntry(m *mapping.Mapper, e *bundle.Entry) {
-	mapping.Required(m, "ID", &e.ID, mapping.String).Doc("The offload kind and the target, such as hipv4-amdgcn-amd-amdhsa--gfx1100.")
+	mapping.Required(m, "ID", &e.ID, mapping.String).
+		Doc("The offload kind and the target, such as hipv4-amdgcn-amd-amdhsa--gfx1100.")
 	mapping.NonEmpty(m, "Padding", &e.Padding, mapping.Bytes).Doc("Bytes before the zeros that align the entry.")
 	mapping.NonEmpty(m, "Object", &e.Data, mapping.Binary).Doc("The entry, as a document of its own.")
 }
@@ -54,8 +54,9 @@ var methods = []string{compress.Zlib: "zlib", compress.Zstd: "zstd"}
 func mapCompression(m *mapping.Mapper, c *bundle.Compression) {
 	mapping.Default(m, "Version", &c.Version, 3, mapping.Int).Doc("The header's version: 1, 2 or 3.")
 	mapping.Default(m, "Method", &c.Method, compress.Zstd, mapping.Enum(mapping.Indexed[compress.Method](methods))).
-		Doc("The compressor. The default is zstd.")
-	mapping.NonEmpty(m, "Original", &c.Original, mapping.Bytes).Doc("The compressed bundle, which is used only while nothing is edited.")
+		Doc("The compression format.")
+	mapping.NonEmpty(m, "Original", &c.Original, mapping.Bytes).
+		Doc("The compressed bundle, which is used only while nothing is edited.")
 	mapping.NonEmpty(m, "Trailer", &c.Trailer, mapping.Bytes).Doc("Bytes after the compressed bundle.")
 }
 
@@ -64,7 +65,8 @@ func MapPlaced(m *mapping.Mapper, p *bundle.Placed) {
 	if p.Bundle == nil {
 		p.Bundle = &bundle.Bundle{}
 	}
-	mapping.Optional(m, "Offset", &p.Offset, 0, mapping.Hex).Doc("Where the bundle starts in the section. Host code depends on it.")
+	mapping.Optional(m, "Offset", &p.Offset, 0, mapping.Hex).
+		Doc("Where the bundle starts in the section. Host code depends on it.")
 	mapBundle(m, p.Bundle)
 }
 

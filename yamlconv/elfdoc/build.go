@@ -49,7 +49,9 @@ func errorAt(key mapping.Key, format string, args ...any) error {
 func assemble(d *Document) (*builder, error) {
 	b := &builder{Document: d, file: elfobj.File{Header: d.header.Header}, byName: map[string]int{}}
 	b.tables = [...]symbolTable{{".symtab", ".strtab", d.symbols, nil, nil}, {".dynsym", ".dynstr", d.dynamicSymbols, nil, nil}}
-	for _, step := range [...]func() error{b.listParts, b.numberSections, b.listSymbols, b.buildStrings, b.layOut, b.buildSegments} {
+	for _, step := range [...]func() error{
+		b.listParts, b.numberSections, b.listSymbols, b.buildStrings, b.layOut, b.buildSegments,
+	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -191,8 +193,8 @@ func (b *builder) listSymbols() error {
 }
 
 // namesIn lists the names that a string table holds, and the fields that point at them.
-func (b *builder) namesIn(table string) (names []string, fields []*uint32) {
-	add := func(name string, field *uint32) { names, fields = append(names, name), append(fields, field) }
+func (b *builder) namesIn(table string) (uses elfobj.Uses) {
+	add := func(name string, field *uint32) { uses = append(uses, elfobj.Use{Name: name, At: field}) }
 	if table == b.header.names {
 		for _, p := range b.headers {
 			add(elfobj.Plain(p.name), &p.NameAt)
@@ -213,7 +215,7 @@ func (b *builder) namesIn(table string) (names []string, fields []*uint32) {
 			}
 		}
 	}
-	return names, fields
+	return uses
 }
 
 func (b *builder) buildStrings() error {
@@ -222,12 +224,7 @@ func (b *builder) buildStrings() error {
 	}
 	for _, name := range [...]string{b.header.names, b.tables[0].strings, b.tables[1].strings} {
 		if p := b.part(name); p != nil && p.Data == nil {
-			names, fields := b.namesIn(name)
-			var offsets []uint32
-			p.Data, offsets = p.strings.Build(names, elfobj.TailMerged)
-			for i, field := range fields {
-				*field = offsets[i]
-			}
+			p.Data = b.namesIn(name).Build(p.strings, elfobj.TailMerged)
 		}
 	}
 	return nil
@@ -286,7 +283,8 @@ func (b *builder) fillHeader(p *part) (err error) {
 }
 
 func (b *builder) fillContent(p *part, table []byte) error {
-	generated := p.Data != nil || p.typ == elf.SHT_SYMTAB && b.symbols == nil || p.typ == elf.SHT_DYNSYM && b.dynamicSymbols == nil
+	generated := p.Data != nil ||
+		p.typ == elf.SHT_SYMTAB && b.symbols == nil || p.typ == elf.SHT_DYNSYM && b.dynamicSymbols == nil
 	switch {
 	case len(p.bundles) > 0 && p.size == nil && b.header.Type != elf.ET_REL:
 		return errorAt(p.key, "section %q needs its Size, since nothing in a linked file can move", p.name)

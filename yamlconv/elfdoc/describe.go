@@ -103,7 +103,8 @@ func (d *describer) describeChunks() {
 	others := []chunk{table}
 	others[0].offset = new(f.SectionsAt)
 	for _, fill := range f.Fills {
-		others = append(others, chunk{typ: typeFill, content: fill.Data, offset: new(fill.Offset), size: new(uint64(len(fill.Data)))})
+		size := uint64(len(fill.Data))
+		others = append(others, chunk{typ: typeFill, content: fill.Data, offset: new(fill.Offset), size: &size})
 	}
 	slices.SortStableFunc(others, func(a, b chunk) int { return cmp.Compare(*a.offset, *b.offset) })
 	end := elfobj.HeaderSize + uint64(len(f.Segments))*elfobj.SegmentHeaderSize
@@ -229,7 +230,8 @@ func (d *describer) describeSegments() {
 	for _, h := range d.file.Segments {
 		s := segment{Segment: h, offset: new(h.Offset)}
 		for i := range d.chunks {
-			if c := &d.chunks[i]; c.name != "" && c.overrides[shOffset] == nil && h.Covers(d.sections[c.name]) && d.sections[c.name].Offset >= h.Offset {
+			c := &d.chunks[i]
+			if at := d.sections[c.name]; c.name != "" && c.overrides[shOffset] == nil && h.Covers(at) && at.Offset >= h.Offset {
 				s.first, s.last = cmp.Or(s.first, c.name), c.name
 			}
 		}
@@ -249,7 +251,8 @@ func (d *describer) fit(data []byte) error {
 	for i := range d.segments {
 		s := &d.segments[i]
 		usual := b.file.Segments[i]
-		s.fileSize, s.memSize, s.align = stated(s.FileSize, usual.FileSize), stated(s.MemSize, usual.MemSize), stated(s.Align, usual.Align)
+		s.fileSize, s.memSize = stated(s.FileSize, usual.FileSize), stated(s.MemSize, usual.MemSize)
+		s.align = stated(s.Align, usual.Align)
 	}
 	for _, t := range &b.tables {
 		if p := b.part(t.name); p != nil && t.stated != nil && p.Info == elfobj.CountLocals(t.entries) {
@@ -272,7 +275,7 @@ func (d *describer) fit(data []byte) error {
 
 // fitStrings replaces a string table's content with an arrangement, and states the offsets that this does not give.
 func (d *describer) fitStrings(b *builder, table *part) {
-	names, _ := b.namesIn(table.name)
+	names, _ := b.namesIn(table.name).Split()
 	var want []uint32
 	if table.name == d.header.names {
 		for _, s := range d.file.Sections {
@@ -282,7 +285,7 @@ func (d *describer) fitStrings(b *builder, table *part) {
 	want = append(want, d.offsets[table.name]...)
 	arrangement, _ := elfobj.DescribeStrings(table.content, names, want, elfobj.TailMerged)
 	data, got := arrangement.Build(names, elfobj.TailMerged)
-	if bytes.Equal(data, table.content) {
+	if table.typ == elf.SHT_STRTAB && bytes.Equal(data, table.content) {
 		table.strings, table.hasContent = arrangement, false
 	}
 	differs := func(i int) bool { return table.hasContent || got[i] != want[i] }

@@ -121,13 +121,13 @@ func mapFileHeader(m *mapping.Mapper, h *fileHeader) {
 		data.Failf("only ELFDATA2LSB is supported")
 	}
 	mapping.Optional(m, "OSABI", &h.OSABI, 0, s.osABI).Doc("The operating system or runtime.")
-	mapping.Optional(m, "ABIVersion", &h.ABIVersion, 0, mapping.Hex).Doc("The version of its ABI.")
-	mapping.Default(m, "Type", &h.Type, elf.ET_REL, s.fileType).Doc("The kind of file. The default is ET_REL.")
+	mapping.Optional(m, "ABIVersion", &h.ABIVersion, 0, mapping.Hex).Doc("For HSA, the code object version less 2.")
+	mapping.Default(m, "Type", &h.Type, elf.ET_REL, s.fileType).Doc("The kind of file.")
 	mapping.Optional(m, "Machine", &h.Machine, 0, s.machine).Doc("The architecture.")
-	mapping.If(m, "Flags", h.Flags != 0, h, mapFileFlags).Doc("The machine's own flags.")
-	mapping.Optional(m, "Entry", &h.Entry, 0, mapping.Hex).Doc("The address where a program starts.")
+	mapping.If(m, "Flags", h.Flags != 0, h, mapFileFlags).Doc("For AMDGPU, the processor and its settings.")
+	mapping.Optional(m, "Entry", &h.Entry, 0, mapping.Hex).Doc("The address of the entry point.")
 	mapping.Optional(m, "SectionHeaderStringTable", &h.names, usualNames, mapping.String).
-		Doc("The section that holds the names of sections.")
+		Doc("The section that holds the section names.")
 	mapOverrides(m, headerOverrides[:], h.overrides[:])
 }
 
@@ -140,28 +140,28 @@ func mapOverrides(m *mapping.Mapper, keys []override, values []*uint64) {
 
 func mapSegment(m *mapping.Mapper, p *segment) {
 	p.key = mapping.Required(m, "Type", &p.Type, Spell().SegmentType).Doc("The kind of segment.")
-	mapping.Optional(m, "Flags", &p.Flags, 0, Spell().SegmentFlags).Doc("Whether it can be read, written and run.")
+	mapping.Optional(m, "Flags", &p.Flags, 0, Spell().SegmentFlags).Doc("Its permissions.")
 	mapping.Optional(m, "FirstSec", &p.first, "", mapping.String).Doc("The first section in it.")
 	mapping.Optional(m, "LastSec", &p.last, "", mapping.String).Doc("The last section in it.")
-	mapping.Optional(m, "VAddr", &p.VAddr, 0, mapping.Hex).Doc("Its address in memory.")
+	mapping.Optional(m, "VAddr", &p.VAddr, 0, mapping.Hex).Doc("Its address.")
 	mapping.Optional(m, "PAddr", &p.PAddr, p.VAddr, mapping.Hex).Doc("Its physical address. The default is VAddr.")
-	mapping.Pointer(m, "Align", &p.align, mapping.Hex).Doc("Computed from its sections if absent.")
-	mapping.Pointer(m, "FileSize", &p.fileSize, mapping.Hex).Doc("Computed from its sections if absent.")
-	mapping.Pointer(m, "MemSize", &p.memSize, mapping.Hex).Doc("Computed from its sections if absent.")
-	mapping.Pointer(m, "Offset", &p.offset, mapping.Hex).Doc("Computed from its sections if absent.")
+	mapping.Pointer(m, "Align", &p.align, mapping.Hex).Doc("The default is the largest of its sections.")
+	mapping.Pointer(m, "FileSize", &p.fileSize, mapping.Hex).Doc("Its size in the file, if its sections do not give that.")
+	mapping.Pointer(m, "MemSize", &p.memSize, mapping.Hex).Doc("Its size in memory, if its sections do not give that.")
+	mapping.Pointer(m, "Offset", &p.offset, mapping.Hex).Doc("The default is that of its first section.")
 }
 
 func mapSymbol(m *mapping.Mapper, s *symbol) {
 	s.key = m.Here()
-	mapping.Optional(m, "Name", &s.Name, "", mapping.String).Doc("The symbol's name.")
+	mapping.Optional(m, "Name", &s.Name, "", mapping.String).Doc("A suffix such as (1) tells equal names apart.")
 	mapping.Pointer(m, "StName", &s.nameAt, mapping.Int).Doc("The name's offset, if it is not to be computed.")
 	mapping.Optional(m, "Type", &s.Type, 0, Spell().SymbolType).Doc("What the symbol stands for.")
 	mapping.Optional(m, "Section", &s.section, "", mapping.String).Doc("The section that it is in.")
 	mapping.Optional(m, "Index", &s.Section, 0, Spell().SectionIndex).Doc("A special section index, in place of Section.")
-	mapping.Optional(m, "Binding", &s.Binding, 0, Spell().Binding).Doc("Whether it is local, global or weak.")
-	mapping.Optional(m, "Value", &s.Value, 0, mapping.Hex).Doc("Its address, or its offset in the section.")
+	mapping.Optional(m, "Binding", &s.Binding, 0, Spell().Binding).Doc("The default is STB_LOCAL.")
+	mapping.Optional(m, "Value", &s.Value, 0, mapping.Hex).Doc("Its address, offset or value.")
 	mapping.Optional(m, "Size", &s.Size, 0, mapping.Hex).Doc("Its size in bytes.")
-	mapping.Optional(m, "Other", &s.Other, 0, Spell().SymbolOther).Doc("Its visibility.")
+	mapping.Optional(m, "Other", &s.Other, 0, Spell().SymbolOther).Doc("Its visibility and other flags.")
 }
 
 // MapStrings maps the keys that say how a string table is arranged.

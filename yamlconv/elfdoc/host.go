@@ -32,28 +32,30 @@ type versionDefinition struct {
 
 func mapHostTables(m *mapping.Mapper, c *chunk) {
 	if m.When(numberSize(c.typ) != 0 && c.typ != typeCallGraph) {
-		mapping.NonEmpty(m, "Entries", &c.numbers, mapping.FlowList(mapping.AtMost(1<<(8*numberSize(c.typ))-1, mapping.Int[uint64])))
+		number := mapping.AtMost(1<<(8*numberSize(c.typ))-1, mapping.Int[uint64])
+		mapping.NonEmpty(m, "Entries", &c.numbers, mapping.FlowList(number)).Doc("Its entries.")
 	}
 	if m.When(c.typ == typeCallGraph) {
 		mapping.NonEmpty(m, "Entries", &c.numbers, mapping.List(func(m *mapping.Mapper, weight *uint64) {
-			mapping.Required(m, "Weight", weight, mapping.Int).Doc("How often the call is made.")
-		}))
+			mapping.Required(m, "Weight", weight, mapping.Int).Doc("The call's weight.")
+		})).Doc("Its entries.")
 	}
 	if m.When(c.typ == typeLibraries) {
-		mapping.NonEmpty(m, "Libraries", &c.names, mapping.FlowList(mapping.String[string])).Doc("The libraries to link with.")
+		mapping.NonEmpty(m, "Libraries", &c.names, mapping.FlowList(mapping.String[string])).
+			Doc("The libraries to link with.")
 	}
 	if m.When(c.typ == elf.SHT_PROGBITS && elfobj.Plain(c.name) == ".stack_sizes") {
 		mapping.NonEmpty(m, "Entries", &c.stackSizes, mapping.List(func(m *mapping.Mapper, s *stackSize) {
 			mapping.Optional(m, "Address", &s.address, 0, mapping.Hex).Doc("The function's address.")
-			mapping.Required(m, "Size", &s.size, mapping.Hex).Doc("The size of its stack frame.")
-		}))
+			mapping.Required(m, "Size", &s.size, mapping.Hex).Doc("The function's stack size.")
+		})).Doc("Its entries.")
 	}
 	if m.When(c.typ == elf.SHT_GNU_VERNEED) {
 		mapping.NonEmpty(m, "Dependencies", &c.needs, mapping.List(mapVersionNeed)).
-			Doc("The libraries whose versioned symbols are used.")
+			Doc("The versions needed from each library.")
 	}
 	if m.When(c.typ == elf.SHT_GNU_VERDEF) {
-		mapping.NonEmpty(m, "Entries", &c.definitions, mapping.List(mapVersionDefinition))
+		mapping.NonEmpty(m, "Entries", &c.definitions, mapping.List(mapVersionDefinition)).Doc("Its entries.")
 	}
 }
 
@@ -69,23 +71,22 @@ func numberSize(t elf.SectionType) uint64 {
 }
 
 func mapVersionNeed(m *mapping.Mapper, n *versionNeed) {
-	mapping.Default(m, "Version", &n.version, 1, mapping.Int).Doc("The version of this record's format.")
-	mapping.Required(m, "File", &n.file, mapping.String).Doc("The library's name.")
+	mapping.Default(m, "Version", &n.version, 1, mapping.Int).Doc("The record's version.")
+	mapping.Required(m, "File", &n.file, mapping.String).Doc("The library.")
 	mapping.Field(m, "Entries", &n.entries, mapping.List(func(m *mapping.Mapper, v *neededVersion) {
 		mapping.Required(m, "Name", &v.name, mapping.String).Doc("The version's name.")
-		mapping.Field(m, "Hash", &v.hash, mapping.Int).Doc("The hash of the version's name.")
+		mapping.Field(m, "Hash", &v.hash, mapping.Int).Doc("The hash of the name.")
 		mapping.Field(m, "Flags", &v.flags, mapping.Int).Doc("The version's flags.")
-		mapping.Field(m, "Other", &v.other, mapping.Int).Doc("The number that symbols know the version by.")
-	})).Doc("The versions that are needed of it.")
+		mapping.Field(m, "Other", &v.other, mapping.Int).Doc("The version's index.")
+	})).Doc("The versions needed from it.")
 }
 
 func mapVersionDefinition(m *mapping.Mapper, d *versionDefinition) {
-	mapping.Optional(m, "Version", &d.version, 1, mapping.Int).Doc("The version of this record's format.")
+	mapping.Optional(m, "Version", &d.version, 1, mapping.Int).Doc("The record's version.")
 	mapping.Optional(m, "Flags", &d.flags, 0, mapping.Int).Doc("The version's flags.")
-	mapping.Optional(m, "VersionNdx", &d.index, 0, mapping.Int).Doc("The number that symbols know the version by.")
-	mapping.Optional(m, "Hash", &d.hash, 0, mapping.Int).Doc("The hash of the version's name.")
-	mapping.Required(m, "Names", &d.names, mapping.List(mapping.String[string])).
-		Doc("The version's name, and then those of its parents.")
+	mapping.Optional(m, "VersionNdx", &d.index, 0, mapping.Int).Doc("The version's index.")
+	mapping.Optional(m, "Hash", &d.hash, 0, mapping.Int).Doc("The hash of its name.")
+	mapping.Required(m, "Names", &d.names, mapping.List(mapping.String[string])).Doc("Its name, then those of its parents.")
 }
 
 // versionNames lists the strings that a chunk needs in .dynstr, in the order in which hostTable takes them.
@@ -174,8 +175,8 @@ func mapDWARF(m *mapping.Mapper, d *dwarf) {
 	section := func(key string, item func(m *mapping.Mapper, w *container.Writer)) {
 		var w container.Writer
 		var items []struct{}
-		if mapping.Field(m, key, &items, mapping.List(func(m *mapping.Mapper, _ *struct{}) { item(m, &w) })).
-			Doc("The records of this table.").Present {
+		list := mapping.List(func(m *mapping.Mapper, _ *struct{}) { item(m, &w) })
+		if mapping.Field(m, key, &items, list).Doc("The section's strings or tables.").Present {
 			d.sections = append(d.sections, elfobj.Section{Name: "." + key, Data: w})
 		}
 	}
@@ -187,7 +188,8 @@ func mapDWARF(m *mapping.Mapper, d *dwarf) {
 	section("debug_aranges", mapAddressRanges)
 	section("debug_ranges", func(m *mapping.Mapper, w *container.Writer) {
 		offset := uint32(len(*w))
-		if key := mapping.Field(m, "Offset", &offset, mapping.Hex).Doc("Where the list starts in the section."); m.Reading() && (int(offset) < len(*w) || container.FileSize.Check(int(offset)) != nil) {
+		key := mapping.Field(m, "Offset", &offset, mapping.Hex).Doc("Where the list starts in the section.")
+		if int(offset) < len(*w) || container.FileSize.Check(int(offset)) != nil {
 			key.Failf("the list cannot start at 0x%X", offset)
 			return
 		}
@@ -207,7 +209,7 @@ func mapDWARF(m *mapping.Mapper, d *dwarf) {
 func mapAddressRanges(m *mapping.Mapper, w *container.Writer) {
 	mapUnit(m, w, 2, func() {
 		var unit uint32
-		mapping.Field(m, "CuOffset", &unit, mapping.Hex).Doc("Where its unit is in .debug_info.")
+		mapping.Field(m, "CuOffset", &unit, mapping.Hex).Doc("The offset of the unit in .debug_info.")
 		w.U32(unit)
 		w.Bytes([]byte{mapAddressSize(m, "AddressSize"), 0})
 		w.Fill(4, 0) // the pairs are aligned to their size
@@ -219,11 +221,11 @@ func mapAddressRanges(m *mapping.Mapper, w *container.Writer) {
 // mapUnit writes the length and the version that come before a table.
 func mapUnit(m *mapping.Mapper, w *container.Writer, version uint16, table func()) {
 	at := w.Reserve32()
-	mapping.Field(m, "Version", &version, mapping.Int).Doc("The version of this record's format.")
+	mapping.Field(m, "Version", &version, mapping.Int).Doc("The table's version.")
 	w.U16(version)
 	table()
 	length := uint32(len(*w) - at - 4)
-	mapping.Field(m, "Length", &length, mapping.Hex).Doc("Computed if absent.")
+	mapping.Field(m, "Length", &length, mapping.Hex).Doc("Its length, if that is not to be computed.")
 	w.Patch32(at, length)
 }
 
@@ -241,8 +243,8 @@ func mapAddresses(m *mapping.Mapper, w *container.Writer, key string, fields ...
 	mapping.Field(m, key, &items, mapping.List(func(m *mapping.Mapper, _ *struct{}) {
 		for _, field := range fields {
 			var address uint64
-			mapping.Field(m, field, &address, mapping.Hex).Doc("An address, or the length of a range.")
+			mapping.Field(m, field, &address, mapping.Hex).Doc("An address or a length.")
 			w.U64(address)
 		}
-	})).Doc("The records of this table.")
+	})).Doc("The table's entries.")
 }

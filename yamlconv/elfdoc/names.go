@@ -71,7 +71,7 @@ var spellings = sync.OnceValue(func() *Spellings {
 		SectionFlags: mapping.FlagList(standard([]mapping.Name[elf.SectionFlag]{
 			{Value: elf.SHF_WRITE, Name: "SHF_WRITE"}, {Value: elf.SHF_ALLOC, Name: "SHF_ALLOC"},
 			{Value: 0x80000000, Name: "SHF_EXCLUDE"}, {Value: 0x200000, Name: "SHF_GNU_RETAIN"},
-			{Value: 0x10000000, Name: "SHF_X86_64_LARGE"},
+			{Value: 0x10000000, Name: "SHF_X86_64_LARGE"}, {Value: 0x20000000, Name: "SHF_AARCH64_PURECODE"},
 		}, span{4, 0x800})),
 		SectionIndex: hexEnum(mapping.Table([]mapping.Name[elf.SectionIndex]{
 			{Value: elf.SHN_UNDEF, Name: "SHN_UNDEF"}, {Value: elf.SHN_ABS, Name: "SHN_ABS"},
@@ -83,7 +83,9 @@ var spellings = sync.OnceValue(func() *Spellings {
 		SymbolType: mapping.AtMost(15, hexEnum(standard([]mapping.Name[elf.SymType]{
 			{Value: 10, Name: "STT_GNU_IFUNC"}, {Value: 10, Name: "STT_AMDGPU_HSA_KERNEL"},
 		}, span{0, 6}))),
-		Binding: mapping.AtMost(15, hexEnum(standard([]mapping.Name[elf.SymBind]{{Value: 10, Name: "STB_GNU_UNIQUE"}}, span{0, 2}))),
+		Binding: mapping.AtMost(15, hexEnum(standard([]mapping.Name[elf.SymBind]{
+			{Value: 10, Name: "STB_GNU_UNIQUE"},
+		}, span{0, 2}))),
 		SymbolOther: mapping.FlagList(mapping.Table([]mapping.Name[uint8]{
 			{Value: 3, Name: "STV_PROTECTED"}, {Value: 2, Name: "STV_HIDDEN"}, {Value: 1, Name: "STV_INTERNAL"},
 			{Value: 0, Name: "STV_DEFAULT"}, {Value: 0x80, Name: "STO_AARCH64_VARIANT_PCS"},
@@ -211,15 +213,17 @@ func flagFields(h *fileHeader) (list []flagField) {
 		list = append(list, flagField{"EF_AMDGPU_MACH_AMDGCN_" + name, uint32(p.Mach), 0xff})
 	}
 	if h.ABIVersion < sinceV4 {
-		return append(list, flagField{"EF_AMDGPU_FEATURE_XNACK_V3", 0x100, 0x100}, flagField{"EF_AMDGPU_FEATURE_SRAMECC_V3", 0x200, 0x200})
+		return append(list, flagField{"EF_AMDGPU_FEATURE_XNACK_V3", 0x100, 0x100},
+			flagField{"EF_AMDGPU_FEATURE_SRAMECC_V3", 0x200, 0x200})
 	}
 	for v := uint32(1); v < 16; v++ {
-		list = append(list, flagField{"EF_AMDGPU_GENERIC_VERSION_V" + strconv.Itoa(int(v)), v << genericShift, 0xff << genericShift})
+		name := "EF_AMDGPU_GENERIC_VERSION_V" + strconv.Itoa(int(v))
+		list = append(list, flagField{name, v << genericShift, 0xff << genericShift})
 	}
 	for i, feature := range [...]string{"XNACK", "SRAMECC"} {
 		for v, setting := range [...]string{"UNSUPPORTED", "ANY", "OFF", "ON"} {
-			shift := 8 + 2*i
-			list = append(list, flagField{"EF_AMDGPU_FEATURE_" + feature + "_" + setting + "_V4", uint32(v) << shift, 3 << shift})
+			name, shift := "EF_AMDGPU_FEATURE_"+feature+"_"+setting+"_V4", 8+2*i
+			list = append(list, flagField{name, uint32(v) << shift, 3 << shift})
 		}
 	}
 	return list

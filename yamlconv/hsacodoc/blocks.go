@@ -13,7 +13,8 @@ import (
 var (
 	bindings     = []string{hsaco.Local: "STB_LOCAL", hsaco.Global: "STB_GLOBAL", hsaco.Weak: "STB_WEAK"}
 	visibilities = []string{
-		hsaco.Default: "STV_DEFAULT", hsaco.Internal: "STV_INTERNAL", hsaco.Hidden: "STV_HIDDEN", hsaco.Protected: "STV_PROTECTED",
+		hsaco.Default: "STV_DEFAULT", hsaco.Internal: "STV_INTERNAL",
+		hsaco.Hidden: "STV_HIDDEN", hsaco.Protected: "STV_PROTECTED",
 	}
 )
 
@@ -27,10 +28,13 @@ func named[T mapping.Integer](names []string) mapping.Func[T] {
 }
 
 func mapAttributes(m *mapping.Mapper, a *hsaco.Attributes) {
-	mapping.Optional(m, "Section", &a.Section, "", mapping.String).Doc("The default is .text for code and .rodata for data.")
+	mapping.Optional(m, "Section", &a.Section, "", mapping.String).
+		Doc("The default is .text for code and .rodata for data.")
 	mapping.Optional(m, "Align", &a.Align, 0, mapping.Int).
 		Doc("The default is 256 for a kernel, 4 for a function, 64 for a descriptor and 8 for a variable.")
-	mapping.Optional(m, "Order", &a.Order, 0, mapping.Int).Doc("Sorts the blocks of a section. The default is that of the block before.")
+	mapping.Optional(m, "ZeroFill", &a.ZeroFill, false, mapping.Bool).Doc("Aligns code with zeros, and not with s_nop.")
+	mapping.Optional(m, "Order", &a.Order, 0, mapping.Int).
+		Doc("Sorts the blocks of a section. The default is that of the block before.")
 	mapping.Optional(m, "Binding", &a.Binding, 0, named[hsaco.Binding](bindings)).Doc("The default is STB_GLOBAL.")
 	mapping.Optional(m, "Visibility", &a.Visibility, 0, named[hsaco.Visibility](visibilities)).
 		Doc("The default is STV_PROTECTED, or STV_DEFAULT for a local symbol.")
@@ -50,10 +54,11 @@ func (d *document) mapKernel(m *mapping.Mapper, k *hsaco.Kernel) {
 		Doc("Under PAL and Mesa, the hardware stage whose registers are to be generated.")
 	mapping.NonEmpty(m, "Registers", &k.Registers, mapping.List(mapping.Flow(func(m *mapping.Mapper, r *hsaco.Register) {
 		mapping.Required(m, "Address", &r.Address, mapping.Hex).Doc("The register's byte address.")
-		mapping.Field(m, "Value", &r.Value, mapping.Hex).Doc("What it is set to.")
+		mapping.Field(m, "Value", &r.Value, mapping.Hex).Doc("What is loaded into it.")
 	}))).Doc("More of the stage's registers, by byte address.")
 	mapping.Optional(m, "Note", &k.Note, 0, mapping.Int).Doc("Which metadata note lists the kernel, from 0; -1 is none.")
-	mapMetadata(m, &k.Metadata).Doc("The kernel's entry in amdhsa.kernels. A required key is computed if left out, and dropped if null.")
+	mapMetadata(m, &k.Metadata).
+		Doc("The kernel's entry in amdhsa.kernels. A required key is computed if left out, and dropped if null.")
 	mapping.Optional(m, "InlineDescriptor", &k.InlineDescriptor, false, mapping.Bool).
 		Doc("Puts an amd_kernel_code_t before the code, as version 2 always does.")
 	mapping.If(m, "Descriptor", len(k.Descriptor) > 0, &k.Descriptor, mapDescriptor).
@@ -72,7 +77,8 @@ func (d *document) mapCode(m *mapping.Mapper, f *hsaco.Function) {
 	b := d.nextBlock(m)
 	mapping.NonEmpty(m, "Resources", &f.Resources, mapping.FlowList(mapping.Parsed(formatResource, parseResource))).
 		Doc("Absolute symbols such as NAME.num_vgpr, as num_vgpr to follow the metadata or as uses_vcc=1.")
-	b.codeKey = mapping.Field(m, "Code", &b.code, mapping.Text).Doc("The instructions, as llvm-objdump prints them, with labels.")
+	b.codeKey = mapping.Field(m, "Code", &b.code, mapping.Text).
+		Doc("The instructions, as llvm-objdump prints them, with labels.")
 }
 
 func formatResource(r hsaco.Resource) string {
@@ -98,21 +104,22 @@ func (d *document) mapVariable(m *mapping.Mapper, v *hsaco.Variable) {
 	d.nextBlock(m)
 	mapBlock(m, &v.Block)
 	mapPinned(m, &v.Pinned)
-	mapping.NonEmpty(m, "Content", &v.Content, mapping.Bytes).Doc("The variable's bytes.")
+	mapping.NonEmpty(m, "Content", &v.Content, mapping.Bytes).Doc("Its bytes.")
 	mapping.Optional(m, "Size", &v.Size, 0, mapping.Int).Doc("Extends the content with zeros.")
 	mapRefs(m, &v.Refs)
 }
 
 func mapPinned(m *mapping.Mapper, f *hsaco.Fingerprint) {
-	mapping.Optional(m, "Pinned", f, 0, mapping.Hex).Doc("The layout that the addresses in this content are for. Build refuses any other.")
+	mapping.Optional(m, "Pinned", f, 0, mapping.Hex).
+		Doc("The layout that the addresses in this content are for. Build refuses any other.")
 }
 
 func mapRefs(m *mapping.Mapper, refs *[]hsaco.Ref) {
 	mapping.NonEmpty(m, "Relocations", refs, mapping.List(mapping.Flow(func(m *mapping.Mapper, r *hsaco.Ref) {
-		mapping.Field(m, "Offset", &r.Offset, mapping.Hex).Doc("Where the field is in the content.")
-		mapping.Required(m, "Symbol", &r.Symbol, mapping.String).Doc("The block, label, symbol or section that it points at.")
-		mapping.Default(m, "Type", &r.Type, hsaco.Abs64, mapping.Enum(hsaco.RefTypes)).
-			Doc("The relocation. The default is R_AMDGPU_ABS64.")
+		mapping.Field(m, "Offset", &r.Offset, mapping.Hex).Doc("The field to fill.")
+		mapping.Required(m, "Symbol", &r.Symbol, mapping.String).
+			Doc("The block, label, symbol or section that it points at.")
+		mapping.Default(m, "Type", &r.Type, hsaco.Abs64, mapping.Enum(hsaco.RefTypes)).Doc("The kind of field.")
 		mapping.Optional(m, "Addend", &r.Addend, 0, mapping.Int).Doc("What is added to the address.")
 	}))).Doc("The fields of the content that hold addresses.")
 }

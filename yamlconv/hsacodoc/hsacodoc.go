@@ -3,6 +3,7 @@ package hsacodoc
 
 import (
 	"errors"
+	"sync/atomic"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -99,14 +100,7 @@ func build(m *mapping.Mapper) (data []byte, err error) {
 	if err := m.Done(); err != nil {
 		return nil, err
 	}
-	units, err := d.Units()
-	if err == nil {
-		err = hsaco.EachUnit(units, func(i int, u hsaco.Unit) (err error) {
-			u.Code, err = hsaco.Assemble(u.ISA, d.blocks[i].code)
-			return err
-		})
-	}
-	if err == nil {
+	if err = d.assemble(); err == nil {
 		data, err = d.Link(func(warning error) {
 			if b, ok := d.blockOf(warning); ok {
 				b.key.Warnf("%v", warning)
@@ -114,6 +108,23 @@ func build(m *mapping.Mapper) (data []byte, err error) {
 		})
 	}
 	return data, d.locate(err)
+}
+
+func (d *document) assemble() error {
+	units, err := d.Units()
+	if err != nil {
+		return err
+	}
+	// A short text can ask for much padding, so the total is checked on the way.
+	var total atomic.Int64
+	return hsaco.EachUnit(units, func(i int, u hsaco.Unit) error {
+		err := container.FileSize.Check(int(total.Load()))
+		if err == nil {
+			u.Code, err = hsaco.Assemble(u.ISA, d.blocks[i].code)
+			total.Add(int64(len(u.Code.Bytes)))
+		}
+		return err
+	})
 }
 
 // blockOf finds the block that an error is about.
@@ -161,19 +172,25 @@ func mapDocument(m *mapping.Mapper, d *document) {
 	abis := mapping.Stringers(hsaco.HSA, hsaco.PAL, hsaco.Mesa, hsaco.NoABI)
 	mapping.Optional(m, "ABI", &o.ABI, hsaco.HSA, mapping.Enum(abis)).Doc("The runtime. The default is amdhsa.")
 	if m.When(o.ABI == hsaco.HSA) {
-		mapping.Default(m, "Version", &o.Version, hsaco.DefaultVersion, mapping.Int).Doc("The code object version, from 2 to 6.")
+		mapping.Default(m, "Version", &o.Version, hsaco.DefaultVersion, mapping.Int).
+			Doc("The code object version, from 2 to 6.")
 	}
-	mapping.Optional(m, "Relocatable", &o.Relocatable, false, mapping.Bool).Doc("Whether this is an object file, yet to be linked.")
-	mapping.Optional(m, "WaveSize", &o.WaveSize, 0, mapping.Int).Doc("The lane count of functions, and of kernels that state none.")
+	mapping.Optional(m, "Relocatable", &o.Relocatable, false, mapping.Bool).
+		Doc("Whether this is an object file, yet to be linked.")
+	mapping.Optional(m, "WaveSize", &o.WaveSize, 0, mapping.Int).
+		Doc("The lane count of functions, and of kernels that state none.")
 	mapping.Optional(m, "AllowInvalid", &o.AllowInvalid, false, mapping.Bool).
 		Doc("Turns off the checks of the code against its descriptor and metadata.")
-	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).Doc("Leaves out the debug information, so that code can move.")
+	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).
+		Doc("Leaves out the debug information, so that code can move.")
 	mapping.NonEmpty(m, "Kernels", &o.Kernels, mapping.List(d.mapKernel)).Doc("The entry points.")
 	mapping.NonEmpty(m, "Functions", &o.Functions, mapping.List(d.mapFunction)).Doc("The code that is not a kernel.")
-	mapping.NonEmpty(m, "Variables", &o.Variables, mapping.List(d.mapVariable)).Doc("The data, apart from kernel descriptors.")
+	mapping.NonEmpty(m, "Variables", &o.Variables, mapping.List(d.mapVariable)).
+		Doc("The data, apart from kernel descriptors.")
 	mapMetadata(m, &o.Metadata).Doc("The metadata note, apart from the kernels' entries.")
 	mapping.NonEmpty(m, "Symbols", &o.Symbols, mapping.List(mapping.Flow(mapSymbol))).
 		Doc("The symbols that are not a block, a label or a resource.")
-	mapping.NonEmpty(m, "Sections", &o.Sections, mapping.List(d.mapSection)).Doc("The sections that differ from the usual, in order.")
+	mapping.NonEmpty(m, "Sections", &o.Sections, mapping.List(d.mapSection)).
+		Doc("The sections that differ from the usual, in order.")
 	mapLayout(m, &o.Layout)
 }

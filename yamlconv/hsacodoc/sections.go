@@ -12,15 +12,16 @@ import (
 
 func mapSymbol(m *mapping.Mapper, s *hsaco.Symbol) {
 	spell := elfdoc.Spell()
-	mapping.Optional(m, "Name", &s.Name, "", mapping.String).Doc("The symbol's name.")
+	mapping.Optional(m, "Name", &s.Name, "", mapping.String).Doc("A suffix such as (1) tells equal names apart.")
 	mapping.Optional(m, "Type", &s.Type, 0, spell.SymbolType).Doc("What the symbol stands for.")
-	mapping.Optional(m, "Binding", &s.Binding, 0, spell.Binding).Doc("Whether it is local, global or weak.")
-	mapping.Optional(m, "Other", &s.Other, 0, spell.SymbolOther).Doc("Its visibility.")
+	mapping.Optional(m, "Binding", &s.Binding, 0, spell.Binding).Doc("The default is STB_LOCAL.")
+	mapping.Optional(m, "Other", &s.Other, 0, spell.SymbolOther).Doc("Its visibility and other flags.")
 	mapping.Optional(m, "At", &s.At, "", mapping.String).Doc("The block, label or section that Value counts from.")
-	mapping.Optional(m, "Index", &s.Index, 0, spell.SectionIndex).Doc("For a symbol that is in no section. The default is undefined.")
-	mapping.Optional(m, "Value", &s.Value, 0, mapping.Hex).Doc("Its offset from At, or else its value.")
+	mapping.Optional(m, "Index", &s.Index, 0, spell.SectionIndex).
+		Doc("For a symbol that is in no section. The default is undefined.")
+	mapping.Optional(m, "Value", &s.Value, 0, mapping.Hex).Doc("Its address, offset or value.")
 	mapping.Optional(m, "End", &s.End, "", mapping.String).Doc("The label at which the symbol ends, in place of Size.")
-	mapping.Optional(m, "Size", &s.Size, 0, mapping.Hex).Doc("Its size in bytes, if it has no End.")
+	mapping.Optional(m, "Size", &s.Size, 0, mapping.Hex).Doc("Its size in bytes.")
 }
 
 func mapNames(m *mapping.Mapper, key string, names *[]string) mapping.Key {
@@ -37,31 +38,34 @@ func (d *document) mapSection(m *mapping.Mapper, s *hsaco.Section) {
 	if m.Reading() {
 		d.sectionKeys[s.Name] = m.Here()
 	}
-	mapping.Optional(m, "Type", &s.Type, 0, spell.SectionType).Doc("The default follows from the name.")
-	mapping.Pointer(m, "Flags", &s.Flags, spell.SectionFlags).Doc("The default follows from the name.")
-	mapping.Pointer(m, "AddressAlign", &s.Align, mapping.Hex).Doc("The alignment. The default follows from the name.")
-	mapping.Pointer(m, "EntSize", &s.EntrySize, mapping.Hex).Doc("The size of each entry. The default follows from the name.")
-	mapping.Optional(m, "Link", &s.Link, "", mapping.String).Doc("A section's name or a number, for sh_link.")
-	mapping.Optional(m, "Info", &s.Info, "", mapping.String).Doc("A section's name or a number, for sh_info.")
+	mapping.Optional(m, "Type", &s.Type, 0, spell.SectionType).Doc("The kind of section.")
+	mapping.Pointer(m, "Flags", &s.Flags, spell.SectionFlags).Doc("Its permissions and other flags.")
+	mapping.Pointer(m, "AddressAlign", &s.Align, mapping.Hex).Doc("Its alignment.")
+	mapping.Pointer(m, "EntSize", &s.EntrySize, mapping.Hex).Doc("The size of its entries.")
+	mapping.Optional(m, "Link", &s.Link, "", mapping.String).Doc("The section that it refers to.")
+	mapping.Optional(m, "Info", &s.Info, "", mapping.String).Doc("The section, symbol or number in its info field.")
 	mapping.Optional(m, "NewPage", &s.NewPage, false, mapping.Bool).Doc("Starts the section on a page boundary.")
 	mapping.Optional(m, "Gap", &s.Gap, 0, mapping.Hex).Doc("Leaves this many bytes before the section.")
 	mapping.Optional(m, "NoCodeEnd", &s.NoCodeEnd, false, mapping.Bool).Doc("Leaves out the padding at the end of .text.")
 	mapPinned(m, &s.Pinned)
 	mapContent(m, s)
 	mapRefs(m, &s.Refs)
-	mapping.NonEmpty(m, "Notes", &s.Notes, mapping.List(mapNote)).Doc("The notes, in order.")
+	mapping.NonEmpty(m, "Notes", &s.Notes, mapping.List(mapNote)).
+		Doc("Its notes. Those of .note follow from the ABI if left out.")
 	mapping.NonEmpty(m, "Entries", &s.Entries, mapping.List(mapping.Flow(func(m *mapping.Mapper, e *hsaco.DynamicEntry) {
 		mapping.Required(m, "Tag", &e.Tag, spell.DynamicTag).Doc("The kind of entry.")
-		mapping.Pointer(m, "Value", &e.Value, mapping.Hex).Doc("Computed if absent.")
-		mapping.Optional(m, "Name", &e.Name, "", mapping.String).Doc("The string that the entry points at.")
+		mapping.Pointer(m, "Value", &e.Value, mapping.Hex).Doc("Its value, if that is not to be computed.")
+		mapping.Optional(m, "Name", &e.Name, "", mapping.String).Doc("The string that it points at.")
 	}))).Doc("The dynamic section's entries. Those that describe other sections are added and computed.")
 	mapNames(m, "Members", &s.Members).Doc("The sections of a COMDAT group.")
 	mapNames(m, "Symbols", &s.Significant).Doc("The symbols whose addresses are significant.")
 	elfdoc.MapStrings(m, &s.Strings)
-	mapPermutation(m, "Order", &s.Order).Doc("The usual place of each symbol, relocation or string. It is ignored once it no longer fits.")
+	mapPermutation(m, "Order", &s.Order).
+		Doc("The usual place of each symbol, relocation or string. It is ignored once it no longer fits.")
 	mapping.Optional(m, "NBuckets", &s.Hash.Buckets, 0, mapping.Int).Doc("The number of buckets of a hash table.")
-	mapping.Optional(m, "MaskWords", &s.Hash.BloomWords, 0, mapping.Int).Doc("The size of its Bloom filter, in words.")
-	mapping.Optional(m, "Shift2", &s.Hash.Shift, 0, mapping.Int).Doc("The shift of that filter's second hash.")
+	mapping.Optional(m, "MaskWords", &s.Hash.BloomWords, 0, mapping.Int).
+		Doc("The number of words in a GNU hash table's filter.")
+	mapping.Optional(m, "Shift2", &s.Hash.Shift, 0, mapping.Int).Doc("The shift of a GNU hash table's filter.")
 }
 
 // mapContent writes a section of strings as a list of them, and any other in hex.
@@ -71,8 +75,9 @@ func mapContent(m *mapping.Mapper, s *hsaco.Section) {
 	if ended && (s.Name == ".comment" || strings.HasSuffix(s.Name, "_str")) && utf8.Valid(text) {
 		list = strings.Split(string(text), "\x00")
 	}
-	mapping.If(m, "Content", len(s.Content) > 0 && list == nil, &s.Content, mapping.Bytes).Doc("The section's bytes.")
-	mapping.NonEmpty(m, "CStrings", &list, mapping.List(mapping.String[string])).Doc("More content: strings, each with a zero byte after it.")
+	mapping.If(m, "Content", len(s.Content) > 0 && list == nil, &s.Content, mapping.Bytes).Doc("Its bytes.")
+	mapping.NonEmpty(m, "CStrings", &list, mapping.List(mapping.String[string])).
+		Doc("More content: strings, each with a zero byte after it.")
 	if m.Reading() {
 		for _, item := range list {
 			s.Content = append(append(s.Content, item...), 0)
@@ -81,8 +86,8 @@ func mapContent(m *mapping.Mapper, s *hsaco.Section) {
 }
 
 func mapNote(m *mapping.Mapper, n *hsaco.Note) {
-	mapping.Optional(m, "Name", &n.Name, "", mapping.String).Doc("The note's owner, such as AMDGPU.")
-	mapping.Required(m, "Type", &n.Type, elfdoc.NoteType(n.Name)).Doc("What the note holds.")
+	mapping.Optional(m, "Name", &n.Name, "", mapping.String).Doc("The note's owner.")
+	mapping.Required(m, "Type", &n.Type, elfdoc.NoteType(n.Name)).Doc("The kind of note.")
 	text := string(n.Desc)
 	asText := n.Desc != nil && n.IsText() && utf8.ValidString(text)
 	desc := mapping.If(m, "Desc", n.Desc != nil && !asText, &n.Desc, mapping.Bytes).
@@ -97,16 +102,19 @@ func mapNote(m *mapping.Mapper, n *hsaco.Note) {
 
 func mapLayout(m *mapping.Mapper, l *hsaco.Layout) {
 	mapNames(m, "Omit", &l.Omit).Doc("The usual sections that the file goes without, and _DYNAMIC for that symbol.")
-	mapPermutation(m, "FileOrder", &l.FileOrder).Doc("The usual place of each section's bytes. It is ignored once it no longer fits.")
+	mapPermutation(m, "FileOrder", &l.FileOrder).
+		Doc("The usual place of each section's bytes. It is ignored once it no longer fits.")
 	mapping.NonEmpty(m, "ProgramHeaders", &l.Segments, mapping.List(mapping.Flow(func(m *mapping.Mapper, p *hsaco.Segment) {
 		mapping.Required(m, "Type", &p.Type, elfdoc.Spell().SegmentType).Doc("The kind of segment.")
-		mapping.Optional(m, "Flags", &p.Flags, 0, elfdoc.Spell().SegmentFlags).Doc("Whether it can be read, written and run.")
+		mapping.Optional(m, "Flags", &p.Flags, 0, elfdoc.Spell().SegmentFlags).Doc("Its permissions.")
 		mapping.Optional(m, "FirstSec", &p.First, "", mapping.String).Doc("The first section in it.")
 		mapping.Optional(m, "LastSec", &p.Last, "", mapping.String).Doc("The last section in it.")
-		mapping.Optional(m, "Align", &p.Align, 0, mapping.Hex).Doc("The segment's alignment.")
-		mapping.Optional(m, "ToPageEnd", &p.ToPageEnd, false, mapping.Bool).Doc("Rounds the size in memory up to the end of a page.")
+		mapping.Optional(m, "Align", &p.Align, 0, mapping.Hex).Doc("Its alignment.")
+		mapping.Optional(m, "ToPageEnd", &p.ToPageEnd, false, mapping.Bool).
+			Doc("Rounds the size in memory up to the end of a page.")
 	}))).Doc("The segments, if they are not those that ld.lld makes.")
 	mapping.Pointer(m, "Flags", &l.Flags, mapping.Hex).Doc("The ELF header's flags, if they do not follow from Target.")
-	mapping.Optional(m, "Entry", &l.Entry, "", mapping.String).Doc("The block, label or section that the ELF header points at.")
+	mapping.Optional(m, "Entry", &l.Entry, "", mapping.String).
+		Doc("The block, label or section that the ELF header points at.")
 	mapping.NonEmpty(m, "Trailer", &l.Trailer, mapping.Bytes).Doc("Bytes after the section headers.")
 }

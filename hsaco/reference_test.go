@@ -1,0 +1,171 @@
+package hsaco_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/container/reftool"
+	"github.com/gpuobj/gpuobj/hsaco"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+)
+
+func clang(t *testing.T, processor string, flags ...string) []byte {
+	return reftool.Run(t, nil, "clang", append([]string{
+		"-target", "amdgcn-amd-amdhsa", "-mcpu=" + processor, "-nogpulib", "-cl-std=CL2.0", "-O2", "-o", "-", "testdata/calls.cl",
+	}, flags...)...)
+}
+
+func llvmMC(t *testing.T, processor, text string) []byte {
+	return reftool.Run(t, []byte(text), "llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu="+processor, "-filetype=obj")
+}
+
+func lld(t *testing.T, object []byte, flags ...string) []byte {
+	return reftool.Run(t, nil, "ld.lld", append([]string{"-shared", "-o", "-", reftool.File(t, "in.o", object)}, flags...)...)
+}
+
+func sameFile(t *testing.T, got, want []byte) {
+	t.Helper()
+	if bytes.Equal(got, want) {
+		return
+	}
+	a, err := elfobj.Parse(got)
+	check(t, err)
+	b, err := elfobj.Parse(want)
+	check(t, err)
+	for _, s := range b.Sections {
+		if other := a.Section(s.Name); other == nil || !bytes.Equal(other.Data, s.Data) {
+			t.Errorf("section %s differs", s.Name)
+		}
+	}
+	t.Fatal("the files differ")
+}
+
+// An edit to a binary gives the very bytes that LLVM makes from the edited source.
+func TestEditEqualsReassembly(t *testing.T) {
+	for processor, flags := range map[string][]string{
+		"gfx803":  {"-fvisibility=default"},
+		"gfx90a":  {"-ffunction-sections", "-fdata-sections"},
+		"gfx1030": {"-mllvm", "-amdgpu-s-branch-bits=4"},
+		"gfx1200": nil,
+		"gfx1250": nil,
+	} {
+		t.Run(processor, func(t *testing.T) {
+			t.Parallel()
+			source := string(clang(t, processor, append(flags, "-S")...))
+			before, after := llvmMC(t, processor, source), llvmMC(t, processor, growBeforeEnd(source))
+			sameFile(t, link(t, rewrite(t, parse(t, before), growBeforeEnd)), after)
+			sameFile(t, link(t, rewrite(t, parse(t, lld(t, before)), growBeforeEnd)), lld(t, after))
+
+			renamed := parse(t, lld(t, before))
+			renamed.Kernels[1].Name = "a_longer_name"
+			sameFile(t, link(t, renamed), lld(t, llvmMC(t, processor, renameSecond.Replace(source))))
+		})
+	}
+}
+
+var renameSecond = strings.NewReplacer("_imp_second", "_imp_second", ".text.second", ".text.second", "second", "a_longer_name")
+
+func TestLinkerOptionsComeBack(t *testing.T) {
+	t.Parallel()
+	object := clang(t, "gfx1100", "-c")
+	other := reftool.File(t, "other.o", llvmMC(t, "gfx1100", kernelSource("gfx1100", "")))
+	for _, flags := range []string{
+		"-s", "--hash-style=sysv --build-id -soname=x.so -z now", "-z separate-code -z norelro", "-z max-page-size=65536", other,
+	} {
+		data := lld(t, object, strings.Fields(flags)...)
+		sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
+	}
+}
+
+func kernelSource(processor, directives string) string {
+	lanes, more := 64, ""
+	if len(processor) > len("gfx900") {
+		lanes = 32
+	}
+	if processor == "gfx942" {
+		more = ".agpr_count: 0, "
+	}
+	return fmt.Sprintf(`.globl k0
+		.protected k0
+		.type k0,@function
+		.p2align 8
+	k0:	v_mov_b32 v9, s1
+		s_endpgm
+		.size k0, .-k0
+		.rodata
+		.p2align 6
+		.amdhsa_kernel k0
+		.amdhsa_next_free_vgpr 10
+		.amdhsa_next_free_sgpr 3
+		.amdhsa_reserve_vcc 0
+		.amdhsa_kernarg_size 16
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		%s
+		.end_amdhsa_kernel
+		.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.target: amdgcn-amd-amdhsa--%s
+amdhsa.kernels:
+  - { %s.name: k0, .symbol: k0.kd, .sgpr_count: 9, .vgpr_count: 10, .wavefront_size: %d, .max_flat_workgroup_size: 1024,
+      .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .kernarg_segment_size: 16, .kernarg_segment_align: 8,
+      .args: [ { .offset: 0, .size: 4, .value_kind: by_value }, { .offset: 8, .size: 8, .value_kind: global_buffer } ] }
+		.end_amdgpu_metadata
+`, directives, processor, more, lanes)
+}
+
+// With all left to its defaults, a kernel links to what llvm-mc and ld.lld make of it.
+func TestDefaultsAreLLVMs(t *testing.T) {
+	t.Parallel()
+	argument := func(size uint64, kind string) hsaco.Value {
+		return hsaco.Map(hsaco.String(kind).As(".value_kind"), hsaco.Uint(size).As(".size"))
+	}
+	for processor, directives := range map[string]string{
+		"gfx803": "", "gfx942": ".amdhsa_accum_offset 12", "gfx1030": "", "gfx1100": "", "gfx1200": "", "gfx1250": "",
+	} {
+		o := newObject(t, processor, "v_mov_b32 v9, s1\ns_endpgm")
+		o.Kernels[0].Metadata = hsaco.Map(hsaco.Uint(9).As(".sgpr_count"), hsaco.List(argument(4, "by_value"), argument(8, "global_buffer")).As(".args"))
+		o.Sections = []hsaco.Section{{Name: ".text", NoCodeEnd: true}}
+		object := llvmMC(t, processor, kernelSource(processor, directives))
+		want := lld(t, object)
+		sections := parse(t, want).Sections
+		comment := sections[slices.IndexFunc(sections, func(s hsaco.Section) bool { return s.Name == ".comment" })]
+
+		o.Relocatable = true
+		sameFile(t, link(t, o), object)
+		o.Relocatable, o.Sections = false, append(o.Sections, comment)
+		sameFile(t, link(t, o), want)
+	}
+}
+
+func TestDebugInformationPinsTheCode(t *testing.T) {
+	t.Parallel()
+	object := clang(t, "gfx1100", "-c", "-g")
+	for _, data := range [][]byte{object, lld(t, object)} {
+		sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
+		o := rewrite(t, parse(t, data), growBeforeEnd)
+		_, err := o.MarshalBinary()
+		wantError(t, err, "StripDebug")
+		o.StripDebug = true
+		headers := reftool.Run(t, link(t, o), "llvm-readelf", "--sections", "--symbols", "--relocs", "-")
+		if bytes.Contains(headers, []byte(".debug_")) || !bytes.Contains(headers, []byte("first.kd")) {
+			t.Errorf("after StripDebug:\n%s", headers)
+		}
+	}
+}
+
+// Removing a kernel from an object file takes its COMDAT group along, and the rest still links.
+func TestRemoveKernelInGroup(t *testing.T) {
+	t.Parallel()
+	const module = `$a = comdat any
+		$b = comdat any
+		define linkonce_odr protected amdgpu_kernel void @a() comdat { ret void }
+		define linkonce_odr protected amdgpu_kernel void @b() comdat { ret void }`
+	o := parse(t, reftool.Run(t, []byte(module), "llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj"))
+	o.Kernels = o.Kernels[1:]
+	if k := parse(t, lld(t, link(t, o))).Kernels; len(k) != 1 || k[0].Name != "b" {
+		t.Errorf("the linked file has %d kernels", len(k))
+	}
+}
