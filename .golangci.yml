@@ -3,6 +3,8 @@ linters:
   default: standard
   enable: [errorlint, misspell, nolintlint, unconvert, unparam, wastedassign]
   settings:
+    misspell:
+      ignore-rules: [rela]
     staticcheck:
       checks: [all, -QF1001, -QF1008, -ST1003]
   exclusions:

@@ -98,7 +98,7 @@ func (r *reader) findDescriptors() map[int]int {
 	}
 	code := map[key]int{}
 	for i := range r.symbols {
-		if s := &r.symbols[i]; s.InSection() && r.file.Sections[s.Section].Flags&elf.SHF_EXECINSTR != 0 {
+		if s := &r.symbols[i]; s.InSection() && isCode(r.file.Sections[s.Section]) {
 			code[key{s.Name, r.spotOf(s)}] = i
 		}
 	}
@@ -150,12 +150,12 @@ func (r *reader) spanOf(index int, descriptors map[int]int) *span {
 	s.section, s.start, s.end = at.section, at.offset, at.offset+sym.Size
 	s.Binding, s.Visibility = Binding(sym.Binding+1), Visibility(sym.Other+1)
 	s.Unsized, s.Untyped = sym.Size == 0, sym.Type == elf.STT_NOTYPE
-	_, paired := descriptors[index]
+	partner, paired := descriptors[index]
 	switch code := isCode(section); {
-	case paired && code:
-		s.role = kernelRole
-	case paired:
+	case paired && len(sym.Name) > len(r.symbols[partner].Name):
 		s.role = descriptorRole
+	case paired:
+		s.role = kernelRole
 	case code && sym.Type == inlineKernelSymbol:
 		s.role, s.codeAt = kernelRole, inlineSize
 	case code && sym.Type == elf.STT_FUNC:
