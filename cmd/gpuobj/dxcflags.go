@@ -33,7 +33,7 @@ func (job *dxcJob) languageOptions() []option {
 		{"E", "NAME", true, "the entry point (default main)", store(&o.Entry)},
 		{"D", "NAME[=BODY]", true, "define a macro", collect(&o.Defines)},
 		{"I", "DIR", true, "look for includes in DIR too", collect(&o.IncludeDirs)},
-		{"HV", "YEAR", true, "the language version: 2016, 2017, 2018, 2021 (default) or 202x", storeParsed(&o.Version, hlsl.ParseVersion)},
+		{"HV", "YEAR", true, "2016, 2017, 2018, 2021 (default) or 202x", storeParsed(&o.Version, hlsl.ParseVersion)},
 		{"enable-16bit-types", "", false, "give half 16 bits, and enable int16_t and its kin", enable(&o.Native16Bit)},
 		{"Zpr", "", false, "make matrices row major by default", enable(&o.RowMajor)},
 		{"Zpc", "", false, "make matrices column major by default", setTo(&o.RowMajor, false)},

@@ -28,19 +28,22 @@ var mistakes = []struct{ source, message string }{
 	{"#if 1\n | ", "unterminated conditional"},
 	{"#if 1 +\n#endif\n | ", "expected a value"},
 	{"#else\n | ", "#else without #if"},
-	{"#define F(a, b) 1\n | int x = F(1);", "takes 2 arguments"},
+	{"#define F(a, b) 1\n | int x = F(1);", "must be 2, not 1"},
 	{"#frobnicate\n | ", "invalid preprocessing directive"},
+	{"i\x00n\x00t\x00 | ", "UTF-16 with no byte-order mark"},
 	{"/* open", "unterminated /*"},
 
 	{"int x = 1\nint y = x;", "expected ';' after declaration"},
 	{"int x = (1 + ;", "expected an expression, found ';'"},
+	{"if (true) {", "closes this '{'"},
+	{"int x = “1”;", "found '“'"},
 	{"int x = 09;", "invalid digit"},
 	{"int *p;", "no pointers"},
 	{"struct S { S() {} }; | ", "no constructors"},
 	{"struct S { void operator=(S s) {} }; | ", "cannot be overloaded"},
 
 	{"float colour; color = 1;", "undeclared identifier 'color'; did you mean colour?"},
-	{"flaot x;", "unknown type name 'flaot'"},
+	{"flaot x;", "unknown type name 'flaot'; did you mean float?"},
 	{"int16_t x;", "needs -enable-16bit-types"},
 	{"int x; float x;", "redefinition of 'x'"},
 	{"void f() {} void f() {} | ", "redefinition of 'f'"},
@@ -87,7 +90,7 @@ var mistakes = []struct{ source, message string }{
 
 	{"void f(int x) {} | f();", "no matching function"},
 	{"void f(int x) {} void f(uint x) {} | f(1.0f);", "ambiguous"},
-	{"sin(1, 2);", "it takes 1 arguments, not 2"},
+	{"sin(1, 2);", "arguments must be 1, not 2"},
 	{"asuint((double)1);", "does not work on 'double'"},
 	{"Texture2D t; | t.Sampel(0);", "did you mean Sample?"},
 	{"Texture2D t; SamplerComparisonState s; | t.SampleLevel(s, 0, 0);", "must be a SamplerState"},
@@ -113,7 +116,8 @@ func errorsOf(t *testing.T, text string, opts hlsl.Options) (messages []string) 
 
 func TestMistakes(t *testing.T) {
 	for _, c := range mistakes {
-		if got := errorsOf(t, program(c.source), hlsl.Options{Profile: computeProfile}); len(got) != 1 || !strings.Contains(got[0], c.message) {
+		got := errorsOf(t, program(c.source), hlsl.Options{Profile: computeProfile})
+		if len(got) != 1 || !strings.Contains(got[0], c.message) {
 			t.Errorf("%s\n\tgives %q, want %q", c.source, got, c.message)
 		}
 	}
@@ -133,7 +137,8 @@ func TestDiagnosticsLookLikeClangs(t *testing.T) {
 		"a.h": {Data: []byte("\n#include \"b.h\"\n")},
 		"b.h": {Data: []byte("#define TWICE(x) (x + y)\ntemplate <typename T> T f(T x) {\n\treturn TWICE(x);\n}\n")},
 	}
-	_, _, err := hlsl.Compile("t.hlsl", "#include \"a.h\"\nvoid main() {\n  float2 v = f(0.0.xxx)\n  v.q;\n}\n", hlsl.Options{Files: files})
+	const text = "#include \"a.h\"\nvoid main() {\n  float2 v = f(0.0.xxx)\n  v.q;\n}\n"
+	_, _, err := hlsl.Compile("t.hlsl", text, hlsl.Options{Files: files})
 	const want = `t.hlsl:3:24: error: expected ';' after declaration
   float2 v = f(0.0.xxx)
                        ^
@@ -145,7 +150,7 @@ t.hlsl:4:5: error: 'q' is not a valid swizzle of 'float2'
     ^
 In file included from t.hlsl:1:
 In file included from a.h:2:
-b.h:3:9: error: use of undeclared identifier 'y'; did you mean T?
+b.h:3:9: error: use of undeclared identifier 'y'
 	return TWICE(x);
 	       ^
 b.h:1:23: note: expanded from macro 'TWICE'

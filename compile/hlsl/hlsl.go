@@ -153,7 +153,7 @@ func (o *Options) lowering() lower.Config {
 	config := lower.Config{
 		Shader: ir.Shader{Stage: o.Profile.Stage, Major: o.Profile.Major, Minor: o.Profile.Minor, Native16Bit: o.Native16Bit},
 		Entry:  cmp.Or(o.Entry, "main"), Plain: o.Unoptimized, Flags: ir.Fast,
-		CanImport: o.Profile.Stage == ir.Library && o.SPIRV[0] == 0, CountLeaves: o.SPIRV[0] != 0,
+		Vulkan:        o.SPIRV[0] != 0,
 		NarrowMinimum: o.NarrowMinimum, RawRowMajor: o.RawRowMajor || o.RowMajor,
 	}
 	if o.StrictFloat {

@@ -33,7 +33,10 @@ func semantics(variables []*ir.Global) string {
 		for _, mark := range []struct {
 			on   bool
 			text string
-		}{{s.Arrayed, "[]"}, {s.PerPatch, "/patch"}, {s.PerPrimitive, "/primitive"}, {s.Stream > 0, "/stream"}, {s.Interpolation != 0, "*"}} {
+		}{
+			{s.Arrayed, "[]"}, {s.PerPatch, "/patch"}, {s.PerPrimitive, "/primitive"},
+			{s.Stream > 0, "/stream"}, {s.Interpolation != 0, "*"},
+		} {
 			if mark.on {
 				word += mark.text
 			}

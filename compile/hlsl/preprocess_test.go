@@ -33,6 +33,7 @@ var macroCases = []struct{ source, want string }{
 	{"#define D defined(A)\n#define A\n#if D && !defined B && UNKNOWN == 0\na\n#endif", "a"},
 	{"#if -1 < 0 && !(-1 < 0u) && (1 || 1 / 0) && (2 ? 3 : 4) == 3 && 1 << 40 > 0 && 'a' == 97\na\n#endif", "a"},
 	{"#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA", "A1"},
+	{"\ufeff#define A\u00a01 \\\r\n+ 2 // comment\rA", "1+2"},
 	{"#define L __LINE__\n\nL\n#line 40\nL __COUNTER__ __COUNTER__", "34001"},
 }
 
@@ -95,7 +96,8 @@ func TestIncludes(t *testing.T) {
 		#if __has_include("beside.h") && !__has_include(<absent.h>)
 		VALUE
 		#endif`
-	out, report, err := hlsl.Preprocess("src/main.hlsl", text, hlsl.Options{Files: files, IncludeDirs: []string{"lib"}, Defines: []string{"VALUE=e"}})
+	opts := hlsl.Options{Files: files, IncludeDirs: []string{"lib"}, Defines: []string{"VALUE=e"}}
+	out, report, err := hlsl.Preprocess("src/main.hlsl", text, opts)
 	if got := squeeze(out); err != nil || got != "bcade" {
 		t.Fatalf("got %s, %v", got, err)
 	}
@@ -103,7 +105,8 @@ func TestIncludes(t *testing.T) {
 	for _, s := range report.Sources {
 		names = append(names, s.Name)
 	}
-	if want := []string{"src/main.hlsl", "src/Sub/a.h", "src/Sub/b.h", "src/beside.h", "lib/library.h"}; !slices.Equal(names, want) {
+	want := []string{"src/main.hlsl", "src/Sub/a.h", "src/Sub/b.h", "src/beside.h", "lib/library.h"}
+	if !slices.Equal(names, want) {
 		t.Errorf("sources are %q, want %q", names, want)
 	}
 }

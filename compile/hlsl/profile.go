@@ -35,8 +35,9 @@ func ParseProfile(name string) (Profile, error) {
 		return Profile{}, fmt.Errorf("%q is not a profile such as ps_6_0 (stages: vs hs ds gs ps cs ms as lib)", name)
 	}
 	p := Profile{ir.Stage(stage), 6, int(minor)}
-	if least := [ir.NumStages]int{ir.Library: 1, ir.Mesh: 5, ir.Amplification: 5}[stage]; p.Minor < least || p.Minor > latestMinor {
-		return Profile{}, fmt.Errorf("profile %s is not supported: use %s_6_%d to %s_6_%d", name, prefix, least, prefix, latestMinor)
+	least := [ir.NumStages]int{ir.Library: 1, ir.Mesh: 5, ir.Amplification: 5}[stage]
+	if p.Minor < least || p.Minor > latestMinor {
+		return Profile{}, fmt.Errorf("profile %s is not supported: use models 6_%d to 6_%d", name, least, latestMinor)
 	}
 	return p, nil
 }

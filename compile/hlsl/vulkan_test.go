@@ -35,7 +35,9 @@ func TestDeviceAddresses(t *testing.T) {
 		}`, hlsl.Options{})
 	reftool.Run(t, module, "spirv-val", "--target-env", "vulkan1.2", "-")
 	listing := reftool.Run(t, module, "spirv-dis", "-")
-	for _, want := range []string{`%Node\S* 1 Offset 32`, `%Node\S* 2 Offset 40`, `ArrayStride 16`, `OpStore .* Aligned 4`, `OpStore .* Aligned 8`} {
+	for _, want := range []string{
+		`%Node\S* 1 Offset 32`, `%Node\S* 2 Offset 40`, `ArrayStride 16`, `OpStore .* Aligned 4`, `OpStore .* Aligned 8`,
+	} {
 		if !regexp.MustCompile(want).Match(listing) {
 			t.Errorf("no %q in\n%s", want, listing)
 		}

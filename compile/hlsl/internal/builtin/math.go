@@ -99,7 +99,8 @@ func (c *Call) dot(x, y *ir.Value) *ir.Value {
 
 func dst(c *Call) *ir.Value {
 	x, y := c.Args[0], c.Args[1]
-	return c.Make(c.Type, c.Number(c.Type.Elem, 1), c.Operate(token.Star, c.Part(x, 1), c.Part(y, 1)), c.Part(x, 2), c.Part(y, 3))
+	product := c.Operate(token.Star, c.Part(x, 1), c.Part(y, 1))
+	return c.Make(c.Type, c.Number(c.Type.Elem, 1), product, c.Part(x, 2), c.Part(y, 3))
 }
 
 func lit(c *Call) *ir.Value {

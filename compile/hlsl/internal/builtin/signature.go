@@ -81,8 +81,12 @@ func Resolve(rows []*Row, site Site) (*Signature, error) {
 		}
 	}
 	slices.Sort(counts)
-	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(slices.Compact(counts)), "[]"), " ", " or ")
-	return nil, fmt.Errorf("it takes %s arguments, not %d", list, len(site.Args))
+	counts = slices.Compact(counts)
+	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(counts), "[]"), " ", " or ")
+	if n := len(counts); n > 2 && counts[n-1]-counts[0] == n-1 {
+		list = fmt.Sprintf("%d to %d", counts[0], counts[n-1])
+	}
+	return nil, fmt.Errorf("the number of arguments must be %s, not %d", list, len(site.Args))
 }
 
 // resolver types one row for one call.

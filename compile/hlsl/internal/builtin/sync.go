@@ -18,7 +18,8 @@ func barrierByFlags(c *Call) *ir.Value {
 		c.Errorf("Barrier needs shader model 6.8")
 	case memory.Op != ir.OpConst || semantics.Op != ir.OpConst:
 		c.Errorf("the flags of Barrier must be constants")
-	case memory.Imm > uavMemory|groupSharedMemory && memory.Imm != allMemory || semantics.Imm > groupSync|groupScope|deviceScope:
+	case memory.Imm > uavMemory|groupSharedMemory && memory.Imm != allMemory,
+		semantics.Imm > groupSync|groupScope|deviceScope:
 		c.Errorf("these are not flags that Barrier takes here")
 	}
 	var flags ir.BarrierFlags

@@ -13,11 +13,12 @@ import (
 	"github.com/gpuobj/gpuobj/container/reftool"
 )
 
-const objects = `Texture1D<float4> Texture1DArray<float4> Texture2D<float4> Texture2DArray<float4> Texture2D<uint> Texture3D<float4>
-	TextureCube<float4> TextureCubeArray<float4> Texture2DMS<float4> Texture2DMSArray<float4> RWTexture1D<float4>
-	RWTexture2DArray<float4> RWTexture2DMS<float4> RWTexture3D<float4> Buffer<float4> RWBuffer<float4> ByteAddressBuffer
-	RWByteAddressBuffer StructuredBuffer<float4> RWStructuredBuffer<float4> AppendStructuredBuffer<float4>
-	ConsumeStructuredBuffer<float4> FeedbackTexture2D<0> FeedbackTexture2DArray<1> RayQuery<0>`
+const objects = `Texture1D<float4> Texture1DArray<float4> Texture2D<float4> Texture2DArray<float4> Texture2D<uint>
+	Texture3D<float4> TextureCube<float4> TextureCubeArray<float4> Texture2DMS<float4> Texture2DMSArray<float4>
+	RWTexture1D<float4> RWTexture2DArray<float4> RWTexture2DMS<float4> RWTexture3D<float4> Buffer<float4> RWBuffer<float4>
+	ByteAddressBuffer RWByteAddressBuffer StructuredBuffer<float4> RWStructuredBuffer<float4>
+	AppendStructuredBuffer<float4> ConsumeStructuredBuffer<float4> FeedbackTexture2D<0>
+	FeedbackTexture2DArray<1> RayQuery<0>`
 
 const prelude = `
 	SamplerState plain; SamplerComparisonState comparison; RaytracingAccelerationStructure scene;
@@ -38,17 +39,21 @@ func argument(class, word string, p builtin.Param, object types.Type, shape stri
 		return map[bool]string{false: "integers", true: "reals"}[word == "float"]
 	}
 	scalar := "uint"
-	for prefix, name := range map[string]string{"real": "float", "any": "float", "number": "float", "double": "double", "bits16": "half"} {
-		if strings.HasPrefix(class, prefix) {
-			scalar = name
-		}
+	switch class {
+	case "real", "anyreal", "any", "number":
+		scalar = "float"
+	case "double":
+		scalar = "double"
+	case "bits16":
+		scalar = "half"
 	}
 	dimensions, coordinates := 1, 1
 	if object.IsValid() {
 		dimensions, coordinates = types.Dimensions(object.Resource), types.Coordinates(object.Resource)
 	}
 	spelled := strings.NewReplacer(
-		"ray", "RayDesc", "struct", "Payload", "memory", "uint", "E", "float4", "X", "float2", "T", scalar, "#", shape, "~", "2x2", "*", "2",
+		"ray", "RayDesc", "struct", "Payload", "memory", "uint", "E", "float4", "X", "float2", "T", scalar,
+		"#", shape, "~", "2x2", "*", "2",
 		"D", fmt.Sprint(dimensions), "C", fmt.Sprint(coordinates), "L", fmt.Sprint(coordinates+1),
 	).Replace(word)
 	if spelled = strings.TrimSuffix(spelled, "1"); p.Mode == builtin.In && word != "struct" {
@@ -112,7 +117,8 @@ func TestDXCHasEveryRow(t *testing.T) {
 		t.Skip("dxc is not installed")
 	}
 	path := reftool.File(t, "rows.hlsl", []byte(library()))
-	if out, err := exec.Command(dxc, "-T", "lib_6_8", "-enable-16bit-types", "-no-warnings", "-fcgl", "-Fo", path+".o", path).CombinedOutput(); err != nil {
+	command := exec.Command(dxc, "-T", "lib_6_8", "-enable-16bit-types", "-no-warnings", "-fcgl", "-Fo", path+".o", path)
+	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 }

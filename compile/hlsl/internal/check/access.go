@@ -73,7 +73,7 @@ func (c *checker) swizzle(pos token.Pos, x tree.Expr, text string) tree.Expr {
 	if len(lanes) > 4 || slices.Contains(lanes, -1) {
 		return c.fail(pos, "'%s' is not a valid swizzle of '%v'", text, t)
 	}
-	return fold(&tree.Swizzle{Typed: tree.Typed{At: pos, T: types.VectorOrScalar(t.Scalar, len(lanes))}, X: x, Lanes: lanes})
+	return fold(&tree.Swizzle{Typed: node(pos, types.VectorOrScalar(t.Scalar, len(lanes))), X: x, Lanes: lanes})
 }
 
 // matrixLanes appends the components that a swizzle such as _m00_m11 or _11_22 names, or -1 for a wrong one.
@@ -97,7 +97,7 @@ func (c *checker) index(e *syntax.Index) tree.Expr {
 	case *syntax.Name:
 		if heap, ok := c.lookup(c.scope, base.Sym).(*descriptorHeap); ok && base.Scope == nil {
 			t := c.table.Intern(types.KindHeap, types.Def{Name: heap.name})
-			return &tree.Heap{Typed: tree.Typed{At: e.At, T: t}, Index: c.convert(c.expr(e.Index), types.Of(types.Uint))}
+			return &tree.Heap{Typed: node(e.At, t), Index: c.convert(c.expr(e.Index), types.Of(types.Uint))}
 		}
 	case *syntax.Index:
 		if member, ok := base.X.(*syntax.Member); ok && (member.Name.Sym == token.Sample || c.Text(member.Name.Sym) == "mips") {
@@ -135,9 +135,9 @@ func (c *checker) subscript(pos token.Pos, x, index tree.Expr) tree.Expr {
 		}
 	case t.Kind != types.KindObject:
 	case t.Is(ir.StructuredBuffer) && !t.Resource.Append && !t.Resource.Consume:
-		return &tree.Contents{Typed: tree.Typed{At: pos, T: t.Elem}, Handle: x, Index: c.convert(index, types.Of(types.Uint))}
+		return &tree.Contents{Typed: node(pos, t.Elem), Handle: x, Index: c.convert(index, types.Of(types.Uint))}
 	case t.Is(ir.TypedBuffer) || types.IsTexture(t.Resource) && !t.Is(ir.TextureCube):
-		texel := &tree.Texel{Typed: tree.Typed{At: pos, T: t.Elem}, Handle: x}
+		texel := &tree.Texel{Typed: node(pos, t.Elem), Handle: x}
 		texel.Coordinate = c.convert(index, types.VectorOrScalar(types.Uint, types.Coordinates(t.Resource)))
 		if r := t.Resource; r.Multisampled || r.Shape != ir.TypedBuffer && !r.Writable {
 			texel.Level = scalarConst(pos, types.Of(types.Uint), 0)
@@ -158,7 +158,7 @@ func (c *checker) part(pos token.Pos, x, index tree.Expr) tree.Expr {
 	} else {
 		index = c.convert(index, types.Of(types.Int))
 	}
-	typed := tree.Typed{At: pos, T: t.Part()}
+	typed := node(pos, t.Part())
 	if i, ok := tree.Constant(index); ok && t.NumParts() > 0 && i[0] >= uint64(t.NumParts()) {
 		// Code that a constant condition guards may be out of range, so only lowering refuses an array's index.
 		if t.Kind != types.KindArray {

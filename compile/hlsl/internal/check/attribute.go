@@ -77,7 +77,7 @@ next:
 			case known.name != a.Name:
 				continue
 			case len(a.Args) < known.least || len(a.Args) > known.most:
-				c.Errorf(a.At, "attribute '%s' does not take %d arguments", a.Name, len(a.Args))
+				c.Errorf(a.At, "wrong number of arguments for attribute '%s'", a.Name)
 			default:
 				kept = append(kept, a)
 			}
@@ -125,7 +125,7 @@ var interpolationWords = [...]token.Sym{
 	token.Center,
 }
 
-// decor returns what a declaration says about a name of type t.
+// decor returns what a declaration says about a name of type t. Like all below, it takes usable attributes.
 func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualifiedType, d *syntax.Declarator) types.Decor {
 	decor := types.Decor{Precise: spelled.Mods.Has(token.Precise), Coherent: t.mods.Has(token.GloballyCoherent)}
 	decor.Pos, decor.RowMajor = d.At, c.rowMajor(t)
@@ -147,7 +147,7 @@ func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualif
 			c.Errorf(a.At, "expected a semantic, register or packoffset, not '%s'", a.Name)
 		}
 	}
-	for _, a := range c.usable(attrs) {
+	for _, a := range attrs {
 		switch a.Name {
 		case "vk::location":
 			varying.VkLocation = ir.Some(c.count(a.Args[0]))
@@ -165,17 +165,9 @@ func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualif
 	return decor
 }
 
-// quietly is usable for attributes that decor has reported on already.
-func (c *checker) quietly(attrs []syntax.Attribute) (kept []syntax.Attribute) {
-	if len(attrs) > 0 {
-		c.Try(func() { kept = c.usable(attrs) })
-	}
-	return kept
-}
-
 func (c *checker) vulkanBinding(attrs []syntax.Attribute) ir.Binding {
 	var b ir.Binding
-	for _, a := range c.quietly(attrs) {
+	for _, a := range attrs {
 		switch a.Name {
 		case "vk::binding":
 			if b.VkBinding = ir.Some(c.count(a.Args[0])); len(a.Args) > 1 {
@@ -200,7 +192,7 @@ func (c *checker) vulkanBinding(attrs []syntax.Attribute) ir.Binding {
 
 // specConstant makes v a specialisation constant if an attribute says so.
 func (c *checker) specConstant(v *tree.Var, attrs []syntax.Attribute, d *syntax.Declarator) bool {
-	for _, a := range c.quietly(attrs) {
+	for _, a := range attrs {
 		if a.Name != "vk::constant_id" {
 			continue
 		}
@@ -216,7 +208,7 @@ func (c *checker) specConstant(v *tree.Var, attrs []syntax.Attribute, d *syntax.
 
 // builtInVariable makes a static variable a stage variable if an attribute says so.
 func (c *checker) builtInVariable(v *tree.Var, attrs []syntax.Attribute) {
-	for _, a := range c.quietly(attrs) {
+	for _, a := range attrs {
 		switch a.Name {
 		case "vk::ext_builtin_input", "vk::ext_builtin_output":
 			v.Storage, v.Const = tree.BuiltIn, a.Name == "vk::ext_builtin_input"

@@ -103,7 +103,8 @@ func (c *checker) withAssociated(set *overloads, s *site) *overloads {
 // objectCall checks a call of a value, which only operator() allows.
 func (c *checker) objectCall(x tree.Expr, spelled []syntax.Expr) tree.Expr {
 	if x.Type().Kind == types.KindStruct {
-		if result := c.overloadedOperator(x.Pos(), token.LParen, append([]tree.Expr{x}, c.exprs(spelled)...)...); result != nil {
+		operands := slices.Insert(c.exprs(spelled), 0, x)
+		if result := c.overloadedOperator(x.Pos(), token.LParen, operands...); result != nil {
 			return result
 		}
 	}
@@ -195,7 +196,7 @@ func (c *checker) callFunction(pos token.Pos, f *function, object tree.Expr, arg
 	c.effects++
 	c.want(pos, f)
 	c.complete(pos, f.Result)
-	call := &tree.Call{Typed: tree.Typed{At: pos, T: f.Result}, Func: f.Func, Args: make([]tree.Expr, 0, len(f.Params))}
+	call := &tree.Call{Typed: node(pos, f.Result), Func: f.Func, Args: make([]tree.Expr, 0, len(f.Params))}
 	if f.owner != nil {
 		call.Args = append(call.Args, c.asBase(object, f.owner.typ))
 		if v, this := tree.Root(object), f.Params[0]; v != nil && !v.Const && !this.Const && (this.Written || f.Body == nil) {
@@ -274,7 +275,8 @@ func (c *checker) callBuiltin(rows []*builtin.Row, s *site) tree.Expr {
 			if v := tree.Root(arg); v != nil && !v.Const {
 				v.Written = true
 			}
-		case p.Mode == builtin.Ref && (!arg.Type().IsSingle() || arg.Type().Scalar != p.Type.Scalar) || !c.converts(p.Type, arg.Type()):
+		case p.Mode == builtin.Ref && (!arg.Type().IsSingle() || arg.Type().Scalar != p.Type.Scalar),
+			!c.converts(p.Type, arg.Type()):
 			c.Errorf(arg.Pos(), "'%s' gives a '%v', which cannot be stored in a '%v'", sig.Name, p.Type, arg.Type())
 		default:
 			c.assignable(arg)
@@ -283,5 +285,5 @@ func (c *checker) callBuiltin(rows []*builtin.Row, s *site) tree.Expr {
 	if s.object != nil || sig.Result.Kind == types.KindVoid {
 		c.effects++
 	}
-	return fold(&tree.Builtin{Typed: tree.Typed{At: s.pos, T: sig.Result}, Sig: sig, Object: s.object, Args: s.args})
+	return fold(&tree.Builtin{Typed: node(s.pos, sig.Result), Sig: sig, Object: s.object, Args: s.args})
 }

@@ -80,8 +80,8 @@ func (c *checker) within(s *scope, f func()) {
 
 // instantiating runs f with a note for its errors that says which template it is for.
 func (c *checker) instantiating(pos token.Pos, name string, f func()) {
-	outer := c.Context
-	c.Context = append(slices.Clip(outer), token.Reason{Pos: pos, Text: "in the instantiation of '" + name + "' asked for here"})
+	outer, reason := c.Context, token.Reason{Pos: pos, Text: "in the instantiation of '" + name + "' asked for here"}
+	c.Context = append(slices.Clip(outer), reason)
 	c.work++
 	c.Limit(pos, container.TemplateDepth, len(c.Context))
 	c.Limit(pos, container.TemplateInstances, c.work)

@@ -31,7 +31,10 @@ func (c *checker) converts(from, to types.Type) bool {
 		return true
 	}
 	named := func(t types.Type) bool { return t.Kind == types.KindStruct && t.Name != anonymous }
-	return from.IsAggregate() && to.IsAggregate() && (c.Version < version2021 || !named(from) && !named(to)) && sameLeaves(from, to)
+	if c.Version >= version2021 && (named(from) || named(to)) {
+		return false
+	}
+	return from.IsAggregate() && to.IsAggregate() && sameLeaves(from, to)
 }
 
 // sameLeaves reports whether two aggregates flatten alike.
@@ -66,7 +69,7 @@ func (c *checker) convert(x tree.Expr, to types.Type) tree.Expr {
 
 // change makes a conversion that is known to be allowed.
 func (c *checker) change(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
-	from, typed := x.Type(), tree.Typed{At: pos, T: to}
+	from, typed := x.Type(), node(pos, to)
 	switch {
 	case from == to:
 		return x
@@ -150,11 +153,11 @@ func (c *checker) cast(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
 	case !from.IsValid() || !to.IsValid() || !c.complete(pos, to):
 		return &tree.Typed{At: pos, T: to}
 	case to.Kind == types.KindVoid:
-		return &tree.Binary{Typed: tree.Typed{At: pos, T: to}, Op: token.Comma, X: x, Y: &tree.Const{Typed: tree.Typed{At: pos, T: to}}}
+		return &tree.Binary{Typed: node(pos, to), Op: token.Comma, X: x, Y: &tree.Const{Typed: node(pos, to)}}
 	case from.IsBlock() && from != to:
 		return c.cast(pos, contents(x), to)
 	case from.Kind == types.KindVector && to.Kind == types.KindVector && from.Scalar == to.Scalar && to.Cols < from.Cols:
-		return fold(&tree.Swizzle{Typed: tree.Typed{At: pos, T: to}, X: x, Lanes: []int{0, 1, 2}[:to.Cols]})
+		return fold(&tree.Swizzle{Typed: node(pos, to), X: x, Lanes: []int{0, 1, 2}[:to.Cols]})
 	}
 	if !c.converts(from, to) && !casts(from, to) {
 		c.Errorf(pos, "cannot convert from '%v' to '%v'", from, to)
@@ -239,10 +242,11 @@ func (c *checker) construct(pos token.Pos, t types.Type, items []tree.Expr) tree
 func (c *checker) constructor(pos token.Pos, t types.Type, args []syntax.Expr) tree.Expr {
 	items := c.exprs(args)
 	switch {
-	case len(items) == 1 && (!t.IsNumeric() || t.Kind == types.KindScalar && items[0].Type().NumLeaves() == 1 || t == items[0].Type()):
+	case len(items) == 1 && (!t.IsNumeric() || t == items[0].Type()),
+		len(items) == 1 && t.Kind == types.KindScalar && items[0].Type().NumLeaves() == 1:
 		return c.cast(pos, items[0], t)
 	case len(items) == 0 && t.Is(ir.RayQuery):
-		return &tree.Fresh{Typed: tree.Typed{At: pos, T: t}}
+		return &tree.Fresh{Typed: node(pos, t)}
 	case t.IsValid() && !t.IsNumeric():
 		c.Errorf(pos, "'%v' has no constructor: only scalars, vectors and matrices do", t)
 		return &tree.Typed{At: pos, T: t}

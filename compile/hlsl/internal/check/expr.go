@@ -10,6 +10,8 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 )
 
+func node(pos token.Pos, t types.Type) tree.Typed { return tree.Typed{At: pos, T: t} }
+
 func bad(pos token.Pos) tree.Expr { return &tree.Typed{At: pos} }
 
 // fail logs an error and returns an expression that causes no more.
@@ -44,7 +46,7 @@ func (c *checker) value(e syntax.Expr) tree.Expr {
 }
 
 func contents(handle tree.Expr) tree.Expr {
-	return &tree.Contents{Typed: tree.Typed{At: handle.Pos(), T: handle.Type().Elem}, Handle: handle}
+	return &tree.Contents{Typed: node(handle.Pos(), handle.Type().Elem), Handle: handle}
 }
 
 func (c *checker) expr(e syntax.Expr) tree.Expr {
@@ -57,7 +59,7 @@ func (c *checker) expr(e syntax.Expr) tree.Expr {
 	case *syntax.Literal:
 		return c.literal(e)
 	case *syntax.String:
-		return &tree.String{Typed: tree.Typed{At: e.At, T: types.String}, Value: e.Value}
+		return &tree.String{Typed: node(e.At, types.String), Value: e.Value}
 	case *syntax.Unary:
 		return c.unary(e)
 	case *syntax.Binary:
@@ -80,7 +82,7 @@ func (c *checker) expr(e syntax.Expr) tree.Expr {
 }
 
 func reference(pos token.Pos, v *tree.Var) tree.Expr {
-	return &tree.Ref{Typed: tree.Typed{At: pos, T: v.Type}, Var: v}
+	return &tree.Ref{Typed: node(pos, v.Type), Var: v}
 }
 
 // named returns the value of the entity that a name stands for.

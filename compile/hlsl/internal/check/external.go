@@ -51,7 +51,7 @@ func (c *checker) external(decl *syntax.Vars, base qualifiedType, d *syntax.Decl
 func (c *checker) ignoreValue(v *tree.Var, d *syntax.Declarator) {
 	if d.Init != nil {
 		v.Type = c.initializer(d.Init, v.Type).Type()
-		c.Warnf(d.At, "ignored-initializer", "'%s' is not static, so the application supplies it and its initial value is ignored", v.Name)
+		c.Warnf(d.At, "ignored-initializer", "the initial value of '%s' is ignored, as it is not static", v.Name)
 	}
 }
 
@@ -80,7 +80,7 @@ func (c *checker) constantBuffer(d *syntax.Buffer) {
 	if d.Texture {
 		shape = ir.TextureBuffer
 	}
-	c.buffer = c.block(c.Text(d.Name.Sym), shape, c.vulkanBinding(d.Attrs), &d.Declarator)
+	c.buffer = c.block(c.Text(d.Name.Sym), shape, c.vulkanBinding(c.usable(d.Attrs)), &d.Declarator)
 	c.declarations(d.Members)
 	if len(c.buffer.Type.Elem.Fields) > 0 { // it is bound after the resources in it
 		c.program.Globals = append(c.program.Globals, c.buffer)
@@ -168,7 +168,7 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 		}
 	}
 	walk(v.Type, v.Name, data)
-	v.Storage, v.Init = tree.Static, &tree.Construct{Typed: tree.Typed{At: d.At, T: v.Type}, Args: parts}
+	v.Storage, v.Init = tree.Static, &tree.Construct{Typed: node(d.At, v.Type), Args: parts}
 	c.program.Globals = append(c.program.Globals, v)
 }
 

@@ -15,7 +15,7 @@ const maxFilled = 256
 // fold returns the constant that e computes, if its operands are constants, or else e.
 func fold(e tree.Expr) tree.Expr {
 	if leaves, ok := evaluate(e); ok {
-		return &tree.Const{Typed: tree.Typed{At: e.Pos(), T: e.Type()}, Leaves: leaves}
+		return &tree.Const{Typed: node(e.Pos(), e.Type()), Leaves: leaves}
 	}
 	return e
 }

@@ -187,15 +187,16 @@ func (c *checker) signature(f *function) {
 		f.Params = append(f.Params, this)
 	}
 	c.within(f.scope, func() {
-		c.refuse(d.Result, "a function", append(interpolationWords[:], token.Static, token.Inline, token.Export, token.Extern)...)
-		result := c.typeOf(d.Result)
+		linkage := []token.Sym{token.Static, token.Inline, token.Export, token.Extern}
+		c.refuse(d.Result, "a function", append(linkage, interpolationWords[:]...)...)
+		result, attrs := c.typeOf(d.Result), c.usable(d.Attrs)
 		result.Type = c.arrayOf(d.At, result.Type, d.Dims)
-		f.Result, f.Decor = result.Type, c.decor(d.Attrs, d.Result, result, &d.Declarator)
+		f.Result, f.Decor = result.Type, c.decor(attrs, d.Result, result, &d.Declarator)
 		f.Exported = d.Result.Mods.Has(token.Export)
 		for _, p := range d.Params {
 			f.Params = append(f.Params, c.parameter(p))
 		}
-		for _, a := range c.quietly(d.Attrs) {
+		for _, a := range attrs {
 			if f.Attributes == nil {
 				f.Attributes = &tree.Attributes{}
 			}
@@ -210,7 +211,7 @@ var roleWords = [...]token.Sym{
 }
 
 func (c *checker) parameter(p *syntax.Param) *tree.Var {
-	mods := p.Type.Mods
+	mods, attrs := p.Type.Mods, c.usable(p.Attrs)
 	if mods != 0 {
 		c.refuse(p.Type, "a parameter", slices.Concat(interpolationWords[:], roleWords[:],
 			[]token.Sym{token.In, token.Out, token.InOut, token.Uniform, token.GroupShared})...)
@@ -219,7 +220,7 @@ func (c *checker) parameter(p *syntax.Param) *tree.Var {
 	if t.Kind != types.KindStruct || p.Dims != nil { // a struct need not be complete until the body or a call
 		t = c.objectType(t, &p.Declarator)
 	}
-	v := &tree.Var{Type: t.Type, Decor: c.decor(p.Attrs, p.Type, t, &p.Declarator), Const: t.mods.Has(token.Const)}
+	v := &tree.Var{Type: t.Type, Decor: c.decor(attrs, p.Type, t, &p.Declarator), Const: t.mods.Has(token.Const)}
 	isPatch := t.Kind == types.KindArray && t.Patch != ""
 	v.Role = (mods & syntax.Modifier(append(roleWords[:], token.Uniform)...)).First()
 	switch {
@@ -236,7 +237,7 @@ func (c *checker) parameter(p *syntax.Param) *tree.Var {
 	if t.Kind == types.KindString {
 		c.Errorf(p.At, "a parameter cannot be a string")
 	}
-	for _, a := range c.quietly(p.Attrs) {
+	for _, a := range attrs {
 		v.Literal = v.Literal || a.Name == "vk::ext_literal"
 		v.Reference = v.Reference || a.Name == "vk::ext_reference"
 	}
@@ -262,7 +263,8 @@ func (c *checker) functionBody(f *function) {
 			c.declare(f.decl.Params[i].Name, variable{p})
 		}
 		stmts := c.statements(f.decl.Body.Stmts)
-		if f.Result.Kind != types.KindVoid && f.Result.IsValid() && exits(stmts)&fallsThrough != 0 && !slices.Contains(c.Silenced, "return-type") {
+		mustReturn := f.Result.Kind != types.KindVoid && f.Result.IsValid() && !slices.Contains(c.Silenced, "return-type")
+		if mustReturn && exits(stmts)&fallsThrough != 0 {
 			c.Errorf(f.decl.Body.End, "control may reach the end of '%s', which must return a value", f.Name)
 		}
 		f.Body = stmts

@@ -51,9 +51,9 @@ func (c *checker) unary(e *syntax.Unary) tree.Expr {
 		t.Scalar = arithmetic(t.Scalar)
 	}
 	if x = c.convert(x, t); e.Op == token.Plus {
-		return fold(&tree.Convert{Typed: tree.Typed{At: e.At, T: t}, X: x})
+		return fold(&tree.Convert{Typed: node(e.At, t), X: x})
 	}
-	return fold(&tree.Unary{Typed: tree.Typed{At: e.At, T: t}, Op: e.Op, X: x})
+	return fold(&tree.Unary{Typed: node(e.At, t), Op: e.Op, X: x})
 }
 
 func (c *checker) sizeof(e *syntax.Unary) tree.Expr {
@@ -80,7 +80,7 @@ func (c *checker) binary(e *syntax.Binary) tree.Expr {
 	y := c.expr(e.Y)
 	switch {
 	case e.Op == token.Comma:
-		return fold(&tree.Binary{Typed: tree.Typed{At: e.At, T: y.Type()}, Op: e.Op, X: x, Y: y})
+		return fold(&tree.Binary{Typed: node(e.At, y.Type()), Op: e.Op, X: x, Y: y})
 	case !x.Type().IsValid() || !y.Type().IsValid():
 		return bad(e.At)
 	case e.Op == token.Assign:
@@ -101,7 +101,7 @@ func (c *checker) assign(pos token.Pos, target, value tree.Expr) tree.Expr {
 	if !c.assignable(target) {
 		return bad(pos)
 	}
-	return &tree.Assign{Typed: tree.Typed{At: pos, T: target.Type()}, Target: target, Value: c.convert(value, target.Type())}
+	return &tree.Assign{Typed: node(pos, target.Type()), Target: target, Value: c.convert(value, target.Type())}
 }
 
 // update checks a compound assignment, which computes in the shape of its target.
@@ -113,7 +113,7 @@ func (c *checker) update(pos token.Pos, op token.Sym, target, value tree.Expr) t
 	}
 	shape, _ := numeric(target.Type())
 	value = c.convert(value, shape.With(t.Scalar))
-	return &tree.Assign{Typed: tree.Typed{At: pos, T: target.Type()}, Op: op, Target: target, Value: value}
+	return &tree.Assign{Typed: node(pos, target.Type()), Op: op, Target: target, Value: value}
 }
 
 // operandType returns the type that a binary operator converts both its operands to.
@@ -164,7 +164,7 @@ func (c *checker) operate(pos token.Pos, op token.Sym, x, y tree.Expr) tree.Expr
 		}
 		return c.convert(e, t)
 	}
-	e := &tree.Binary{Typed: tree.Typed{At: pos, T: t}, Op: op, X: operand(x), Y: operand(y)}
+	e := &tree.Binary{Typed: node(pos, t), Op: op, X: operand(x), Y: operand(y)}
 	if op.IsComparison() {
 		e.T.Scalar = types.Bool
 	}
@@ -195,7 +195,7 @@ func (c *checker) conditional(pos token.Pos, condition, x, y tree.Expr) tree.Exp
 		return c.fail(pos, "the operands of '?:' have no type in common: '%v' and '%v'", x.Type(), y.Type())
 	}
 	return fold(&tree.Conditional{
-		Typed: tree.Typed{At: pos, T: t}, Eager: c.Version < version2021 && t.IsNumeric(),
+		Typed: node(pos, t), Eager: c.Version < version2021 && t.IsNumeric(),
 		If: c.convert(condition, test.With(types.Bool)), Then: c.convert(x, t), Else: c.convert(y, t),
 	})
 }

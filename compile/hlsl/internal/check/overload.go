@@ -134,7 +134,7 @@ func (c *checker) explain(set *overloads, s *site, best choice) {
 	all := c.candidates(set, s)
 	c.Errorf(s.pos, "no matching function for call to '%s'", name)
 	for _, f := range all[:min(len(all), maxExplained)] {
-		why := fmt.Sprintf("it does not take %d arguments", len(s.args))
+		why := fmt.Sprintf("the number of arguments cannot be %d", len(s.args))
 		if _, i := c.cost(f, s); i >= 0 {
 			why = fmt.Sprintf("no conversion between '%v' and '%v' for argument %d", s.types[i], f.params()[i].Type, i+1)
 		}

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"strings"
-
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
@@ -128,7 +126,7 @@ func (c *checker) inherit(r *record, spelled *syntax.Type) {
 // field adds a field to the struct that is being defined.
 func (c *checker) field(decl *syntax.Vars, base qualifiedType, d *syntax.Declarator) {
 	owner, t := c.scope.record.typ, c.objectType(base, d)
-	d = c.separateWidth(d)
+	d = c.separateWidth(d, t.Type)
 	f := &types.Field{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d)}
 	switch {
 	case d.Init != nil:
@@ -151,17 +149,20 @@ func (c *checker) field(decl *syntax.Vars, base qualifiedType, d *syntax.Declara
 }
 
 // separateWidth tells a bit field whose width is a named constant from a field with a semantic.
-func (c *checker) separateWidth(d *syntax.Declarator) *syntax.Declarator {
-	if len(d.Annotations) != 1 || c.Version < version2021 {
+func (c *checker) separateWidth(d *syntax.Declarator, t types.Type) *syntax.Declarator {
+	if len(d.Annotations) != 1 || c.Version < version2021 || t.NumLeaves() != 1 || !t.Scalar.IsInteger() {
 		return d
 	}
 	name := &syntax.Name{Node: d.Annotations[0].Node, Sym: c.Intern(d.Annotations[0].Name)}
-	for s := c.scope; s != nil; s = s.parent {
-		v, isVariable := s.own(name.Sym).(variable)
-		if _, isConstant := s.own(name.Sym).(constant); isConstant && s.record == nil && !s.namespace ||
-			isVariable && v.Const && v.Storage == tree.Static && strings.Contains(v.Type.String(), "int") {
-			return &syntax.Declarator{Node: d.Node, Name: d.Name, Dims: d.Dims, Width: name}
-		}
+	isWidth := false
+	switch e := c.lookup(c.scope, name.Sym).(type) {
+	case variable:
+		_, isWidth = tree.Constant(reference(name.At, e.Var))
+	case constant:
+		isWidth = e.T.Kind == types.KindScalar // a template's parameter; an enumerator may well share a semantic's name
+	}
+	if isWidth {
+		return &syntax.Declarator{Node: d.Node, Name: d.Name, Dims: d.Dims, Width: name}
 	}
 	return d
 }
@@ -201,7 +202,7 @@ func (c *checker) enum(d *syntax.Enum) types.Type {
 
 // selectField returns a field of x, which is a struct or derives from the one that has the field.
 func (c *checker) selectField(pos token.Pos, x tree.Expr, f *types.Field, owner types.Type) tree.Expr {
-	return fold(&tree.Field{Typed: tree.Typed{At: pos, T: f.Type}, X: c.asBase(x, owner), Field: f})
+	return fold(&tree.Field{Typed: node(pos, f.Type), X: c.asBase(x, owner), Field: f})
 }
 
 // asBase returns the part of x that has the type of one of its bases, or x itself.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/builtin"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
@@ -264,9 +265,9 @@ func (c *checker) scopeNamed(name *syntax.Name) *scope {
 	return nil
 }
 
-// suggest proposes a name, unless the error is only a trial's.
+// suggest proposes a name, unless the error is only a trial's or the name is so short that any other is near.
 func (c *checker) suggest(typed string, known iter.Seq[string]) string {
-	if c.Trying() {
+	if c.Trying() || len(typed) < 3 {
 		return ""
 	}
 	return source.Suggest(typed, known)
@@ -282,8 +283,12 @@ func (c *checker) names(s *scope) iter.Seq[string] {
 	return slices.Values(names)
 }
 
+// commonTypes are the predeclared types that are worth suggesting.
+const commonTypes = `bool int uint half float double float2 float3 float4 float3x3 float4x4 SamplerState Texture2D RWTexture2D
+	ConstantBuffer StructuredBuffer RWStructuredBuffer ByteAddressBuffer RWByteAddressBuffer`
+
 func (c *checker) visibleNames(from *scope) iter.Seq[string] {
-	names := slices.Collect(builtin.FunctionNames())
+	names := slices.AppendSeq(strings.Fields(commonTypes), builtin.FunctionNames())
 	for s := from; s != nil; s = s.parent {
 		names = slices.AppendSeq(names, c.names(s))
 	}

@@ -15,7 +15,8 @@ type qualifiedType struct {
 
 // rowMajor reports whether a type is a row-major matrix or an array of them.
 func (c *checker) rowMajor(q qualifiedType) bool {
-	return q.Innermost().Kind == types.KindMatrix && !q.mods.Has(token.ColumnMajor) && (q.mods.Has(token.RowMajor) || c.RowMajor)
+	byRows := q.mods.Has(token.RowMajor) || c.RowMajor && !q.mods.Has(token.ColumnMajor)
+	return byRows && q.Innermost().Kind == types.KindMatrix
 }
 
 // carried returns the modifiers that are part of a type, and not of a declaration.
@@ -55,6 +56,7 @@ func (c *checker) typeOf(t *syntax.Type) qualifiedType {
 // modified checks that t's modifiers suit its type, and applies unsigned.
 func (c *checker) modified(t *syntax.Type, base types.Type) types.Type {
 	element := base.Innermost()
+	writable := element.Kind == types.KindObject && element.Resource.Writable
 	for _, rule := range [...]struct {
 		words syntax.Modifiers
 		fits  bool
@@ -63,7 +65,7 @@ func (c *checker) modified(t *syntax.Type, base types.Type) types.Type {
 		{syntax.Modifier(token.RowMajor, token.ColumnMajor), element.Kind == types.KindMatrix, "a matrix"},
 		{syntax.Modifier(token.UNorm, token.SNorm), element.Scalar.IsFloat(), "a floating-point type"},
 		{syntax.Modifier(token.Unsigned), base.IsNumeric() && base.Scalar.IsInteger(), "an integer type"},
-		{syntax.Modifier(token.GloballyCoherent), element.Kind == types.KindObject && element.Resource.Writable, "a writable resource"},
+		{syntax.Modifier(token.GloballyCoherent), writable, "a writable resource"},
 	} {
 		switch used := t.Mods & rule.words; {
 		case used != 0 && !rule.fits:

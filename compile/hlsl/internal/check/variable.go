@@ -12,6 +12,9 @@ func (c *checker) variables(decl *syntax.Vars) tree.Block {
 	if c.subobjects(decl) {
 		return nil
 	}
+	if decl.Attrs != nil {
+		decl = &syntax.Vars{Node: decl.Node, Attrs: c.usable(decl.Attrs), Type: decl.Type, Names: decl.Names}
+	}
 	var base qualifiedType
 	inferred := c.isAuto(decl.Type)
 	if !inferred {
@@ -102,7 +105,7 @@ func (c *checker) initialize(v *tree.Var, d *syntax.Declarator) {
 		v.Init = c.initializer(d.Init, v.Type)
 		v.Type, v.Effects = v.Init.Type(), c.effects != before
 		if leaves, ok := tree.Constant(v.Init); ok { // it may be the name of another constant
-			v.Init = &tree.Const{Typed: tree.Typed{At: d.At, T: v.Type}, Leaves: leaves}
+			v.Init = &tree.Const{Typed: node(d.At, v.Type), Leaves: leaves}
 		}
 	}
 }

@@ -242,7 +242,7 @@ func (p *Preprocessor) arguments(pos token.Pos, m *macro) [][]token.Token {
 	switch given, wanted := len(args), len(m.params); {
 	case given == wanted, wanted == 0 && given == 1 && args[0] == nil, m.variadic && given == wanted-1:
 	default:
-		p.unit.Errorf(pos, "macro takes %d arguments, but has %d", wanted, given)
+		p.unit.Errorf(pos, "the number of arguments to this macro must be %d, not %d", wanted, given)
 		p.unit.Notef(m.pos, "it is defined here")
 	}
 	return append(args, make([][]token.Token, max(len(m.params)-len(args), 0))...)

@@ -63,7 +63,7 @@ func (f *function) instantiate(source *tree.Func, args []place, values []*ir.Val
 	if source.Body != nil {
 		return f.define(source, signature, args)
 	}
-	if instruction == nil && !f.CanImport {
+	if instruction == nil && (f.Vulkan || f.Config.Shader.Stage != ir.Library) {
 		f.unit.Fatalf(f.Pos, "'%s' is declared but not defined", source.Name)
 	}
 	declared := f.NewFunction(f.unique(source.Name), signature)

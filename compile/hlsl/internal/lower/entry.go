@@ -34,7 +34,7 @@ func (l *lowerer) entry(source *tree.Func, stage ir.Stage) {
 	e.Func, w.Func.Linkage = w.Func, ir.External
 	w.run(source)
 	if stage == ir.Geometry && (e.InputPrimitive == "" && e.InputPoints == 0 || e.Streams == 0) {
-		l.unit.Errorf(source.Pos, "a geometry shader needs an array of input vertices with their primitive, and an output stream")
+		l.unit.Errorf(source.Pos, "a geometry shader needs an input primitive and an output stream")
 	}
 	if stage != ir.Hull {
 		return
@@ -73,8 +73,8 @@ func (l *lowerer) checkAttributes(source *tree.Func, e *ir.Entry) bool {
 	}{
 		{"numthreads", threads, slices.Contains(e.Threads[:], 0)},
 		{"maxvertexcount", e.Stage == ir.Geometry, e.MaxVertices == 0},
-		{"domain", hull || e.Stage == ir.Domain, e.Domain == ""},
-		{"partitioning", hull, e.Partitioning == ""},
+		{"domain", hull && !l.Vulkan || e.Stage == ir.Domain, e.Domain == ""},
+		{"partitioning", hull && !l.Vulkan, e.Partitioning == ""},
 		{"outputtopology", hull || e.Stage == ir.Mesh, e.OutputTopology == ""},
 		{"outputcontrolpoints", hull, e.OutputPoints == 0 && source.Result.Kind != types.KindVoid},
 		{"patchconstantfunc", hull, source.Attributes == nil || source.Attributes.PatchName == ""},
@@ -272,7 +272,9 @@ func (w *wrapper) inputVertices(param *tree.Var) *stageNode {
 	case t.Patch == "":
 		w.onlyIn(ir.Geometry, param)
 		e.InputPrimitive = param.Role.Spelling()
-		corners := [...]int{token.Point: 1, token.Line: 2, token.Triangle: 3, token.LineAdj: 4, token.TriangleAdj: 6}[param.Role]
+		corners := [...]int{
+			token.Point: 1, token.Line: 2, token.Triangle: 3, token.LineAdj: 4, token.TriangleAdj: 6,
+		}[param.Role]
 		if t.Len != corners {
 			w.unit.Errorf(param.Pos, "a %s has %d vertices, not %d", e.InputPrimitive, corners, t.Len)
 		}

@@ -21,8 +21,7 @@ type Config struct {
 	Shader ir.Shader // its stage, model and Native16Bit
 	Entry  string    // unless the stage is a library
 
-	CanImport     bool     // a function may be declared here and defined in another library
-	CountLeaves   bool     // a struct's semantic counts up by one for each leaf, however many rows that has
+	Vulkan        bool     // the interface follows the rules of SPIR-V, where they differ
 	Plain         bool     // every variable stays in memory
 	Flags         ir.Flags // of float arithmetic
 	NarrowMinimum bool     // minimum-precision types have 16 bits, not 32

@@ -205,7 +205,7 @@ func (s *splitter) leaf(t types.Type, decor types.Decor, own ir.Semantic, from i
 		g.Flags |= ir.Precise
 	}
 	if name := from.semantic; name != nil {
-		if name.Index++; !s.CountLeaves {
+		if name.Index++; !s.Vulkan { // there a semantic counts leaves, not rows
 			name.Index += uint32(s.rows(g) - 1)
 		}
 		name.Spelling = name.Name + strconv.Itoa(int(name.Index))

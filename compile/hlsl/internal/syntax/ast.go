@@ -1,5 +1,5 @@
 // Package syntax parses preprocessed HLSL into a tree that says only what is written.
-// The tree is never changed afterwards, so a template's is shared by its instances.
+// A template's tree is shared by all its instances.
 package syntax
 
 import "github.com/gpuobj/gpuobj/compile/hlsl/internal/token"

@@ -68,7 +68,8 @@ func (p *parser) atAssertion() bool {
 func (p *parser) atEffect() bool {
 	switch word := p.unit.Text(p.tok.Sym); word {
 	case "technique", "Technique", "technique10", "technique11", "BlendState", "DepthStencilState", "RasterizerState":
-		return p.class(p.tok.Sym)&IsType == 0 && (p.peek(1).Sym == token.LBrace || p.peek(2).Sym == token.LBrace || p.peek(2).Sym == token.Less)
+		opens := p.peek(1).Sym == token.LBrace || p.peek(2).Sym == token.LBrace || p.peek(2).Sym == token.Less
+		return opens && p.class(p.tok.Sym)&IsType == 0
 	}
 	return false
 }
@@ -152,7 +153,8 @@ func (p *parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 	}
 	t := p.typeSpecifier(class)
 	vars := &Vars{Node: t.Node, Attrs: append(attrs, p.attributes()...), Type: t}
-	if (t.Record != nil || t.Enum != nil) && p.tok.Flags&token.LineStart != 0 && p.atDeclaration() || p.tok.Sym == token.Semicolon {
+	lacksSemicolon := (t.Record != nil || t.Enum != nil) && p.tok.Flags&token.LineStart != 0 && p.atDeclaration()
+	if lacksSemicolon || p.tok.Sym == token.Semicolon {
 		p.semicolon("type definition")
 		return vars
 	}

@@ -193,7 +193,8 @@ func (p *parser) name(inType bool) *Name {
 		marked := qualified && p.accept(token.Template)
 		name := p.identifier()
 		name.Scope, name.Global = scope, global && scope == nil
-		if p.tok.Sym == token.Less && (inType || marked || p.classOf(name.Sym, qualified)&IsTemplate != 0 && p.pastAngles(0) > 0) {
+		if p.tok.Sym == token.Less &&
+			(inType || marked || p.classOf(name.Sym, qualified)&IsTemplate != 0 && p.pastAngles(0) > 0) {
 			p.templateArguments(name)
 		}
 		if !p.accept(token.ColonColon) {

@@ -127,10 +127,13 @@ func (p *parser) list(read func() Stmt) []Stmt {
 
 // braced reads a list in braces, which is a scope for names.
 func (p *parser) braced(read func() Stmt) []Stmt {
+	opener := p.tok.Pos
 	p.expect(token.LBrace)
 	defer p.leave(p.enter())
 	items := p.list(read)
-	p.expect(token.RBrace)
+	if !p.accept(token.RBrace) {
+		p.unit.Fatalf(opener, "the file ends before the '}' that closes this '{'")
+	}
 	return items
 }
 

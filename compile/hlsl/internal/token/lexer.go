@@ -1,6 +1,9 @@
 package token
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Lexer splits one file into preprocessing tokens.
 type Lexer struct {
@@ -29,7 +32,10 @@ func (l *Lexer) byteAt(i int) byte {
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 
-func isWordByte(c byte) bool { return c|0x20-'a' < 26 || isDigit(c) || c == '_' || c >= 0x80 }
+// isWordByte leaves out the first bytes of the UTF-8 blocks that hold blanks and punctuation.
+func isWordByte(c byte) bool {
+	return c|0x20-'a' < 26 || isDigit(c) || c == '_' || c >= 0x80 && c != 0xc2 && c != 0xe2 && c != 0xef
+}
 
 // spliceEnd returns the offset after a backslash at i that joins two lines, or i if there is none.
 func (l *Lexer) spliceEnd(i int) int {
@@ -52,7 +58,7 @@ func (l *Lexer) AtLineEnd() bool {
 		switch l.text[l.at] {
 		case '\n':
 			return true
-		case ' ', '\t', '\r', '\f', '\v', 0, 0x1a:
+		case ' ', '\t', '\f', '\v', 0, 0x1a:
 			l.at++
 		case '/':
 			if !l.skipComment() {
@@ -65,6 +71,13 @@ func (l *Lexer) AtLineEnd() bool {
 			}
 			l.at = end
 			continue
+		case 0xc2, 0xef:
+			const noBreakSpace, byteOrderMark = '\u00a0', '\ufeff'
+			r, size := utf8.DecodeRuneInString(l.text[l.at:])
+			if r != noBreakSpace && r != byteOrderMark {
+				return false
+			}
+			l.at += size
 		default:
 			return false
 		}
@@ -171,8 +184,9 @@ func (l *Lexer) Next() Token {
 			l.at += len(spellings[t.Sym])
 			return t
 		}
+		_, size := utf8.DecodeRuneInString(l.text[l.at:])
 		t.Kind = Stray
-		l.at++
+		l.at += size
 	}
 	text := l.text[start:l.at]
 	if strings.IndexByte(text, '\n') >= 0 {

@@ -53,12 +53,18 @@ type Unit struct {
 // NewUnit returns a unit with no files.
 func NewUnit(name string) *Unit { return &Unit{Name: name, Symbols: NewSymbols()} }
 
-// AddFile gives a text its range of positions.
+// AddFile gives a text its range of positions, and "\n" for every line end.
 func (u *Unit) AddFile(name, text string, includedAt Pos) *File {
+	if strings.IndexByte(text, '\r') >= 0 {
+		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	}
 	f := &File{Name: name, Text: text, Base: Pos(u.size + 1), IncludedAt: includedAt}
 	u.size += len(text) + 1
 	u.Limit(includedAt, container.FileSize, u.size)
 	u.files = append(u.files, f)
+	if len(text) > 2 && strings.IndexByte(text[:2], 0) >= 0 {
+		u.Fatalf(f.Base, "this file is binary, or UTF-16 with no byte-order mark")
+	}
 	return f
 }
 

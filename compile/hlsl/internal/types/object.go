@@ -38,7 +38,8 @@ func ObjectNamed(name string) (r ir.Resource, holds Holding, ok bool) {
 	case "RayQuery":
 		return ir.Resource{Shape: ir.RayQuery}, HoldsNumber, true
 	case "FeedbackTexture2D", "FeedbackTexture2DArray":
-		return ir.Resource{Shape: ir.FeedbackTexture, Writable: true, Arrayed: strings.HasSuffix(name, "Array")}, HoldsNumber, true
+		arrayed := strings.HasSuffix(name, "Array")
+		return ir.Resource{Shape: ir.FeedbackTexture, Writable: true, Arrayed: arrayed}, HoldsNumber, true
 	case "vk::SubpassInput", "vk::SubpassInputMS":
 		return ir.Resource{Shape: ir.SubpassInput, Multisampled: strings.HasSuffix(name, "MS")}, HoldsTexel, true
 	}
