@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/yamlconv/inspect"
 )
@@ -119,6 +120,9 @@ type outcome struct {
 // run does every job, using all cores. Output and messages keep the order of the files,
 // and a bad file does not stop the rest.
 func (b batch) run(out io.Writer) error {
+	if len(b.inputs) > 1 {
+		heap.ExpectWork()
+	}
 	// Workers run this far ahead of the file being printed, which bounds memory.
 	ahead := min(len(b.inputs), 2*runtime.GOMAXPROCS(0))
 	outcomes := make([]chan outcome, len(b.inputs))

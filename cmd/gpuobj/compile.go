@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/compile/spirv"
@@ -66,6 +67,7 @@ func runCompile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	heap.ExpectCompilation(len(data))
 	out, report, err := compileTo(form, displayName(path), data, opts)
 	if len(report.Warnings) > 0 {
 		warn(report.Warnings)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -76,6 +77,7 @@ func dxc(args []string) error {
 	} else if err := job.settleVulkan(); err != nil {
 		return err
 	}
+	heap.ExpectCompilation(len(data))
 	result, err := compile.Compile(displayName(path), data, job.Options)
 	if err := job.finish(path, result.Report, err); err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/container"
 )
 
@@ -50,6 +51,9 @@ func readInput(path string) ([]byte, error) {
 	return readAll(path, file)
 }
 
+// largeInput is the size from which a job allocates enough for heap.ExpectWork to pay.
+const largeInput = 24 << 10
+
 func readAll(path string, file *os.File) ([]byte, error) {
 	size := 0
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -57,6 +61,9 @@ func readAll(path string, file *os.File) ([]byte, error) {
 	}
 	if err := container.FileSize.Check(size); err != nil {
 		return nil, inFile(path, err)
+	}
+	if size >= largeInput {
+		heap.ExpectWork()
 	}
 	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	_, err := data.ReadFrom(io.LimitReader(file, int64(container.FileSize.Max)+1))

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/compile/dxil"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -49,6 +50,7 @@ func readModule(files []string, triple string) (string, *ir.Module, error) {
 	if err != nil {
 		return path, nil, err
 	}
+	heap.ExpectCompilation(len(data))
 	m, err := compile.LoadLLVM(displayName(path), data)
 	if err != nil {
 		return path, nil, inFile(path, err)

@@ -49,10 +49,7 @@ var dropIns = []dropIn{
 // program is the name that messages start with.
 var program = "gpuobj"
 
-func main() {
-	relaxCollector()
-	os.Exit(exitCode(run(os.Args)))
-}
+func main() { os.Exit(exitCode(run(os.Args))) }
 
 func run(args []string) error {
 	linkName := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
@@ -70,23 +67,6 @@ func run(args []string) error {
 	}
 	return runApp(args)
 }
-
-// relaxCollector puts off the first collection until 32 MB are in use, which most
-// runs never reach. From then on the collector works as usual.
-func relaxCollector() {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
-	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(32<<20)
-	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		ballast = make([]byte, 8<<20)
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}, struct{}{})
-}
-
-// ballast keeps collections apart when little is live, as over many small files.
-var ballast []byte //nolint:unused // only its size matters
 
 func version() string {
 	info, ok := debug.ReadBuildInfo()

@@ -1,0 +1,72 @@
+// Package heap readies Go's heap for a process that lives a few milliseconds. Such a
+// process spends more time on the first touch of each page, and on collecting
+// garbage that exit would free, than on most of its real work.
+//
+// All of this is advice: if the runtime changes its ways, only speed is lost.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+)
+
+const (
+	step        = 4 << 20 // the runtime maps its heap in multiples of this
+	steps       = 4
+	room        = steps * step // what a job can allocate before the first collection
+	ballastSize = step * steps * (steps + 1) / 2
+	maxSpare    = 512 << 20
+)
+
+// ballast is never touched, so it takes addresses but no memory. It counts as live,
+// which keeps collections apart when little else is.
+var ballast [steps][]byte
+
+var (
+	once    sync.Once
+	resetGC runtime.Cleanup
+)
+
+// ExpectWork maps room for a job in advance, in huge pages where the system has them,
+// and puts off the first collection until that is used. It takes about 0.2 ms, which
+// a job wins back once it allocates a megabyte. Call it before starting goroutines.
+func ExpectWork() {
+	once.Do(func() {
+		if userDecides() {
+			return
+		}
+		collectAt(ballastSize+room, 50)
+		// A block that is just too large for the free space makes the runtime map its whole
+		// size anew, rounded up. So each of these leaves one more step mapped and free.
+		for i := range ballast {
+			ballast[i] = make([]byte, (i+1)*step+1)
+		}
+		adviseHugePages(ballast[steps-1], room+step)
+	})
+}
+
+// ExpectCompilation is ExpectWork for a compiler, which keeps most of what it
+// allocates: a few hundred bytes for each byte of source.
+func ExpectCompilation(sourceSize int) {
+	if ExpectWork(); userDecides() {
+		return
+	}
+	spare := 256 * min(sourceSize, maxSpare/256)
+	if spare <= room+step {
+		collectAt(ballastSize+room, 300)
+		return
+	}
+	collectAt(ballastSize+spare+room, 300)
+	adviseHugePages(make([]byte, spare), room+step) // the first collection frees it for use
+}
+
+func userDecides() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
+
+// collectAt has the first collection come at a size of the heap, and GOGC be percent after it.
+func collectAt(size, percent int) {
+	debug.SetGCPercent(size / (step / 100)) // the first is due at a step times GOGC/100
+	resetGC.Stop()
+	resetGC = runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
+}
