@@ -226,9 +226,9 @@ func (w *wave) grantRegisters() {
 func (w *wave) setUpScalars() {
 	d, next := &w.descriptor, 0
 	put := func(wanted bool, dwords int, value uint64) {
-		if wanted {
-			w.setScalar(isa.Regs(isa.SGPR, next, dwords), value)
-			next += dwords
+		for i := 0; wanted && i < dwords; i++ {
+			w.scalars[next] = uint32(value >> (32 * i))
+			next++
 		}
 	}
 	put(d.Properties&wantsScratchBuffer != 0, 2, scratchBase|swizzled<<32)

@@ -19,7 +19,9 @@ func floatArithmetic() []formula[float64] {
 		{"mul_legacy mul_dx9_zero", "", func(o *operands) float64 { return choose(o.x == 0 || o.y == 0, 0, o.x*o.y) }},
 		{"fma fmac fmaak fmamk", "", func(o *operands) float64 { return o.result.fma(o.x, o.y, o.z) }},
 		{"fma_mix", "", func(o *operands) float64 { return f32.round(f32.fma(o.x, o.y, o.z)) }},
-		{"mad mac madak madmk", "", func(o *operands) float64 { return o.result.flush(o.result.round(o.x*o.y)) + o.z }},
+		{"mad mac madak madmk mad_legacy", "", func(o *operands) float64 {
+			return o.result.flush(o.result.round(o.x*o.y)) + o.z
+		}},
 		{"mad_mix", "", func(o *operands) float64 { return f32.round(f32.flush(f32.round(o.x*o.y)) + o.z) }},
 		{"dot2 dot2c dot2acc", "_ b32 b32 =", func(o *operands) float64 {
 			a, b := uint64(o.a), uint64(o.b)

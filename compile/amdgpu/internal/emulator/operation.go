@@ -88,7 +88,7 @@ func newOperation(m mnemonic, scalar bool) operation {
 		unknown()
 	}
 	switch m.stem {
-	case "mad", "mac", "madak", "madmk", "mad_legacy", "mac_legacy":
+	case "mad", "mac", "madak", "madmk", "mad_legacy":
 		op.flushes = true
 	case "rcp", "rcp_iflag", "rsq", "sqrt", "exp", "log":
 		op.flushes = m.result == f32
