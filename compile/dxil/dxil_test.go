@@ -147,13 +147,8 @@ func TestInterfaceIsDXCs(t *testing.T) {
 	layouts := regexp.MustCompile(`(?m)^ *(D3D12_SHADER_\w+: Name.*|(Size|StartOffset|Offset|Class|Elements|BindPoint|Space): .*)`)
 	forShaders(t, func(t *testing.T, path, profile string, data []byte) {
 		profile, entry, _ := strings.Cut(profile, ":")
-		theirs := filepath.Join(t.TempDir(), "theirs")
-		reftool.Run(t, nil, "dxc", path, "-T", profile, "-E", cmp.Or(entry, "main"), "-Fo", theirs)
-		reference, err := os.ReadFile(theirs)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got, want := parse(t, data), parse(t, reference)
+		theirs, want := withDXC(t, path, profile, cmp.Or(entry, "main"))
+		got := parse(t, data)
 		for _, name := range []string{"SFI0", "RTS0", "ISG1", "OSG1", "PSG1"} {
 			if a, b := got.Part(name), want.Part(name); (a == nil) != (b == nil) || a != nil &&
 				!reflect.DeepEqual(a.Body, b.Body) {
@@ -168,6 +163,25 @@ func TestInterfaceIsDXCs(t *testing.T) {
 			t.Errorf("the reflection is\n%s\nand dxc's is\n%s", a, b)
 		}
 	})
+}
+
+func TestOutputsDependOnWhatFeedsThem(t *testing.T) {
+	data := mustCompile(t, "vs_6_1", `
+		float4 main(float3 a : A, uint view : SV_ViewID) : B {
+			float table[2] = {a.y, 1};
+			float4 b = float4(a.x, table[view], 1, 0);
+			[branch] if (a.z > 0) b.w = sin(a.x);
+			return b;
+		}`)
+	psv := dxbc.Find[*dxbc.PSV](parse(t, data), "PSV0")
+	for input, least := range []uint32{0b1001, 0b0010, 0b1000} {
+		if got := psv.InputOutputMaps[0][input]; got&least != least || input < 2 && got != least {
+			t.Errorf("input %d feeds %04b, want %04b", input, got, least)
+		}
+	}
+	if got := psv.ViewIDOutputMasks[0][0]; got != 0b0010 {
+		t.Errorf("the view feeds %04b, want 0010", got)
+	}
 }
 
 func TestRegistersAreAssignedInOrderOfDeclaration(t *testing.T) {

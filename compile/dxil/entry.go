@@ -3,7 +3,6 @@ package dxil
 import (
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/signature"
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -17,7 +16,8 @@ type entry struct {
 	inputs, outputs signature.Signature
 	third           signature.Signature           // patch constants, or a mesh's primitive attributes
 	rows            map[*ir.Global][]signatureRow // of each stage variable
-	payloadSize     int                           // of a mesh or amplification shader
+	flow            *flow
+	payloadSize     int // of a mesh or amplification shader
 }
 
 // signatureRow is the row of an element that holds a row of a variable.
@@ -190,33 +190,6 @@ func (e *entry) signatures() [3]signature.Signature {
 	return [...]signature.Signature{e.inputs, e.outputs, e.third}
 }
 
-// markSignatures notes which components the finished code reads and writes.
-func (p *Program) markSignatures() {
-	for _, f := range p.m.Definitions() {
-		e := p.entryOf(f)
-		if e == nil {
-			continue
-		}
-		for v := range f.Instrs() {
-			var s signature.Signature
-			switch op, _ := operationOf(v); op {
-			case dxop.LoadInput, dxop.EvalCentroid, dxop.EvalSampleIndex, dxop.EvalSnapped, dxop.AttributeAtVertex:
-				s = e.inputs
-			case dxop.StoreOutput, dxop.StoreVertexOutput:
-				s = e.outputs
-			case dxop.LoadPatchConstant, dxop.StorePatchConstant, dxop.StorePrimitiveOutput:
-				s = e.third
-			default:
-				continue
-			}
-			element, column := s[v.Args[1].Imm], uint8(1)<<v.Args[3].Imm
-			if element.Used |= column; v.Args[2].IsLocal() {
-				element.Dynamic |= column
-			}
-		}
-	}
-}
-
 // numbered returns the position from 1 of a word among those that DXIL numbers, or 0.
 func numbered(word string, words ...string) int { return slices.Index(words, word) + 1 }
 
@@ -295,25 +268,5 @@ func (e *entry) countVectors(psv *dxbc.PSV) {
 	psv.InputVectors, psv.PatchOrPrimVectors = uint8(e.inputs.Vectors(0)), uint8(e.third.Vectors(0))
 	for stream := range e.streams() {
 		psv.OutputVectors[stream] = uint8(e.outputs.Vectors(stream))
-	}
-}
-
-// dependencies fills in which outputs may depend on which inputs, and on the view.
-func (p *Program) dependencies(e *entry, psv *dxbc.PSV) {
-	usesView := p.flags&flagViewID != 0
-	e.countVectors(psv)
-	for stream := range e.streams() {
-		written := e.outputs.UsedMask(stream)
-		if psv.InputOutputMaps[stream] = e.inputs.Dependencies(written); usesView {
-			psv.UsesViewID, psv.ViewIDOutputMasks[stream] = 1, written
-		}
-	}
-	switch e.Stage {
-	case ir.Domain:
-		psv.PatchOutputMap = e.third.Dependencies(e.outputs.UsedMask(0))
-	case ir.Hull, ir.Mesh:
-		if psv.InputPatchMap = e.inputs.Dependencies(e.third.UsedMask(0)); usesView {
-			psv.ViewIDPatchOrPrimMask = e.third.UsedMask(0)
-		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gpuobj/gpuobj/compile/llvm"
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
@@ -15,7 +16,7 @@ import (
 // that is read holds at each word that word's number, so a value says where it was found.
 // Each word stored is printed, after its place.
 const runtime = `
-@words = global [256 x i32] [WORDS]
+@words = global [1024 x i32] [WORDS]
 @format = constant [7 x i8] c"%u %u\0A\00"
 declare i32 @printf(ptr, ...)
 
@@ -69,13 +70,16 @@ define $1 $2(i32, %dx.types.Handle, i32 %index, i32 %offset, i8, i32) {
 )
 
 // execute has LLVM read a container's bitcode and run it, and returns the words that it stores.
-func execute(t *testing.T, data []byte) (words []uint32) {
+func execute(t *testing.T, c *dxbc.Container) (words []uint32) {
 	t.Helper()
-	c, err := dxbc.Parse(data)
+	listing, err := llvm.Disassemble(dxbc.Find[*dxbc.Program](c, "DXIL").Bitcode)
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := string(reftool.Run(t, dxbc.Find[*dxbc.Program](c, "DXIL").Bitcode, "llvm-dis"))
+	text := listing.Text // LLVM refuses the data layout in dxc's bitcode
+	if !strings.Contains(text, "-i8:32-") {
+		text = string(reftool.Run(t, dxbc.Find[*dxbc.Program](c, "DXIL").Bitcode, "llvm-dis"))
+	}
 	for _, edit := range [][2]string{
 		{`declare (\S+) (@dx\.op\.cbufferLoadLegacy[\w.]+)\(.*`, rowReader},
 		{`declare (\S+) (@dx\.op\.rawBufferLoad[\w.]+)\(.*`, bufferReader},
@@ -83,7 +87,7 @@ func execute(t *testing.T, data []byte) (words []uint32) {
 	} {
 		text = regexp.MustCompile(edit[0]).ReplaceAllString(text, edit[1])
 	}
-	numbers := make([]string, 256)
+	numbers := make([]string, 1024)
 	for i := range numbers {
 		numbers[i] = fmt.Sprint("i32 ", i)
 	}
@@ -184,7 +188,7 @@ func TestShadersCompute(t *testing.T) {
 			t.Parallel()
 			data := mustCompile(t, "cs_6_3", program(test.declarations, test.statements))
 			validate(t, data)
-			if got := execute(t, data); !slices.Equal(got, test.want) {
+			if got := execute(t, parse(t, data)); !slices.Equal(got, test.want) {
 				t.Errorf("got %v, want %v", got, test.want)
 			}
 		})
@@ -234,7 +238,7 @@ func TestLLVMComputes(t *testing.T) {
 				t.Fatal(err)
 			}
 			validate(t, data)
-			if got := execute(t, data); !slices.Equal(got, []uint32{test.want}) {
+			if got := execute(t, parse(t, data)); !slices.Equal(got, []uint32{test.want}) {
 				t.Errorf("got %x, want %x", got, test.want)
 			}
 		})

@@ -158,31 +158,3 @@ func (s Signature) PSV() []dxbc.Element {
 	}
 	return elements
 }
-
-// UsedMask returns a bit, numbered 4*row + column, for each component of a stream
-// that the code reads or writes.
-func (s Signature) UsedMask(stream int) []uint32 {
-	mask := make([]uint32, dxbc.MaskWords(uint8(s.Vectors(stream))))
-	for _, e := range s {
-		if e.Stream != stream || e.Row == Unplaced {
-			continue
-		}
-		for row := e.Row; row < e.Row+e.Rows(); row++ {
-			mask[row/8] |= uint32(e.RegisterMask(e.Used)) << (row % 8 * 4)
-		}
-	}
-	return mask
-}
-
-// Dependencies returns, for each component of s, the mask of outputs that may depend
-// on it. Every component that is read is tied to all that are written.
-func (s Signature) Dependencies(written []uint32) []uint32 {
-	read, components := s.UsedMask(0), 4*s.Vectors(0)
-	table := make([]uint32, components*len(written))
-	for i := range components {
-		if read[i/32]>>(i%32)&1 != 0 {
-			copy(table[i*len(written):], written)
-		}
-	}
-	return table
-}

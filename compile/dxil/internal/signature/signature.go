@@ -4,6 +4,7 @@ package signature
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -64,6 +65,18 @@ func (e *Element) RegisterMask(columns uint8) uint8 { return columns << max(e.Co
 
 // AllColumns returns the mask of the element's columns.
 func (e *Element) AllColumns() uint8 { return 1<<e.Cols - 1 }
+
+// Components visits the number, 4*row + column, of each of the element's components in
+// the given columns. An element with no register has none.
+func (e *Element) Components(columns uint8) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < 4*e.Rows() && e.Row != Unplaced; i++ {
+			if e.RegisterMask(columns)>>(i%4)&1 != 0 && !yield(4*e.Row+i) {
+				return
+			}
+		}
+	}
+}
 
 // Error is a rule that an element breaks.
 type Error struct {
