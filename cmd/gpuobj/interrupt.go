@@ -23,8 +23,8 @@ func temporary(create func() error, remove func()) (forget func(), err error) {
 	defer temporaries.Unlock()
 	if temporaries.removals == nil {
 		temporaries.removals = map[*func()]bool{}
-		watchSignals()
 	}
+	watching.Do(watchSignals)
 	if err := create(); err != nil {
 		return nil, err
 	}
@@ -34,6 +34,16 @@ func temporary(create func() error, remove func()) (forget func(), err error) {
 		defer temporaries.Unlock()
 		delete(temporaries.removals, &remove)
 	}, nil
+}
+
+var watching sync.Once
+
+// expectOutput gets ready to write a file while the job runs. The watch for signals
+// starts two threads, which would add a tenth to a small job.
+func expectOutput(path string) {
+	if !isStandard(path) {
+		go watching.Do(watchSignals)
+	}
 }
 
 func watchSignals() {

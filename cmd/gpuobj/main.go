@@ -1,5 +1,10 @@
 // Command gpuobj dumps GPU shader binaries as YAML or JSON, builds them again, and inspects them.
 // It also stands in for the LLVM and DXC tools listed in dropIns.
+//
+// A run is too short to gain from following the CPU limit, or from named mappings.
+//
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (

@@ -121,6 +121,9 @@ func applyOption(table []option, arg string, rest []string) ([]string, error) {
 func findOption(table []option, text string) (found *option, value string, hasValue bool) {
 	longest := 0
 	for i, o := range table {
+		if text == "" || strings.IndexByte(o.names, text[0]) < 0 { // spares splitting most rows
+			continue
+		}
 		for name := range strings.FieldsSeq(o.names) {
 			switch after, ok := strings.CutPrefix(text, name); {
 			case !ok:

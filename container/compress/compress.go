@@ -5,10 +5,10 @@ package compress
 
 import (
 	"bytes"
+	"compress/zlib"
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/gpuobj/gpuobj/container"
