@@ -82,91 +82,21 @@ func (p *prober) start(formats []layout.Format) bool {
 	for i := f.Words; i < layout.MaxWords; i++ {
 		word[i] = filler
 	}
-	for _, seed := range seeds(p.gen, f) {
+	for _, seed := range (seeder{f, p.gen}).seeds() {
 		l := parseListing(p.disassemble(word.Or(seed), p.option))
 		if l.words < f.Words || f.Opcode.Get(&l.encoding) != p.opcode {
 			continue
 		}
 		p.word, p.base = word.Or(seed), l
-		// Look on if the data went to LDS, or if it takes two registers for the one channel asked for.
-		_, _, dwords := registers(l.operand(0))
-		if i, _ := l.modifier("lds"); i < 0 && (f.Field("dmask") == nil || dwords != 2) {
+		if lds, _ := l.modifier("lds"); lds < 0 { // with it, the data does not show
 			break
 		}
-		if f.Field("dmask") != nil {
-			f.Field("dmask").Bits.Set(&p.word, 3)
-			p.base = parseListing(p.disassemble(p.word, p.option))
-			break
-		}
+	}
+	if _, _, dwords := registers(p.base.operand(0)); dwords == 2 && f.Field("dmask") != nil {
+		f.Field("dmask").Bits.Set(&p.word, 3) // a compare-and-swap has two channels
+		p.base = parseListing(p.disassemble(p.word, p.option))
 	}
 	return p.base.name != ""
-}
-
-// seeds lists the bits to try for a first word. Some opcodes insist on certain bits, and
-// some operands show only with them: earlier seeds show more.
-func seeds(gen int, f *layout.Format) []layout.Word {
-	with := func(name string, value uint32) layout.Word {
-		if field := f.Field(name); field != nil {
-			return field.Bits.Word(value)
-		}
-		return layout.Word{}
-	}
-	none, returns := layout.Word{}, with("glc", 1).Or(with("th", 1))
-	seeds := []layout.Word{none}
-	switch f.Encoding {
-	case "VOP1":
-		seeds = append(seeds, with("dst_sel", 6))
-	case "VOP3":
-		seeds = append(seeds, with("sdst", 0x7e))
-	case "VOP3P", "VOP3PX":
-		at := 0
-		if f.Encoding == "VOP3PX" {
-			at = 64
-		}
-		// Bit 58 is the prefix's src2. llvm-mc crashes on some matrices in SGPRs.
-		vgprs := with("src0", layout.FirstVGPR).Or(with("src1", layout.FirstVGPR)).Or(with("src2", layout.FirstVGPR))
-		if gen == 12 {
-			vgprs = vgprs.Or(layout.Bit(58).Mask())
-		}
-		high := layout.Range(at+60, at+59).Then(at+14, at+14)
-		seeds = []layout.Word{vgprs, vgprs.Or(high.Word(7)), vgprs.Or(high.Word(3)), vgprs.Or(layout.Bit(at + 11).Mask()),
-			none, high.Word(7)}
-	case "SMEM":
-		seeds = append(seeds, returns, layout.Bit(17).Mask())
-	case "DS":
-		seeds = append(seeds, with("gds", 1))
-	case "EXP":
-		seeds = []layout.Word{layout.Range(3, 0).Mask()}
-	case "MUBUF", "MTBUF":
-		seeds = []layout.Word{with("offen", 1), with("offen", 1).Or(returns), with("offen", 1).Or(with("lds", 1)),
-			none, with("lds", 1), with("sc1", 1)}
-	case "MIMG", "VSAMPLE":
-		rays := with("dmask", 15).Or(with("r128", 1))
-		tensors := with("dmask", 1).Or(with("dim", 1)).Or(layout.Range(63, 56).Word(layout.NullCode(gen)))
-		seeds = []layout.Word{with("dmask", 1), rays.Or(with("unorm", 1)), rays, tensors}
-	case "FLAT", "GLOBAL", "SCRATCH":
-		off := layout.Range(54, 48).Word(layout.NullCode(gen))
-		if saddr := f.Field("saddr"); saddr != nil {
-			off = saddr.Bits.Word(saddr.Off)
-		} else if gen < 10 {
-			off = none
-		}
-		enabled := off.Or(f.Field("vaddr").Enable.Mask())
-		seeds = []layout.Word{off.Or(returns), off, enabled.Or(returns), enabled}
-		if f.Encoding == "SCRATCH" && (gen >= 11 || f.Field("sc0") != nil) {
-			seeds = []layout.Word{enabled, off}
-		}
-	}
-	for i := range seeds {
-		seeds[i] = seeds[i].Or(with("dpp_ctrl", 0x151)) // a broadcast, which 64-bit operations allow too
-		switch {
-		case f.Extension == "DPP8":
-			seeds[i] = seeds[i].Or(with("fi", 1))
-		case f.Encoding == "MUBUF" && gen == 12: // the assembler fills in a format that nothing reads
-			seeds[i] = seeds[i].Or(layout.Bit(55).Mask())
-		}
-	}
-	return seeds
 }
 
 // try disassembles a variation of the first word. Another opcode counts as a refusal.
