@@ -50,6 +50,7 @@ var mistakes = []struct{ source, message string }{
 	{"void f(); int f(); | ", "differ only in their result"},
 	{"struct S { int count; }; | S s; s.cont = 1;", "no member named 'cont' in 'S'; did you mean count?"},
 	{"namespace n {} | n::x = 1;", "no member named 'x' in 'n'"},
+	{"struct S { const int a; }; | ", "cannot be const"},
 	{"struct S; | S s;", "incomplete"},
 	{"struct S { int a; static int f() { return a; } }; | ", "not static"},
 	{"{ int x; } x = 1;", "undeclared identifier 'x'"},

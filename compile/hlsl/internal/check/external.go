@@ -138,7 +138,7 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 	}
 	registers := c.registers(d, ir.Resource{})
 	if c.Vulkan && len(registers) > 0 { // there, one register counts up over resources of every class
-		registers = []register{{number: registers[0].number, space: registers[0].space}}
+		registers, registers[0].stray = registers[:1], true
 	}
 	var data tree.Expr
 	if rest := c.withoutObjects(v.Type); rest.NumLeaves() > 0 {

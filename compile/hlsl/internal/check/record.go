@@ -129,6 +129,8 @@ func (c *checker) field(decl *syntax.Vars, base qualifiedType, d *syntax.Declara
 	d = c.separateWidth(d, t.Type)
 	f := &types.Field{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d)}
 	switch {
+	case decl.Type.Mods.Has(token.Const):
+		c.Errorf(decl.At, "a field cannot be const")
 	case d.Init != nil:
 		c.Errorf(d.Init.Pos(), "a field cannot have a default value")
 	case t.Kind == types.KindArray && t.Len == 0:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 type register struct {
 	class         byte
 	number, space ir.Optional
+	stray         bool // it binds a resource of another class
 }
 
 // registers reads a declaration's register annotations. Unless r is the zero Resource, they must suit it.
@@ -36,9 +38,7 @@ func (c *checker) registers(d *syntax.Declarator, r ir.Resource) []register {
 			c.Errorf(a.At, "expected a register such as t0, a space such as space1, or both")
 		case r.Shape == 0 || reg.class == 0 || reg.class == want:
 		case takesAnyClass(r, reg.class):
-			if len(d.Annotations) == 1 {
-				reg.class = want
-			}
+			reg.stray = len(d.Annotations) == 1
 		default:
 			c.Errorf(a.At, "invalid register specification: this resource takes a '%c' register", want)
 		}
@@ -94,7 +94,10 @@ func (c *checker) bind(v *tree.Var, binding ir.Binding, registers []register) {
 	binding.Class = types.RegisterClass(r)
 	binding.CombinedSampler = binding.CombinedSampler || r.Combined
 	for i := range registers {
-		if reg := &registers[i]; reg.class == binding.Class || reg.class == 0 {
+		if reg := &registers[i]; reg.class == binding.Class || reg.stray || reg.class == 0 {
+			if reg.stray && c.Vulkan { // its letter decides how the binding is shifted
+				binding.Class = cmp.Or(reg.class, binding.Class)
+			}
 			binding.Register, binding.Space = reg.number, reg.space
 			reg.number.N += uint32(v.Type.NumLeaves())
 			break

@@ -2,11 +2,9 @@ package check
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
-	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 )
 
@@ -20,7 +18,8 @@ type template struct {
 
 	instances       map[*argList]entity
 	specializations []*template
-	definitions     []*syntax.Template // of a struct's methods, outside it
+	definitions     []*syntax.Template // of a struct's members, outside it
+	defined         []*record          // the instances that those apply to
 }
 
 func (t *template) declaredAt() token.Pos { return t.name.At }
@@ -33,79 +32,42 @@ func (t *template) record() *syntax.Record {
 	return nil
 }
 
-// argument is a template argument: a type, or a value of that type.
-type argument struct {
-	qualifiedType
-	isValue bool
-	bits    uint64
-}
-
-func (a argument) String() string {
-	if a.isValue {
-		return strconv.FormatInt(int64(a.bits), 10)
-	}
-	return a.Type.String()
-}
-
-// same reports whether two arguments name one instance.
-func (a argument) same(b argument) bool {
-	return a.isValue == b.isValue && a.bits == b.bits && (a.isValue || a.Type == b.Type)
-}
-
-// argList is an interned list of arguments, so that a pointer identifies an instance.
-type argList struct {
-	before *argList
-	last   argument
-}
-
-func (c *checker) intern(args []argument) (list *argList) {
-	if c.lists == nil {
-		c.lists = map[argList]*argList{}
-	}
-	for _, arg := range args {
-		key := argList{list, arg}
-		if c.lists[key] == nil {
-			c.lists[key] = &key
-		}
-		list = c.lists[key]
-	}
-	return list
-}
-
-// maxNameLength bounds the name of an instance, which nesting could double at every level.
-const maxNameLength = 256
-
-func (c *checker) instanceName(t *template, args []argument) string {
-	var list []string
-	for _, arg := range args {
-		list = append(list, arg.String())
-	}
-	text := strings.Join(list, ", ")
-	if len(text) > maxNameLength {
-		text = text[:maxNameLength] + "..."
-	}
-	return t.scope.prefix + c.Text(t.name.Sym) + "<" + text + ">"
-}
-
 func (c *checker) template(d *syntax.Template) {
 	c.needs2021(d.At, "templates")
-	t := &template{params: d.Params, decl: d.Decl, scope: c.scope, instances: map[*argList]entity{}}
-	switch decl := d.Decl.(type) {
+	t := &template{name: declaredName(d.Decl), params: d.Params, decl: d.Decl, scope: c.scope, instances: map[*argList]entity{}}
+	_, isFunction := d.Decl.(*syntax.Func)
+	_, isVars := d.Decl.(*syntax.Vars)
+	switch {
+	case t.name != nil && t.name.Scope != nil && t.name.Scope.Templated && len(t.params) > 0:
+		c.defineOutside(t.name.Scope, d)
+	case isFunction:
+		c.functionTemplate(t)
+	case isVars && t.name != nil && (t.record() != nil || t.name.Scope == nil && !t.name.Templated):
+		c.typeTemplate(t)
+	default:
+		c.Errorf(d.At, "a template of this kind is not supported")
+	}
+}
+
+// declaredName returns the one name that a template's declaration has, or nil.
+func declaredName(d syntax.Stmt) *syntax.Name {
+	switch d := d.(type) {
+	case *syntax.Template:
+		return declaredName(d.Decl)
 	case *syntax.Func:
-		t.name = decl.Name
-		c.functionTemplate(t, d)
-		return
+		return d.Name
 	case *syntax.Vars:
-		if r := t.record(); r != nil {
-			t.name = r.Name
-		} else if len(decl.Names) == 1 {
-			t.name = decl.Names[0].Name
+		if d.Type.Record != nil {
+			return d.Type.Record.Name
+		} else if len(d.Names) == 1 {
+			return d.Names[0].Name
 		}
 	}
-	if t.name == nil || t.record() == nil && (t.name.Scope != nil || t.name.Templated) {
-		c.Errorf(d.At, "a template of this kind is not supported")
-		return
-	}
+	return nil
+}
+
+// typeTemplate declares the template of a struct, alias or variable, or a specialisation of a struct's.
+func (c *checker) typeTemplate(t *template) {
 	old, declared := c.scope.own(t.name.Sym).(*template)
 	switch {
 	case t.name.Templated:
@@ -137,20 +99,42 @@ func (c *checker) recordTemplate(name *syntax.Name) *template {
 	return nil
 }
 
-func (c *checker) functionTemplate(t *template, d *syntax.Template) {
-	switch owner := t.name.Scope; {
-	case len(t.params) == 0:
-		c.specializeFunction(d.Decl.(*syntax.Func))
-	case owner != nil && owner.Templated:
-		if primary := c.recordTemplate(owner); primary != nil {
-			primary.definitions = append(primary.definitions, d)
+func (c *checker) functionTemplate(t *template) {
+	if len(t.params) == 0 {
+		c.specializeFunction(t.decl.(*syntax.Func))
+		return
+	}
+	if t.name.Scope != nil {
+		t.scope = c.scopeNamed(t.name.Scope)
+	}
+	if t.scope != nil {
+		c.within(t.scope, func() { c.addFunctionTemplate(t) })
+	}
+}
+
+// defineOutside records the definition of a member outside the template of its struct.
+func (c *checker) defineOutside(owner *syntax.Name, d *syntax.Template) {
+	if primary := c.recordTemplate(owner); primary != nil {
+		primary.definitions = append(primary.definitions, d)
+		for _, r := range primary.defined {
+			c.applyDefinition(r, d)
 		}
-	default:
-		if owner != nil {
-			t.scope = c.scopeNamed(owner)
-		}
-		if t.scope != nil {
-			c.within(t.scope, func() { c.addFunctionTemplate(t) })
+	}
+}
+
+// applyDefinition gives an instance a static member's value or a member template's body.
+// A plain method looks for its own when it is first called.
+func (c *checker) applyDefinition(r *record, outside *syntax.Template) {
+	if len(outside.Params) != len(r.args) {
+		return
+	}
+	switch d := outside.Decl.(type) {
+	case *syntax.Vars:
+		c.within(bindAll(r.template.scope, outside.Params, r.args), func() { c.variables(d) })
+	case *syntax.Template:
+		if method, ok := d.Decl.(*syntax.Func); ok {
+			member := &template{name: method.Name, params: d.Params, decl: method, scope: r.scope, instances: map[*argList]entity{}}
+			c.within(r.scope, func() { c.addFunctionTemplate(member) })
 		}
 	}
 }
@@ -222,8 +206,8 @@ func (c *checker) findDefinition(f *function) {
 		return
 	}
 	for _, outside := range r.template.definitions {
-		d := outside.Decl.(*syntax.Func)
-		if d.Name.Sym != f.decl.Name.Sym || len(outside.Params) != len(r.args) {
+		d, ok := outside.Decl.(*syntax.Func)
+		if !ok || d.Name.Sym != f.decl.Name.Sym || len(outside.Params) != len(r.args) {
 			continue
 		}
 		if definition := c.definitionOf(f, d, bindAll(r.scope, outside.Params, r.args)); definition != nil {
@@ -231,182 +215,4 @@ func (c *checker) findDefinition(f *function) {
 			return
 		}
 	}
-}
-
-// templateArguments evaluates arguments before it is known which parameters they are for.
-func (c *checker) templateArguments(spelled []syntax.Expr) (args []argument, ok bool) {
-	for _, e := range spelled {
-		arg := c.templateArgument(e)
-		if !arg.IsValid() {
-			return nil, false
-		}
-		args = append(args, arg)
-	}
-	return args, true
-}
-
-func (c *checker) templateArgument(e syntax.Expr) argument {
-	name, _ := e.(*syntax.Name)
-	if t, ok := e.(*syntax.Type); ok {
-		if name = t.Name; name == nil || t.Mods != 0 || t.Dims != nil || c.namesType(name) {
-			return argument{qualifiedType: c.typeOf(t)}
-		}
-		e = name
-	} else if name != nil && c.namesType(name) {
-		return argument{qualifiedType: c.typeOf(&syntax.Type{Node: name.Node, Name: name})}
-	}
-	value := c.expr(e)
-	leaves, ok := tree.Constant(value)
-	if t := value.Type(); !ok || len(leaves) != 1 || t.Scalar.IsFloat() {
-		c.unsuited(value, "a template argument of type '%v' must be an integer constant")
-		return argument{}
-	}
-	return argument{qualifiedType{Type: value.Type()}, true, leaves[0]}
-}
-
-// namesType reports whether a name that could be a type or a value is not a value.
-func (c *checker) namesType(name *syntax.Name) bool {
-	var e entity
-	c.Try(func() { e = c.resolve(name) })
-	switch e := e.(type) {
-	case variable, constant, *field:
-		return false
-	case *template:
-		vars, ok := e.decl.(*syntax.Vars)
-		return ok && (vars.Type.Record != nil || vars.Type.Mods.Has(token.Typedef))
-	}
-	return true
-}
-
-func bindOne(s *scope, p *syntax.Param, arg argument) {
-	switch {
-	case p.Name == nil:
-	case arg.isValue:
-		s.add(p.Name.Sym, constant{scalarConst(p.At, arg.Type, arg.bits)})
-	default:
-		s.add(p.Name.Sym, &typeName{p.At, arg.qualifiedType})
-	}
-}
-
-func bindAll(parent *scope, params []*syntax.Param, args []argument) *scope {
-	s := parent.nested()
-	for i, p := range params {
-		bindOne(s, p, args[i])
-	}
-	return s
-}
-
-// bind matches arguments to a template's parameters. Those that are missing or
-// invalid take their defaults. It returns them all and a scope that has them, or nil.
-func (c *checker) bindTemplate(pos token.Pos, t *template, given []argument) (args []argument, s *scope) {
-	if len(given) > len(t.params) {
-		c.Errorf(pos, "too many template arguments for '%s'", c.Text(t.name.Sym))
-		return nil, nil
-	}
-	args, s = make([]argument, len(t.params)), t.scope.nested()
-	copy(args, given)
-	before := c.Errors
-	c.within(s, func() {
-		for i := 0; i < len(args) && c.Errors == before; i++ {
-			args[i] = c.fitArgument(pos, t, t.params[i], args[i])
-			bindOne(s, t.params[i], args[i])
-		}
-	})
-	if c.Errors != before {
-		return nil, nil
-	}
-	return args, s
-}
-
-func (c *checker) fitArgument(pos token.Pos, t *template, p *syntax.Param, arg argument) argument {
-	if !arg.IsValid() && p.Init != nil {
-		c.instantiating(pos, c.Text(t.name.Sym), func() { arg = c.templateArgument(p.Init) })
-	}
-	switch {
-	case !arg.IsValid():
-		c.Errorf(pos, "too few template arguments for '%s'", c.Text(t.name.Sym))
-	case arg.isValue && p.Type == nil:
-		c.Errorf(pos, "'%s' takes a type where it has the value %v", c.Text(t.name.Sym), arg)
-	case !arg.isValue && p.Type != nil:
-		c.Errorf(pos, "'%s' takes a value where it has the type '%v'", c.Text(t.name.Sym), arg)
-	case arg.isValue:
-		want := c.typeOf(p.Type).Type
-		if leaves, ok := tree.Constant(c.convert(scalarConst(pos, arg.Type, arg.bits), want)); ok && len(leaves) == 1 {
-			arg.Type, arg.bits = want, leaves[0]
-		}
-	}
-	return arg
-}
-
-// instanceNamed returns the instance of a struct, alias or variable that a name asks for, or nil.
-func (c *checker) instanceNamed(t *template, name *syntax.Name) entity {
-	if !name.Templated {
-		c.Errorf(name.At, "template '%s' needs arguments", c.Text(name.Sym))
-		return nil
-	}
-	given, ok := c.templateArguments(name.Args)
-	if !ok {
-		return nil
-	}
-	args, s := c.bindTemplate(name.At, t, given)
-	if s == nil {
-		return nil
-	}
-	key := c.intern(args)
-	if e := t.instances[key]; e != nil {
-		return e
-	}
-	if t.record() != nil {
-		r := c.newRecord(types.NewStruct(c.instanceName(t, args)), s)
-		r.template, r.args = t, args
-		t.instances[key] = &typeName{t.name.At, qualifiedType{Type: r.typ}}
-		return t.instances[key]
-	}
-	before := c.Errors
-	s.namespace = true
-	c.instantiating(name.At, c.instanceName(t, args), func() { c.within(s, func() { c.declaration(t.decl) }) })
-	if c.Errors == before {
-		t.instances[key] = s.own(t.name.Sym)
-	}
-	return t.instances[key]
-}
-
-// instantiateRecord defines an instance by the most specialised declaration that fits it.
-func (c *checker) instantiateRecord(pos token.Pos, r *record) {
-	chosen, s, best := r.template, bindAll(r.template.scope, r.template.params, r.args), -1
-	c.instantiating(pos, r.typ.Name, func() {
-		for _, special := range r.template.specializations {
-			if bound := c.deduceSpecialization(pos, special, r); bound != nil && special.weight() > best {
-				chosen, s, best = special, bound, special.weight()
-			}
-		}
-		if d := chosen.record(); d.Defined {
-			r.scope.parent = s.nested()
-			r.scope.parent.add(r.template.name.Sym, &typeName{d.At, qualifiedType{Type: r.typ}})
-			c.Aloud(func() { c.defineRecord(r, d) })
-		}
-	})
-}
-
-// instantiateFunction returns the instance of a function template, or nil if its signature cannot be formed.
-func (c *checker) instantiateFunction(pos token.Pos, t *template, given []argument) (f *function) {
-	formed := c.Try(func() {
-		args, s := c.bindTemplate(pos, t, given)
-		if s == nil {
-			return
-		}
-		key, before := c.intern(args), c.Errors
-		if f, _ = t.instances[key].(*function); f != nil {
-			return
-		}
-		f = c.newFunction(t.decl.(*syntax.Func), s, t.scope)
-		f.Name, f.template = c.instanceName(t, args), t
-		if c.instantiating(pos, f.Name, func() { c.signature(f) }); c.Errors == before {
-			t.instances[key] = f
-		}
-	})
-	if !formed {
-		return nil
-	}
-	return f
 }

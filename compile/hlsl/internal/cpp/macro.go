@@ -61,6 +61,12 @@ func (p *Preprocessor) defineDynamic() {
 		p.counter++
 		return strconv.Itoa(p.counter - 1)
 	})
+	define("__has_feature", func(p *Preprocessor, pos token.Pos) string {
+		if p.spell(p.operand(pos)) == "hlsl_vk_buffer_pointer" {
+			return "1"
+		}
+		return "0"
+	})
 	define("_Pragma", (*Preprocessor).pragmaOperator)
 	define("__has_include", (*Preprocessor).hasInclude)
 }

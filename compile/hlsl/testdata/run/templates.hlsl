@@ -21,11 +21,14 @@ template <typename T, uint Size = 4> struct Stack {
   uint size;
   void push(T item) { items[size++] = item; }
   T pop();
-  template <typename U> U top() { return (U)items[size - 1]; }
+  template <typename U> U top();
+  static const T primes[2];
   T operator[](uint i) { return items[i]; }
   void neverUsed() { items.noSuchMember(); }
 };
 template <typename T, uint Size> T Stack<T, Size>::pop() { return items[--size]; }
+template <typename T, uint Size> template <typename U> U Stack<T, Size>::top() { return (U)items[size - 1]; }
+template <typename T, uint Size> const static T Stack<T, Size>::primes[2] = {(T)2, (T)3};
 template <typename T> using Two = Stack<T, 2>;
 
 struct Complex {
@@ -58,6 +61,7 @@ void test() {
   stack.push(1.5);
   stack.push(2.5 + Z);
   EXPECT(stack.top<int>() == 2 && stack[0] == 1.5 && stack.pop() == 2.5 && stack.size == 1);
+  EXPECT(Stack<float>::primes[1 + Z] == 3);
   Two<Stack<int, 1> > nested = (Two<Stack<int, 1> >)0;
   EXPECT(sizeof(nested) == 20);
 
