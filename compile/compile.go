@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu"
 	"github.com/gpuobj/gpuobj/compile/dxil"
 	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -29,6 +30,8 @@ type Options struct {
 	HLSL  hlsl.Options
 	SPIRV spirv.Options
 	DXIL  dxil.Options
+	// AMDGPU takes its Target from the one above.
+	AMDGPU amdgpu.Options
 
 	// EmbedSources fills DXIL.Sources and SPIRV.Sources with the files that the front end reads.
 	EmbedSources bool
@@ -133,6 +136,14 @@ func Module(m *ir.Module, opts Options) (binary []byte, err error) {
 	return generate(m, opts)
 }
 
+// AMDGPU is Module for an AMD processor, with a result that can be printed as assembly too.
+func AMDGPU(m *ir.Module, opts Options) (program *amdgpu.Program, err error) {
+	if opts.AMDGPU.Target, err = targetOf(m, opts.Target); err != nil {
+		return nil, err
+	}
+	return amdgpu.Compile(m, opts.AMDGPU)
+}
+
 // generate runs the back end.
 func generate(m *ir.Module, opts Options) ([]byte, error) {
 	if opts.Target == DXIL {
@@ -144,7 +155,11 @@ func generate(m *ir.Module, opts Options) ([]byte, error) {
 		return c.MarshalBinary()
 	}
 	if opts.Target != SPIRV {
-		return nil, fmt.Errorf("the target %s is not supported", opts.Target)
+		program, err := AMDGPU(m, opts)
+		if err != nil {
+			return nil, err
+		}
+		return program.Object.MarshalBinary()
 	}
 	opts.SPIRV.StrictFloat = opts.SPIRV.StrictFloat || opts.HLSL.StrictFloat
 	module, err := spirv.Compile(m, opts.SPIRV)

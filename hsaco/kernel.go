@@ -324,6 +324,8 @@ type KernelFacts struct {
 	Descriptor Descriptor
 	// Usage covers the kernel and the functions that it names.
 	Usage Usage
+	// Registers are what PAL or Mesa sets for a kernel that has a Stage.
+	Registers []Register
 	// Invalid says how the code exceeds the registers that it is granted, if it does.
 	Invalid error
 }
@@ -337,6 +339,9 @@ func (o *Object) Facts() ([]KernelFacts, error) {
 	facts := make([]KernelFacts, len(l.kernels))
 	for i, k := range l.kernels {
 		facts[i] = KernelFacts{Kernel: k.Kernel, Metadata: k.metadata, Usage: k.usage, Invalid: l.checkKernel(k)}
+		if k.Stage != NoStage {
+			facts[i].Registers = k.programRegisters()
+		}
 		if o.ABI == HSA || o.inline(k.Kernel) {
 			facts[i].Descriptor = k.form.decode(k.descriptor)
 		}

@@ -32,6 +32,7 @@ func compileCommand() *cli.Command {
 			&cli.StringFlag{Name: "HV", Value: "2021", Usage: "the `YEAR` of the HLSL version"},
 			&cli.BoolFlag{Name: "enable-16bit-types", Usage: "give half 16 bits, and enable int16_t and its kin"},
 			&cli.StringFlag{Name: "spirv-env", Value: "vulkan1.0", Usage: "the `ENV` of SPIR-V: vulkan1.0 to vulkan1.3"},
+			&cli.IntFlag{Name: "wave-size", Usage: "give an AMD processor waves of `N` lanes: 32 or 64", DefaultText: "the processor's"},
 			&cli.BoolFlag{Name: "O0", Usage: "do not optimise"},
 		},
 		Action: runCompile,
@@ -39,7 +40,7 @@ func compileCommand() *cli.Command {
 }
 
 func compileOptions(c *cli.Context) (opts compile.Options, err error) {
-	opts.Target = c.String("target")
+	opts.Target, opts.AMDGPU.WaveSize = c.String("target"), c.Int("wave-size")
 	opts.HLSL = hlsl.Options{
 		Entry: c.String("E"), Defines: c.StringSlice("D"), IncludeDirs: c.StringSlice("I"),
 		Native16Bit: c.Bool("enable-16bit-types"),

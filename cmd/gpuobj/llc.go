@@ -12,14 +12,15 @@ import (
 
 func llc(args []string) error {
 	var output, triple string
+	var amd amdgpuFlags
 	fileType := "asm"
 	opts := compile.Options{DXIL: dxil.Options{Unoptimized: true}}
-	files, err := parseOptions("[OPTION...] [FILE]", []option{
+	files, err := parseOptions("[OPTION...] [FILE]", append([]option{
 		{"o", "FILE", false, "write to FILE; without it, x.ll gives x.s or x.o", store(&output)},
 		{"mtriple", "TRIPLE", false, "replace the module's target triple", store(&triple)},
 		{"filetype", "TYPE", false, "what to write: asm (default), obj or null", store(&fileType)},
 		{names: "O0 O1 O2 O3 verify-machineinstrs"},
-	}, args)
+	}, amd.options()...), args)
 	if err != nil {
 		return err
 	}
@@ -29,6 +30,13 @@ func llc(args []string) error {
 	path, m, err := readModule(files, triple)
 	if err != nil {
 		return err
+	}
+	if amd.apply(m, &opts) && fileType == "asm" {
+		text, err := amdgpuAssembly(m, opts)
+		if err != nil {
+			return inFile(path, err)
+		}
+		return writeOutput(cmp.Or(output, withExtension(path, ".s")), text)
 	}
 	binary, err := compile.Module(m, opts)
 	switch {

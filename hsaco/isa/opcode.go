@@ -190,3 +190,14 @@ func (op *Opcode) Slot(role string) int {
 	}
 	return -1
 }
+
+// BusLimit returns how many SGPRs and literals the operands may name together, or -1 for any number.
+func (op *Opcode) BusLimit() int {
+	switch {
+	case op.busLimit == 0:
+		return -1
+	case op.hidden.Kind != None:
+		return op.busLimit - 1
+	}
+	return op.busLimit
+}

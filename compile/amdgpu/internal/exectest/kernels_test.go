@@ -23,6 +23,7 @@ var kernelCases = sync.OnceValue(func() []kernelCase {
 func TestKernels(t *testing.T) {
 	forTargets(t, func(t *testing.T, tg target) {
 		ir := clang(t, tg, kernelSource)
+		t.Run("ours", func(t *testing.T) { runKernels(t, ir, load(t, ours, tg, ir)) })
 		t.Run("llc", func(t *testing.T) {
 			object := load(t, llc, tg, ir)
 			runKernels(t, ir, object)

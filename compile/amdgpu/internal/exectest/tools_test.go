@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/emulator"
+	"github.com/gpuobj/gpuobj/compile/llvm"
 	"github.com/gpuobj/gpuobj/container/reftool"
 )
 
@@ -94,4 +96,25 @@ func save(t testing.TB, extension string, data []byte) {
 }
 
 // subject returns the compiler under test.
-func subject() compiler { return llc }
+func subject() compiler { return ours }
+
+func ours(t testing.TB, tg target, text []byte) []byte {
+	m, err := llvm.Parse("kernels.ll", string(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	name, wave64 := tg.processor()
+	opts := amdgpu.Options{Target: name}
+	if wave64 {
+		opts.WaveSize = 64
+	}
+	program, err := amdgpu.Compile(m, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := program.Object.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}

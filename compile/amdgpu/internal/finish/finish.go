@@ -1,0 +1,190 @@
+// Package finish takes allocated code to bytes and text: it lays the blocks end to end,
+// picks the shortest encodings, and adds the waits that the hardware does not make by itself.
+package finish
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/container/source"
+	"github.com/gpuobj/gpuobj/hsaco"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// Code is a finished function.
+type Code struct {
+	target *mir.Target
+	insts  []mir.Inst
+	labels int    // how many there are; each Label's block has its number as Index
+	prefix string // of their names
+	entry  string // the first block's name
+}
+
+// Finish completes a function. Its number keeps its labels apart from those of the module's others.
+func Finish(f *mir.Func, number int) *Code {
+	c := &Code{target: f.Target, prefix: ".LBB" + strconv.Itoa(number) + "_", entry: f.Blocks[0].Name}
+	c.layOut(f)
+	for i := range c.insts {
+		shrink(f.Target, &c.insts[i])
+	}
+	rewrite(c, newWaits(f))
+	rewrite(c, newHazards(f))
+	return c
+}
+
+// shrink picks the short form of an instruction if that takes its operands.
+func shrink(t *mir.Target, in *mir.Inst) {
+	op := in.Op
+	if op.Short == nil || in.Form == op.Short || in.Mods != nil || len(op.Short.Slots) != len(in.Args) {
+		return
+	}
+	first := op.Short.Slot("src0")
+	if first >= 0 && first+1 < len(in.Args) && in.Args[first+1].Kind != mir.VGPR && op.Swapped != "" {
+		if op = t.Op(op.Swapped); op == nil || op.Short == nil {
+			return
+		}
+	}
+	var room [isa.MaxArgs]mir.Operand
+	args := append(room[:0], in.Args...)
+	if first >= 0 && first+1 < len(args) && args[first+1].Kind != mir.VGPR && op.Swapped != "" {
+		args[first], args[first+1] = args[first+1], args[first]
+	}
+	// Where a register can be half of one, the field's top bit says which half.
+	const halfReach = 128
+	halves := t.Generation >= isa.GFX11 && strings.Contains(op.Name, "16")
+	for i, o := range args {
+		switch slot := &op.Short.Slots[i]; {
+		case o.Flags != 0, o.Kind == mir.VGPR && halves && o.Reg >= halfReach,
+			slot.Role == "vcc" && (o.Kind != mir.SGPR || o.Reg != isa.VCCLo),
+			slot.Class == isa.TakesVGPR && o.Kind != mir.VGPR, slot.Role != op.Long.Slots[i].Role && slot.Role != "vcc":
+			return
+		}
+	}
+	in.Op, in.Form = op, op.Short
+	copy(in.Args, args)
+}
+
+func operand(o mir.Operand) isa.Operand {
+	const lastTTMP = mir.FirstTTMP + 15
+	made := isa.Operand{Flags: o.Flags, Reg: uint16(o.Reg), Count: o.Count, Value: o.Value}
+	switch o.Kind {
+	case mir.None:
+		return isa.Operand{}
+	case mir.VGPR:
+		made.Kind = isa.VGPR
+	case mir.Const:
+		made.Kind = isa.Const
+	case mir.Symbol:
+		made.Kind = isa.Symbolic
+	default:
+		made.Kind = isa.SGPR
+		if mir.FirstTTMP <= o.Reg && o.Reg <= lastTTMP {
+			made.Kind, made.Reg = isa.TTMP, made.Reg-mir.FirstTTMP
+		} else if o.Reg >= isa.VCCLo {
+			made.Kind = isa.Special
+		}
+	}
+	return made
+}
+
+func (c *Code) label(b *mir.Block) string { return c.prefix + strconv.Itoa(b.Index) }
+
+// translate fills in an instruction of package isa. since is the size of the code after the last s_getpc_b64.
+func (c *Code) translate(to *isa.Inst, in *mir.Inst, since int) {
+	*to = in.Form.New()
+	for _, packed := range in.Mods {
+		mod, value := mir.SplitMod(packed)
+		to.Mods[mod] = value
+	}
+	slots := len(in.Form.Slots)
+	for i, o := range in.Args[:slots] {
+		to.Args[i] = operand(o)
+		// Before gfx10 the allocator stops short of the numbers that flat_scratch has.
+		if c.target.Generation < isa.GFX10 && to.Args[i].Kind == isa.SGPR && o.Reg >= isa.FlatScratchLo {
+			to.Args[i].Kind = isa.Special
+		}
+	}
+	switch {
+	case in.Target != nil:
+		to.Args[0].Kind, to.Expr = isa.Symbolic, c.label(in.Target)
+	case in.Symbol.Name != "": // quoted, or it might read as a register
+		to.Expr = strconv.Quote(in.Symbol.Name) + [...]string{"@abs32@lo", "@rel32@lo+", "@rel32@hi+"}[in.Symbol.Part]
+		if in.Symbol.Part != mir.Absolute {
+			to.Expr += strconv.Itoa(since + 4)
+		}
+	case len(in.Args) > slots && in.Form.Has(isa.DMask):
+		vaddr := in.Form.Slot("vaddr")
+		for i, o := range slices.Concat(in.Args[vaddr:vaddr+1], in.Args[slots:]) {
+			to.Addresses[i] = isa.VGPRRange{First: uint8(o.Reg), Count: o.Count}
+		}
+		to.Args[vaddr] = isa.Operand{Kind: isa.List, Count: uint8(1 + len(in.Args) - slots)}
+	}
+}
+
+// each visits the labels, with a nil instruction, and the instructions.
+func (c *Code) each(visit func(label *mir.Block, in *isa.Inst) error) error {
+	var made isa.Inst
+	var since []byte // the code after an s_getpc_b64, while anything may count from it
+	for i := range c.insts {
+		var err error
+		switch in := &c.insts[i]; {
+		case in.Op == mir.Label:
+			err = visit(in.Target, nil)
+		case in.Form != nil:
+			c.translate(&made, in, len(since))
+			if err = visit(nil, &made); in.Form.Flow == isa.GetPC {
+				since = []byte{}
+			} else if in.Symbol.Part == mir.DistanceHigh {
+				since = nil
+			} else if since != nil && err == nil {
+				since, err = c.target.Encode(since, &made)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Assemble encodes the function.
+func (c *Code) Assemble() (hsaco.Code, error) {
+	for {
+		a := hsaco.NewAssembler(c.target.Target)
+		err := c.each(func(label *mir.Block, in *isa.Inst) error {
+			if in == nil {
+				return a.Label(c.label(label))
+			}
+			if err := a.Emit(in); err != nil {
+				return fmt.Errorf("cannot encode %v: %w", in, err)
+			}
+			return nil
+		})
+		if code := a.Code(); err != nil || !c.fixBranches(&code) {
+			return code, err
+		}
+	}
+}
+
+// AppendText appends the function's body as assembly.
+func (c *Code) AppendText(text []byte) []byte {
+	if text = append(text, "; %bb.0:"...); c.entry != "" {
+		text = append(append(text, " ; %"...), source.Printable(c.entry)...)
+	}
+	text = append(text, '\n')
+	_ = c.each(func(label *mir.Block, in *isa.Inst) error { // it has been encoded once, so nothing fails
+		if in == nil {
+			text = append(append(text, c.label(label)...), ":\n"...)
+		} else {
+			text = append(c.target.AppendText(append(text, '\t'), in), '\n')
+		}
+		return nil
+	})
+	if c.insts[len(c.insts)-1].Op == mir.Return {
+		text = append(text, "\t; return to shader part epilog\n"...)
+	}
+	return text
+}

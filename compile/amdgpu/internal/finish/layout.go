@@ -1,0 +1,186 @@
+package finish
+
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/hsaco"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// layOut puts the blocks end to end, and removes the branches and changes of exec that then do nothing.
+func (c *Code) layOut(f *mir.Func) {
+	size := 0
+	for _, b := range f.Blocks {
+		size += 1 + len(b.Insts)
+	}
+	c.insts = make([]mir.Inst, 0, size)
+	for _, b := range f.Blocks {
+		c.insts = append(append(c.insts, mir.Inst{Op: mir.Label, Target: b}), b.Insts...)
+	}
+	for c.dropUnreached(); c.labels > 0 && c.shortenBranches(); {
+		c.dropUnreached()
+	}
+	c.dropExecWrites()
+}
+
+func isBranch(in *mir.Inst) bool { return in.Target != nil && in.Op != mir.Label }
+
+func isJump(in *mir.Inst) bool { return in.Op.Name == "s_branch" }
+
+func fallsThrough(in *mir.Inst) bool {
+	return in.Form == nil || in.Form.Flow != isa.Branch && in.Form.Flow != isa.End && in.Form.Flow != isa.SetPC
+}
+
+// dropUnreached deletes the labels that nothing names and the code that nothing reaches, and numbers the other labels.
+func (c *Code) dropUnreached() {
+	named := map[*mir.Block]bool{}
+	for i := range c.insts {
+		if in := &c.insts[i]; in.Op != nil && isBranch(in) {
+			named[in.Target] = true
+		}
+	}
+	kept, reached := c.insts[:0], true
+	c.labels = 0
+	for _, in := range c.insts {
+		switch {
+		case in.Op == mir.Label && named[in.Target]:
+			kept, reached, in.Target.Index = append(kept, in), true, c.labels
+			c.labels++
+		case in.Op != nil && in.Op != mir.Label && reached:
+			kept, reached = append(kept, in), fallsThrough(&in)
+		}
+	}
+	c.insts = kept
+}
+
+// positions returns where each label is.
+func (c *Code) positions() []int {
+	at := make([]int, c.labels)
+	for i := range c.insts {
+		if in := &c.insts[i]; in.Op == mir.Label {
+			at[in.Target.Index] = i
+		}
+	}
+	return at
+}
+
+// next returns the position of the first instruction from i on that is no label and not deleted.
+func (c *Code) next(i int) int {
+	for i < len(c.insts)-1 && (c.insts[i].Op == mir.Label || c.insts[i].Op == nil) {
+		i++
+	}
+	return i
+}
+
+var opposites = [...][2]string{{"s_cbranch_scc0", "s_cbranch_scc1"}, {"s_cbranch_execz", "s_cbranch_execnz"}}
+
+// maxUnskipped is how many instructions cost less with no active lane than a branch over them.
+const maxUnskipped = 6
+
+// shortenBranches reports whether it changed any. It leaves a deleted instruction without an Op.
+func (c *Code) shortenBranches() (changed bool) {
+	at := c.positions()
+	landing := func(in *mir.Inst) int { return c.next(at[in.Target.Index]) }
+	for i := range c.insts {
+		in := &c.insts[i]
+		if in.Op == nil || !isBranch(in) {
+			continue
+		}
+		to, after := landing(in), c.next(i+1)
+		switch {
+		case to == after && to > i, in.Op.Name == "s_cbranch_execz" && to > i && isHarmless(c.insts[after:to]):
+			in.Op = nil
+		case isJump(&c.insts[to]) && to > i && c.insts[to].Target != in.Target:
+			in.Target = c.insts[to].Target
+		case !isJump(in) && after == i+1 && isJump(&c.insts[after]) && to == c.next(after+1) && to > after:
+			for _, pair := range &opposites {
+				if side := slices.Index(pair[:], in.Op.Name); side >= 0 {
+					in.Op = c.target.Op(pair[1-side])
+					break
+				}
+			}
+			in.Form, in.Target, c.insts[after].Op = in.Op.Long, c.insts[after].Target, nil
+		default:
+			continue
+		}
+		changed = true
+	}
+	return changed
+}
+
+// isHarmless reports whether some code may as well run with no active lane.
+func isHarmless(insts []mir.Inst) bool {
+	count := 0
+	for i := range insts {
+		switch op := insts[i].Op; {
+		case op == nil || op == mir.Label:
+		case count == maxUnskipped || !op.Is(mir.SALU|mir.VALU) || op.Is(mir.Writes|mir.Convergent):
+			return false
+		default:
+			count++
+		}
+	}
+	return true
+}
+
+// dropExecWrites deletes the restoring of exec just before it is set again or the wave ends.
+func (c *Code) dropExecWrites() {
+	restores := func(in *mir.Inst) bool { return in.Op.Name == "s_mov_mask" && in.Args[0].Reg == isa.ExecLo }
+	for i := len(c.insts) - 2; i >= 0; i-- {
+		if in, after := &c.insts[i], &c.insts[c.next(i+1)]; restores(in) && (restores(after) || after.Op.Name == "s_endpgm") {
+			in.Op = nil
+		}
+	}
+	c.dropUnreached()
+}
+
+// fixBranches deals with the distances that the hardware cannot branch, and reports whether the code has changed.
+func (c *Code) fixBranches(code *hsaco.Code) bool {
+	const (
+		faulty = 0x3f // on gfx10.1
+		reach  = 1<<15 - 1
+	)
+	if !c.target.IsRDNA1() && len(code.Bytes) <= 4*reach {
+		return false
+	}
+	refs, at := slices.DeleteFunc(slices.Clone(code.Refs), func(r hsaco.Ref) bool { return r.Type != hsaco.Branch }), c.positions()
+	labels := make([]int, c.labels)
+	for n, position := range slices.Sorted(slices.Values(at)) {
+		labels[c.insts[position].Target.Index] = int(code.Labels[n].Offset)
+	}
+	for i := range c.insts {
+		if !isBranch(&c.insts[i]) {
+			continue
+		}
+		target := c.insts[i].Target
+		distance := (labels[target.Index] - int(refs[0].Offset) - 4) / 4
+		switch refs = refs[1:]; {
+		case distance == faulty && c.target.IsRDNA1():
+			c.insts = slices.Insert(c.insts, i+1, c.plain("s_nop", 0))
+			return true
+		case distance > reach || distance < -reach:
+			c.addIsland(i, (i+at[target.Index])/2)
+			return true
+		}
+	}
+	return false
+}
+
+// addIsland sends a branch by way of a jump that stands at some position on its way, and needs no register.
+func (c *Code) addIsland(branch, at int) {
+	for c.insts[at].Op.Is(mir.SALU) && at > 0 { // a distance that counts from s_getpc_b64 must not grow
+		at--
+	}
+	island, past := &mir.Block{Index: c.labels}, &mir.Block{Index: c.labels + 1}
+	over, onward := c.plain("s_branch", 0), c.plain("s_branch", 0)
+	over.Target, onward.Target, c.insts[branch].Target = past, c.insts[branch].Target, island
+	c.insts = slices.Insert(c.insts, at, over, mir.Inst{Op: mir.Label, Target: island}, onward, mir.Inst{Op: mir.Label, Target: past})
+	c.labels += 2
+}
+
+// plain returns an instruction whose one operand is a number.
+func (c *Code) plain(name string, n int64) mir.Inst {
+	op := c.target.Op(name)
+	return mir.Inst{Op: op, Form: op.Long, Args: []mir.Operand{mir.Imm(n)}}
+}

@@ -1,0 +1,193 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/opt"
+)
+
+// Normalize leaves only two-way branches and one return, and gives each loop a block that
+// does nothing but enter it and one that does nothing but repeat it.
+func Normalize(f *ir.Function) error {
+	for _, b := range f.Blocks {
+		if b.Terminator().Op == ir.OpSwitch {
+			lowerSwitch(b)
+		}
+	}
+	joinReturns(f)
+	opt.Prune(f)
+	if len(f.Blocks) > 1 {
+		f.Rewrite(besideUse)
+	}
+	return isolateLoops(f)
+}
+
+// besideUse gives an access a pointer of its own in its own block, so that only integers and
+// descriptors cross edges.
+func besideUse(b *ir.Builder, v *ir.Value) *ir.Value {
+	if pointer := v.Address(); pointer != nil && pointer.Block != b.Block {
+		v.Args[slices.Index(v.Args, pointer)] = b.Like(pointer, pointer.Type, pointer.Args...)
+	}
+	return v
+}
+
+// endOf returns a builder that replaces a block's terminator.
+func endOf(block *ir.Block) *ir.Builder {
+	b := ir.NewBuilder(block.Func)
+	b.Block, b.Pos = block, block.Terminator().Pos
+	block.Instrs = block.Instrs[:len(block.Instrs)-1]
+	return b
+}
+
+// lowerSwitch tests for each target in turn.
+func lowerSwitch(block *ir.Block) {
+	branch := block.Terminator()
+	b := endOf(block)
+	cases := map[*ir.Block][]*ir.Value{}
+	var targets []*ir.Block
+	for i, target := range branch.Targets[1:] {
+		if cases[target] == nil && target != branch.Targets[0] {
+			targets = append(targets, target)
+		}
+		cases[target] = append(cases[target], branch.Args[i+1])
+	}
+	for _, target := range targets {
+		test := b.Compare(ir.EQ, branch.Args[0], cases[target][0])
+		for _, c := range cases[target][1:] {
+			test = b.Binary(ir.OpOr, test, b.Compare(ir.EQ, branch.Args[0], c))
+			target.RemoveEdge(block)
+		}
+		next := block.Func.NewBlock("")
+		b.CondBr(test, target, next)
+		target.RenamePred(block, b.Block)
+		b.Start(next)
+	}
+	otherwise := branch.Targets[0]
+	for range cases[otherwise] {
+		otherwise.RemoveEdge(block)
+	}
+	b.Br(otherwise)
+	otherwise.RenamePred(block, b.Block)
+}
+
+// joinReturns makes every way out lead to one block, where all the lanes meet.
+func joinReturns(f *ir.Function) {
+	exits := slices.DeleteFunc(slices.Clone(f.Blocks), func(b *ir.Block) bool { return len(b.Succs()) > 0 })
+	if len(exits) < 2 {
+		return
+	}
+	b := ir.NewBuilder(f)
+	b.Start(f.NewBlock(""))
+	var results []*ir.Value
+	if i := slices.IndexFunc(exits, func(exit *ir.Block) bool { return exit.Terminator().Op == ir.OpRet }); i >= 0 {
+		for _, result := range exits[i].Terminator().Args {
+			results = append(results, b.Phi(result.Type))
+		}
+	}
+	b.Ret(results...)
+	for _, exit := range exits {
+		for i, phi := range results {
+			result := b.Undef(phi.Type)
+			if ret := exit.Terminator(); ret.Op == ir.OpRet {
+				result = ret.Args[i]
+			}
+			phi.AddIncoming(result, exit)
+		}
+		endOf(exit).Br(b.Block)
+	}
+}
+
+func isolateLoops(f *ir.Function) error {
+	if len(f.Blocks) == 1 {
+		return nil
+	}
+	dom := f.Dominators()
+	seen := make([]bool, f.NumBlocks())
+	type loop struct {
+		header           *ir.Block
+		entries, repeats []*ir.Block
+	}
+	var loops []loop
+	for _, b := range dom.Order {
+		l := loop{header: b}
+		for _, pred := range b.Preds {
+			switch {
+			case seen[pred.ID]:
+				l.entries = append(l.entries, pred)
+			case dom.Dominates(b, pred):
+				l.repeats = append(l.repeats, pred)
+			default:
+				return mir.Errorf(b.Terminator().Pos, "irreducible control flow (a loop with two entries) is not supported")
+			}
+		}
+		if seen[b.ID] = true; l.repeats != nil {
+			loops = append(loops, l)
+		}
+	}
+	for _, l := range loops {
+		funnel(l.entries, l.header)
+		funnel(l.repeats, l.header)
+	}
+	return nil
+}
+
+// funnel sends the edges from some blocks to another through a new one.
+func funnel(from []*ir.Block, to *ir.Block) {
+	b := ir.NewBuilder(to.Func)
+	b.Start(to.Func.NewBlock(""))
+	for _, phi := range to.Phis() {
+		value := phi.Incoming(from[0])
+		if slices.ContainsFunc(from, func(pred *ir.Block) bool { return phi.Incoming(pred) != value }) {
+			value = b.Phi(phi.Type)
+			for _, pred := range from {
+				value.AddIncoming(phi.Incoming(pred), pred)
+			}
+		}
+		phi.AddIncoming(value, b.Block)
+	}
+	b.Br(to)
+	for _, pred := range from {
+		to.RemoveEdge(pred)
+		succs := pred.Succs()
+		succs[slices.Index(succs, to)] = b.Block
+	}
+}
+
+// order sorts the blocks so that every edge but a loop's back edge leads forward, and both
+// loops and the regions that a block dominates are unbroken runs. A block that leaves
+// loops behind counts as dominated by the entry to the outermost, which is its anchor.
+func (p *Plan) order() {
+	f := p.Func
+	dom := f.Dominators()
+	loops := dom.Loops()
+	anchors := make([]*ir.Block, f.NumBlocks())
+	children := make([][]*ir.Block, f.NumBlocks())
+	for _, b := range dom.Order[1:] {
+		anchor := dom.Parent(b)
+		for loop := loops[anchor.ID]; !loop.Contains(loops[b.ID]); loop = loop.Parent {
+			anchor = dom.Parent(loop.Header)
+		}
+		anchors[b.ID], children[anchor.ID] = anchor, append(children[anchor.ID], b)
+	}
+	f.Blocks, p.Blocks = f.Blocks[:0], make([]Block, 0, len(dom.Order))
+	for stack := dom.Order[:1:1]; len(stack) > 0; {
+		b := stack[len(stack)-1]
+		slices.Reverse(children[b.ID])
+		stack = append(stack[:len(stack)-1], children[b.ID]...)
+		f.Blocks = append(f.Blocks, b)
+		p.Blocks = append(p.Blocks, Block{Anchor: anchors[b.ID], loop: loops[b.ID]})
+	}
+	f.Renumber()
+	for i, b := range f.Blocks {
+		info := &p.Blocks[i]
+		for loop := info.loop; loop != nil; loop = loop.Parent {
+			info.Depth++
+		}
+		if info.loop != nil && info.loop.Header == b {
+			info.last = slices.MaxFunc(b.Preds, func(x, y *ir.Block) int { return cmp.Compare(x.ID, y.ID) }).ID
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package lower
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// placeVariables gives every variable its address, and turns constant expressions into instructions.
+func (l *lowerer) placeVariables() {
+	made := map[*ir.Value]*ir.Value{}
+	var shared []*ir.Value // pointers whose operand is the variable until it has a place
+	var compute func(c *ir.Value) *ir.Value
+	compute = func(c *ir.Value) *ir.Value {
+		if c.IsLocal() || c.Op == ir.OpReplaced || !refersToSymbols(c) {
+			return c
+		}
+		if made[c] != nil {
+			return made[c]
+		}
+		switch g := c.Global(); {
+		case c.Op == ir.OpFunc:
+			made[c] = l.fail(c.Type, "taking the address of the function %s is not supported", c.Name)
+		case g != nil && c.Type.Space == abi.Shared:
+			made[c] = l.Cast(ir.OpIntToPtr, c, c.Type)
+			shared = append(shared, made[c])
+		case g != nil:
+			made[c] = l.fromInteger(l.addressOf(g), c.Type)
+		default:
+			args := make([]*ir.Value, len(c.Args))
+			for i, arg := range c.Args {
+				args[i] = compute(arg)
+			}
+			if made[c] = l.Like(c, c.Type, args...); c.Op == ir.OpAggregate {
+				made[c].Op = ir.OpConstruct
+			}
+		}
+		return made[c]
+	}
+	for v := range l.Func.Instrs() {
+		l.Pos = v.Pos
+		args := v.Args
+		switch v.Op {
+		case ir.OpCall:
+			args = v.CallArgs()
+		case ir.OpAlloca:
+			v.Replace(l.allocate(v))
+			continue
+		}
+		for i, arg := range args {
+			args[i] = compute(arg)
+		}
+	}
+	l.placeShared(shared)
+}
+
+// refersToSymbols reports whether a constant is more than numbers.
+func refersToSymbols(c *ir.Value) bool {
+	if c.Op == ir.OpAggregate {
+		return slices.ContainsFunc(c.Args, refersToSymbols)
+	}
+	return c.Op == ir.OpGlobal || c.Op == ir.OpFunc || c.Op > ir.OpAsm
+}
+
+func (l *lowerer) addressOf(g *ir.Global) *ir.Value {
+	if abi.Bits(g.Type) != 64 {
+		return l.fail(l.Int(abi.Bits(g.Type)), "the variable %s is in address space %d, which is not supported", g.Name, g.Type.Space)
+	}
+	if !slices.Contains(l.out.Variables, g) {
+		l.out.Variables = append(l.out.Variables, g)
+	}
+	return l.t.Call(l.Builder, mir.AddressOf, l.I64, g.Value)
+}
+
+// maxScratch is the most private memory that every generation can give a lane.
+const maxScratch = 128<<10 - 16
+
+func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
+	size, align := abi.SizeOf(alloca.Elem)
+	switch {
+	case alloca.Type.Space != abi.Private:
+		return l.fail(alloca.Type, "an alloca must be in address space 5")
+	case len(alloca.Args) > 0 && alloca.Args[0].Op != ir.OpConst:
+		return l.fail(alloca.Type, "an alloca of variable size is not supported")
+	case len(alloca.Args) > 0:
+		size *= int(min(alloca.Args[0].Imm, maxScratch+1))
+	}
+	out := &l.out.Interface
+	at := abi.AlignUp(out.ScratchSize, max(align, int(alloca.Align), 4))
+	if out.ScratchSize = abi.AlignUp(at+size, 4); out.ScratchSize > maxScratch || size < 0 {
+		return l.fail(alloca.Type, "the variables need more than the %d bytes of private memory that a lane can have", maxScratch)
+	}
+	return l.fromInteger(l.Const32(at), alloca.Type)
+}
+
+// placeShared lays LDS out, the most aligned first. Arrays of no size stand for what the
+// dispatch adds, and all start at the end.
+func (l *lowerer) placeShared(pointers []*ir.Value) {
+	measure := func(pointer *ir.Value) (size, align int) {
+		g := pointer.Args[0].Global()
+		size, align = abi.SizeOf(g.Content)
+		widest := min(1<<bits.Len(uint(size))/2, 16) // so that neighbours can be read together
+		return size, max(align, int(g.Align), widest)
+	}
+	slices.SortStableFunc(pointers, func(x, y *ir.Value) int {
+		xSize, xAlign := measure(x)
+		ySize, yAlign := measure(y)
+		return cmp.Or(cmp.Compare(min(ySize, 1), min(xSize, 1)), cmp.Compare(yAlign, xAlign))
+	})
+	out := &l.out.Interface
+	for _, pointer := range pointers {
+		if g := pointer.Args[0].Global(); g.Init != nil && !g.Init.IsUndefined() {
+			l.fail(l.Void, "the LDS variable %s cannot have an initial value", g.Name)
+		}
+		size, align := measure(pointer)
+		at := abi.AlignUp(out.SharedSize, align)
+		pointer.Args[0], out.SharedSize = l.Const32(at), at+size
+	}
+	limit := 64 << 10
+	switch {
+	case l.t.Generation == isa.GFX6:
+		limit = 32 << 10
+	case l.t.Name == "gfx950":
+		limit = 160 << 10
+	}
+	if out.SharedSize > limit || out.SharedSize < 0 {
+		l.fail(l.Void, "the variables need %d bytes of LDS, and %s has %d", out.SharedSize, l.t.Name, limit)
+	}
+	if len(pointers) > 0 && out.Kind == abi.Callable {
+		l.fail(l.Void, "a function that is not inlined cannot use LDS variables")
+	}
+}

@@ -1,0 +1,160 @@
+package regalloc
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+)
+
+// web is a set of tuples that share neighbouring registers. The pinned web of a file has a
+// column for each of its registers.
+type web struct {
+	file    mir.Kind
+	columns [][]segment
+	tuples  []int32 // the first register of each; nil once it has been merged into another
+	align   int
+	place   int
+
+	pinned, mask bool
+}
+
+// home is where a tuple starts.
+type home struct {
+	*web
+	column int
+}
+
+func (w *web) start() int32 {
+	first := int32(1<<31 - 1)
+	for _, column := range w.columns {
+		if len(column) > 0 {
+			first = min(first, column[0].start)
+		}
+	}
+	return first
+}
+
+func (a *allocator) find(r int32) (*web, int) {
+	index := int32(a.Regs[r].Index)
+	h := a.homes[r-index]
+	return h.web, h.column + int(index)
+}
+
+// coalesce builds the webs. Unless pinned is set nothing joins a pinned one, where it could not be spilled.
+func (a *allocator) coalesce(pinned bool) {
+	a.makeWebs()
+	blocks := slices.Clone(a.Blocks)
+	slices.SortStableFunc(blocks, func(x, y *mir.Block) int { return cmp.Compare(y.Depth, x.Depth) })
+	for _, b := range blocks {
+		for i := range b.Insts {
+			for pairs := b.Insts[i].Args; b.Insts[i].Op == mir.Copy && len(pairs) > 0; pairs = pairs[2:] {
+				if to, from := pairs[0], pairs[1]; to.Kind == from.Kind && to.Kind.IsAllocated() {
+					a.join(to.Reg, from.Reg, pinned)
+				}
+			}
+		}
+	}
+}
+
+func (a *allocator) makeWebs() {
+	const columnsOfFile = 256
+	a.homes, a.webs = make([]home, len(a.Regs)), a.webs[:0]
+	all := make([]web, 0, len(a.Regs)+int(mir.NumFiles))
+	firsts := make([]int32, len(a.Regs))
+	var pinned [mir.NumFiles]*web
+	for r := 0; r < len(a.Regs); r += int(a.Regs[r].Count) {
+		reg := a.Regs[r]
+		columns := a.ranges[r : r+int(reg.Count) : r+int(reg.Count)]
+		if !slices.ContainsFunc(columns, func(column []segment) bool { return column != nil }) {
+			continue
+		}
+		firsts[r] = int32(r)
+		all = append(all, web{
+			file: reg.File, columns: columns, tuples: firsts[r : r+1 : r+1],
+			align: a.Target.Alignment(reg.File, len(columns)), mask: reg.Mask,
+		})
+		w := &all[len(all)-1]
+		if a.homes[r] = (home{w, 0}); !reg.Pinned {
+			a.webs = append(a.webs, w)
+			continue
+		}
+		if pinned[reg.File] == nil {
+			pinned[reg.File] = &web{file: reg.File, columns: make([][]segment, columnsOfFile), pinned: true}
+			a.webs = append(a.webs, pinned[reg.File])
+		}
+		a.absorb(pinned[reg.File], w, int(reg.Place))
+	}
+}
+
+// join makes two registers one, if the narrower one's web fits into the other's that way.
+func (a *allocator) join(x, y int32, pinned bool) {
+	outer, outerColumn := a.find(x)
+	inner, innerColumn := a.find(y)
+	if cmp.Or(cmp.Compare(len(outer.columns), len(inner.columns)), cmp.Compare(len(outer.tuples), len(inner.tuples))) < 0 {
+		outer, inner, outerColumn, innerColumn = inner, outer, innerColumn, outerColumn
+	}
+	at, width := outerColumn-innerColumn, len(inner.columns)
+	if outer == inner || at < 0 || at+width > len(outer.columns) || at%inner.align != 0 {
+		return
+	}
+	if isVCC := inner.mask && width == a.Target.MaskDwords(); outer.pinned &&
+		(!pinned || at+width > a.Limit[outer.file] && !isVCC || a.isReserved(outer.file, at, width)) {
+		return
+	}
+	for i, column := range inner.columns {
+		if conflict(outer.columns[at+i], column) {
+			return
+		}
+	}
+	a.absorb(outer, inner, at)
+}
+
+func (a *allocator) absorb(outer, inner *web, at int) {
+	for i, column := range inner.columns {
+		outer.columns[at+i] = union(outer.columns[at+i], column)
+	}
+	for _, first := range inner.tuples {
+		a.homes[first] = home{outer, a.homes[first].column + at}
+	}
+	outer.tuples, outer.mask = append(outer.tuples, inner.tuples...), outer.mask || inner.mask
+	inner.tuples = nil
+}
+
+// conflict reports whether two ranges ever hold different values at once.
+func conflict(xs, ys []segment) bool {
+	if len(ys) > 0 {
+		xs = xs[firstAfter(xs, ys[0].start):]
+	}
+	for len(xs) > 0 && len(ys) > 0 {
+		x, y := xs[0], ys[0]
+		if x.start < y.end && y.start < x.end && (x.value != y.value || x.value == unique) {
+			return true
+		}
+		if x.end < y.end {
+			xs = xs[1:]
+		} else {
+			ys = ys[1:]
+		}
+	}
+	return false
+}
+
+// firstAfter returns the index of the first segment that ends after a position.
+func firstAfter(segments []segment, position int32) int {
+	i, _ := slices.BinarySearchFunc(segments, position+1, func(s segment, end int32) int { return cmp.Compare(s.end, end) })
+	return i
+}
+
+// union merges ranges that do not conflict. It may reuse xs.
+func union(xs, ys []segment) []segment {
+	for _, y := range ys {
+		from := firstAfter(xs, y.start)
+		to := from
+		for ; to < len(xs) && xs[to].start < y.end; to++ {
+			y.start, y.end = min(y.start, xs[to].start), max(y.end, xs[to].end)
+		}
+		xs = slices.Replace(xs, from, to, y)
+	}
+	return xs
+}

@@ -1,0 +1,215 @@
+// Package regalloc gives virtual registers physical ones.
+//
+// Each dword has a live range: a list of segments of the code, which has holes. Vector
+// registers live along the lanes' edges and scalar ones along the wave's. Tuples that a
+// copy joins are merged into webs wherever they never hold different values at once, and the
+// webs are placed first-fit, the widest first. If a file is too small, the cheapest webs
+// move to the file behind it, lanes of a VGPR or private memory, which is allocated in the
+// same way. What remains of each parallel copy then becomes moves.
+package regalloc
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// ErrNeedsScratch says that a function which has no private memory must spill there.
+var ErrNeedsScratch = errors.New("it needs private memory for spilled registers")
+
+// spares are the registers that moves between memory and memory go through.
+type spares struct {
+	through, aside [mir.NumFiles]mir.Operand // for one move, and for breaking a cycle
+	offset         mir.Operand               // for a slot that is too far for an instruction's field
+	firstLanes     int                       // the VGPR with the first Lane slots
+}
+
+type allocator struct {
+	*mir.Func
+	live
+	webs   []*web
+	homes  []home // by the first register of each tuple
+	used   [mir.NumFiles]int
+	spares spares
+}
+
+// Allocate rewrites f with physical registers and without copies.
+func Allocate(f *mir.Func) error {
+	a := &allocator{Func: f}
+	var slack [mir.NumFiles]int
+	for {
+		a.live = analyze(f)
+		a.coalesce(slack == [mir.NumFiles]int{})
+		full, limit := a.placeAll()
+		switch {
+		case full == mir.None:
+			a.rewrite()
+			return nil
+		case full == mir.VGPR && !f.HasScratch:
+			return ErrNeedsScratch
+		case slack[full] > limit:
+			return errors.New("one instruction needs more registers than there are")
+		case slack[full] > 0:
+			a.spill(full, limit-slack[full])
+		}
+		// Tuples leave gaps, so each round aims further below the limit.
+		slack[full] += 1 + slack[full]/2
+	}
+}
+
+// placeAll returns the file that is too small, if any, and how many registers it has to give.
+func (a *allocator) placeAll() (full mir.Kind, limit int) {
+	spare := [mir.NumFiles]int{}
+	if a.Spills[mir.Lane]+a.Spills[mir.Scratch] > 0 {
+		spare[mir.SGPR] = 3
+	}
+	if a.Spills[mir.Scratch] > 0 {
+		spare[mir.VGPR] = 2
+	}
+	a.place(mir.Lane, math.MaxInt)
+	a.place(mir.Scratch, math.MaxInt)
+	laneVGPRs := (a.used[mir.Lane] + a.Target.WaveSize - 1) / a.Target.WaveSize
+	spare[mir.VGPR] += laneVGPRs
+	for _, file := range [...]mir.Kind{mir.SGPR, mir.VGPR} {
+		if limit = a.Limit[file] - spare[file]; !a.place(file, limit) {
+			return file, limit
+		}
+	}
+	sgpr, vgpr := max(a.used[mir.SGPR], int(a.ScratchBuffer.End())), a.used[mir.VGPR]+laneVGPRs
+	a.spares = spares{offset: mir.Regs(mir.SGPR, sgpr+2, 1), firstLanes: a.used[mir.VGPR]}
+	for file, first := range [...]int{mir.SGPR: sgpr, mir.VGPR: vgpr} {
+		a.spares.through[file], a.spares.aside[file] = mir.Regs(mir.Kind(file), first, 1), mir.Regs(mir.Kind(file), first+1, 1)
+	}
+	return mir.None, 0
+}
+
+// place finds room for the webs of a file, and reports whether all fit below a limit.
+func (a *allocator) place(file mir.Kind, limit int) bool {
+	var webs []*web
+	for _, w := range a.webs {
+		if w.file == file && w.tuples != nil {
+			webs = append(webs, w)
+		}
+	}
+	slices.SortStableFunc(webs, func(x, y *web) int {
+		if x.pinned != y.pinned {
+			return cmp.Compare(len(y.columns), len(x.columns))
+		}
+		return cmp.Or(cmp.Compare(len(y.columns), len(x.columns)), cmp.Compare(x.start(), y.start()))
+	})
+	taken := occupancy{words: int(a.end)/64 + 1}
+	a.used[file] = 0
+	for _, w := range webs {
+		switch {
+		case w.pinned:
+		case w.mask && len(w.columns) == a.Target.MaskDwords() && taken.admits(w, isa.VCCLo):
+			w.place = isa.VCCLo
+		default:
+			for w.place = 0; !taken.admits(w, w.place) || a.isReserved(file, w.place, len(w.columns)); w.place += w.align {
+			}
+			if w.place+len(w.columns) > limit {
+				return false
+			}
+		}
+		for i, column := range w.columns {
+			if taken.add(w.place+i, column); column != nil && (file != mir.SGPR || w.place+i < isa.VCCLo) {
+				a.used[file] = max(a.used[file], w.place+i+1)
+			}
+		}
+	}
+	return a.used[file] <= limit
+}
+
+func (a *allocator) isReserved(file mir.Kind, first, count int) bool {
+	for r := first; r < min(first+count, 256); r++ {
+		if a.Reserved.Has(file, r) {
+			return true
+		}
+	}
+	return false
+}
+
+// occupancy has a bit for each position at which each register is taken.
+type occupancy struct {
+	words int
+	bits  [][]uint64
+}
+
+// span returns the bits of word i that a segment covers.
+func (s segment) span(i int32) uint64 {
+	mask := ^uint64(0)
+	if s.start/64 == i {
+		mask <<= s.start % 64
+	}
+	if (s.end-1)/64 == i {
+		mask &= ^uint64(0) >> (63 - (s.end-1)%64)
+	}
+	return mask
+}
+
+func (o *occupancy) admits(w *web, first int) bool {
+	for i, column := range w.columns {
+		if first+i >= len(o.bits) || o.bits[first+i] == nil {
+			continue
+		}
+		bits := o.bits[first+i]
+		for _, s := range column {
+			for word := s.start / 64; word <= (s.end-1)/64; word++ {
+				if bits[word]&s.span(word) != 0 {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+func (o *occupancy) add(register int, column []segment) {
+	if column == nil {
+		return
+	}
+	for len(o.bits) <= register {
+		o.bits = append(o.bits, nil)
+	}
+	if o.bits[register] == nil {
+		o.bits[register] = make([]uint64, o.words)
+	}
+	for _, s := range column {
+		for word := s.start / 64; word <= (s.end-1)/64; word++ {
+			o.bits[register][word] |= s.span(word)
+		}
+	}
+}
+
+// rewrite puts the places into the operands, and turns copies into moves.
+func (a *allocator) rewrite() {
+	m := mover{Func: a.Func, spares: &a.spares, slotsAt: a.ScratchSize}
+	a.ScratchSize += 4 * a.used[mir.Scratch]
+	for _, b := range a.Blocks {
+		m.out = make([]mir.Inst, 0, len(b.Insts))
+		for _, in := range b.Insts {
+			for i := range in.Args {
+				o := &in.Args[i]
+				if o.Kind == mir.Fixed {
+					o.Kind = mir.SGPR
+				} else if o.Kind.IsAllocated() {
+					if reg := a.Regs[o.Reg]; in.Op == mir.Copy && reg.Count == 2 && reg.Index == 1 {
+						o.Flags = upperHalf
+					}
+					w, column := a.find(o.Reg)
+					o.Reg = int32(w.place + column)
+				}
+			}
+			if in.Op == mir.Copy {
+				m.parallel(in.Args)
+			} else if in.Op != mir.Entry {
+				m.out = append(m.out, in)
+			}
+		}
+		b.Insts = m.out
+	}
+}
