@@ -45,7 +45,7 @@ func comparePrograms(t *testing.T, path string) {
 		cases = append(cases, c)
 	}
 	forTargets(t, func(t *testing.T, tg target) {
-		object := load(t, subject(), tg, clang(t, tg, path, "-fwrapv"))
+		object := load(t, ours, tg, clang(t, tg, path, "-fwrapv"))
 		for _, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
 				c.verify(t, object)

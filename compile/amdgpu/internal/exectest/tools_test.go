@@ -23,7 +23,12 @@ var (
 // target is a processor's name, with "-w64" if its waves are to have 64 lanes rather than 32.
 type target string
 
-func (t target) processor() (name string, wave64 bool) { return strings.CutSuffix(string(t), "-w64") }
+func (t target) options() amdgpu.Options {
+	if name, wave64 := strings.CutSuffix(string(t), "-w64"); wave64 {
+		return amdgpu.Options{Target: name, WaveSize: 64}
+	}
+	return amdgpu.Options{Target: string(t)}
+}
 
 func targets() (all []target) {
 	for name := range strings.SplitSeq(*targetList, ",") {
@@ -44,13 +49,14 @@ func forTargets(t *testing.T, test func(*testing.T, target)) {
 
 // clang returns the optimized IR of an OpenCL C file, without the callable copy that clang makes of each kernel.
 func clang(t testing.TB, tg target, path string, more ...string) []byte {
-	name, wave64 := tg.processor()
+	opts := tg.options()
 	args := []string{
-		"-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=" + name, "-nogpulib", "-O2", "-S", "-emit-llvm", "-w",
-		"-cl-fp32-correctly-rounded-divide-sqrt", "-Xclang", "-fdenormal-fp-math-f32=ieee",
+		"-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=" + opts.Target, "-nogpulib", "-O2",
+		"-S", "-emit-llvm", "-w", "-cl-fp32-correctly-rounded-divide-sqrt",
+		"-Xclang", "-fdenormal-fp-math-f32=ieee",
 		"-mllvm", "-amdgpu-internalize-symbols", "-Itestdata", "-o", "-", path,
 	}
-	if wave64 {
+	if opts.WaveSize == 64 {
 		args = append(args, "-mwavefrontsize64")
 	}
 	return reftool.Run(t, nil, "clang", append(args, more...)...)
@@ -64,9 +70,9 @@ func llc(t testing.TB, tg target, ir []byte) []byte {
 }
 
 func llcObject(t testing.TB, tg target, ir []byte) []byte {
-	name, wave64 := tg.processor()
-	args := []string{"-O2", "-mcpu=" + name, "-filetype=obj"}
-	if wave64 {
+	opts := tg.options()
+	args := []string{"-O2", "-mcpu=" + opts.Target, "-filetype=obj"}
+	if opts.WaveSize == 64 {
 		args = append(args, "-mattr=+wavefrontsize64")
 	}
 	return reftool.Run(t, ir, "llc", args...)
@@ -95,20 +101,12 @@ func save(t testing.TB, extension string, data []byte) {
 	}
 }
 
-// subject returns the compiler under test.
-func subject() compiler { return ours }
-
 func ours(t testing.TB, tg target, text []byte) []byte {
 	m, err := llvm.Parse("kernels.ll", string(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	name, wave64 := tg.processor()
-	opts := amdgpu.Options{Target: name}
-	if wave64 {
-		opts.WaveSize = 64
-	}
-	program, err := amdgpu.Compile(m, opts)
+	program, err := amdgpu.Compile(m, tg.options())
 	if err != nil {
 		t.Fatal(err)
 	}
