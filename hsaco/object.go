@@ -178,6 +178,8 @@ type Section struct {
 	Gap     uint64
 	// NoCodeEnd leaves out the padding that keeps instruction prefetch inside .text.
 	NoCodeEnd bool
+	// RelocateLabels leaves even the addresses of the section's own labels to the linker.
+	RelocateLabels bool
 
 	// Content and Refs fill a section that holds no blocks.
 	Content []byte

@@ -236,7 +236,7 @@ func (r *reader) recoverBranch(s *span, t *tracer, at, end uint32, distance int6
 	ref := pendingRef{Ref: Ref{Offset: at, Type: Branch}}
 	target, ok := r.spotFrom(s, end, distance)
 	to, _ := r.spanAt(target)
-	if !ok || to == nil || !to.isCode() || target.section != s.section || !r.aim(&ref, s, target, false) {
+	if !ok || to == nil || !to.isCode() || target.section != s.section || !r.aim(&ref, s, target, r.object.Relocatable) {
 		return false
 	}
 	s.pending = append(s.pending, ref)
@@ -250,11 +250,17 @@ func (r *reader) recoverAddress(s *span, t *tracer, at uint32, anchors map[spot]
 	if !found {
 		return sum.register >= 0 && !t.reaches(sum.pc, sum.register, isNotPrefetch)
 	}
-	if _, relocated := r.relocations[s.spot(sum.fields[0].Offset)]; relocated {
+	if e, relocated := r.relocations[s.spot(sum.fields[0].Offset)]; relocated {
 		for _, field := range sum.fields {
 			anchors[s.spot(field.Offset)] = sum.pc
 		}
-		return true
+		sym := &r.symbols[e.symbol]
+		if !sym.InSection() || e.kind.info().direct != 0 {
+			return true
+		}
+		target := r.spotOf(sym)
+		target.offset += uint64(e.addend) - uint64(sum.fields[0].Offset-sum.pc)
+		return r.isUsedWhole(t, sum, target)
 	}
 	target, ok := r.spotFrom(s, sum.pc, sum.distance)
 	to, _ := r.spanAt(target)
@@ -268,8 +274,13 @@ func (r *reader) recoverAddress(s *span, t *tracer, at uint32, anchors map[spot]
 		ref.Offset, ref.Type, ref.PC = field.Offset, field.Type, sum.pc
 		s.pending = append(s.pending, ref)
 	}
-	switch {
-	case !toCode || sum.register < 0:
+	return r.isUsedWhole(t, sum, target)
+}
+
+// isUsedWhole reports whether an address in code serves only as itself, and not as the base for others.
+func (r *reader) isUsedWhole(t *tracer, sum pcSum, target spot) bool {
+	switch to, _ := r.spanAt(target); {
+	case to == nil || !to.isCode() || sum.register < 0:
 		return true
 	case target.offset == to.start && to.Name != "":
 		return !t.reaches(sum.end, sum.register, isArithmetic)
@@ -308,10 +319,13 @@ func (r *reader) recoverRelocation(at spot, pc uint32) error {
 			return unsupported(section, "the pointer at its offset %#x is to no code or data", at.offset)
 		}
 	case sym.Type == elf.STT_SECTION && inBlocks:
-		named := ref
+		named, target := ref, spot{int(sym.Section), uint64(ref.Addend)}
 		named.Addend = 0
-		if follows = r.aim(&named, nil, spot{int(sym.Section), uint64(ref.Addend)}, false); follows {
+		if follows = r.aim(&named, nil, target, false); follows {
 			ref = named
+		}
+		if to, _ := r.spanAt(target); follows && target.section == at.section && to != nil && to.isCode() && ref.Symbol != to.Name {
+			r.spec(at.section).RelocateLabels = true
 		}
 	case inBlocks && isCode(r.file.Sections[sym.Section]) && sym.Type != elf.STT_OBJECT:
 		follows = ref.Addend == 0

@@ -140,6 +140,35 @@ func TestDefaultsAreLLVMs(t *testing.T) {
 	}
 }
 
+// Hand-written code often has no symbol types or sizes, no metadata, and its descriptors among the code.
+func TestHandWrittenCode(t *testing.T) {
+	t.Parallel()
+	const source = `.globl k, tail
+		.protected tail
+		.p2align 8
+	k:	s_getpc_b64 s[0:1]
+		s_add_u32 s0, s0, far@rel32@lo+4
+		s_addc_u32 s1, s1, far@rel32@hi+12
+		s_cbranch_scc0 tail
+		s_setpc_b64 s[0:1]
+		s_endpgm
+	far:	s_endpgm
+		.type tail,@function
+	tail:	s_endpgm
+		.p2align 6
+		.amdhsa_kernel k
+		.amdhsa_next_free_vgpr 1
+		.amdhsa_next_free_sgpr 2
+		.end_amdhsa_kernel
+		.data
+		.quad far`
+	before := llvmMC(t, "gfx906", strings.Replace(source, ".p2align 6", ".rodata\n.p2align 6", 1))
+	after := llvmMC(t, "gfx906", growBeforeEnd(strings.Replace(source, ".p2align 6", ".rodata\n.p2align 6", 1)))
+	sameFile(t, link(t, rewrite(t, parse(t, before), growBeforeEnd)), after)
+	before, after = llvmMC(t, "gfx906", source), llvmMC(t, "gfx906", growBeforeEnd(source))
+	sameFile(t, link(t, rewrite(t, parse(t, lld(t, before)), growBeforeEnd)), lld(t, after))
+}
+
 func TestDebugInformationPinsTheCode(t *testing.T) {
 	t.Parallel()
 	object := clang(t, "gfx1100", "-c", "-g")

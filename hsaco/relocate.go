@@ -81,7 +81,11 @@ func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
 // deferToLinker settles only the distances within a section that involve no symbol, as an assembler does.
 func (l *linker) deferToLinker(f *fixup) {
 	to, info := f.target, f.kind.info()
-	if to.section == f.section && info.relative && info.direct == 0 && (to.label || f.kind == Branch) {
+	fixed := to.label && !f.section.spec.RelocateLabels
+	if f.kind == Branch {
+		fixed = to.symbol == nil || to.symbol.Binding == elf.STB_LOCAL
+	}
+	if fixed && to.section == f.section && info.relative && info.direct == 0 {
 		return
 	}
 	f.deferred, f.symbol = true, to.symbol
@@ -137,6 +141,20 @@ func (f *fixup) apply() error {
 		binary.LittleEndian.PutUint32(field, uint32(value))
 	}
 	return nil
+}
+
+// prime gives a field what an assembler leaves under a relocation in a table of the given type.
+func (f *fixup) prime(table elf.SectionType) {
+	var value int64
+	switch {
+	case table == elf.SHT_REL:
+		value = f.elfAddend() + f.bias
+	case f.kind == Branch:
+		value = -1
+	default:
+		return
+	}
+	copy(f.section.Data[f.offset:], binary.LittleEndian.AppendUint64(nil, uint64(value))[:f.kind.info().size])
 }
 
 // usualRelocations returns a section's entries in their usual order. In a linked file that is
@@ -199,13 +217,10 @@ func (l *linker) fillBlocks() error {
 		}
 	}
 	for i := range l.fixups {
-		if f := &l.fixups[i]; !f.deferred {
-			if err := f.apply(); err != nil {
-				return err
-			}
-		} else if l.relaFor(f.section).Type == elf.SHT_REL {
-			addend := binary.LittleEndian.AppendUint64(nil, uint64(f.elfAddend()+f.bias))
-			copy(f.section.Data[f.offset:], addend[:f.kind.info().size])
+		if f := &l.fixups[i]; f.deferred {
+			f.prime(l.relaFor(f.section).Type)
+		} else if err := f.apply(); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -47,6 +47,8 @@ func (d *document) mapSection(m *mapping.Mapper, s *hsaco.Section) {
 	mapping.Optional(m, "NewPage", &s.NewPage, false, mapping.Bool).Doc("Starts the section on a page boundary.")
 	mapping.Optional(m, "Gap", &s.Gap, 0, mapping.Hex).Doc("Leaves this many bytes before the section.")
 	mapping.Optional(m, "NoCodeEnd", &s.NoCodeEnd, false, mapping.Bool).Doc("Leaves out the padding at the end of .text.")
+	mapping.Optional(m, "RelocateLabels", &s.RelocateLabels, false, mapping.Bool).
+		Doc("Leaves even the addresses of the section's own labels to the linker.")
 	mapPinned(m, &s.Pinned)
 	mapContent(m, s)
 	mapRefs(m, &s.Refs)
