@@ -63,6 +63,7 @@ func (r *reader) makeKernels(spans []*span) []*span {
 	slices.SortStableFunc(spans, func(a, b *span) int {
 		return cmp.Compare(uint(listed[a].rank-1), uint(listed[b].rank-1))
 	})
+	separate, inline := formOf(o.Target.Processor, false), formOf(o.Target.Processor, true)
 	o.Kernels = make([]Kernel, len(spans))
 	for i, s := range spans {
 		k := &o.Kernels[i]
@@ -73,9 +74,9 @@ func (r *reader) makeKernels(spans []*span) []*span {
 		}
 		if s.codeAt > 0 {
 			k.InlineDescriptor = o.version() != 2
-			k.Descriptor = formOf(o.Target.Processor, true).decode(r.bytesOf(s))
+			k.Descriptor = inline.decode(r.bytesOf(s))
 		} else if d := s.descriptor; d != nil {
-			k.Descriptor = formOf(o.Target.Processor, false).decode(r.bytesOf(d))
+			k.Descriptor = separate.decode(r.bytesOf(d))
 			k.DescriptorAttributes, d.attributes = d.Attributes, &k.DescriptorAttributes
 		}
 	}

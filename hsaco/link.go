@@ -135,6 +135,7 @@ const (
 // collect makes a piece of every block, in the order that Attributes.Order describes.
 func (l *linker) collect(units []Unit) error {
 	var descriptors, rest []*piece
+	separate, inline := formOf(l.Target.Processor, false), formOf(l.Target.Processor, true)
 	for _, u := range units {
 		p := &piece{
 			Block: &u.Block, owner: &u.Block, function: u.Function, isa: u.ISA, symbolType: elf.STT_FUNC,
@@ -143,15 +144,21 @@ func (l *linker) collect(units []Unit) error {
 		if rest = append(rest, p); u.Kernel == nil {
 			continue
 		}
-		if isTemporary(u.Name) || u.Kernel.Stage > LS {
-			return p.errorf("a kernel needs a name that does not start with .L, and a known stage or none")
+		switch k := u.Kernel; {
+		case isTemporary(k.Name):
+			return p.errorf("a kernel needs a name that does not start with .L")
+		case k.Stage > LS || k.Stage != NoStage && l.ABI == HSA:
+			return p.errorf("%v has no stage %v", l.ABI, k.Stage)
+		case k.Stage == NoStage && len(k.Registers) > 0:
+			return p.errorf("only a shader with a Stage has Registers")
 		}
 		p.align = kernelAlign
-		p.kernel = &kernel{Kernel: u.Kernel, object: l.Object, processor: l.Target.Processor, lanes: l.waveSize(u.Kernel)}
-		p.kernel.form = formOf(l.Target.Processor, l.inline(u.Kernel))
+		p.kernel = &kernel{
+			Kernel: u.Kernel, object: l.Object, processor: l.Target.Processor, lanes: l.waveSize(u.Kernel), form: separate,
+		}
 		l.kernels = append(l.kernels, p.kernel)
 		if l.inline(u.Kernel) {
-			p.codeAt, p.symbolType = inlineSize, inlineKernelSymbol
+			p.kernel.form, p.codeAt, p.symbolType = inline, inlineSize, inlineKernelSymbol
 		} else if l.hasSeparateDescriptor(u.Kernel) {
 			descriptors = append(descriptors, descriptorPiece(p.kernel))
 		}

@@ -210,6 +210,15 @@ func TestAddendsInPlace(t *testing.T) {
 	}
 }
 
+func TestWithdrawnSteppingReadsAsGFX942(t *testing.T) {
+	const gfx940 = 0x540
+	o := newObject(t, "gfx942", "s_endpgm")
+	o.Layout.Flags = new(uint32(gfx940))
+	if o = parse(t, link(t, o)); o.Target.String() != "gfx942" || *o.Layout.Flags != gfx940 {
+		t.Errorf("read as %v with the flags %#x", o.Target, *o.Layout.Flags)
+	}
+}
+
 func wantError(t *testing.T, err error, want string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), want) {
@@ -294,6 +303,7 @@ func TestRefusals(t *testing.T) {
 		{"s_endpgm", func(o *hsaco.Object) { o.Kernels = slices.Repeat(o.Kernels, 2) }, "is taken"},
 		{"s_endpgm", func(o *hsaco.Object) { o.Kernels[0].Section = ".dynamic" }, "cannot hold blocks"},
 		{"s_endpgm", func(o *hsaco.Object) { o.Kernels[0].Align = 3 }, "power of two"},
+		{"s_endpgm", func(o *hsaco.Object) { o.Kernels[0].Stage = hsaco.PS }, "amdhsa has no stage ps"},
 		{"s_endpgm", func(o *hsaco.Object) { o.Version = 7 }, "version 7"},
 	} {
 		o := newObject(t, "gfx1100", test.code)

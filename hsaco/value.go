@@ -170,7 +170,8 @@ func (v *Value) appendTo(b []byte, sorted bool) []byte {
 	case MapKind:
 		entries := v.Items
 		if sorted && !slices.IsSortedFunc(entries, compareKeys) {
-			entries = slices.SortedStableFunc(slices.Values(entries), compareKeys)
+			entries = slices.Clone(entries)
+			slices.SortStableFunc(entries, compareKeys)
 		}
 		b = msgp.AppendMapHeader(b, uint32(len(entries)))
 		for i := range entries {

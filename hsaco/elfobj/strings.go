@@ -29,7 +29,11 @@ type Strings struct {
 
 // Build returns a table that holds names, and where each name is in it.
 func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []uint32) {
-	w := container.Writer{0}
+	size := 1
+	for _, s := range names {
+		size += len(s) + 1
+	}
+	w := make(container.Writer, 1, size)
 	places := make(map[string][]uint32, len(names))
 	add := func(s string) {
 		places[s] = append(places[s], uint32(len(w)))
