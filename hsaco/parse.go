@@ -330,6 +330,9 @@ func (r *reader) readSymbols() (err error) {
 	if table := cmp.Or(r.file.SectionOfType(elf.SHT_SYMTAB), r.file.SectionOfType(elf.SHT_DYNSYM)); table != nil {
 		r.symbols, err = r.file.Symbols(table)
 	}
+	if len(r.symbols) == 0 {
+		r.symbols = []elfobj.Symbol{{}} // relocations can name the null symbol
+	}
 	r.names, r.claimed = make([]string, len(r.symbols)), make([]bool, len(r.symbols))
 	// Global symbols come last in the table, and have the better claim to a plain name.
 	for i := len(r.symbols) - 1; i > 0 && err == nil; i-- {

@@ -236,7 +236,11 @@ func (r *reader) recoverBranch(s *span, t *tracer, at, end uint32, distance int6
 	ref := pendingRef{Ref: Ref{Offset: at, Type: Branch}}
 	target, ok := r.spotFrom(s, end, distance)
 	to, _ := r.spanAt(target)
-	if !ok || to == nil || !to.isCode() || target.section != s.section || !r.aim(&ref, s, target, r.object.Relocatable) {
+	if !ok || to == nil || !to.isCode() || target.section != s.section {
+		return false
+	}
+	// A branch to a global symbol would get a relocation, which this one does not have.
+	if !r.aim(&ref, s, target, r.object.Relocatable && to.Binding != Local) {
 		return false
 	}
 	s.pending = append(s.pending, ref)
