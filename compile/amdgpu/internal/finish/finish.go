@@ -38,6 +38,9 @@ func Finish(f *mir.Func, number int) *Code {
 // shrink picks the short form of an instruction if that takes its operands.
 func shrink(t *mir.Target, in *mir.Inst) {
 	op := in.Op
+	if op.Is(mir.VMEM) && len(in.Args) > len(in.Form.Slots) && t.Generation < isa.GFX12 {
+		joinAddress(in)
+	}
 	if op.Short == nil || in.Form == op.Short || in.Mods != nil || len(op.Short.Slots) != len(in.Args) {
 		return
 	}
@@ -65,6 +68,19 @@ func shrink(t *mir.Target, in *mir.Inst) {
 	}
 	in.Op, in.Form = op, op.Short
 	copy(in.Args, args)
+}
+
+// joinAddress makes an image's address list one range if its members have ended up side by side.
+func joinAddress(in *mir.Inst) {
+	slot, slots := in.Form.Slot("vaddr"), len(in.Form.Slots)
+	whole := in.Args[slot]
+	for _, member := range in.Args[slots:] {
+		if member.Reg != whole.End() {
+			return
+		}
+		whole.Count += member.Count
+	}
+	in.Args[slot], in.Args = whole, in.Args[:slots]
 }
 
 func operand(o mir.Operand) isa.Operand {

@@ -168,6 +168,8 @@ func rdnaHazards() []hazard {
 		{applies: keepsSGPRs, primed: true, arms: writing(mir.SALU, sgprs), trips: reading(mir.SALU|mir.VALU, sgprs), cure: scalarWrites},
 		{applies: keepsSGPRs, primed: true, arms: writing(mir.VALU, general), trips: reading(mir.VALU, sgprs), cure: maskWrites},
 		{applies: keepsSGPRs, primed: true, arms: writing(mir.VALU, vcc), trips: reading(mir.VALU, sgprs), cure: vccWrites},
+		{applies: gfx11Wave64, primed: true, arms: writing(mir.VALU, general), trips: reading(mir.SALU, sgprs), cure: maskWrites},
+		{applies: gfx11Wave64, primed: true, arms: writing(mir.VALU, vcc), trips: reading(mir.SALU, sgprs), cure: vccWrites},
 	}
 }
 

@@ -27,6 +27,8 @@ func (s *selector) call(v *ir.Value) value {
 		return s.addressOf(abi.SymbolName(&v.Args[0].Global().Symbol))
 	case mir.ReadFixed:
 		return s.emit("s_mov_b64", s.fixed(int(v.Args[0].Imm), 2))
+	case mir.Keep:
+		return nil
 	case mir.Barrier:
 		s.barrier()
 		return nil
@@ -102,6 +104,7 @@ func (s *selector) memoryOperation(v *ir.Value, op *mir.Op, r request) (result v
 	if r.discard = op.Is(mir.Atomic) && s.uses[v.ID] == 0; op.Is(mir.Atomic) && !r.discard {
 		r.mods = append(slices.Clip(r.mods), s.t.ReturnsOld())
 	}
+	r.volatile = v.Flags&ir.Volatile != 0
 	s.exactly(op.Is(mir.Writes), func() { result = s.make(r) })
 	if s.err != nil || r.discard {
 		return nil

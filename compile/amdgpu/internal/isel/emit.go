@@ -18,6 +18,7 @@ type request struct {
 	initial, into value
 	dwords        int  // of the first result, if its slot does not say
 	discard       bool // an atomic that gives nothing back
+	volatile      bool
 }
 
 // emit makes an instruction and returns its results, end to end.
@@ -64,7 +65,7 @@ func (s *selector) make(r request) (results value) {
 	if op.Is(mir.VALU) && s.t.Generation < isa.GFX10 {
 		op, form = s.formForLiteral(op, &r)
 	}
-	in := mir.Inst{Op: op, Form: form, Mods: r.mods, Args: s.Operands(len(form.Slots))}
+	in := mir.Inst{Op: op, Form: form, Mods: r.mods, Volatile: r.volatile, Args: s.Operands(len(form.Slots))}
 	var sources [isa.MaxArgs]value
 	next := 0
 	for i := range form.Slots {

@@ -242,10 +242,8 @@ func (s *selector) transfer(v *ir.Value, a known.Address) (result value) {
 			r = request{name: way.family + verb + mir.SizeSuffix(bytes, data == nil), sources: way.sources(piece)}
 			r.mods = append(way.mods, s.cachePolicy(v)...)
 		}
-		if result = s.join(result, s.make(r)); s.err != nil {
-			break
-		}
-		s.last().Volatile, at = v.Flags&ir.Volatile != 0, at+bytes
+		r.volatile = v.Flags&ir.Volatile != 0
+		result, at = s.join(result, s.make(r)), at+bytes
 	}
 	return result
 }

@@ -68,7 +68,7 @@ func (l *lowerer) image(c *intrinsic) *ir.Value {
 	if dim < 0 {
 		l.retiredImage(c, &a)
 	} else {
-		a.words = a.words[:len(a.words)-1]
+		a.words = a.words[:slices.Index(a.words, dimensions[dim].name)]
 		l.currentImage(c, &a, dim)
 	}
 	switch {
@@ -99,8 +99,12 @@ func (l *lowerer) currentImage(c *intrinsic, a *imageAccess, dim int) {
 	control := c.constant(len(c.Args) - 3)
 	a.status, a.mods = control&3 != 0, l.cachePolicy(c.constant(len(c.Args)-2))
 	a.set(isa.TFE, control&1 != 0)
-	a.set(isa.LWE, control&2 != 0)
-	a.set(isa.Unorm, unnormalized && (l.t.Generation < isa.GFX12 || a.samples() || a.has("msaa")))
+	if l.t.Generation < isa.GFX12 || a.samples() || a.has("msaa") { // gfx12's other encoding has no room for these
+		a.set(isa.LWE, control&2 != 0)
+		a.set(isa.Unorm, unnormalized)
+	} else if control&3 == 2 {
+		a.set(isa.TFE, true)
+	}
 	if l.t.Generation >= isa.GFX10 {
 		a.mods = append(a.mods, mir.Mod(isa.Dim, dim))
 	} else {
@@ -132,7 +136,7 @@ func (l *lowerer) imageAddress(c *intrinsic, a *imageAccess, operands []*ir.Valu
 	a.set(isa.A16, last.Type.Bits == 16)
 	if gradients > 0 && operands[extras].Type.Bits == 16 && l.t.Generation >= isa.GFX10 {
 		a.words = append(a.words, "g16")
-	} else if gradients > 0 && operands[extras].Type != last.Type {
+	} else if gradients > 0 && operands[extras].Type != last.Type && l.t.Generation < isa.GFX10 {
 		l.fail(c.Type, "on %s, an image's gradients must be as wide as its coordinates", l.t.Name)
 	}
 	// Level zero has opcodes of its own. A level below it is clamped to it.
@@ -221,7 +225,7 @@ func (l *lowerer) imageStore(a *imageAccess) *ir.Value {
 
 func (l *lowerer) imageRead(c *intrinsic, a *imageAccess) *ir.Value {
 	t := c.Type
-	if t == l.Void { // it only warms the cache, and is free to do nothing else
+	if t == l.Void { // it only warms the cache
 		return l.prefetchImage(a)
 	}
 	if t.Kind == ir.Struct {
@@ -275,7 +279,7 @@ func (l *lowerer) prefetchImage(a *imageAccess) *ir.Value {
 	if read.Op == ir.OpCall {
 		read.Flags = ir.Volatile
 	}
-	return read
+	return l.t.Call(l.Builder, mir.Keep, l.Void, read)
 }
 
 // findDemandedLanes works out which lanes of each vector anything uses. For a struct it is

@@ -62,6 +62,7 @@ var spellings = [...]struct {
 	{"v_sub_co_u32", 6, 7, "v_sub_i32"}, {"v_sub_co_u32", 8, 8, "v_sub_u32"},
 	{"v_add_co_ci_u32", 6, 8, "v_addc_u32"}, {"v_add_co_ci_u32", 9, 9, "v_addc_co_u32"},
 	{"v_sub_co_ci_u32", 6, 8, "v_subb_u32"}, {"v_sub_co_ci_u32", 9, 9, "v_subb_co_u32"},
+	{"v_add_i32", 10, 12, "v_add_nc_i32"}, {"v_sub_i32", 10, 12, "v_sub_nc_i32"},
 	{"exp", 12, 12, "export"},
 }
 
