@@ -143,7 +143,13 @@ func (s *shaderLowerer) tableBytes(table *ir.Value, shape *layout.Layout) *ir.Va
 	return s.Aggregate(s.Array(s.I8, shape.Size), bytes)
 }
 
+// isLowered tells the pointers that this package makes from a shader's own, which have a pointee.
+func isLowered(t *ir.Type) bool { return t.Kind == ir.Pointer && t.Elem == nil }
+
 func (s *shaderLowerer) visit(v *ir.Value) *ir.Value {
+	if isLowered(v.Type) || v.Address() != nil && isLowered(v.Address().Type) {
+		return v
+	}
 	if v.Type.Kind == ir.Pointer {
 		s.spots[v] = s.locate(v)
 		return nil
