@@ -28,7 +28,7 @@ func (l *lowering) lowerBuffer(v *ir.Value) *ir.Value {
 		if v.GPU() == ir.RawStore {
 			return l.storeRaw(at, l.scalars(v.Args[2]))
 		}
-		return l.withStatus(v.Type, func(t *ir.Type) ([]*ir.Value, *ir.Value) {
+		return l.withStatus(v.Type, func(t *ir.Type) fetched {
 			return l.loadRaw(at, t.Scalar(), scalarCount(t))
 		})
 	case ir.BufferStatus:
@@ -36,8 +36,7 @@ func (l *lowering) lowerBuffer(v *ir.Value) *ir.Value {
 		if r.kind == dxbc.KindRawBuffer {
 			at = position{handle: handle, offset: offset{}.plus(l.word(v.Args[1]), 1)}
 		}
-		_, result := l.loadRaw(at, l.I32, 1)
-		return l.status(result, v.Type)
+		return l.status(l.loadRaw(at, l.I32, 1), v.Type)
 	case ir.UpdateCounter:
 		if r.kind != dxbc.KindStructuredBuffer && !l.isFixture() {
 			l.failf(v.Pos, "%s is not a structured buffer, so it has no counter", r)
@@ -64,27 +63,38 @@ func (l *lowering) writable(v *ir.Value) *ir.Value {
 	return l.handle(v)
 }
 
+// fetched is the scalars that were read from a resource, and the results that they came from.
+type fetched struct{ scalars, results []*ir.Value }
+
 // withStatus builds the result of a read, which may be a pair of the value and whether
-// its memory was mapped. read returns the scalars of a t and the operation's result.
-func (l *lowering) withStatus(t *ir.Type, read func(t *ir.Type) ([]*ir.Value, *ir.Value)) *ir.Value {
+// its memory was mapped.
+func (l *lowering) withStatus(t *ir.Type, read func(t *ir.Type) fetched) *ir.Value {
 	value, isPair := t, t.Kind == ir.Struct && t.Name == ""
 	if isPair {
 		value = t.Fields[0]
 	}
-	scalars, result := read(value)
+	got := read(value)
 	built := l.assemble(value, func(i int, scalar *ir.Type) *ir.Value {
-		return l.convert(scalars[min(i, len(scalars)-1)], scalar)
+		return l.convert(got.scalars[min(i, len(got.scalars)-1)], scalar)
 	})
 	if isPair {
-		return l.Construct(t, built, l.status(result, t.Fields[1]))
+		return l.Construct(t, built, l.status(got, t.Fields[1]))
 	}
 	return built
 }
 
-// status returns 1 if a read found its memory mapped, and else 0. The validator lets
+// status returns 1 if a read found all its memory mapped, and else 0. The validator lets
 // nothing but this test see the status itself.
-func (l *lowering) status(result *ir.Value, t *ir.Type) *ir.Value {
-	return l.convert(l.call(dxop.CheckAccessFullyMapped, l.I32, l.Bool, l.Extract(result, 4)), t)
+func (l *lowering) status(got fetched, t *ir.Type) *ir.Value {
+	var all *ir.Value
+	for _, result := range got.results {
+		mapped := l.call(dxop.CheckAccessFullyMapped, l.I32, l.Bool, l.Extract(result, 4))
+		if all != nil {
+			mapped = l.Binary(ir.OpAnd, all, mapped)
+		}
+		all = mapped
+	}
+	return l.convert(all, t)
 }
 
 // position is a place in a raw or structured buffer.
@@ -136,7 +146,7 @@ func (l *lowering) storeBuffer(a address, value *ir.Value) *ir.Value {
 func (l *lowering) loadBuffer(a address, t *ir.Type) *ir.Value {
 	var scalars []*ir.Value
 	if !a.isScattered() {
-		scalars, _ = l.loadRaw(a.position(), t.Scalar(), t.Lanes())
+		scalars = l.loadRaw(a.position(), t.Scalar(), t.Lanes()).scalars
 	}
 	return l.assemble(t, func(i int, scalar *ir.Type) *ir.Value {
 		if a.isScattered() {
@@ -158,8 +168,7 @@ type column struct {
 func (l *lowering) loadFromColumn(a address, i int, scalar *ir.Type) *ir.Value {
 	at, size := a.position().add(i*a.layout.Stride), a.layout.Elem.Size
 	if a.row < 0 {
-		scalars, _ := l.loadRaw(at, scalar, 1)
-		return scalars[0]
+		return l.loadRaw(at, scalar, 1).scalars[0]
 	}
 	at = at.add(-a.row * size)
 	for _, c := range l.columns {
@@ -167,29 +176,29 @@ func (l *lowering) loadFromColumn(a address, i int, scalar *ir.Type) *ir.Value {
 			return c.scalars[a.row]
 		}
 	}
-	scalars, _ := l.loadRaw(at, scalar, a.layout.Stride/size)
+	scalars := l.loadRaw(at, scalar, a.layout.Stride/size).scalars
 	l.columns = append(l.columns[max(len(l.columns)-3, 0):], column{a.root, at.offset, scalars})
 	return scalars[a.row]
 }
 
-// loadRaw reads n adjacent scalars, four at a time. It also returns the last operation's result.
-func (l *lowering) loadRaw(at position, scalar *ir.Type, n int) (scalars []*ir.Value, result *ir.Value) {
+// loadRaw reads n adjacent scalars, four at a time.
+func (l *lowering) loadRaw(at position, scalar *ir.Type, n int) (got fetched) {
 	t := l.types.inBuffer(scalar)
 	if t.Bits == 64 && l.model < wideModel {
-		words, result := l.loadRaw(at, l.I32, 2*n)
-		return l.joinWords(words, t), result
+		words := l.loadRaw(at, l.I32, 2*n)
+		return fetched{l.joinWords(words.scalars, t), words.results}
 	}
 	size := t.Bits / 8
-	for ; len(scalars) < n; at = at.add(4 * size) {
-		count := min(n-len(scalars), 4)
+	for ; len(got.scalars) < n; at = at.add(4 * size) {
+		count := min(n-len(got.scalars), 4)
 		op, args := dxop.BufferLoad, append([]*ir.Value{l.handle(at.handle)}, l.coordinates(at)...)
 		if l.model >= dxop.RawBufferLoad.Model() {
 			op, args = dxop.RawBufferLoad, append(args, l.byte(1<<count-1), l.alignmentAt(at, t))
 		}
-		result = l.call(op, t, l.types.texels(t), args...)
-		scalars = append(scalars, l.fields(result, count, t)...)
+		result := l.call(op, t, l.types.texels(t), args...)
+		got = fetched{append(got.scalars, l.fields(result, count, t)...), append(got.results, result)}
 	}
-	return scalars, result
+	return got
 }
 
 func (l *lowering) storeRaw(at position, scalars []*ir.Value) *ir.Value {

@@ -73,8 +73,8 @@ type Program struct {
 	needs     map[*ir.Function]*needs // of each definition
 	flags     flags                   // of the whole module
 	variables map[*ir.Value]*variable // by address
+	annotated []annotated             // the structs that reflection describes
 
-	annotated  []annotated // for reflection
 	types      *types
 	layouts    layout.Cache
 	operations operations

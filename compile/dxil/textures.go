@@ -27,13 +27,13 @@ func (l *lowering) lowerTexture(v *ir.Value) *ir.Value {
 	}
 	switch v.GPU() {
 	case ir.TexelLoad:
-		return l.withStatus(v.Type, func(t *ir.Type) ([]*ir.Value, *ir.Value) { return l.loadTexel(v, t) })
+		return l.withStatus(v.Type, func(t *ir.Type) fetched { return l.loadTexel(v, t) })
 	case ir.TexelStore:
 		return l.storeTexel(v)
 	case ir.Sample, ir.SampleBias, ir.SampleLevel, ir.SampleGrad, ir.SampleCmp, ir.SampleCmpLevel, ir.SampleCmpGrad:
-		return l.withStatus(v.Type, func(t *ir.Type) ([]*ir.Value, *ir.Value) { return l.sample(v, t) })
+		return l.withStatus(v.Type, func(t *ir.Type) fetched { return l.sample(v, t) })
 	case ir.Gather, ir.GatherRaw:
-		return l.withStatus(v.Type, func(t *ir.Type) ([]*ir.Value, *ir.Value) { return l.gather(v, t) })
+		return l.withStatus(v.Type, func(t *ir.Type) fetched { return l.gather(v, t) })
 	case ir.QueryLOD:
 		axes := l.floats(v.Operand("coordinate"))
 		axes = axes[:min(len(axes), l.resourceAt(handle).axes())]
@@ -107,7 +107,7 @@ func (l *lowering) texelScalar(handle *ir.Value, t *ir.Type) *ir.Type {
 	return l.types.inRegister(scalar)
 }
 
-func (l *lowering) loadTexel(v *ir.Value, t *ir.Type) (scalars []*ir.Value, result *ir.Value) {
+func (l *lowering) loadTexel(v *ir.Value, t *ir.Type) (got fetched) {
 	r, scalar := l.resourceAt(v.Args[0]), l.texelScalar(v.Args[0], t)
 	read, count := scalar, 4
 	if scalar.Bits == 64 {
@@ -126,18 +126,18 @@ func (l *lowering) loadTexel(v *ir.Value, t *ir.Type) (scalars []*ir.Value, resu
 		}
 		op, args = dxop.TextureLoad, slices.Concat(args, []*ir.Value{level}, l.coordinate(v, 3, l.I32), offsets)
 	}
-	result = l.call(op, read, l.types.texels(read), args...)
+	result := l.call(op, read, l.types.texels(read), args...)
 	if t.Kind != ir.Struct {
 		count = scalarCount(t) * scalar.Bits / read.Bits
 	}
 	if count > 4 {
 		l.failf(v.Pos, "an element of %s must fit in four words", r)
-		return l.scalars(l.Undef(t)), result
+		count = 4
 	}
-	if scalars = l.fields(result, count, read); read != scalar {
-		scalars = l.joinWords(scalars, scalar)
+	if got = (fetched{l.fields(result, count, read), []*ir.Value{result}}); read != scalar {
+		got.scalars = l.joinWords(got.scalars, scalar)
 	}
-	return scalars, result
+	return got
 }
 
 // storeTexel writes all four components, as DXIL requires of a typed resource.
@@ -180,7 +180,7 @@ func (l *lowering) handlesOf(v *ir.Value) []*ir.Value {
 	return []*ir.Value{l.handle(v.Args[0]), l.handle(v.Args[1])}
 }
 
-func (l *lowering) sample(v *ir.Value, t *ir.Type) ([]*ir.Value, *ir.Value) {
+func (l *lowering) sample(v *ir.Value, t *ir.Type) fetched {
 	args := slices.Concat(l.handlesOf(v), l.coordinate(v, 4, l.F32), l.offsets(v, v.Operand("offset"), 3))
 	args = append(args, l.floats(v.Operand("reference"))...)
 	args = append(args, l.levelOfDetail(v)...)
@@ -192,7 +192,7 @@ func (l *lowering) sample(v *ir.Value, t *ir.Type) ([]*ir.Value, *ir.Value) {
 		scalar = t.Scalar()
 	}
 	result := l.call(samplingOp(v), scalar, l.types.texels(scalar), args...)
-	return l.fields(result, 4, scalar), result
+	return fetched{l.fields(result, 4, scalar), []*ir.Value{result}}
 }
 
 // levelOfDetail returns the last arguments of a sampling operation, which pick the level.
@@ -238,7 +238,7 @@ func samplingOp(v *ir.Value) dxop.Op {
 
 // gather reads the four texels of a footprint. With four offsets, each texel takes an
 // operation of its own.
-func (l *lowering) gather(v *ir.Value, t *ir.Type) (scalars []*ir.Value, result *ir.Value) {
+func (l *lowering) gather(v *ir.Value, t *ir.Type) (got fetched) {
 	op, scalar, last := dxop.TextureGatherRaw, t.Scalar(), []*ir.Value(nil)
 	if v.GPU() == ir.Gather {
 		op, scalar = dxop.TextureGather, l.types.inRegister(scalar)
@@ -257,12 +257,12 @@ func (l *lowering) gather(v *ir.Value, t *ir.Type) (scalars []*ir.Value, result 
 	}
 	for i := range 4 {
 		if i < len(offsets) {
-			result = l.call(op, scalar, l.types.texels(scalar),
-				slices.Concat(start, l.offsets(v, offsets[i], 2), last)...)
+			args := slices.Concat(start, l.offsets(v, offsets[i], 2), last)
+			got.results = append(got.results, l.call(op, scalar, l.types.texels(scalar), args...))
 		}
-		scalars = append(scalars, l.field(result, i, scalar))
+		got.scalars = append(got.scalars, l.field(got.results[len(got.results)-1], i, scalar))
 	}
-	return scalars, result
+	return got
 }
 
 // dimension returns a t of a resource's dimensions, from the first on.

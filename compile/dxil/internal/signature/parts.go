@@ -132,7 +132,7 @@ func (e *Element) componentType() (dxbc.ComponentType, dxbc.MinPrecision) {
 	switch {
 	case t.Kind == ir.Void:
 		return dxbc.ComponentUnknown, dxbc.PrecisionDefault
-	case t.MinPrecision:
+	case t.MinPrecision && t.Bits == 16:
 		return narrow, least
 	case t.Bits == 16:
 		return narrow, dxbc.PrecisionDefault
