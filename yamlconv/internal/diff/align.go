@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -43,23 +44,30 @@ func (al alignment) gaps(lenB int, f func(a0, a1, b0, b1 int)) {
 // after about a hundred edits, so long runs are first cut at the keys that are unique.
 func (al alignment) match(a, b []rune) {
 	const long = 200
-	al.gaps(len(b), func(a0, a1, b0, b1 int) {
+	trim := func(a0, a1, b0, b1 int) (int, int, int, int) {
 		for ; a0 < a1 && b0 < b1 && a[a0] == b[b0]; a0, b0 = a0+1, b0+1 {
 			al.partners[a0] = int32(b0)
 		}
 		for ; a0 < a1 && b0 < b1 && a[a1-1] == b[b1-1]; a1, b1 = a1-1, b1-1 {
 			al.partners[a1-1] = int32(b1 - 1)
 		}
-		if a1-a0+b1-b0 > long {
+		return a0, a1, b0, b1
+	}
+	al.gaps(len(b), func(a0, a1, b0, b1 int) {
+		if a0, a1, b0, b1 = trim(a0, a1, b0, b1); a1-a0+b1-b0 > long {
 			al.anchor(a[a0:a1], b[b0:b1], a0, b0)
 		}
 	})
-	al.gaps(len(b), func(a0, a1, b0, b1 int) { al.search(a[a0:a1], b[b0:b1], a0, b0) })
+	al.gaps(len(b), func(a0, a1, b0, b1 int) {
+		a0, a1, b0, b1 = trim(a0, a1, b0, b1)
+		al.search(a[a0:a1], b[b0:b1], a0, b0)
+	})
 }
 
 // search applies the library, and again to what it leaves for as long as that helps.
 func (al alignment) search(a, b []rune, a0, b0 int) {
-	if len(a) == 0 || len(b) == 0 {
+	const few = 64
+	if len(a) == 0 || len(b) == 0 || len(a)*len(b) <= few && !slices.ContainsFunc(a, func(key rune) bool { return slices.Contains(b, key) }) {
 		return
 	}
 	i, j := 0, 0

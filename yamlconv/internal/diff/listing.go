@@ -2,15 +2,16 @@ package diff
 
 import "strings"
 
-// listing is text cut into lines, with the numbered names in them set apart: %12, !3 and #0 of
+// listing describes lines of text, with the numbered names in them set apart: %12, !3 and #0 of
 // LLVM, %12 and %_struct_12 of SPIR-V, and labels such as .L4.
 type listing struct {
-	lines   []string
-	shapes  []rune  // of each line: a hash of it without the digits of such names
-	uses    []int32 // the names in all lines, as indexes into names
-	ends    []int32 // of each line's part of uses
-	names   []name
-	defines []int32 // for each line, the name that it defines, or unmatched
+	shapes []rune // of each line: a hash of it without the digits of such names
+	// contexts also hash the lines that define those names. Code has many lines of one shape, and few of one context.
+	contexts []rune
+	uses     []int32 // the names in all lines, as indexes into names
+	ends     []int32 // of each line's part of uses
+	names    []name
+	defines  []int32 // for each line, the name that it defines, or unmatched
 }
 
 type name struct {
@@ -27,7 +28,7 @@ func (l *listing) usesOf(line int) []int32 {
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 
-func isNameByte(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 || c == '_' || c == '.' }
+func isNameByte(c byte) bool { return c|0x20-'a' < 26 || isDigit(c) || c == '_' || c == '.' }
 
 func mix(hash uint32, c byte) uint32 { return (hash ^ uint32(c)) * 16777619 }
 
@@ -39,11 +40,13 @@ type scanner struct {
 	inFunction    bool
 }
 
-func scan(text string, code bool) *listing {
-	s := &scanner{global: map[string]int32{}, local: map[string]int32{}}
-	s.lines = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	s.shapes, s.ends, s.defines = make([]rune, len(s.lines)), make([]int32, len(s.lines)), make([]int32, len(s.lines))
-	for i, line := range s.lines {
+// scan reads some lines from the middle of a text, so it may start inside a function.
+func scan(lines []string, code bool) *listing {
+	n := len(lines)
+	s := &scanner{global: map[string]int32{}, local: make(map[string]int32, n/2), inFunction: true}
+	s.shapes, s.ends, s.defines = make([]rune, n), make([]int32, n), make([]int32, n)
+	s.uses, s.names = make([]int32, 0, 3*n), make([]name, 0, n)
+	for i, line := range lines {
 		if s.defines[i] = unmatched; code {
 			s.shapes[i] = s.line(i, line)
 		} else {
@@ -51,6 +54,7 @@ func scan(text string, code bool) *listing {
 		}
 		s.ends[i] = int32(len(s.uses))
 	}
+	s.contexts = s.deepen(s.deepen(s.shapes))
 	return &s.listing
 }
 
@@ -62,14 +66,17 @@ func hashOf(text string) rune {
 	return rune(hash)
 }
 
-const blockComment = "; <label>:"
+const (
+	blockComment  = "; <label>:" // defines a block of LLVM
+	numberComment = "; id %"     // only says which number a name of SPIR-V has
+)
 
 // line notes the names in a line of code, and returns its shape. Spaces count only within
 // quotes, since they line comments up after numbers of any width.
 func (s *scanner) line(number int, line string) rune {
 	if strings.HasPrefix(line, "define ") {
 		s.inFunction, s.numbered = true, s.numbered[:0]
-		clear(s.local)
+		s.local = map[string]int32{}
 	} else if line == "}" {
 		s.inFunction = false
 	}
@@ -79,36 +86,52 @@ func (s *scanner) line(number int, line string) rune {
 		switch {
 		case c == '"':
 			quoted = !quoted
-		case quoted:
+		case quoted, c > ';' && at > 0:
 		case c == ' ':
 			continue
+		case c == ';' && strings.HasPrefix(line[at:], numberComment):
+			return rune(hash)
 		case c == '%' || c == ':' && line[:at+1] == blockComment:
 			start++ // a block is defined without its sign
 			fallthrough
-		case c == '!' || c == '#' || c == '.' && strings.HasPrefix(line[at:], ".L"), at == 0 && isNameByte(c):
-			end, digits, stem := at+1, isDigit(c), mix(hash, c)
-			for ; end < len(line) && isNameByte(line[end]); end++ {
-				if isDigit(line[end]) {
-					digits = true
-				} else {
-					stem = mix(stem, line[end])
-				}
-			}
-			rest := line[end:]
-			isLabel := strings.HasPrefix(rest, ":") || c == ':'
-			if !digits || at == 0 && isNameByte(c) && c != '.' && !isLabel {
-				break
+		case c == '!' || c == '#' || c == '.' && strings.HasPrefix(line[at:], ".L"), at == 0 && startsLabel(line):
+			end, stem, numbered := readName(line, at, hash)
+			if hash, at = stem, end-1; !numbered {
+				continue
 			}
 			id := s.intern(line[start:end])
-			if len(s.uses) == first && (isLabel || strings.HasPrefix(rest, " = ")) && s.names[id].defined == unmatched {
+			defines := c == ':' || strings.HasPrefix(line[end:], ":") || strings.HasPrefix(line[end:], " = ")
+			if defines && len(s.uses) == first && s.names[id].defined == unmatched {
 				s.names[id].defined, s.defines[number] = int32(number), id
 			}
-			s.uses, hash, at = append(s.uses, id), stem, end-1
+			s.uses = append(s.uses, id)
 			continue
 		}
 		hash = mix(hash, c)
 	}
 	return rune(hash)
+}
+
+// readName adds the name that starts at a byte to a hash, all but its digits.
+func readName(line string, at int, hash uint32) (end int, stem uint32, numbered bool) {
+	if numbered = isDigit(line[at]); !numbered {
+		hash = mix(hash, line[at])
+	}
+	for end = at + 1; end < len(line); end++ {
+		if c := line[end]; isDigit(c) {
+			numbered = true
+		} else if isNameByte(c) {
+			hash = mix(hash, c)
+		} else {
+			break
+		}
+	}
+	return end, hash, numbered
+}
+
+func startsLabel(line string) bool {
+	end, _, _ := readName(line, 0, 0)
+	return isNameByte(line[0]) && strings.HasPrefix(line[end:], ":")
 }
 
 func (s *scanner) intern(text string) int32 {
@@ -119,7 +142,7 @@ func (s *scanner) intern(text string) int32 {
 			number = -1
 		}
 	}
-	if number >= 0 && number < 16*len(s.lines) {
+	if number >= 0 && number < 16*len(s.shapes)+1<<16 {
 		if number >= len(s.numbered) {
 			s.numbered = append(s.numbered, make([]int32, number+1-len(s.numbered))...)
 		}
@@ -140,21 +163,16 @@ func (s *scanner) intern(text string) int32 {
 	return id
 }
 
-// contexts returns, for each line, a hash of its shape and of the lines that define its names.
-// Code has many lines of one shape, and far fewer of one context.
-func (l *listing) contexts() []rune {
-	keys := l.shapes
-	for range 2 {
-		deeper := make([]rune, len(keys))
-		for i, hash := range l.shapes {
-			for _, id := range l.usesOf(i) {
-				if line := l.names[id].defined; line != unmatched {
-					hash = (hash<<5 - hash>>27 ^ keys[line]) * 16777619
-				}
+// deepen mixes into each line's shape the keys of the lines that define its names.
+func (l *listing) deepen(keys []rune) []rune {
+	deeper := make([]rune, len(keys))
+	for i, hash := range l.shapes {
+		for _, id := range l.usesOf(i) {
+			if line := l.names[id].defined; line != unmatched {
+				hash = (hash<<5 - hash>>27 ^ keys[line]) * 16777619
 			}
-			deeper[i] = hash
 		}
-		keys = deeper
+		deeper[i] = hash
 	}
-	return keys
+	return deeper
 }

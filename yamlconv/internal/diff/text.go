@@ -11,23 +11,33 @@ import (
 // unified returns the hunks that turn one text into another. In code, a line has not changed
 // if it has the same shape and its names stand for lines that correspond, whatever their numbers.
 func unified(before, after string, code bool) string {
-	var a, b *listing
-	var contextsA, contextsB []rune
+	linesA, linesB := linesOf(before), linesOf(after)
+	start, end, shorter := 0, 0, min(len(linesA), len(linesB))
+	for start < shorter && linesA[start] == linesB[start] {
+		start++
+	}
+	for start+end < shorter && linesA[len(linesA)-1-end] == linesB[len(linesB)-1-end] {
+		end++
+	}
+	var b *listing
 	var other sync.WaitGroup
-	other.Go(func() {
-		b = scan(after, code)
-		contextsB = b.contexts()
-	})
-	a = scan(before, code)
-	contextsA = a.contexts()
+	other.Go(func() { b = scan(linesB[start:len(linesB)-end], code) })
+	a := scan(linesA[start:len(linesA)-end], code)
 	other.Wait()
 
-	al := newAlignment(len(a.lines))
-	al.match(contextsA, contextsB)
+	al := newAlignment(len(a.shapes))
+	al.match(a.contexts, b.contexts)
 	al.match(a.shapes, b.shapes)
 	al.dropRewired(a, b)
-	return al.hunks(a.lines, b.lines)
+	var gaps []gap
+	al.gaps(len(b.shapes), func(a0, a1, b0, b1 int) { gaps = append(gaps, gap{start + a0, start + a1, start + b0, start + b1}) })
+	return hunks(gaps, linesA, linesB)
 }
+
+func linesOf(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
+
+// gap is a run of the first text's lines that the second replaces with a run of its own.
+type gap struct{ a0, a1, b0, b1 int }
 
 // dropRewired parts the lines that look alike, but whose names do not correspond.
 func (al alignment) dropRewired(a, b *listing) {
@@ -40,11 +50,11 @@ func (al alignment) dropRewired(a, b *listing) {
 	// Two names whose definitions both changed are taken to correspond, so that their users stay
 	// quiet. Not so %uint_1 and %uint_2, which tell the reader what they are.
 	correspond := func(x, y int32) bool {
-		textA, textB := a.names[x].text, b.names[y].text
-		if forth[x] == unmatched && back[y] == unmatched && (textA == textB || isNumber(textA) && isNumber(textB)) {
+		nameA, nameB := &a.names[x], &b.names[y]
+		if forth[x] == unmatched && back[y] == unmatched && (nameA.text == nameB.text || nameA.isRenumberable() && nameB.isRenumberable()) {
 			forth[x], back[y] = y, x
 		}
-		return forth[x] == y
+		return forth[x] == y || nameA.text == nameB.text && !nameA.isRenumberable()
 	}
 	for i, j := range al.partners {
 		if j != unmatched && !slices.EqualFunc(a.usesOf(i), b.usesOf(int(j)), correspond) {
@@ -53,14 +63,14 @@ func (al alignment) dropRewired(a, b *listing) {
 	}
 }
 
-func isNumber(name string) bool { return strings.Trim(name, "!#.L0123456789") == "" }
+// isRenumberable reports whether a name is only a number, and is defined among the lines that differ.
+func (n *name) isRenumberable() bool {
+	return n.defined != unmatched && strings.Trim(n.text, "!#.L0123456789") == ""
+}
 
 // hunks prints the gaps. The lines around them are the second text's, as the added ones are.
-func (al alignment) hunks(a, b []string) string {
+func hunks(gaps []gap, a, b []string) string {
 	const context = 3
-	type gap struct{ a0, a1, b0, b1 int }
-	var gaps []gap
-	al.gaps(len(b), func(a0, a1, b0, b1 int) { gaps = append(gaps, gap{a0, a1, b0, b1}) })
 	var out strings.Builder
 	put := func(sign byte, lines []string) {
 		for _, line := range lines {
