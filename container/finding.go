@@ -51,3 +51,10 @@ func Mismatch[T any](rule, field string, offset int, found T, basis string, expe
 	f.Message = field + " is " + f.Found + ", but " + basis + " " + f.Expected
 	return f
 }
+
+// Measure is Mismatch for a quantity of a field, as in "the length of FIELD is FOUND, but...".
+func Measure[T any](rule, quantity, field string, offset int, found T, basis string, expected T) Finding {
+	f := Mismatch(rule, quantity+" "+field, offset, found, basis, expected)
+	f.Field = field
+	return f
+}

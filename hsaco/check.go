@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
-	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
 // NotChecked lists what Check leaves out.
@@ -15,6 +14,7 @@ func NotChecked() []string {
 	return []string{
 		"wait counts, hazards, and whether the code stays inside its LDS, scratch and arguments",
 		"registers that the code picks at run time, or uses in functions that it calls indirectly",
+		"the metadata's .sgpr_count, where the descriptor or the processor grants enough",
 		"the YAML metadata of version 2, and PAL's registers other than the count of VGPRs",
 	}
 }
@@ -103,9 +103,14 @@ func (c *checker) kernel(l *linker, k *kernel, s *span) {
 		kc.aligned(s.descriptor, "DescriptorSymbol.Align", descriptorAlign)
 	}
 	kc.aligned(s, "Align", kernelAlign)
-	if short, ok := errors.AsType[*shortfall](l.checkKernel(k)); ok {
+	k.sgprs = max(k.sgprs, k.neededSGPRs()) // the hardware does not go by .sgpr_count, and working kernels understate it
+	fault := l.checkKernel(k)
+	if fault == nil && k.Metadata.Has(".vgpr_count") { // the linker looks no further than the descriptor
+		fault = k.checkVGPRCount()
+	}
+	if short, ok := errors.AsType[*shortfall](fault); ok {
 		name, at := kc.locate(short.by)
-		c.Add(container.Mismatch("registers", "the number of "+short.what+" that "+name+" grants", at, short.granted, "the code needs", short.needed))
+		c.Add(container.Measure("registers", "the number of "+short.what+" in", name, at, short.granted, "the code needs", short.needed))
 	}
 	if s.descriptor != nil && len(k.Metadata.Items) > 0 {
 		kc.descriptor()
@@ -149,9 +154,6 @@ func (c kernelChecker) descriptor() {
 	}
 	if k.field("enable_dynamic_vgpr") == 0 {
 		compare(vgprBlocks, "the metadata's .vgpr_count calls for", less)
-	}
-	if k.processor.Generation < isa.GFX8 {
-		compare(sgprBlocks, "the metadata's .sgpr_count calls for", less)
 	}
 	compare("enable_private_segment", "the kernel's use of scratch calls for", less)
 	compare("user_sgpr_count", "the user SGPRs that it enables take", less)

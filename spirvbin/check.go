@@ -209,7 +209,7 @@ func (k *checker) layout() {
 		return
 	}
 	if section < k.section {
-		k.Add(container.Mismatch("layout", "the place of "+k.field(), k.offset, "after "+k.section.String(), "it belongs", "with "+section.String()))
+		k.Add(container.Measure("layout", "the place of", k.field(), k.offset, "after "+k.section.String(), "it belongs", "with "+section.String()))
 		return
 	}
 	switch k.section = section; {
@@ -354,7 +354,7 @@ func (k *checker) end() {
 	case k.inFunction:
 		k.Addf("layout", "Code", k.offset, "the last function has no OpFunctionEnd")
 	case k.memoryModels != 1:
-		k.Add(container.Mismatch("layout", "the number of OpMemoryModel", 4*headerWords, k.memoryModels, "a module has", 1))
+		k.Add(container.Measure("layout", "the number of", "OpMemoryModel", 4*headerWords, k.memoryModels, "a module has", 1))
 	case k.entryPoints == 0 && !k.capabilities[CapabilityLinkage] && !k.capabilities[CapabilityGraphARM]:
 		k.Addf("layout", "Code", 4*headerWords, "there is no OpEntryPoint, and no capability Linkage")
 	}

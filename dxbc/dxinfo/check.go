@@ -159,7 +159,7 @@ func (k *checker) tokens(part *dxbc.Part) *Program {
 	rdef := k.c.Part("RDEF")
 	target := dxbc.Stage(slices.Index(dxbc.Targets[:], definitions.Target))
 	if stated, want := profile(target, int(definitions.Major), int(definitions.Minor)), d.Profile.String(); stated != want {
-		k.Add(container.Mismatch("program", field("RDEF", ".Definitions's profile"), contentAt(rdef), stated, "the code's is", want))
+		k.Add(container.Measure("program", "the profile in", field("RDEF", ".Definitions"), contentAt(rdef), stated, "the code's is", want))
 	}
 	k.declaredResources(p, definitions, contentAt(rdef))
 	return p
@@ -212,8 +212,8 @@ func (k *checker) declaredVaryings(d *sm4.Declared) {
 			v.Stream = 0
 		}
 		if has := masks[register{v.Output, v.Stream, v.Register}]; part != nil && part.Damage == nil && v.Mask&^has != 0 {
-			name := field(part.Name, fmt.Sprintf(".Signature's mask of %s%d", letter, v.Register))
-			k.Add(container.Mismatch("signature", name, contentAt(part), components(has), "the code declares", components(v.Mask)))
+			k.Add(container.Measure("signature", fmt.Sprintf("the mask of %s%d in", letter, v.Register), field(part.Name, ".Signature"),
+				contentAt(part), components(has), "the code declares", components(v.Mask)))
 		}
 	}
 }

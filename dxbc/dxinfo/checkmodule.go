@@ -29,7 +29,7 @@ func (k *checker) module(part *dxbc.Part, read Reader) *Program {
 	agree(header, "MajorVersion", &module.Major, uint8(p.Major))
 	agree(header, "MinorVersion", &module.Minor, uint8(p.Minor))
 	if missing := p.Used &^ p.Features; missing != 0 {
-		k.Add(container.Mismatch("features", field("DXIL", ".Program.Code's set of features"), contentAt(part),
+		k.Add(container.Measure("features", "the set of features in", field("DXIL", ".Program.Code"), contentAt(part),
 			p.Features, "its instructions need", p.Features|missing))
 	}
 	k.features(p.Features, ^dxbc.Features(0))
@@ -82,7 +82,7 @@ func agree[T comparable](r record, key string, stated *T, want T) bool {
 // sameLength reports whether a list is as long as it should be.
 func (r record) sameLength(key string, stated, want int) bool {
 	if stated != want {
-		r.Add(container.Mismatch(r.rule, "the length of "+field(r.part.Name, r.path+key), contentAt(r.part), stated, moduleSays, want))
+		r.Add(container.Measure(r.rule, "the length of", field(r.part.Name, r.path+key), contentAt(r.part), stated, moduleSays, want))
 	}
 	return stated == want
 }

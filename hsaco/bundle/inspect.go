@@ -42,7 +42,7 @@ func (b *Bundle) Check() (findings container.Findings) {
 		name, _, _ := strings.Cut("gfx"+target, ":")
 		if named := isa.ProcessorNamed(name); named != nil && container.Detect(e.Data) == container.AMDGPU {
 			if file, err := elfobj.Parse(e.Data); err == nil && isa.ProcessorOf(file.Flags) != nil && isa.ProcessorOf(file.Flags) != named {
-				findings.Add(container.Mismatch("bundle", "the processor in "+field, 0, name, "its object is for", isa.ProcessorOf(file.Flags).Name))
+				findings.Add(container.Measure("bundle", "the processor in", field, 0, name, "its object is for", isa.ProcessorOf(file.Flags).Name))
 			}
 		}
 	}
