@@ -53,20 +53,37 @@ Source:
 	}
 }
 
+func TestSourceForAnAMDProcessor(t *testing.T) {
+	const plain = `--- !hsaco
+Target: gfx90a:xnack-
+Source:
+  LLVM: |
+    target triple = "amdgcn-amd-amdhsa"
+    define amdgpu_kernel void @main(ptr addrspace(1) %p) {
+      store i32 1, ptr addrspace(1) %p
+      ret void
+    }
+`
+	overridden := build(t, plain+"Kernels: [ { Name: main, Metadata: { .language: HLSL } } ]")
+	if got := describe(t, build(t, plain), overridden); got != "Kernels[main].Metadata.language: HLSL" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestErrorsInSourceAreAtTheirPlaceInTheDocument(t *testing.T) {
 	const dx = "--- !dxcontainer\n"
 	for document, want := range map[string]string{
-		dx + strings.Replace(pixelSource, "b[i]", "c[i]", 1):             "a.yaml:9:33: error: use of undeclared identifier 'c'",
-		dx + "Source:\n  LLVM: |\n    define void @f() {\n      rut\n":   "a.yaml:5:7: ",
-		dx + pixelSource + "Parts: [ { Name: PSV0, PSVInf: {} } ]":       `a.yaml:11:24: unknown key "PSVInf"; did you mean PSVInfo?`,
-		dx + pixelSource + "  Omit: [ Parts.SFI1 ]":                      `a.yaml:11:16: no item is named "SFI1"`,
-		dx + pixelSource + "  LLVM: x":                                   "expected either HLSL or LLVM",
-		dx + "Source: { Profile: ps_9, HLSL: x }":                        `a.yaml:2:20: Profile: "ps_9" is not a profile`,
-		dx + "Source: { HLSL: x }":                                       "HLSL needs a profile",
-		dx + "Source: { Environment: vulkan1.1 }":                        `unknown key "Environment"`,
-		"--- !hsaco\n" + pixelSource:                                     `missing key "Target"`,
-		"--- !offload-bundle\n" + pixelSource:                            `unknown key "Source"`,
-		dx + "Signatures: { Stage: Vertex, Patch: [ { Name: A } ] }":     "a.yaml:2:39: Patch: the Vertex stage has no such signature",
+		dx + strings.Replace(pixelSource, "b[i]", "c[i]", 1):              "a.yaml:9:33: error: use of undeclared identifier 'c'",
+		dx + "Source:\n  LLVM: |\n    define void @f() {\n      rut\n":    "a.yaml:5:7: ",
+		dx + pixelSource + "Parts: [ { Name: PSV0, PSVInf: {} } ]":        `a.yaml:11:24: unknown key "PSVInf"; did you mean PSVInfo?`,
+		dx + pixelSource + "  Omit: [ Parts.SFI1 ]":                       `a.yaml:11:17: no item is named "SFI1"`,
+		dx + pixelSource + "  LLVM: x":                                    "expected either HLSL or LLVM",
+		dx + "Source: { Profile: ps_9, HLSL: x }":                         `a.yaml:2:20: Profile: "ps_9" is not a profile`,
+		dx + "Source: { HLSL: x }":                                        "HLSL needs a profile",
+		dx + "Source: { Environment: vulkan1.1 }":                         `unknown key "Environment"`,
+		"--- !hsaco\n" + pixelSource:                                      `missing key "Target"`,
+		"--- !offload-bundle\n" + pixelSource:                             `unknown key "Source"`,
+		dx + "Signatures: { Stage: Vertex, Patch: [ { Name: A } ] }":      "a.yaml:2:39: Patch: the Vertex stage has no such signature",
 		dx + "Signatures: { Stage: Pixel, Outputs: [ { Name: COLOR } ] }": "the semantic COLOR is not valid for a pixel shader output",
 	} {
 		if _, err := yamlconv.Build([]byte(document), yamlconv.BuildOptions{File: "a.yaml"}); !strings.Contains(fmt.Sprint(err), want) {
@@ -96,7 +113,7 @@ func TestSignaturesGiveWhatTheCompilerDoes(t *testing.T) {
 Signatures:
   Stage: Pixel
   Inputs: [ { Name: SV_Position }, { Name: UV, Cols: 2 }, { Name: UV, Index: 1, Cols: 2 }, { Name: ID, CompType: UInt32, Cols: 1 } ]
-  Outputs: [ { Name: SV_Depth, Cols: 1 }, { Name: SV_Target } ]
+  Outputs: [ { Name: SV_Target }, { Name: SV_Depth, Cols: 1 } ]
 Parts:
   - { Name: PSV0, PSVInfo: { EntryName: main, NameLayout: DXC } }
 `)

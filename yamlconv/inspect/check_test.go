@@ -97,7 +97,7 @@ var faults = []fault{
 	{"kernel", kernel + "Metadata.vgpr_count=8", "registers", "granulated_workitem_vgpr_count is 8, but the code needs 21"},
 	{"kernel", kernel + "Metadata.vgpr_count=17", "registers", "Metadata.vgpr_count is 17, but the code needs 21"},
 	{"bundle", "Entries[1].Object.AllowInvalid=true & Entries[1].Object.Kernels[scan].Descriptor.granulated_wavefront_sgpr_count=0",
-"registers", "sgpr_count is 16, but the code needs 41"},
+		"registers", "sgpr_count is 16, but the code needs 41"},
 	{"kernel", kernel + "Descriptor.granulated_workitem_vgpr_count=1", "descriptor", "is 1, but the metadata's .vgpr_count calls for 2"},
 	{"kernel", kernel + "Descriptor.group_segment_fixed_size=128", "descriptor", "is 128, but the metadata says 256"},
 	{"kernel", kernel + "Descriptor.private_segment_fixed_size=16", "descriptor", "is 16, but the metadata says 0"},
