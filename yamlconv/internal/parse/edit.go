@@ -166,7 +166,7 @@ func Assign(root *Node, file string, assignments []string) (*Document, error) {
 func (d *Document) value(s span) (*Node, error) {
 	text := d.text[s.start:s.end]
 	if text == "" || !strings.Contains(`[{"'`, text[:1]) || strings.Contains(text, "\n") {
-		return &Node{Kind: Scalar, Plain: true, Text: text, offset: s.start}, nil
+		return &Node{Kind: Scalar, Plain: true, Text: text, offset: int32(s.start)}, nil
 	}
 	alone := &Document{file: d.file, text: strings.Repeat(" ", s.start) + text}
 	err := alone.parse(span{0, s.end})
@@ -178,7 +178,7 @@ func (d *Document) value(s span) (*Node, error) {
 
 // Remove returns root without what a scalar of the document, a path, leads to.
 func (d *Document) Remove(root, path *Node) (*Node, error) {
-	steps, _, err := splitPath(path.Text, path.offset)
+	steps, _, err := splitPath(path.Text, int(path.offset))
 	if err != nil {
 		return nil, d.Errorf(path, "%v", err)
 	}
@@ -195,10 +195,10 @@ func (d *Document) assign(n *Node, path []step, value *Node) (*Node, error) {
 		return value, nil
 	}
 	s, removes := path[0], len(path) == 1 && value.IsNone()
-	fresh := &Node{offset: s.offset}
+	fresh := &Node{offset: int32(s.offset)}
 	switch {
 	case n.Kind == List && n.Text == "", n.Kind == Empty && s.text == appendStep:
-		list := &Node{Kind: List, children: n.children, offset: s.offset}
+		list := &Node{Kind: List, children: n.children, offset: int32(s.offset)}
 		if s.text == appendStep {
 			item, err := d.assign(fresh, path[1:], value)
 			return list.with(list.Len(), 0, item), err
@@ -214,11 +214,11 @@ func (d *Document) assign(n *Node, path []step, value *Node) (*Node, error) {
 	case n.Kind != Mapping && n.Kind != Empty:
 		return nil, d.Errorf(fresh, "this is inside a single value, which can only be set as a whole")
 	}
-	m := &Node{Kind: Mapping, Text: n.Text, children: n.children, offset: s.offset}
+	m := &Node{Kind: Mapping, Text: n.Text, children: n.children, offset: int32(s.offset)}
 	if m.Keys() > 0 && strings.HasPrefix(m.children[0].Text, ".") && !strings.HasPrefix(s.text, ".") {
 		s.text = "." + s.text // AMD's keys start with the dot that the path has before them
 	}
-	i, count, key := m.keyIndex(s.text), 2, &Node{Kind: Scalar, Text: s.text, offset: s.offset}
+	i, count, key := m.keyIndex(s.text), 2, &Node{Kind: Scalar, Text: s.text, offset: int32(s.offset)}
 	if i < 0 {
 		i, count = m.Keys(), 0
 	} else if fresh = m.children[2*i+1]; removes {

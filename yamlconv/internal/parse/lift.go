@@ -2,23 +2,19 @@ package parse
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
-// lifter copies a document's punctuation and short words to a skeleton, and leaves
-// a numbered placeholder, such as '12', for any other scalar or long byte list.
-// It drops comments and puts each flow collection on one line, so the skeleton is
-// ASCII and the library's columns are byte offsets.
+// lifter copies a document's punctuation to a skeleton, and leaves a placeholder for
+// each scalar or long byte list. It drops comments and puts each flow collection on
+// one line, so the skeleton is ASCII and the library's columns are byte offsets.
 type lifter struct {
 	skeleton
-	lifted []*Node // by placeholder
-	pieces []listPiece
+	itemsErr error // the library's first, in items that were cut out
 
-	doc  *Document
 	text string // the file, up to the document's end
 	pos  int
 	err  error
@@ -31,20 +27,16 @@ type lifter struct {
 
 type block struct {
 	column, keys int
-	run          int // where in the skeleton its uncut items start, or 0
+	run          int   // where in the skeleton its uncut items start, or 0
+	cut          *Node // the piece that holds the items before those, or nil
 }
 
-// listPiece is a run of items that is parsed on its own.
-type listPiece struct {
-	skeleton
-	place *Node
-}
-
-// pieceSize is the length of skeleton past which a list is cut. Tests lower it.
-var pieceSize = 4 << 10
+// pieceSize is the length of skeleton past which the items of a list are cut out: that of
+// a small record, so that one is like the next. Tests change it.
+var pieceSize = 20
 
 func lift(doc *Document, s span) *lifter {
-	l := &lifter{doc: doc, text: doc.text[:s.end], pos: s.start, awaited: '-'}
+	l := &lifter{skeleton: skeleton{doc: doc}, text: doc.text[:s.end], pos: s.start, awaited: '-'}
 	l.blocks = []block{{column: -1}}
 	l.copy(0)
 	l.out = append(l.out, "--- "...)
@@ -128,19 +120,21 @@ func (l *lifter) parent() int { return l.blocks[len(l.blocks)-1].column }
 
 // copy passes n bytes to the skeleton.
 func (l *lifter) copy(n int) {
-	l.shifts = append(l.shifts, shift{len(l.out), l.pos})
+	l.shifts = append(l.shifts, shift{skeleton: len(l.out), file: l.pos})
 	l.out = append(l.out, l.text[l.pos:l.pos+n]...)
 	l.pos += n
 }
 
 // replace puts a placeholder for the node that ends at end.
 func (l *lifter) replace(node *Node, end int) {
-	l.copy(0)
-	if node.offset = l.pos; node.Kind == Scalar {
+	if node.offset = int32(l.pos); node.Kind == Scalar {
 		node.Text = restoreRawBytes(node.Text)
 	}
-	l.out = append(strconv.AppendInt(append(l.out, '\''), int64(len(l.lifted)), 10), '\'')
-	l.lifted, l.pos = append(l.lifted, node), end
+	if l.out[len(l.out)-1] == '\'' { // two quotes in a row would join the placeholders
+		l.out = append(l.out, ' ')
+	}
+	l.shifts = append(l.shifts, shift{len(l.out), l.pos, node})
+	l.out, l.pos = append(l.out, placeholder...), end
 }
 
 // supplyEmptyValue spells out a missing value. The library would take linear time
@@ -162,9 +156,12 @@ func (l *lifter) restOfLine(lineStart int) {
 		case l.atIndicator('-'):
 			l.dash(l.pos - lineStart)
 			start = -1
+		case l.atIndicator(':') && start == l.pos:
+			l.failAt(l.pos, "this \":\" has no key before it on its line")
 		case l.atIndicator(':'):
 			l.copy(1)
-			l.enter(start-lineStart, ':').run = 0
+			mapping := l.enter(start-lineStart, ':')
+			mapping.run, mapping.cut = 0, nil
 			l.out, start = append(l.out, ' '), -1
 		case c == '|' || c == '>':
 			l.blockScalar()
@@ -183,10 +180,15 @@ func (l *lifter) dash(column int) {
 	}
 	if list.run > 0 && len(l.out)-list.run > pieceSize {
 		indent := strings.Repeat(" ", column)
-		items := l.cut(list.run, indent, "")
-		l.out = append(l.out, "- "...)
-		l.replaceItems(items)
-		l.out, list.run = append(l.out, "\n"+indent...), 0
+		if items := l.cutItems(list.run, indent, ""); list.cut != nil {
+			list.cut.children = append(list.cut.children, items...)
+		} else {
+			list.cut = &Node{Kind: piece, children: items}
+			l.out = append(l.out, "- "...)
+			l.replace(list.cut, l.pos)
+			l.out = append(l.out, "\n"+indent...)
+		}
+		list.run = 0
 	}
 	list.run = cmp.Or(list.run, len(l.out))
 	for l.copy(1); l.peek() == ' ' || l.peek() == '\t'; l.pos++ {
@@ -194,11 +196,13 @@ func (l *lifter) dash(column int) {
 	}
 }
 
-// replaceItems puts a placeholder for items that were cut from a list.
-func (l *lifter) replaceItems(items skeleton) {
-	place := &Node{Kind: piece}
-	l.pieces = append(l.pieces, listPiece{items, place})
-	l.replace(place, l.pos)
+// cutItems takes the items of a list, from an offset on, out of the skeleton.
+func (l *lifter) cutItems(from int, prefix, suffix string) []*Node {
+	list, err := l.take(from, prefix, suffix)
+	if l.itemsErr = cmp.Or(l.itemsErr, err); err != nil {
+		return nil
+	}
+	return list.children
 }
 
 // enter notes a key or a dash at a column, and returns its collection.
@@ -274,12 +278,21 @@ func (l *lifter) flow() {
 	l.flows++
 	l.awaited, l.props = 0, 0
 	l.check(container.DocumentDepth, len(l.blocks)-1+l.flows)
-	for run := len(l.out); l.skipBlank(); {
+	var cut *Node // the piece that holds the items before run
+	for run, hasKey := len(l.out), false; l.skipBlank(); {
 		switch c := l.peek(); c {
 		case ',', closer:
 			l.supplyEmptyValue()
+			hasKey = false
 			if closer == ']' && c == ',' && len(l.out)-run > pieceSize {
-				l.replaceItems(l.cut(run, "[", "]"))
+				items := l.cutItems(run, "[", "]")
+				if cut != nil { // whose comma serves for this one
+					cut.children = append(cut.children, items...)
+					l.pos++
+					continue
+				}
+				cut = &Node{Kind: piece, children: items}
+				l.replace(cut, l.pos)
 				run = len(l.out) + len(",")
 			}
 			if l.copy(1); c == closer {
@@ -287,8 +300,12 @@ func (l *lifter) flow() {
 				return
 			}
 		case ':':
+			if hasKey {
+				l.failAt(l.pos, `a comma is missing before this key, or a value that holds ": " needs quotes`)
+				return
+			}
 			l.copy(1)
-			l.out, l.awaited = append(l.out, ' '), ':'
+			l.out, l.awaited, hasKey = append(l.out, ' '), ':', true
 		case ']', '}':
 			l.failAt(l.pos, "expected %q, found %q", closer, c)
 		default:

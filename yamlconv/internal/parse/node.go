@@ -34,8 +34,7 @@ type Node struct {
 	Plain   bool  // a scalar with no quotes, which may thus be a number
 	literal bool  // a scalar whose lines are those of the file, less indent
 	built   bool  // by a Builder, so that there is no text at its offset
-	indent  int32 // of a literal block
-	offset  int   // in the document's text
+	offset  int32 // in the document's text
 
 	// Text is a scalar's value. The other kinds have a use for it too, to keep nodes small.
 	Text     string
@@ -98,12 +97,13 @@ func (d *Document) Items(list *Node) iter.Seq2[int, *Node] {
 		return slices.All(list.children[:list.Len()])
 	}
 	return func(yield func(int, *Node) bool) {
-		at := list.offset
+		at := int(list.offset)
 		for i := range list.Len() {
-			item := &Node{Kind: Scalar, Plain: true, offset: at, Text: strconv.Itoa(int(list.Text[i]))}
+			item := &Node{Kind: Scalar, Plain: true, offset: int32(at), Text: strconv.Itoa(int(list.Text[i]))}
 			if !list.built {
-				item.offset += strings.IndexAny(d.text[at:], "0123456789")
-				at = item.offset + strings.IndexAny(d.text[item.offset:], ",] \n")
+				item.offset += int32(strings.IndexAny(d.text[at:], "0123456789"))
+				at = int(item.offset) + strings.IndexAny(d.text[item.offset:], ",] \n")
+				item.Text = d.text[item.offset:at]
 			}
 			if !yield(i, item) {
 				return
@@ -114,25 +114,27 @@ func (d *Document) Items(list *Node) iter.Seq2[int, *Node] {
 
 // Errorf returns an error at a node.
 func (d *Document) Errorf(n *Node, format string, args ...any) error {
-	return source.Errorf(d.file, d.text, n.offset, format, args...)
+	return source.Errorf(d.file, d.text, int(n.offset), format, args...)
 }
 
 // Move takes an error that counts from the start of a scalar's text to its place in the file.
 func (d *Document) Move(inner *source.Error, n *Node) error {
 	if !n.literal {
 		// Escapes and folding leave no way back to a column, so show the line itself.
-		moved := source.Errorf(d.file, d.text, n.offset, "%s", inner.Msg)
+		moved := source.Errorf(d.file, d.text, int(n.offset), "%s", inner.Msg)
 		if strings.Contains(n.Text, "\n") {
 			moved.Msg += " (in line " + strconv.Itoa(inner.Line) + " of the string: " + strings.TrimSpace(inner.Text) + ")"
 		}
 		return moved
 	}
-	at := n.offset
+	at := int(n.offset)
 	for range inner.Line {
 		at += strings.IndexByte(d.text[at:], '\n') + 1
 	}
 	line, _, _ := strings.Cut(d.text[at:], "\n")
-	return source.Errorf(d.file, d.text, at+min(int(n.indent)+inner.Column-1, len(line)), "%s", inner.Msg)
+	spaces := func(s string) int { return len(s) - len(strings.TrimLeft(s, " ")) }
+	indent := max(spaces(line)-spaces(inner.Text), 0)
+	return source.Errorf(d.file, d.text, at+min(indent+inner.Column-1, len(line)), "%s", inner.Msg)
 }
 
 // RawBytes is where Unicode's private use area holds bytes that are not UTF-8: the

@@ -1,18 +1,15 @@
 // Package parse reads YAML and JSON documents into trees with positions.
 //
 // goccy/go-yaml parses the structure, but at about 10 MB/s and with 100 bytes of
-// garbage for each byte. So the bulk of a document (code, hex, byte lists) is first
-// lifted out, and the library sees only the skeleton that remains. Long lists in
-// that are cut into pieces, which bounds its memory and lets it use every core.
+// garbage for each byte. So every scalar is first lifted out, and the library sees only
+// the skeleton of punctuation that remains. The items of lists are cut out of that in
+// turn: most have the same skeleton as an earlier one, whose parse serves again.
 package parse
 
 import (
 	"cmp"
 	"errors"
-	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -121,25 +118,11 @@ func (d *Document) parse(s span) error {
 	if l.err != nil {
 		return l.err
 	}
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	errs := make([]error, len(l.pieces)+1)
-	for i, p := range l.pieces {
-		l.pieces[i] = listPiece{} // so that it is freed once parsed
-		workers.Go(func() error {
-			var list *Node
-			if list, errs[i] = p.parse(d, l.lifted); errs[i] == nil {
-				p.place.children = list.children
-			}
-			return nil
-		})
-	}
-	d.Root, errs[len(l.pieces)] = l.parse(d, l.lifted)
-	_ = workers.Wait() // errs has them in a fixed order
-	if err := cmp.Or(errs...); err != nil {
+	root, err := l.take(0, "", "")
+	if err := cmp.Or(l.itemsErr, err); err != nil {
 		return err
 	}
 	r := resolver{doc: d, anchors: map[string]anchor{}}
-	d.Root = r.resolve(d.Root, 0)
+	d.Root = r.resolve(root, 0)
 	return r.err
 }

@@ -97,6 +97,8 @@ var parseCases = []struct{ text, want string }{
 	{"a:\u00A01\nb: 2", "1:1: " + expectedKey + " (this line has a no-break space, U+00A0, which YAML does not take for a space)"},
 	{"```yaml\n---\na: 1\n```", "1:1: a Markdown code fence is not part of a document"},
 	{"a\n", "a"},
+	{"a\n:\n  - b", `2:1: this ":" has no key before it on its line`},
+	{"a: { b: 1 c: 2 }", `1:12: a comma is missing before this key, or a value that holds ": " needs quotes`},
 	{"a: { b: 1\n  c: 2 }", "2:3: a comma is missing before this key"},
 	{"a:\n\tb: 1", "2:1: a tab in the indentation; YAML allows only spaces there"},
 	{"a: [ 1, 2\n", "1:4: this '[' is never closed"},

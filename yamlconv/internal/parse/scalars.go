@@ -7,23 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// longestWord is the length past which a plain scalar is lifted.
-const longestWord = 40
-
 func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c == '-' || c == '+'
-}
-
-func isWord(s string) bool {
-	if len(s) > longestWord || s == "-" || strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...") {
-		return false
-	}
-	for i := range len(s) {
-		if !isWordByte(s[i]) {
-			return false
-		}
-	}
-	return true
 }
 
 // plain lifts a scalar that has no quotes.
@@ -35,11 +20,7 @@ func (l *lifter) plain() {
 			return
 		}
 	}
-	if text := l.text[l.pos:end]; isWord(text) {
-		l.copy(len(text))
-	} else {
-		l.replace(&Node{Kind: Scalar, Plain: true, Text: unquote(text, 0)}, end)
-	}
+	l.replace(&Node{Kind: Scalar, Plain: true, Text: unquote(l.text[l.pos:end], 0)}, end)
 }
 
 // failRunOn explains a plain scalar that runs on into a key on a later line.
@@ -238,7 +219,7 @@ func (l *lifter) blockScalar() {
 	if chomp == '-' {
 		text = strings.TrimSuffix(text, "\n")
 	}
-	node := &Node{Kind: Scalar, Text: text, literal: l.text[start] == '|', indent: int32(indent)}
+	node := &Node{Kind: Scalar, Text: text, literal: l.text[start] == '|'}
 	if !node.literal {
 		node.Text = foldBlock(text)
 	}

@@ -3,7 +3,6 @@ package parse
 import (
 	"errors"
 	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
@@ -13,23 +12,32 @@ import (
 
 // skeleton is text for the library to parse, and the way back to the file.
 type skeleton struct {
+	doc    *Document
 	out    []byte
 	shifts []shift // in order
+
+	shapes     map[string]shape // by text
+	shapesSize int              // of those texts
+	scratch    []byte
 }
+
+// placeholder stands for any value in a skeleton.
+const placeholder = "'x'"
 
 // shift says that the skeleton's text at one offset came from another in the file.
-type shift struct{ skeleton, file int }
-
-// cut removes the text from an offset on, and returns it between a prefix and a suffix.
-func (s *skeleton) cut(from int, prefix, suffix string) skeleton {
-	first := sort.Search(len(s.shifts), func(i int) bool { return s.shifts[i].skeleton >= from })
-	piece := skeleton{out: append(append([]byte(prefix), s.out[from:]...), suffix...), shifts: make([]shift, 0, len(s.shifts)-first)}
-	for _, moved := range s.shifts[first:] {
-		piece.shifts = append(piece.shifts, shift{moved.skeleton - from + len(prefix), moved.file})
-	}
-	s.out, s.shifts = s.out[:from], s.shifts[:first]
-	return piece
+type shift struct {
+	skeleton, file int
+	lifted         *Node // if that text is a placeholder
 }
+
+// shape is the library's parse of a text.
+type shape struct {
+	root  ast.Node
+	lines []int // where each line starts
+}
+
+// maxShapesSize bounds the memory of the shapes, which is some hundred times their text's.
+const maxShapesSize = 16 << 10
 
 // syntaxError is the library's error.
 type syntaxError interface {
@@ -53,40 +61,81 @@ func explain(message string) string {
 	return message
 }
 
-// parse returns the skeleton's tree, with the lifted nodes in place of their numbers.
-func (s *skeleton) parse(doc *Document, lifted []*Node) (*Node, error) {
-	c := converter{skeleton: s, doc: doc, lifted: lifted, lines: []int{0}}
-	for i, b := range s.out {
-		if b == '\n' {
-			c.lines = append(c.lines, i+1)
-		}
-	}
-	file, err := parser.ParseBytes(s.out, 0, parser.AllowDuplicateMapKey())
+// take removes the text from an offset on, and returns the tree that it makes between a
+// prefix and a suffix, with the lifted nodes in their places.
+func (s *skeleton) take(from int, prefix, suffix string) (*Node, error) {
+	first := sort.Search(len(s.shifts), func(i int) bool { return s.shifts[i].skeleton >= from })
+	s.scratch = append(append(append(s.scratch[:0], prefix...), s.out[from:]...), suffix...)
+	shape, err := s.shapeOf(s.scratch)
+	c := converter{doc: s.doc, lines: shape.lines, shifts: s.shifts[first:], start: from - len(prefix)}
+	s.out, s.shifts = s.out[:from], s.shifts[:first]
 	if syntax, ok := errors.AsType[syntaxError](err); ok {
-		return nil, doc.Errorf(c.node(Empty, syntax.GetToken()), "%s", explain(syntax.GetMessage()))
+		return nil, s.doc.Errorf(c.node(Empty, syntax.GetToken()), "%s", explain(syntax.GetMessage()))
 	} else if err != nil {
 		return nil, err
 	}
-	return c.convert(file.Docs[0].Body), c.err
+	root := c.convert(shape.root)
+	if lost := c.nextLifted(); lost != nil { // which would have put later values out of step
+		c.unexpected(lost)
+	}
+	return root, c.err
+}
+
+func (s *skeleton) shapeOf(text []byte) (shape, error) {
+	found, known := s.shapes[string(text)]
+	if known {
+		return found, nil
+	}
+	found.lines = []int{0}
+	for i, b := range text {
+		if b == '\n' {
+			found.lines = append(found.lines, i+1)
+		}
+	}
+	file, err := parser.ParseBytes(text, 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		return found, err
+	}
+	if s.shapesSize += len(text); s.shapes == nil || s.shapesSize > maxShapesSize {
+		s.shapes, s.shapesSize = map[string]shape{}, len(text)
+	}
+	found.root = file.Docs[0].Body
+	s.shapes[string(text)] = found
+	return found, nil
 }
 
 // converter turns the library's tree into Nodes.
 type converter struct {
-	*skeleton
 	doc    *Document
-	lifted []*Node
-	lines  []int // where each line of the skeleton starts
+	lines  []int
+	shifts []shift
+	start  int // of the shape's text, as shifts count
+	used   int // how many shifts have been passed in the search for placeholders
 	err    error
 }
 
 // node returns a new node at the place in the file that a token came from.
 func (c *converter) node(kind Kind, t *token.Token) *Node {
-	at := 0
+	at := c.start
 	if t != nil {
-		at = c.lines[min(t.Position.Line, len(c.lines))-1] + t.Position.Column - 1
+		at += c.lines[min(t.Position.Line, len(c.lines))-1] + t.Position.Column - 1
 	}
 	i := sort.Search(len(c.shifts), func(i int) bool { return c.shifts[i].skeleton > at })
-	return &Node{Kind: kind, offset: c.shifts[max(i-1, 0)].file}
+	return &Node{Kind: kind, offset: int32(c.shifts[max(i-1, 0)].file)}
+}
+
+// nextLifted returns the node of the next placeholder, or nil after the last.
+func (c *converter) nextLifted() (n *Node) {
+	for ; n == nil && c.used < len(c.shifts); c.used++ {
+		n = c.shifts[c.used].lifted
+	}
+	return n
+}
+
+func (c *converter) unexpected(n *Node) {
+	if c.err == nil {
+		c.err = c.doc.Errorf(n, "unexpected text after this value")
+	}
 }
 
 func (c *converter) convert(from ast.Node) (n *Node) {
@@ -118,20 +167,15 @@ func (c *converter) convert(from ast.Node) (n *Node) {
 	return n
 }
 
-// scalar takes the token's text, since the library would type 00112233 as octal.
 func (c *converter) scalar(t *token.Token) *Node {
-	if t.Type == token.SingleQuoteType && t.Value != "" {
-		if i, err := strconv.Atoi(t.Value); err == nil {
-			return c.lifted[i]
-		}
-	}
 	if t.Type == token.ImplicitNullType || t.Value == "" {
 		return c.node(Empty, t)
 	}
-	n := c.node(Scalar, t)
-	if n.Plain, n.Text = true, t.Value; !isWord(n.Text) && c.err == nil { // the library joined what the lifter saw apart
-		c.err = c.doc.Errorf(n, "unexpected text after this value")
+	if t.Type == token.SingleQuoteType && t.Value == placeholder[1:2] {
+		return c.nextLifted()
 	}
+	n := c.node(Scalar, t)
+	c.unexpected(n) // the library joined what the lifter saw apart
 	return n
 }
 

@@ -37,7 +37,7 @@ func ExpectWork() {
 		if userDecides() {
 			return
 		}
-		collectAt(ballastSize+room, 50)
+		collectAt(ballastSize+room, 25)
 		// A block that is just too large for the free space makes the runtime map its whole
 		// size anew, rounded up. So each of these leaves one more step mapped and free.
 		for i := range ballast {
