@@ -4,6 +4,7 @@ package cpp
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
@@ -62,16 +63,17 @@ func New(unit *token.Unit, config Config) *Preprocessor {
 // Run returns the tokens of the main file. The last is EOF.
 func (p *Preprocessor) Run(name, text string) []token.Token {
 	p.Sources = append(p.Sources, Source{name, text})
-	// Room that is never touched costs nothing, but growing copies.
-	const bytesPerToken, forIncludes = 5, 1 << 15
-	return p.tokens(p.unit.AddFile(name, text, 0), make([]token.Token, 0, len(text)/bytesPerToken+forIncludes))
+	const bytesPerToken = 4
+	return p.tokens(p.unit.AddFile(name, text, 0), make([]token.Token, 0, len(text)/bytesPerToken))
 }
 
 func (p *Preprocessor) tokens(file *token.File, out []token.Token) []token.Token {
 	p.lexer = token.NewLexer(p.unit, file)
 	for {
 		t := p.next()
-		t.Flags |= p.order
+		if t.Flags |= p.order; len(out) == cap(out) {
+			out = slices.Grow(out, 2*len(out)) // includes can multiply the text, and append grows by only a quarter
+		}
 		if out = append(out, t); t.Kind == token.EOF {
 			return out
 		}

@@ -12,27 +12,25 @@ import (
 // instance identifies one lowering of a function.
 type instance struct {
 	source  *tree.Func
-	passing string // for each parameter, its pointer type or stage node
+	passing string // for each parameter, the id of its type, or minus that of its stage node
 }
 
-// An argument is passed as a place: held for a value, memory for a pointer. A stagePlace
-// is not passed at all, but built into the instance.
-
-// invoke calls a function, and lowers it if these arguments need a new instance.
+// invoke calls a function, and lowers it if these arguments need a new instance. An argument is
+// held for a value and memory for a pointer. A stagePlace is not passed, but built into the instance.
 func (f *function) invoke(source *tree.Func, args []place) *ir.Value {
 	var few [32]byte
 	key, values := few[:0], make([]*ir.Value, 0, len(args))
 	for _, arg := range args {
-		var way int64
 		switch arg := arg.(type) {
 		case held:
 			values = append(values, arg.value)
 		case memory:
-			way, values = int64(arg.pointer.Type.ID)+1, append(values, arg.pointer)
+			values = append(values, arg.pointer)
 		case stagePlace:
-			way = -int64(arg.node.id)
+			key = binary.AppendVarint(key, -int64(arg.node.id))
+			continue
 		}
-		key = binary.AppendVarint(key, way)
+		key = binary.AppendVarint(key, int64(values[len(values)-1].Type.ID))
 	}
 	callee := f.instances[instance{source, string(key)}]
 	switch {
@@ -201,7 +199,7 @@ func isUnaliased(e *tree.Call, i int) bool {
 	switch {
 	case root == nil:
 		return false
-	case root.Const || root.Type.Is(ir.RayQuery):
+	case root.Const && root.Storage != tree.This || root.Type.Is(ir.RayQuery):
 		return true
 	case root.Storage > tree.InOutParam:
 		return false
