@@ -31,6 +31,8 @@ func compileCommand() *cli.Command {
 			&cli.StringSliceFlag{Name: "I", KeepSpace: true, TakesFile: true, Usage: "look for includes in `DIR` too"},
 			&cli.StringFlag{Name: "HV", Value: "2021", Usage: "the `YEAR` of the HLSL version"},
 			&cli.BoolFlag{Name: "enable-16bit-types", Usage: "give half 16 bits, and enable int16_t and its kin"},
+			&cli.BoolFlag{Name: "Zpr", Usage: "make matrices row major by default"},
+			&cli.BoolFlag{Name: "Gis", Usage: "follow IEEE 754 strictly"},
 			&cli.StringFlag{Name: "spirv-env", Value: "vulkan1.0", Usage: "the `ENV` of SPIR-V: vulkan1.0 to vulkan1.3"},
 			&cli.IntFlag{Name: "wave-size", Usage: "give an AMD processor waves of `N` lanes: 32 or 64", DefaultText: "the processor's"},
 			&cli.BoolFlag{Name: "O0", Usage: "do not optimise"},
@@ -43,7 +45,7 @@ func compileOptions(c *cli.Context) (opts compile.Options, err error) {
 	opts.Target, opts.AMDGPU.WaveSize = c.String("target"), c.Int("wave-size")
 	opts.HLSL = hlsl.Options{
 		Entry: c.String("E"), Defines: c.StringSlice("D"), IncludeDirs: c.StringSlice("I"),
-		Native16Bit: c.Bool("enable-16bit-types"),
+		Native16Bit: c.Bool("enable-16bit-types"), RowMajor: c.Bool("Zpr"), StrictFloat: c.Bool("Gis"),
 	}
 	opts.HLSL.Unoptimized, opts.SPIRV.Unoptimized = c.Bool("O0"), c.Bool("O0")
 	if opts.HLSL.Version, err = hlsl.ParseVersion(c.String("HV")); err != nil {

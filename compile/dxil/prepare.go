@@ -18,7 +18,7 @@ func (p *Program) scalarize() {
 		}
 		return
 	}
-	p.keepWavesInLoops()
+	p.opaqueTrue = opt.KeepWavesInLoops(p.m, breakCondition)
 	if p.isLibrary() && !p.fromLLVM {
 		p.wrapLinkage()
 	}

@@ -153,6 +153,7 @@ func (m *machine) hiddenArgument(name string) uint64 {
 // runGroup gives each wave a long turn, so that one runs far ahead of the others unless a barrier stops it.
 func (m *machine) runGroup(id [3]int) error {
 	const turn = 5000
+	m.junk = uint32(id[0]) // so that two builds of a kernel find the same in LDS
 	g := &workgroup{id: id, lds: m.junkBytes(m.ldsSize)}
 	for i := 0; i*m.Target.WaveSize < volume(m.Dispatch.GroupSize); i++ {
 		g.waves = append(g.waves, m.newWave(g, i))

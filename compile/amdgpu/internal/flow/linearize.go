@@ -38,7 +38,8 @@ func (p *Plan) leave(b *ir.Block) {
 	case len(branch.Targets) == 0:
 		p.advance(b, info.ahead)
 	case branch.Targets[0].ID <= b.ID:
-		if p.Drains(b) {
+		// A loop that has only now been found to drain gets its stop in the next round.
+		if len(info.ahead) > 0 && info.ahead[0] == startOf(b)+1 {
 			p.advance(b, info.ahead[1:])
 		}
 	case p.divergent[branch.ID]:

@@ -72,7 +72,8 @@ func (l *lowerer) describe() {
 	}
 	flushes := func(mode string) bool { return strings.HasPrefix(mode, "preserve-sign") }
 	out.FlushOthers = flushes(attribute("denormal-fp-math"))
-	out.FlushSingles = flushes(cmp.Or(attribute("denormal-fp-math-f32"), attribute("denormal-fp-math")))
+	out.FlushSingles = flushes(cmp.Or(attribute("denormal-fp-math-f32"), attribute("denormal-fp-math"))) ||
+		shaderEntry(f) != nil // as Direct3D does
 	out.PixelPlaced = uint32(last("InitialPSInputAddr"))
 }
 

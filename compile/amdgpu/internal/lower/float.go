@@ -138,7 +138,7 @@ func (l *lowerer) remainder(v, x, y *ir.Value) *ir.Value {
 		return l.fma(l.fneg(whole), y, x)
 	}
 	divisor := l.fabs(y)
-	undefined := l.or(l.isClass(x, classNaN|classInfinity), l.isClass(y, classNaN|classZero))
+	undefined := l.or(l.isClass(x, classNaN|classInfinity), l.Compare(ir.FUEQ, y, l.number(y, 0)))
 	left := l.Select(undefined, l.number(x, math.NaN()), l.fabs(x))
 	left = l.when(l.Compare(ir.FOGE, left, divisor), left, func() *ir.Value {
 		return l.loop([]*ir.Value{left}, func(state []*ir.Value) ([]*ir.Value, *ir.Value) {

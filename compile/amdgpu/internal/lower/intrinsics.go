@@ -37,6 +37,8 @@ func (l *lowerer) call(v *ir.Value) *ir.Value {
 		return l.fail(v.Type, "indirect calls are not supported")
 	case l.t.IsOperation(callee):
 		return v
+	case callee.Name == opaqueTrue:
+		return l.is(ir.NE, l.ballot(l.ConstBool(true)), 0)
 	}
 	name, isIntrinsic := strings.CutPrefix(callee.Name, "llvm.")
 	if !isIntrinsic {

@@ -22,6 +22,7 @@ func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
 					entry.Name, entry.Stage)
 			}
 		}
+		opt.KeepWavesInLoops(m, opaqueTrue)
 	}
 	called := map[*ir.Function]bool{}
 	for _, f := range m.Funcs {

@@ -29,19 +29,40 @@ type resources struct {
 }
 
 // binding is what the arguments say of one buffer.
-type binding struct{ address, size, descriptor *ir.Value }
+type binding struct{ size, descriptor *ir.Value }
 
-// bindingOrder sorts resources by space, class and register. Those without a register
-// follow the others of their class, as declared.
-func bindingOrder(x, y *ir.Global) int {
-	key := func(g *ir.Global) []uint32 {
-		class, register := strings.IndexByte("btus", g.Binding.Class), g.Binding.Register.N
-		if !g.Binding.Register.Set {
-			register = 1<<32 - 1
+// registerRange is the registers that a resource takes.
+type registerRange struct {
+	variable     *ir.Global
+	space, class int
+	first, end   int
+}
+
+// inBindingOrder sorts the resources by space, class and register. As in Direct3D, one that names
+// no register takes the lowest that are left.
+func inBindingOrder(globals []*ir.Global) (ranges []registerRange) {
+	order := func(x, y registerRange) int { return cmp.Or(x.space-y.space, x.class-y.class, x.first-y.first) }
+	for _, stated := range [...]bool{true, false} {
+		for _, g := range globals {
+			if g.Binding == nil || g.Binding.Register.Set != stated {
+				continue
+			}
+			count := 1
+			for t := g.Content; t.Kind == ir.Array; t = t.Elem {
+				count *= max(t.Len, 1)
+			}
+			r := registerRange{g, int(g.Binding.Space.N), strings.IndexByte("btus", g.Binding.Class), int(g.Binding.Register.N), 0}
+			for i := 0; !stated && i < len(ranges); i++ {
+				if other := ranges[i]; other.space == r.space && other.class == r.class && other.first < r.first+count {
+					r.first = max(r.first, other.end)
+				}
+			}
+			r.end = r.first + count
+			at, _ := slices.BinarySearchFunc(ranges, r, func(x, y registerRange) int { return cmp.Or(order(x, y), -1) })
+			ranges = slices.Insert(ranges, at, r)
 		}
-		return []uint32{g.Binding.Space.N, uint32(class), register}
 	}
-	return slices.Compare(key(x), key(y))
+	return ranges
 }
 
 func isBuffer(t *ir.Type) bool {
@@ -49,13 +70,12 @@ func isBuffer(t *ir.Type) bool {
 }
 
 func (s *shaderLowerer) bindResources() {
-	globals := slices.DeleteFunc(slices.Clone(s.Globals), func(g *ir.Global) bool { return g.Binding == nil })
-	slices.SortStableFunc(globals, bindingOrder)
 	counted := map[*ir.Type]bool{}
 	for v, t := range s.handles {
 		counted[t] = counted[t] || v.GPU() == ir.UpdateCounter
 	}
-	for _, g := range globals {
+	for _, r := range inBindingOrder(s.Globals) {
+		g := r.variable
 		if shape := s.handleLayout(g.Content, counted); shape != nil && shape.Size <= maxBuffers {
 			s.spots[g.Value] = spot{place: place{space: handleSpace, address: s.Const32(len(s.out.Interface.Arguments))}, Layout: shape}
 			s.addPointers(g.Name, shape)
@@ -113,8 +133,8 @@ func (s *shaderLowerer) loadBinding(handle *ir.Value) (b binding) {
 		at.address, at.align = s.indexed(at.address, handle, t.Bits/8), t.Bits/8
 		return s.loadArgument(at, t)
 	}
-	b.address, b.size = argument(0, s.I64), argument(8*s.count, s.I32)
-	low, high := s.halves(b.address)
+	low, high := s.halves(argument(0, s.I64))
+	b.size = argument(8*s.count, s.I32)
 	b.descriptor = s.tuple([]*ir.Value{low, s.and(high, s.Const32(0xffff)), b.size, s.Const(s.I32, uint64(s.t.RawBufferFormat()))})
 	return b
 }
@@ -152,7 +172,7 @@ func (s *shaderLowerer) element(v *ir.Value, handle *ir.Type) spot {
 		}
 		at.Layout = s.layouts.Of(layout.Packed, t, false)
 	case ir.ConstantBuffer, ir.TextureBuffer:
-		at.place, at.Layout = place{space: abi.Invariant, address: b.address}, s.elementLayout(handle)
+		at.Layout = s.elementLayout(handle)
 	default:
 		at.Layout = s.elementLayout(handle)
 		at.address = s.indexed(at.address, cmp.Or(v.Operand("element"), v.Args[1]), at.Size)

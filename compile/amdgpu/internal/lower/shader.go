@@ -209,6 +209,10 @@ func (s *shaderLowerer) locate(pointer *ir.Value) spot {
 		return s.spotOf(pointer.Args[0])
 	case pointer.Op == ir.OpGPU && s.handles[pointer] != nil:
 		return s.element(pointer, s.handles[pointer])
+	case g != nil && g.Content.Kind == ir.Array && g.Content.Len == 0:
+		s.fail(s.Void, "%s is an unbounded array, which a kernel's arguments cannot hold", g.Name)
+	case g != nil && g.Binding != nil && !isBuffer(g.Content):
+		s.fail(s.Void, "%s is not supported on AMDGPU, where a kernel takes only buffers, and at most %d", g.Name, maxBuffers)
 	case g != nil:
 		s.fail(s.Void, "the variable %s is of a kind that is not supported on AMDGPU", g.Name)
 	default:

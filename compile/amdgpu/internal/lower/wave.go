@@ -12,6 +12,9 @@ import (
 // This file lowers operations across a wave. None of them touches an inactive lane, whose
 // registers may hold that lane's own values.
 
+// opaqueTrue names the condition that keeps wave operations inside their loops.
+const opaqueTrue = "opaque true"
+
 func (l *lowerer) ballot(condition *ir.Value) *ir.Value {
 	return l.t.Call(l.Builder, mir.Ballot, l.Int(l.t.WaveSize), condition)
 }
