@@ -184,7 +184,7 @@ func (v *Value) Effects() Effects {
 		}
 		return effects
 	case OpCall:
-		if callee := v.Callee(); callee != nil {
+		if callee := v.Callee(); callee != nil && v.Flags&Volatile == 0 {
 			return callee.Attrs.effects()
 		}
 		return Reads | Writes | Convergent

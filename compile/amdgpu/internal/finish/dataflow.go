@@ -13,7 +13,7 @@ type tracker[S any] interface {
 // rewrite goes through the code until the state at each loop's start is no longer made worse by the way round.
 func rewrite[S any](c *Code, t tracker[S]) {
 	states := make([]S, c.labels)
-	out := make([]mir.Inst, 0, len(c.insts)+len(c.insts)/4+4)
+	out := c.spare
 	for again := true; again; {
 		var state S
 		again, out = false, out[:0]
@@ -35,5 +35,5 @@ func rewrite[S any](c *Code, t tracker[S]) {
 			}
 		}
 	}
-	c.insts = out
+	c.insts, c.spare = out, c.insts
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -18,20 +19,27 @@ import (
 type Code struct {
 	target *mir.Target
 	insts  []mir.Inst
-	labels int    // how many there are; each Label's block has its number as Index
-	prefix string // of their names
-	entry  string // the first block's name
+	spare  []mir.Inst // for the next pass to fill
+	labels int        // how many there are; each Label's block has its number as Index
+	prefix string     // of their names
+	entry  string     // the first block's name
 }
+
+var buffers = sync.Pool{New: func() any { return new([2][]mir.Inst) }}
 
 // Finish completes a function. Its number keeps its labels apart from those of the module's others.
 func Finish(f *mir.Func, number int) *Code {
 	c := &Code{target: f.Target, prefix: ".LBB" + strconv.Itoa(number) + "_", entry: f.Blocks[0].Name}
+	room := buffers.Get().(*[2][]mir.Inst)
+	defer buffers.Put(room)
+	c.insts, c.spare = room[0], room[1]
 	c.layOut(f)
 	for i := range c.insts {
 		shrink(f.Target, &c.insts[i])
 	}
 	rewrite(c, newWaits(f))
 	rewrite(c, newHazards(f))
+	*room, c.insts, c.spare = [2][]mir.Inst{c.insts, c.spare}, slices.Clone(c.insts), nil
 	return c
 }
 
@@ -123,10 +131,13 @@ func (c *Code) translate(to *isa.Inst, in *mir.Inst, since int) {
 			to.Args[i].Kind = isa.Special
 		}
 	}
+	if to.Mods[isa.LWE] > to.Mods[isa.TFE] { // it writes a status too, but assembly counts that only with tfe
+		to.Args[0].Count--
+	}
 	switch {
 	case in.Target != nil:
 		to.Args[0].Kind, to.Expr = isa.Symbolic, c.label(in.Target)
-	case in.Symbol.Name != "": // quoted, or it might read as a register
+	case in.Symbol != nil: // quoted, or it might read as a register
 		to.Expr = strconv.Quote(in.Symbol.Name) + [...]string{"@abs32@lo", "@rel32@lo+", "@rel32@hi+"}[in.Symbol.Part]
 		if in.Symbol.Part != mir.Absolute {
 			to.Expr += strconv.Itoa(since + 4)
@@ -153,7 +164,7 @@ func (c *Code) each(visit func(label *mir.Block, in *isa.Inst) error) error {
 			c.translate(&made, in, len(since))
 			if err = visit(nil, &made); in.Form.Flow == isa.GetPC {
 				since = []byte{}
-			} else if in.Symbol.Part == mir.DistanceHigh {
+			} else if in.Symbol != nil && in.Symbol.Part == mir.DistanceHigh {
 				since = nil
 			} else if since != nil && err == nil {
 				since, err = c.target.Encode(since, &made)

@@ -58,11 +58,12 @@ type armed struct {
 
 type hazards struct {
 	*mir.Func
-	table []hazard
+	table   []hazard
+	current seen
 }
 
 func newHazards(f *mir.Func) tracker[[]armed] {
-	return &hazards{f, slices.DeleteFunc(slices.Clone(hazardTable()), func(h hazard) bool { return !h.applies(f.Target) })}
+	return &hazards{Func: f, table: slices.DeleteFunc(slices.Clone(hazardTable()), func(h hazard) bool { return !h.applies(f.Target) })}
 }
 
 func (h *hazards) merge(into, from *[]armed) (changed bool) {
@@ -88,14 +89,15 @@ func (h *hazards) step(state *[]armed, in *mir.Inst, out []mir.Inst) []mir.Inst 
 	if in.Form == nil {
 		return append(out, *in)
 	}
-	s := seen{Inst: in}
+	s := &h.current
+	s.Inst = in
 	s.reads, s.writes = in.Touches()
 	var cures cure
 	waitStates := 0
 	for i := range *state {
 		a := &(*state)[i]
 		if rule := &h.table[a.hazard]; rule.trips != nil {
-			if trips := rule.trips(&s); trips.Meets(&a.regs) && rule.cure == nops {
+			if trips := rule.trips(s); trips.Meets(&a.regs) && rule.cure == nops {
 				waitStates = max(waitStates, a.left, 1)
 			} else if trips.Meets(&a.regs) {
 				cures |= rule.cure
@@ -109,11 +111,11 @@ func (h *hazards) step(state *[]armed, in *mir.Inst, out []mir.Inst) []mir.Inst 
 			h.pass(state, &seen{Inst: &out[first+i]})
 		}
 	}
-	h.pass(state, &s)
+	h.pass(state, s)
 	var primer mir.RegSet
 	for i := range h.table {
 		rule := &h.table[i]
-		regs := rule.arms(&s)
+		regs := rule.arms(s)
 		if rule.primed {
 			regs = regs.And(primer)
 		}

@@ -10,11 +10,7 @@ import (
 
 // layOut puts the blocks end to end, and removes the branches and changes of exec that then do nothing.
 func (c *Code) layOut(f *mir.Func) {
-	size := 0
-	for _, b := range f.Blocks {
-		size += 1 + len(b.Insts)
-	}
-	c.insts = make([]mir.Inst, 0, size)
+	c.insts = c.insts[:0]
 	for _, b := range f.Blocks {
 		c.insts = append(append(c.insts, mir.Inst{Op: mir.Label, Target: b}), b.Insts...)
 	}

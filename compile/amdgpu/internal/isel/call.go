@@ -27,8 +27,6 @@ func (s *selector) call(v *ir.Value) value {
 		return s.addressOf(abi.SymbolName(&v.Args[0].Global().Symbol))
 	case mir.ReadFixed:
 		return s.emit("s_mov_b64", s.fixed(int(v.Args[0].Imm), 2))
-	case mir.Keep:
-		return nil
 	case mir.Barrier:
 		s.barrier()
 		return nil
@@ -124,7 +122,7 @@ func (s *selector) addressOf(name string) value {
 	var address value
 	for i, add := range [...]string{"s_add_u32", "s_addc_u32"} {
 		address = s.join(address, s.emit(add, pc[i:i+1], s.List(mir.Operand{Kind: mir.Symbol})))
-		s.last().Symbol = mir.Reference{Name: name, Part: mir.DistanceLow + mir.Part(i)}
+		s.last().Symbol = &mir.Reference{Name: name, Part: mir.DistanceLow + mir.Part(i)}
 	}
 	return address
 }

@@ -3,6 +3,7 @@ package isel
 import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"slices"
 )
 
 // This file carries out the plan of package flow: it keeps the masks of waiting lanes, sets
@@ -14,7 +15,7 @@ func (s *selector) makeBlocks() {
 	s.anchored = make([][]*ir.Block, len(f.Blocks))
 	for i, b := range f.Blocks {
 		info := &s.plan.Blocks[i]
-		s.blocks[i] = &mir.Block{Name: b.Name, Depth: info.Depth, Insts: make([]mir.Inst, 0, len(b.Instrs)+len(b.Instrs)/2)}
+		s.blocks[i] = &mir.Block{Name: b.Name, Depth: info.Depth}
 		if info.Waits {
 			s.masks[i] = s.mutableMask()
 			s.anchored[info.Anchor.ID] = append(s.anchored[info.Anchor.ID], b)
@@ -31,6 +32,12 @@ func (s *selector) mutableMask() value {
 }
 
 func (s *selector) start(block *mir.Block) {
+	// All the blocks share one list, as long as it has room.
+	if s.block != nil {
+		block.Insts, s.block.Insts = s.block.Insts[len(s.block.Insts):], slices.Clip(s.block.Insts)
+	} else {
+		block.Insts = make([]mir.Inst, 0, 8+len(s.values)+3*len(s.blocks))
+	}
 	block.Index, s.block = len(s.Blocks), block
 	s.Blocks = append(s.Blocks, block)
 	clear(s.copies)

@@ -127,7 +127,7 @@ func (s *selector) buildScratchBuffer(buffer value, incoming func(mir.Operand) v
 	default:
 		for i, name := range mir.ScratchSymbols {
 			s.assign(buffer[i:i+1], "s_mov_b32", s.List(mir.Operand{Kind: mir.Symbol}))
-			s.last().Symbol = mir.Reference{Name: name, Part: mir.Absolute}
+			s.last().Symbol = &mir.Reference{Name: name, Part: mir.Absolute}
 		}
 	}
 	format := int64(0x00e00000)

@@ -147,6 +147,9 @@ func (s *selector) spread(o mir.Operand) value {
 }
 
 func (s *selector) join(x, y value) value {
+	if len(x) == 0 {
+		return y
+	}
 	return append(append(s.Operands(len(x) + len(y))[:0], x...), y...)
 }
 

@@ -279,7 +279,7 @@ func (l *lowerer) prefetchImage(a *imageAccess) *ir.Value {
 	if read.Op == ir.OpCall {
 		read.Flags = ir.Volatile
 	}
-	return l.t.Call(l.Builder, mir.Keep, l.Void, read)
+	return read
 }
 
 // findDemandedLanes works out which lanes of each vector anything uses. For a struct it is

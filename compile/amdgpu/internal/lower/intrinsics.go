@@ -140,6 +140,9 @@ func (l *lowerer) neutralIntrinsic(c *intrinsic) *ir.Value {
 	if reduction, ok := strings.CutPrefix(c.name, "vector.reduce."); ok {
 		return l.reduceVector(c, reduction)
 	}
+	if c.Type == l.Void || len(c.Args) == 1 || c.Type.Kind == ir.Array {
+		return c.unsupported()
+	}
 	if c.Type.Kind == ir.Struct {
 		return l.pairOfResults(c)
 	}
@@ -331,7 +334,7 @@ func (l *lowerer) funnelShift(left bool, x, y, amount *ir.Value) *ir.Value {
 
 func (l *lowerer) floatIntrinsic(c *intrinsic, t *ir.Type, x, y *ir.Value) *ir.Value {
 	if x.Type.Kind != ir.Float && x.Type.Kind != ir.BFloat {
-		return c.malformed()
+		return c.unsupported()
 	}
 	switch l.Flags = 0; c.name {
 	case "copysign":

@@ -16,7 +16,6 @@ const (
 	ReadFixed     = "fixed"          // the Fixed registers that start at a constant number
 	Kill          = "kill"           // ends the pixels in which a boolean is false
 	WholeQuad     = "wqm"            // a dword, which helper lanes must have computed too
-	Keep          = "keep"           // stops a Volatile call from being deleted
 	Barrier       = "barrier"        // waits for the workgroup's other waves
 )
 
@@ -33,7 +32,7 @@ func (t *Target) TraitsOf(name string) Traits {
 		return Gathers
 	case WholeQuad:
 		return Convergent | Quad
-	case Kill, Keep, Barrier:
+	case Kill, Barrier:
 		return Reads | Writes | Convergent
 	}
 	return t.Op(name).Traits

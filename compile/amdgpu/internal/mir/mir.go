@@ -86,7 +86,7 @@ type Inst struct {
 	Args     []Operand
 	Mods     []uint32
 	Target   *Block
-	Symbol   Reference
+	Symbol   *Reference
 	Volatile bool // it stays even if nothing uses its result
 }
 
@@ -201,7 +201,7 @@ func (f *Func) NewPinned(file Kind, place, count int) Operand {
 // Operands returns n zero operands, more cheaply than make.
 func (f *Func) Operands(n int) []Operand {
 	if n > len(f.operands) {
-		f.operands = make([]Operand, max(n, min(64+4*len(f.Regs), 2048)))
+		f.operands = make([]Operand, max(n, min(32+len(f.Regs), 1024)))
 	}
 	list := f.operands[:n:n]
 	f.operands = f.operands[n:]

@@ -2,19 +2,21 @@ package regalloc
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 )
 
-// web is a set of tuples that share neighbouring registers. The pinned web of a file has a
-// column for each of its registers.
+// web is a set of tuples that share neighbouring registers. The columns of a file's pinned
+// web are its physical registers.
 type web struct {
 	file    mir.Kind
 	columns [][]segment
 	tuples  []int32 // the first register of each; nil once it has been merged into another
 	align   int
 	place   int
+	start   int32
 
 	pinned, mask bool
 }
@@ -25,14 +27,33 @@ type home struct {
 	column int
 }
 
-func (w *web) start() int32 {
-	first := int32(1<<31 - 1)
+// width returns how many registers the web spans. A pinned one is as wide as its file.
+func (w *web) width() int {
+	const file = 256
+	if w.pinned {
+		return file
+	}
+	return len(w.columns)
+}
+
+func (w *web) findStart() {
+	w.start = math.MaxInt32
 	for _, column := range w.columns {
 		if len(column) > 0 {
-			first = min(first, column[0].start)
+			w.start = min(w.start, column[0].start)
 		}
 	}
-	return first
+}
+
+// websOf returns the webs of a file, in a slice that the next call reuses.
+func (a *allocator) websOf(file mir.Kind) []*web {
+	a.order = a.order[:0]
+	for i := range a.webs {
+		if w := &a.webs[i]; w.file == file && w.tuples != nil {
+			a.order = append(a.order, w)
+		}
+	}
+	return a.order
 }
 
 func (a *allocator) find(r int32) (*web, int) {
@@ -58,32 +79,22 @@ func (a *allocator) coalesce(pinned bool) {
 }
 
 func (a *allocator) makeWebs() {
-	const columnsOfFile = 256
-	a.homes, a.webs = make([]home, len(a.Regs)), a.webs[:0]
-	all := make([]web, 0, len(a.Regs)+int(mir.NumFiles))
-	firsts := make([]int32, len(a.Regs))
-	var pinned [mir.NumFiles]*web
+	a.homes, a.firsts = zeroed(a.homes, len(a.Regs)), a.firsts[:0]
 	for r := 0; r < len(a.Regs); r += int(a.Regs[r].Count) {
-		reg := a.Regs[r]
-		columns := a.ranges[r : r+int(reg.Count) : r+int(reg.Count)]
-		if !slices.ContainsFunc(columns, func(column []segment) bool { return column != nil }) {
-			continue
+		if slices.ContainsFunc(a.ranges[r:r+int(a.Regs[r].Count)], func(column []segment) bool { return column != nil }) {
+			a.firsts = append(a.firsts, int32(r))
 		}
-		firsts[r] = int32(r)
-		all = append(all, web{
-			file: reg.File, columns: columns, tuples: firsts[r : r+1 : r+1],
-			align: a.Target.Alignment(reg.File, len(columns)), mask: reg.Mask,
-		})
-		w := &all[len(all)-1]
-		if a.homes[r] = (home{w, 0}); !reg.Pinned {
-			a.webs = append(a.webs, w)
-			continue
+	}
+	a.webs = zeroed(a.webs, len(a.firsts)+int(mir.NumFiles))
+	pinned := a.webs[len(a.firsts):]
+	for i, r := range a.firsts {
+		w, reg := &a.webs[i], a.Regs[r]
+		w.file, w.mask, w.align = reg.File, reg.Mask, a.Target.Alignment(reg.File, int(reg.Count))
+		w.columns, w.tuples = slices.Clip(a.ranges[r:r+int32(reg.Count)]), slices.Clip(a.firsts[i:i+1])
+		if a.homes[r] = (home{w, 0}); reg.Pinned {
+			pinned[reg.File].file, pinned[reg.File].pinned = reg.File, true
+			a.absorb(&pinned[reg.File], w, int(reg.Place))
 		}
-		if pinned[reg.File] == nil {
-			pinned[reg.File] = &web{file: reg.File, columns: make([][]segment, columnsOfFile), pinned: true}
-			a.webs = append(a.webs, pinned[reg.File])
-		}
-		a.absorb(pinned[reg.File], w, int(reg.Place))
 	}
 }
 
@@ -91,11 +102,11 @@ func (a *allocator) makeWebs() {
 func (a *allocator) join(x, y int32, pinned bool) {
 	outer, outerColumn := a.find(x)
 	inner, innerColumn := a.find(y)
-	if cmp.Or(cmp.Compare(len(outer.columns), len(inner.columns)), cmp.Compare(len(outer.tuples), len(inner.tuples))) < 0 {
+	if cmp.Or(outer.width()-inner.width(), len(outer.tuples)-len(inner.tuples)) < 0 {
 		outer, inner, outerColumn, innerColumn = inner, outer, innerColumn, outerColumn
 	}
 	at, width := outerColumn-innerColumn, len(inner.columns)
-	if outer == inner || at < 0 || at+width > len(outer.columns) || at%inner.align != 0 {
+	if outer == inner || at < 0 || at+width > outer.width() || at%inner.align != 0 {
 		return
 	}
 	if isVCC := inner.mask && width == a.Target.MaskDwords(); outer.pinned &&
@@ -103,7 +114,7 @@ func (a *allocator) join(x, y int32, pinned bool) {
 		return
 	}
 	for i, column := range inner.columns {
-		if conflict(outer.columns[at+i], column) {
+		if at+i < len(outer.columns) && conflict(outer.columns[at+i], column) {
 			return
 		}
 	}
@@ -111,6 +122,9 @@ func (a *allocator) join(x, y int32, pinned bool) {
 }
 
 func (a *allocator) absorb(outer, inner *web, at int) {
+	if missing := at + len(inner.columns) - len(outer.columns); missing > 0 {
+		outer.columns = append(outer.columns, make([][]segment, missing)...)
+	}
 	for i, column := range inner.columns {
 		outer.columns[at+i] = union(outer.columns[at+i], column)
 	}

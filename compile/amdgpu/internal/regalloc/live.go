@@ -20,6 +20,9 @@ type live struct {
 	ranges [][]segment // in order
 	costs  []float32   // of spilling it
 	end    int32       // the position after the last
+
+	first []segment // of each range, most of which need no more room
+	until []int32   // while going backwards, where each live register's segment ends; 0 if it is dead
 }
 
 // registers visits each virtual register that an instruction accesses in a given way.
@@ -44,22 +47,28 @@ func liveOut(f *mir.Func) [][]int32 {
 	if len(f.Blocks) == 1 {
 		return out
 	}
-	var events []event
 	defined, crosses := make([]int32, len(f.Regs)), make([]bool, len(f.Regs))
+	var events []event
 	for _, b := range f.Blocks {
 		mark := int32(b.Index + 1)
 		for i := range b.Insts {
 			registers(&b.Insts[i], isa.Read, func(r int32, _ int) {
 				if defined[r] != mark {
-					events, crosses[r] = append(events, event{r, mark - 1, false}), true
+					events, crosses[r], defined[r] = append(events, event{r, mark - 1, false}), true, mark
 				}
 			})
+			registers(&b.Insts[i], isa.Write, func(r int32, _ int) { defined[r] = mark })
+		}
+	}
+	for _, b := range f.Blocks {
+		for i := range b.Insts {
 			registers(&b.Insts[i], isa.Write, func(r int32, _ int) {
-				events, defined[r] = append(events, event{r, mark - 1, true}), mark
+				if crosses[r] {
+					events = append(events, event{r, int32(b.Index), true})
+				}
 			})
 		}
 	}
-	events = slices.DeleteFunc(events, func(e event) bool { return !crosses[e.reg] })
 	slices.SortFunc(events, func(x, y event) int { return cmp.Compare(x.reg, y.reg) })
 	defines, leaves := make([]int32, len(f.Blocks)), make([]int32, len(f.Blocks)) // the register last seen to, plus one
 	var work []*mir.Block
@@ -135,16 +144,16 @@ func (v values) definedBy(in *mir.Inst, operand int, r int32) int32 {
 	return v.number[r]
 }
 
-func analyze(f *mir.Func) live {
-	l := live{ranges: make([][]segment, len(f.Regs)), costs: make([]float32, len(f.Regs))}
+func (l *live) analyze(f *mir.Func) {
+	n := len(f.Regs)
+	*l = live{ranges: zeroed(l.ranges, n), costs: zeroed(l.costs, n), first: zeroed(l.first, n), until: zeroed(l.until, n)}
 	for _, b := range f.Blocks {
 		l.end += 2 * int32(len(b.Insts))
 	}
 	out, values := liveOut(f), numberValues(f)
-	first := make([]segment, len(f.Regs)) // most ranges need no more room than this
 	add := func(r int32, s segment) {
 		if l.ranges[r] == nil {
-			l.ranges[r] = first[r : r : r+1]
+			l.ranges[r] = l.first[r : r : r+1]
 		}
 		if n := len(l.ranges[r]); n > 0 && l.ranges[r][n-1].start == s.end && l.ranges[r][n-1].value == s.value {
 			l.ranges[r][n-1].start = s.start
@@ -152,7 +161,7 @@ func analyze(f *mir.Func) live {
 			l.ranges[r] = append(l.ranges[r], s)
 		}
 	}
-	until, at := make([]int32, len(f.Regs)), l.end // where each live register's segment ends; 0 if it is dead
+	until, at := l.until, l.end
 	var open []int32
 	for _, b := range slices.Backward(f.Blocks) {
 		open = append(open[:0], out[b.Index]...)
@@ -187,5 +196,4 @@ func analyze(f *mir.Func) live {
 	for _, segments := range l.ranges {
 		slices.Reverse(segments)
 	}
-	return l
 }

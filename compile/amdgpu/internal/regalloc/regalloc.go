@@ -13,6 +13,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -31,18 +32,35 @@ type spares struct {
 type allocator struct {
 	*mir.Func
 	live
-	webs   []*web
+	webs   []web
 	homes  []home // by the first register of each tuple
 	used   [mir.NumFiles]int
 	spares spares
+
+	// Room that one function leaves for the next.
+	order  []*web
+	firsts []int32
+	taken  occupancy
+	moves  []mir.Inst
+}
+
+var allocators = sync.Pool{New: func() any { return new(allocator) }}
+
+// zeroed returns n zero items, in the memory of an old slice if that is large enough.
+func zeroed[T any](old []T, n int) []T {
+	items := slices.Grow(old[:0], n)[:n]
+	clear(items)
+	return items
 }
 
 // Allocate rewrites f with physical registers and without copies.
 func Allocate(f *mir.Func) error {
-	a := &allocator{Func: f}
+	a := allocators.Get().(*allocator)
+	defer allocators.Put(a)
+	a.Func = f
 	var slack [mir.NumFiles]int
 	for {
-		a.live = analyze(f)
+		a.analyze(f)
 		a.coalesce(slack == [mir.NumFiles]int{})
 		full, limit := a.placeAll()
 		switch {
@@ -89,20 +107,15 @@ func (a *allocator) placeAll() (full mir.Kind, limit int) {
 
 // place finds room for the webs of a file, and reports whether all fit below a limit.
 func (a *allocator) place(file mir.Kind, limit int) bool {
-	var webs []*web
-	for _, w := range a.webs {
-		if w.file == file && w.tuples != nil {
-			webs = append(webs, w)
-		}
+	webs := a.websOf(file)
+	for _, w := range webs {
+		w.findStart()
 	}
-	slices.SortStableFunc(webs, func(x, y *web) int {
-		if x.pinned != y.pinned {
-			return cmp.Compare(len(y.columns), len(x.columns))
-		}
-		return cmp.Or(cmp.Compare(len(y.columns), len(x.columns)), cmp.Compare(x.start(), y.start()))
+	slices.SortFunc(webs, func(x, y *web) int {
+		return cmp.Or(y.width()-x.width(), int(x.start-y.start), int(x.tuples[0]-y.tuples[0]))
 	})
-	taken := occupancy{words: int(a.end)/64 + 1}
-	a.used[file] = 0
+	taken := &a.taken
+	taken.words, taken.bits, a.used[file] = int(a.end)/64+1, taken.bits[:0], 0
 	for _, w := range webs {
 		switch {
 		case w.pinned:
@@ -136,7 +149,7 @@ func (a *allocator) isReserved(file mir.Kind, first, count int) bool {
 // occupancy has a bit for each position at which each register is taken.
 type occupancy struct {
 	words int
-	bits  [][]uint64
+	bits  []uint64 // words for each register
 }
 
 // span returns the bits of word i that a segment covers.
@@ -153,10 +166,10 @@ func (s segment) span(i int32) uint64 {
 
 func (o *occupancy) admits(w *web, first int) bool {
 	for i, column := range w.columns {
-		if first+i >= len(o.bits) || o.bits[first+i] == nil {
-			continue
+		bits := o.bits[min((first+i)*o.words, len(o.bits)):]
+		if len(bits) == 0 {
+			break
 		}
-		bits := o.bits[first+i]
 		for _, s := range column {
 			for word := s.start / 64; word <= (s.end-1)/64; word++ {
 				if bits[word]&s.span(word) != 0 {
@@ -172,15 +185,12 @@ func (o *occupancy) add(register int, column []segment) {
 	if column == nil {
 		return
 	}
-	for len(o.bits) <= register {
-		o.bits = append(o.bits, nil)
-	}
-	if o.bits[register] == nil {
-		o.bits[register] = make([]uint64, o.words)
+	if missing := (register+1)*o.words - len(o.bits); missing > 0 {
+		o.bits = append(o.bits, make([]uint64, missing)...)
 	}
 	for _, s := range column {
 		for word := s.start / 64; word <= (s.end-1)/64; word++ {
-			o.bits[register][word] |= s.span(word)
+			o.bits[register*o.words+int(word)] |= s.span(word)
 		}
 	}
 }
@@ -190,7 +200,7 @@ func (a *allocator) rewrite() {
 	m := mover{Func: a.Func, spares: &a.spares, slotsAt: a.ScratchSize}
 	a.ScratchSize += 4 * a.used[mir.Scratch]
 	for _, b := range a.Blocks {
-		m.out = make([]mir.Inst, 0, len(b.Insts))
+		m.out = a.moves[:0]
 		for _, in := range b.Insts {
 			for i := range in.Args {
 				o := &in.Args[i]
@@ -210,6 +220,6 @@ func (a *allocator) rewrite() {
 				m.out = append(m.out, in)
 			}
 		}
-		b.Insts = m.out
+		b.Insts, a.moves = append(b.Insts[:0], m.out...), m.out
 	}
 }

@@ -17,10 +17,7 @@ func (a *allocator) spill(file mir.Kind, target int) {
 	}
 	var candidates []candidate
 	pressure := make([]int32, a.end+1)
-	for _, w := range a.webs {
-		if w.file != file || w.tuples == nil {
-			continue
-		}
+	for _, w := range a.websOf(file) {
 		var cost, held float32
 		w.segments(func(s segment) {
 			pressure[s.start]++
@@ -78,7 +75,7 @@ func (w *web) segments(visit func(segment)) {
 // behind. A copy needs none: it can reach any file.
 func (a *allocator) reload(file, behind mir.Kind) {
 	for _, b := range a.Blocks {
-		insts := make([]mir.Inst, 0, len(b.Insts))
+		insts := a.moves[:0]
 		for _, in := range b.Insts {
 			var before, after []mir.Operand
 			for i := range in.Args {
@@ -114,7 +111,7 @@ func (a *allocator) reload(file, behind mir.Kind) {
 				insts = append(insts, mir.Inst{Op: mir.Copy, Args: after})
 			}
 		}
-		b.Insts = insts
+		b.Insts, a.moves = append(b.Insts[:0], insts...), insts
 	}
 }
 
