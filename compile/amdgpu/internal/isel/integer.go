@@ -306,7 +306,7 @@ func (s *selector) multiply64(v *ir.Value, addend value) value {
 		x, y = s.join(x.low(), s.imm(0)), s.join(y.low(), s.imm(0))
 	}
 	var product value
-	switch scalar := allScalar(x, y, addend); {
+	switch scalar := allScalar(x, y) && addend.low().is(0) && addend.high().is(0); {
 	case scalar && s.t.Generation >= isa.GFX12 && !x.high().is(0) && !y.high().is(0):
 		return s.emit("s_mul_u64", x, y)
 	case scalar || s.t.Generation == isa.GFX6:
