@@ -123,10 +123,14 @@ func (f *function) plan(source *ir.Function, t *mir.Target) (plan *flow.Plan, er
 }
 
 func (f *function) generate(plan *flow.Plan, t *mir.Target, number int) (err error) {
-	// Private memory moves the registers that a wave starts with, so needing it means starting again.
+	// Private memory moves the registers that a wave starts with, so needing it means starting
+	// again, this time without spending registers on loads.
 	for _, scratch := range [...]bool{false, true} {
 		if f.machine, f.start, err = isel.Select(plan, t, &f.Interface, scratch); err != nil {
 			return err
+		}
+		if !scratch {
+			f.machine.GroupLoads()
 		}
 		if err = regalloc.Allocate(f.machine); !errors.Is(err, regalloc.ErrNeedsScratch) {
 			break

@@ -213,16 +213,19 @@ func (f *Interface) IsMerged(t *mir.Target) bool {
 	return t.Generation >= isa.GFX9 && (f.Stage == hsaco.HS || f.Stage == hsaco.GS)
 }
 
-// FirstSGPR returns where a shader's scalar parameters start. Mesa puts a pointer before them.
+// FirstSGPR returns where scalar parameters start. What leads to private memory may come before them.
 func (f *Interface) FirstSGPR(t *mir.Target) int {
 	if f.Kind == Shader && t.ABI == hsaco.Mesa && !t.Has(isa.ArchitectedFlatScratch) {
 		return 2
 	}
+	if f.Kind == Callable && !t.Has(isa.ArchitectedFlatScratch) {
+		return CallerInputs
+	}
 	return 0
 }
 
-// ReturnAddress is the first of the two SGPRs that a Callable returns through.
-const ReturnAddress = 30
+// The SGPRs in which a Callable finds the inputs of the kernel that it serves, and the two that it returns through.
+const CallerInputs, CallerInputsEnd, ReturnAddress = 4, 16, 30
 
 // Limits returns how many registers of each file the function may use, and those among them that it may not.
 func (f *Interface) Limits(t *mir.Target) (limit [mir.NumFiles]int, reserved mir.RegSet) {
@@ -238,6 +241,8 @@ func (f *Interface) Limits(t *mir.Target) (limit [mir.NumFiles]int, reserved mir
 		limit[mir.VGPR] &^= 15 // the unit in which the hardware allocates
 	}
 	switch {
+	case t.IsCDNA2():
+		limit[mir.VGPR]-- // see finish.Code.VGPRs
 	case t.Has(isa.FixedSGPRCount):
 		limit[mir.SGPR] = 96 - 6
 	case t.Generation < isa.GFX8:
@@ -251,6 +256,7 @@ func (f *Interface) Limits(t *mir.Target) (limit [mir.NumFiles]int, reserved mir
 	}
 	if f.Kind == Callable { // it has no frame in which to save what the caller keeps
 		limit[mir.SGPR] = ReturnAddress
+		reserved.Add(mir.Regs(mir.SGPR, 0, f.FirstSGPR(t)))
 		for first := 40; first < addressable; first += 16 {
 			reserved.Add(mir.Regs(mir.VGPR, first, 8))
 		}

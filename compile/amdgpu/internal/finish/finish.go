@@ -215,3 +215,27 @@ func (c *Code) AppendText(text []byte) []byte {
 	}
 	return text
 }
+
+// VGPRs returns how many VGPRs the code must be given if that is more than it names, and
+// otherwise 0. On gfx90a a 64-bit shift reads the register after its amount too.
+func (c *Code) VGPRs() int {
+	if !c.target.IsCDNA2() {
+		return 0
+	}
+	var named, read int32
+	for i := range c.insts {
+		in := &c.insts[i]
+		for _, o := range in.Args {
+			if o.Kind == mir.VGPR {
+				named = max(named, o.End())
+			}
+		}
+		if strings.HasSuffix(in.Op.Name, "64") && strings.Contains(in.Op.Name, "rev_") && in.Args[1].Kind == mir.VGPR {
+			read = max(read, in.Args[1].End()+1)
+		}
+	}
+	if read > named {
+		return int(read)
+	}
+	return 0
+}

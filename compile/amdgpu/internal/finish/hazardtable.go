@@ -156,6 +156,10 @@ func rdnaHazards() []hazard {
 			applies: gfx110, arms: writing(mir.Transcendental, vgprs), trips: reading(mir.VALU, vgprs),
 			window: 6, ticks: mir.VALU, clears: of(mir.VMEM | mir.LDS | mir.Export), cure: vectorWrites,
 		},
+		{
+			applies: generations(isa.GFX11, isa.GFX11), trips: writing(mir.Parameters, vgprs), clears: of(mir.VALU | mir.Export), cure: memoryReads,
+			arms: reading(mir.VMEM|mir.LDS, vgprs),
+		},
 		// Results from either side of a change of exec cannot both be forwarded.
 		{
 			applies: gfx11Wave64, arms: whenever(func(s *seen) bool { return s.writes.Meets(&exec) }),

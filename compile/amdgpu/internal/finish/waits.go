@@ -34,7 +34,8 @@ const (
 	stores
 	lds
 	scalars
-	exports   // they read their sources late, and those to different targets overtake one another
+	exports // they read their sources late, and those to different targets overtake one another
+	parameters
 	flatLoads // a flat access is counted twice, and may overtake either queue
 	flatLDS
 	numQueues
@@ -69,7 +70,7 @@ type waits struct {
 
 func newWaits(f *mir.Func) tracker[waitState] {
 	w := &waits{Func: f, limits: counts{62, 62, 62, 62, 30, 6}}
-	w.counters = [...]counter{loadCount, sampleCount, storeCount, ldsCount, scalarCount, exportCount, loadCount, ldsCount}
+	w.counters = [...]counter{loadCount, sampleCount, storeCount, ldsCount, scalarCount, exportCount, exportCount, loadCount, ldsCount}
 	if gen := f.Target.Generation; gen < isa.GFX12 {
 		none := f.Target.UnpackWaitcnt(-1)
 		w.counters[samples], w.counters[scalars] = loadCount, ldsCount
@@ -105,7 +106,7 @@ func (w *waits) step(state *waitState, in *mir.Inst, out []mir.Inst) []mir.Inst 
 	if in.Op == mir.Drain {
 		return out
 	}
-	if in.Op.Is(mir.SMEM | mir.LDS | mir.VMEM | mir.Export) {
+	if in.Op.Is(mir.SMEM | mir.LDS | mir.VMEM | mir.Export | mir.Parameters) {
 		w.issue(state, in)
 	}
 	return append(out, *in)
@@ -150,6 +151,8 @@ func (w *waits) issue(state *waitState, in *mir.Inst) {
 	switch {
 	case op.Is(mir.SMEM):
 		w.join(state, scalars, result)
+	case op.Is(mir.Parameters):
+		w.join(state, parameters, result)
 	case op.Is(mir.Export):
 		w.join(state, exports, in.Args[1:]...)
 	case op.Is(mir.Flat):

@@ -51,6 +51,9 @@ func leavesFloats(name string) bool {
 
 func (s *selector) operation(v *ir.Value, op *mir.Op) value {
 	args, r := v.CallArgs(), request{name: op.Name, mods: v.Indices}
+	if op.Is(mir.Quad) {
+		defer s.tookDerivative()
+	}
 	if op.Is(mir.ReadsM0) && len(args) > 0 {
 		s.copy(s.m0(), s.value(args[len(args)-1]))
 		defer s.restoreM0()
@@ -107,8 +110,8 @@ func (s *selector) memoryOperation(v *ir.Value, op *mir.Op, r request) (result v
 	if s.err != nil || r.discard {
 		return nil
 	}
-	if op.Is(mir.Quad) {
-		s.tookDerivative()
+	if op.Is(mir.Export) {
+		s.afterExport()
 	}
 	return result[:min(r.dwords, len(result))]
 }

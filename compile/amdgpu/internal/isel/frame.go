@@ -162,7 +162,7 @@ func (s *selector) setUpFlatScratch(init, offset value) {
 // epilogue ends the wave, or leaves the results for the code that follows or that called.
 func (s *selector) epilogue(ret *ir.Value) {
 	if len(ret.Args) == 0 && s.iface.Kind != abi.Callable {
-		s.append(s.NewInst("s_endpgm", mir.Imm(0)))
+		s.append(s.NewInst("s_endpgm", mir.Operand{}))
 		return
 	}
 	s.leaveWholeQuads()

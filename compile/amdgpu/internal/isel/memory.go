@@ -13,6 +13,9 @@ import (
 // access selects a load, a store or an atomic.
 func (s *selector) access(v *ir.Value) (result value) {
 	s.release(v.Atomic)
+	if v.Op == ir.OpStore && v.Flags&ir.Volatile != 0 && s.t.Generation >= isa.GFX12 { // at system scope it may overtake
+		s.drain(mir.GlobalTraffic | mir.SharedTraffic)
+	}
 	s.exactly(v.Op != ir.OpLoad, func() {
 		switch a := known.AddressOf(v.Address()); {
 		case v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg:

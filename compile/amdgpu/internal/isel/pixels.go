@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/hsaco"
@@ -9,8 +10,7 @@ import (
 
 // This file has whole-quad mode. A derivative reads all four pixels of a quad, so a pixel
 // shader that takes any runs helper lanes for those that the triangle misses, from its start
-// until the last derivative. Helpers are switched off around whatever has an effect. A
-// killed pixel becomes one more lane that has no effects.
+// until the last derivative. Helpers are switched off around whatever has an effect.
 
 type pixelState struct {
 	live        value // the lanes whose effects count, while exec has others too; else nil
@@ -19,6 +19,9 @@ type pixelState struct {
 }
 
 func (s *selector) startPixels() {
+	if s.iface.Kind == abi.Shader && s.iface.Stage != hsaco.CS && s.ranksExports() {
+		s.emit("s_setprio", s.imm(usualPriority))
+	}
 	if s.iface.Stage != hsaco.PS {
 		return
 	}
@@ -79,6 +82,23 @@ func (s *selector) kill(keep value) {
 	}
 	s.assign(s.exec(), "s_mov_mask", s.imm(0))
 	s.make(request{name: "exp", mods: mods, sources: []value{s.imm(target), nil, nil, nil, nil}})
-	s.append(s.NewInst("s_endpgm", mir.Imm(0)))
+	s.afterExport()
+	s.append(s.NewInst("s_endpgm", mir.Operand{}))
 	s.append(mir.Inst{Op: mir.Label, Target: goOn})
+}
+
+// ranksExports reports whether exports can deadlock unless the wave that waits for one has a
+// lower priority than the others.
+func (s *selector) ranksExports() bool { return s.t.Generation == isa.GFX11 && s.t.Minor == 5 }
+
+const usualPriority = 2
+
+func (s *selector) afterExport() {
+	if s.ranksExports() {
+		s.emit("s_setprio", s.imm(0))
+		s.emit("s_waitcnt_expcnt", s.fixed(isa.Null, 1), s.imm(0))
+		s.emit("s_nop", s.imm(0))
+		s.emit("s_nop", s.imm(0))
+		s.emit("s_setprio", s.imm(usualPriority))
+	}
 }

@@ -27,6 +27,7 @@ var instructions = [...]struct{ intrinsic, mnemonic string }{
 	{"alignbyte", "v_alignbyte_b32"}, {"perm", "v_perm_b32"}, {"lerp", "v_lerp_u8"},
 	{"sad.u8", "v_sad_u8"}, {"sad.hi.u8", "v_sad_hi_u8"}, {"sad.u16", "v_sad_u16"}, {"msad.u8", "v_msad_u8"},
 	{"mbcnt.lo", "v_mbcnt_lo_u32_b32"}, {"mbcnt.hi", "v_mbcnt_hi_u32_b32"},
+	{"interp.inreg.p10", "v_interp_p10_f32"}, {"interp.inreg.p2", "v_interp_p2_f32"},
 	{"ds.bpermute", "ds_bpermute_b32"}, {"ds.permute", "ds_permute_b32"},
 	{"s.getpc", "s_getpc_b64"}, {"s.getreg", "s_getreg_b32"}, {"s.sleep", "s_sleep"}, {"s.setprio", "s_setprio"},
 	{"s.nop", "s_nop"}, {"s.waitcnt", "s_waitcnt"}, {"s.sendmsg", "s_sendmsg"},
@@ -85,7 +86,9 @@ func (l *lowerer) targetIntrinsic(c *intrinsic) *ir.Value {
 	case "exp", "exp.compr":
 		return l.export(c)
 	case "interp.p1", "interp.p2", "interp.mov":
-		return l.interpolate(c)
+		return l.interpolate(c, "v_interp_"+c.name[len("interp."):]+"_f32")
+	case "lds.param.load":
+		return l.interpolate(c, "lds_param_load")
 	}
 	return l.laneIntrinsic(c)
 }
@@ -156,7 +159,7 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 		return c.arg(0)
 	case "kill":
 		if l.out.Interface.Stage == hsaco.PS {
-			return l.t.Call(l.Builder, mir.Kill, l.Void, c.arg(0))
+			return l.kill(c.arg(0))
 		}
 	}
 	for i, name := range [...]string{"add", "min", "max", "umin", "umax", "and", "or", "xor"} {
@@ -166,6 +169,16 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 		}
 	}
 	return c.unsupported()
+}
+
+// kill discards the pixels in which a condition is false, and sends their lanes to the shader's end.
+func (l *lowerer) kill(keep *ir.Value) *ir.Value {
+	call, alive, dead := l.t.Call(l.Builder, mir.Kill, l.Void, keep), l.Func.NewBlock(""), l.Func.NewBlock("")
+	l.CondBr(keep, alive, dead)
+	l.Start(dead)
+	l.Unreachable()
+	l.Start(alive)
+	return call
 }
 
 func (l *lowerer) export(c *intrinsic) *ir.Value {
@@ -193,8 +206,8 @@ func (l *lowerer) export(c *intrinsic) *ir.Value {
 }
 
 // interpolate takes the barycentric operands, then the channel, the attribute and m0.
-func (l *lowerer) interpolate(c *intrinsic) *ir.Value {
+func (l *lowerer) interpolate(c *intrinsic, mnemonic string) *ir.Value {
 	n := max(len(c.Args)-4, 0)
 	attribute := l.Const32(c.constant(n+1)<<2 | c.constant(n)&3)
-	return l.op("v_interp_"+c.name[len("interp."):]+"_f32", l.F32, append(c.Args[:n:n], attribute, c.arg(n+2))...)
+	return l.op(mnemonic, l.F32, append(c.Args[:n:n], attribute, c.arg(n+2))...)
 }

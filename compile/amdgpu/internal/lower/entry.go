@@ -242,6 +242,9 @@ func (l *lowerer) registerParameters() {
 			words := make([]*ir.Value, abi.AlignUp(abi.Bits(t), 32)/32)
 			for i := range words {
 				words[i] = l.newParam(l.I32)
+				if out.Kind == abi.Callable && file == mir.SGPR && next[file] == abi.CallerInputs {
+					next[file] = abi.CallerInputsEnd
+				}
 				out.Params = append(out.Params, abi.Location{Operand: mir.Regs(file, next[file], 1)})
 				next[file]++
 			}
@@ -255,8 +258,8 @@ func (l *lowerer) registerParameters() {
 		}
 	}
 	const callableVGPRs = 32
-	if out.Kind == abi.Callable && (next[mir.VGPR] >= callableVGPRs || next[mir.SGPR] > 0) {
-		l.fail(l.Void, "a function that is not inlined cannot take arguments in SGPRs or on the stack")
+	if out.Kind == abi.Callable && (next[mir.VGPR] >= callableVGPRs || next[mir.SGPR] > abi.ReturnAddress) {
+		l.fail(l.Void, "a function that is not inlined cannot take more arguments than fit in registers")
 	}
 }
 

@@ -54,7 +54,7 @@ func (a *imageAccess) set(mod isa.Mod, on bool) {
 
 func (l *lowerer) image(c *intrinsic) *ir.Value {
 	a := imageAccess{words: strings.Split(c.name, ".")[1:]}
-	a.words = slices.DeleteFunc(a.words, func(word string) bool { return word == "nortn" })
+	a.words = slices.DeleteFunc(a.words, func(word string) bool { return word == "nortn" || word == "x" })
 	dim := len(dimensions) - 1
 	for dim >= 0 && !a.has(dimensions[dim].name) {
 		dim--

@@ -39,6 +39,7 @@ const (
 	LDS
 	VMEM
 	Export
+	Parameters     // it fetches a pixel's attributes
 	Flat           // with VMEM and LDS: the address decides
 	Sampler        // with VMEM
 	Transcendental // with VALU
@@ -63,7 +64,7 @@ var spellings = [...]struct {
 	{"v_add_co_ci_u32", 6, 8, "v_addc_u32"}, {"v_add_co_ci_u32", 9, 9, "v_addc_co_u32"},
 	{"v_sub_co_ci_u32", 6, 8, "v_subb_u32"}, {"v_sub_co_ci_u32", 9, 9, "v_subb_co_u32"},
 	{"v_add_i32", 10, 12, "v_add_nc_i32"}, {"v_sub_i32", 10, 12, "v_sub_nc_i32"},
-	{"exp", 12, 12, "export"},
+	{"exp", 12, 12, "export"}, {"lds_param_load", 12, 12, "ds_param_load"},
 }
 
 // Op returns the named operation, or nil if the target lacks it. A name that ends in
@@ -92,7 +93,7 @@ func (t *Target) lookUp(name string) *Op {
 		switch {
 		case op.Long == nil:
 			op.Long = form
-		case op.Short == nil && form.Extension == isa.Plain && form.Encoding == isa.VOP3 && op.Long.Encoding != isa.VOP3:
+		case op.Short == nil && op.Long.Encoding != isa.VINTRP && form.Extension == isa.Plain && form.Encoding == isa.VOP3 && op.Long.Encoding != isa.VOP3:
 			op.Short, op.Long = op.Long, form
 		}
 	}
@@ -142,6 +143,8 @@ func traitsOf(name string, form *isa.Opcode) Traits {
 		return LDS | memoryTraits(name)
 	case isa.FLAT:
 		return VMEM | LDS | Flat | Varies | memoryTraits(name)
+	case isa.LDSDIR:
+		return Parameters | Varies | Convergent | ReadsM0 | Quad
 	case isa.EXP:
 		return Export | Writes
 	case isa.MIMG, isa.VSAMPLE:
@@ -197,8 +200,10 @@ func vectorTraits(name string, form *isa.Opcode) Traits {
 		return Varies | Convergent
 	case hasPrefix(name, "v_mbcnt"):
 		return Varies
-	case form.Encoding != isa.VINTERP && hasPrefix(name, "v_interp"):
-		return Varies | ReadsM0
+	case form.Encoding == isa.VINTERP:
+		return Varies | Convergent | Quad
+	case hasPrefix(name, "v_interp"):
+		return Varies | ReadsM0 | EarlyClobber
 	case hasPrefix(name, "v_rcp", "v_rsq", "v_sqrt", "v_exp", "v_log", "v_sin", "v_cos"):
 		return Transcendental
 	}
