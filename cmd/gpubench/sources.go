@@ -69,7 +69,7 @@ define amdgpu_kernel void @kernel(ptr addrspace(1) %data, float %scale) {
 `)
 	for i := range 5 * size {
 		w.printf(`step%[1]d:
-  %%index%[1]d = xor i32 %%id, %[3]d
+  %%index%[1]d = xor i32 %%id, %[2]d
   %%at%[1]d = getelementptr float, ptr addrspace(1) %%data, i32 %%index%[1]d
   %%old%[1]d = load float, ptr addrspace(1) %%at%[1]d
   %%scaled%[1]d = fmul float %%old%[1]d, %%scale
