@@ -26,7 +26,9 @@ func Fold(f *ir.Function) bool {
 		s.block(b)
 		foldBranch(b, loopClosedBy(b), s.drop)
 	}
-	f.Sweep()
+	if s.removed {
+		f.Sweep()
+	}
 	if s.cut {
 		Prune(f)
 	}
@@ -47,6 +49,7 @@ type folder struct {
 	*ir.Builder
 	edges   []int // how many still lead to each block
 	pending []*ir.Value
+	removed bool // an instruction was replaced or deleted
 	cut     bool // an edge was removed
 	again   bool // an instruction was made that has not been folded itself
 }
@@ -72,6 +75,7 @@ func (s *folder) block(b *ir.Block) {
 		} else {
 			b.Append(v)
 		}
+		s.removed = s.removed || v.Removed()
 	}
 }
 
