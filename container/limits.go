@@ -27,6 +27,7 @@ var (
 	FunctionSize      = Limit{"number of instructions in a function after inlining and unrolling", 1 << 22}
 	TextGrowth        = Limit{"size of DXIL as text, as a multiple of its size as bitcode", 1000}
 	MemberCount       = Limit{"number of buffer members in a summary", 1 << 18}
+	SummaryText       = Limit{"size in bytes of the names in a summary", 1 << 26}
 	MemberDepth       = Limit{"depth of structs in a summary", 64}
 	FindingCount      = Limit{"number of findings in one binary", 100}
 	UnrollCount       = Limit{"number of unrolled iterations", 1 << 16}

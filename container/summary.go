@@ -139,14 +139,14 @@ type Section struct {
 	Size int
 }
 
-// MemberBudget keeps a summary in proportion to its binary, where structs may share members.
-type MemberBudget struct {
-	count int
-	Err   error // a *LimitError
+// Budget keeps a summary in proportion to its binary, where structs and names may be shared.
+type Budget struct {
+	count, text int
+	Err         error // a *LimitError
 }
 
 // Spend reports whether there is room for one more member, that many structs deep.
-func (b *MemberBudget) Spend(depth int) bool {
+func (b *Budget) Spend(depth int) bool {
 	if b.count++; b.Err == nil {
 		b.Err = MemberCount.Check(b.count)
 	}
@@ -154,6 +154,17 @@ func (b *MemberBudget) Spend(depth int) bool {
 		b.Err = MemberDepth.Check(depth)
 	}
 	return b.Err == nil
+}
+
+// Name counts a name that the summary is to hold and returns it, or "" once there is no room.
+func (b *Budget) Name(name string) string {
+	if b.text += len(name); b.Err == nil {
+		b.Err = SummaryText.Check(b.text)
+	}
+	if b.Err != nil {
+		return ""
+	}
+	return name
 }
 
 // File is something that a binary holds, under the name that the binary gives it.

@@ -89,7 +89,7 @@ type checker struct {
 
 	definers     idTable[definer]
 	capabilities map[Capability]bool // declared or implied
-	extensions   []string
+	extensions   map[string]bool
 	judged       map[*Entry]bool
 
 	section                   section
@@ -105,7 +105,7 @@ type definer struct {
 
 // Check lists the faults in the module's header, ids, layout and capabilities.
 func (m *Module) Check() container.Findings {
-	k := &checker{Module: m, capabilities: map[Capability]bool{}, judged: map[*Entry]bool{}}
+	k := &checker{Module: m, capabilities: map[Capability]bool{}, extensions: map[string]bool{}, judged: map[*Entry]bool{}}
 	k.header()
 	// Once instructions are out of step, whatever else is found would only be a symptom.
 	before := len(k.Findings)
@@ -187,7 +187,7 @@ func (k *checker) declare() {
 	case k.in.Op == OpCapability:
 		k.enable(Capability(k.in.word(0)))
 	case k.in.Op == OpExtension:
-		k.extensions = append(k.extensions, String(k.in.Operands))
+		k.extensions[String(k.in.Operands)] = true
 	}
 }
 
@@ -319,7 +319,7 @@ func (k *checker) needs(what string, oneOf ...Capability) {
 // available checks that the module's version has an entry, or else one of its extensions.
 func (k *checker) available(entry *Entry) {
 	switch {
-	case entry.Since <= k.Version, slices.ContainsFunc(entry.Extensions, func(name string) bool { return slices.Contains(k.extensions, name) }):
+	case entry.Since <= k.Version, slices.ContainsFunc(entry.Extensions, func(name string) bool { return k.extensions[name] }):
 	case len(entry.Extensions) > 0:
 		k.failf("capabilities", "%s needs the extension %s, which is not declared", entry.Name, strings.Join(entry.Extensions, " or "))
 	case entry.Since != Never:
@@ -337,7 +337,7 @@ func (k *checker) width() {
 		k.needs(what, CapabilityFloat64)
 	case width == 64:
 		k.needs(what, CapabilityInt64)
-	case width == 16 && slices.ContainsFunc(k.extensions, func(name string) bool { return strings.HasPrefix(name, "SPV_AMD_gpu_shader_") }):
+	case width == 16 && (k.extensions["SPV_AMD_gpu_shader_half_float"] || k.extensions["SPV_AMD_gpu_shader_int16"]):
 	case width == 16 && float:
 		k.needs(what, append([]Capability{CapabilityFloat16, CapabilityFloat16Buffer}, storage16...)...)
 	case width == 16:

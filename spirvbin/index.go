@@ -74,8 +74,6 @@ func (x *index) definition(id uint32) Instruction {
 	return Instruction{}
 }
 
-func (x *index) name(t target) string { return String(x.names[t]) }
-
 // decoration returns the operands of a decoration, and whether the target has it.
 func (x *index) decoration(t target, d Decoration) (Instruction, bool) {
 	for _, words := range x.decorations[t] {

@@ -13,7 +13,14 @@ import (
 type summarizer struct {
 	*index
 	container.Summary
-	budget container.MemberBudget
+	budget container.Budget
+}
+
+func (s *summarizer) name(t target) string {
+	if s.budget.Err != nil {
+		return ""
+	}
+	return s.budget.Name(String(s.names[t]))
 }
 
 // Summary describes the module's interface. It passes over whatever is damaged, and fails
@@ -56,7 +63,7 @@ func (m *Module) Summary() (*container.Summary, error) {
 		return cmp.Or(cmp.Compare(uint(a.Space), uint(b.Space)), cmp.Compare(uint(a.Slot), uint(b.Slot)))
 	})
 	for _, file := range s.sources() {
-		s.Sources = append(s.Sources, file.Name)
+		s.Sources = append(s.Sources, s.budget.Name(file.Name))
 	}
 	s.Sections = m.sections(len(s.declarations))
 	return &s.Summary, s.budget.Err
@@ -240,17 +247,22 @@ func (s *summarizer) specialization(in Instruction) {
 func (m *Module) Sources() []container.File { return indexModule(m).sources() }
 
 func (x *index) sources() (files []container.File) {
-	used := map[uint32]bool{} // a string counts once, however often it is named
-	text := func(id uint32) string {
-		if used[id] {
+	texts := map[uint32]string{}
+	name := func(id uint32) string { // read once, however often it is named
+		if _, known := texts[id]; !known {
+			texts[id] = x.text(id)
+		}
+		return texts[id]
+	}
+	text := func(id uint32) string { // and as a file's content it counts only once
+		if _, used := texts[id]; used {
 			return ""
 		}
-		used[id] = true
-		return x.text(id)
+		return name(id)
 	}
-	add := func(name uint32, text string) {
+	add := func(id uint32, text string) {
 		if text != "" {
-			files = append(files, container.File{Name: x.text(name), Data: []byte(text)})
+			files = append(files, container.File{Name: name(id), Data: []byte(text)})
 		}
 	}
 	extend := func(text string) {

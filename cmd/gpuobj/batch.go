@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -177,10 +178,9 @@ func (b batch) run(out io.Writer) error {
 
 func (b batch) one(in input) (result outcome) {
 	data, err := b.read(in)
-	if err == nil || in.err != nil && !errors.Is(err, errSkipped) {
-		err = in.err
-	}
-	if err != nil {
+	if errors.Is(err, errSkipped) {
+		return outcome{err: err}
+	} else if err = cmp.Or(in.err, err); err != nil {
 		return outcome{err: err}
 	}
 	result.output, err = b.do(in, data, func(warning error) {

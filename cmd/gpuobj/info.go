@@ -1,9 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -55,11 +57,18 @@ func infoCommand() *cli.Command {
 
 // appendJSON appends a value as one line, which suits jq and line-based tools alike.
 func appendJSON[T any](out []byte, value T) ([]byte, error) {
-	buffer := bytes.NewBuffer(out)
-	encoder := json.NewEncoder(buffer)
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return buffer.Bytes(), err
+	for _, r := range line.String() {
+		if r >= 0x7F && unicode.In(r, unicode.Cc, unicode.Bidi_Control) { // JSON allows these, but a terminal acts on them
+			out = fmt.Appendf(out, `\u%04x`, r)
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return out, err
 }
 
 func checkCommand() *cli.Command {

@@ -4,7 +4,6 @@ package dxil
 // to the entries and resources from which the back end would write its parts.
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -79,6 +78,7 @@ type reading struct {
 	out       dxinfo.Program
 	flags     flags
 	validator int
+	budget    container.Budget // since metadata may be shared without end
 }
 
 // Read describes the bitcode of a DXIL module. It is a [dxinfo.Reader].
@@ -98,29 +98,22 @@ func Read(code []byte, depth dxinfo.Depth) (_ *dxinfo.Program, err error) {
 	entries := named(r.m, "dx.entryPoints")
 	r.flags = flags(entries.at(0).at(4).tag(tagFlags).int())
 	r.out.Features, r.out.Used = r.flags.features(), r.usedFeatures()
-	budget := len(code) // entries may share their signatures, which must not multiply the work
 	for n := range entries.all {
 		if n.at(0).md == nil { // the entry that stands for a whole library
 			continue
 		}
-		e, err := r.entry(n, &budget)
-		if err != nil {
-			return nil, err
-		}
-		r.out.Entries = append(r.out.Entries, e)
+		r.out.Entries = append(r.out.Entries, r.entry(n))
 	}
 	for _, name := range [...]string{"dx.source.contents", "llvm.dbg.contents"} {
 		for file := range named(r.m, name).all {
-			if budget -= len(file.at(1).text()) / 2; budget < 0 {
-				return nil, errRepeats
-			}
-			r.out.Sources = append(r.out.Sources, container.File{Name: file.at(0).text(), Data: []byte(file.at(1).text())})
+			r.out.Sources = append(r.out.Sources, container.File{Name: r.text(file.at(0)), Data: []byte(r.text(file.at(1)))})
 		}
 	}
-	return &r.out, r.resources(depth == dxinfo.Layouts)
+	r.resources(depth == dxinfo.Layouts)
+	return &r.out, r.budget.Err
 }
 
-var errRepeats = errors.New("the metadata describes far more than the module's size allows")
+func (r *reading) text(n node) string { return r.budget.Name(n.text()) }
 
 func (r *reading) header() error {
 	model, validator := named(r.m, "dx.shaderModel").at(0), named(r.m, "dx.valver").at(0)
@@ -155,16 +148,16 @@ func (r *reading) usedFeatures() dxbc.Features {
 	return used.features()
 }
 
-func (r *reading) entry(n node, budget *int) (dxinfo.Entry, error) {
+func (r *reading) entry(n node) dxinfo.Entry {
 	properties := n.at(4)
-	e := &entry{Entry: &ir.Entry{Name: n.at(1).text(), Stage: ir.Stage(r.out.Stage)}}
+	e := &entry{Entry: &ir.Entry{Name: r.text(n.at(1)), Stage: ir.Stage(r.out.Stage)}}
 	if r.out.Stage == dxbc.StageLibrary {
 		e.Stage = ir.Stage(properties.tag(tagStage).int())
 	}
 	for i, s := range [...]*signature.Signature{&e.inputs, &e.outputs, &e.third} {
 		for n := range n.at(2).at(i).all {
-			if *budget -= 1 + n.at(4).len(); *budget < 0 {
-				return dxinfo.Entry{}, errRepeats
+			if !r.budget.Spend(0) {
+				break
 			}
 			*s = append(*s, r.element(n))
 		}
@@ -175,7 +168,7 @@ func (r *reading) entry(n node, budget *int) (dxinfo.Entry, error) {
 	}
 	readProperties(&out, properties)
 	out.Signatures = e.signatureBodies(r.validator, out.State.Domain)
-	return out, nil
+	return out
 }
 
 // signatureState returns what PSV0 says of an entry point that has only a name and signatures.
@@ -199,7 +192,7 @@ func (r *reading) element(n node) *signature.Element {
 	properties := n.at(10)
 	e := &signature.Element{
 		Var:  &ir.Global{Content: r.scalar(dxbc.ElementType(n.at(2).int()))},
-		Name: n.at(1).text(), Kind: dxbc.SemanticKind(n.at(3).int()), Interpolation: dxbc.Interpolation(n.at(5).int()),
+		Name: r.text(n.at(1)), Kind: dxbc.SemanticKind(n.at(3).int()), Interpolation: dxbc.Interpolation(n.at(5).int()),
 		Cols: min(max(n.at(7).int(), 0), 4), Row: max(n.at(8).int(), signature.Unplaced), Col: n.at(9).int(),
 		Stream: properties.tag(tagStream).int(),
 		Used:   uint8(properties.tag(tagUsed).int()), Dynamic: uint8(properties.tag(tagDynamic).int()),
@@ -207,8 +200,8 @@ func (r *reading) element(n node) *signature.Element {
 	if isNormalized(dxbc.ElementType(n.at(2).int())) { // the parts have no number for such a type
 		e.Var.Content = r.m.Void
 	}
-	for index := range n.at(4).all {
-		e.Indices = append(e.Indices, index.uint32())
+	for i := 0; i < n.at(4).len() && r.budget.Spend(0); i++ {
+		e.Indices = append(e.Indices, n.at(4).at(i).uint32())
 	}
 	if e.Kind >= dxbc.SemanticInvalid {
 		e.Kind = dxbc.SemanticArbitrary
@@ -285,13 +278,13 @@ func readProperties(e *dxinfo.Entry, properties node) {
 }
 
 // resources is the reverse of resourceLists.
-func (r *reading) resources(withLayouts bool) error {
+func (r *reading) resources(withLayouts bool) {
 	lists, types := named(r.m, "dx.resources").at(0), r.newAnnotations(withLayouts)
 	for _, class := range [...]dxbc.ResourceClass{dxbc.ClassCBuffer, dxbc.ClassSampler, dxbc.ClassSRV, dxbc.ClassUAV} {
 		r.out.Resources = slices.Grow(r.out.Resources, lists.at(int(class)).len())
 		for n := range lists.at(int(class)).all {
 			own := resource{class: class, space: n.at(3).uint32(), first: n.at(4).uint32(), count: n.at(5).uint32()}
-			out := dxinfo.Resource{Name: n.at(2).text(), Count: int(own.count)}
+			out := dxinfo.Resource{Name: r.text(n.at(2)), Count: int(own.count)}
 			var properties node
 			switch own.kind = dxbc.ResourceKind(n.at(6).int()); class {
 			case dxbc.ClassCBuffer:
@@ -313,5 +306,4 @@ func (r *reading) resources(withLayouts bool) error {
 			r.out.Resources = append(r.out.Resources, out)
 		}
 	}
-	return types.budget.Err
 }

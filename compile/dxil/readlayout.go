@@ -20,7 +20,6 @@ type annotations struct {
 	of      map[*ir.Type]node
 	structs map[*ir.Type]*ir.Type
 	layouts layout.Cache
-	budget  container.MemberBudget
 }
 
 func (r *reading) newAnnotations(wanted bool) *annotations {
@@ -55,7 +54,7 @@ func (a *annotations) describe(r *dxinfo.Resource, symbol *ir.Type, texel dxbc.E
 			return
 		}
 		t, rowMajor := a.field(item, own, 0)
-		r.Element, r.Members = typeName(t, rowMajor), a.members(a.layouts.Of(layout.Packed, t, rowMajor).Item(), 1)
+		r.Element, r.Members = a.budget.Name(typeName(t, rowMajor)), a.members(a.layouts.Of(layout.Packed, t, rowMajor).Item(), 1)
 	case r.Kind <= dxbc.KindTypedBuffer && texel != dxbc.ElementInvalid:
 		scalar := a.scalar(texel)
 		if held := host.Fields[0].Scalar(); held.Bits == 64 { // it is read as two words
@@ -129,8 +128,8 @@ func (a *annotations) members(l *layout.Layout, depth int) (list []container.Mem
 	for i := 0; i < len(l.Fields) && a.budget.Spend(depth); i++ {
 		field, member := l.Fields[i], l.Type.Members[i]
 		list = append(list, container.Member{
-			Name: member.Name, Type: typeName(field.Type, member.RowMajor), Offset: field.Offset, Size: field.Size,
-			Members: a.members(field.Item(), depth+1),
+			Name: a.budget.Name(member.Name), Type: a.budget.Name(typeName(field.Type, member.RowMajor)),
+			Offset: field.Offset, Size: field.Size, Members: a.members(field.Item(), depth+1),
 		})
 	}
 	return list

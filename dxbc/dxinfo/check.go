@@ -68,7 +68,7 @@ func (k *checker) structure() {
 	}
 	data, mismatches, err := k.c.Encode()
 	k.Damage("Header", 0, err)
-	for _, m := range mismatches {
+	for _, m := range mismatches[:min(len(mismatches), container.FindingCount.Max)] {
 		rule, name, basis := "structure", strings.TrimPrefix(m.Field, "the "), "it computes to"
 		switch holder := k.partAt(m.At); {
 		case holder != nil && holder.Nested() != nil, m.At == k.c.Checksum.At && isBypass(k.c.Checksum.Value):
@@ -108,7 +108,7 @@ func (k *checker) unsigned() {
 func (k *checker) rootSignatures(p *Program) {
 	valid := func(r *dxbc.RootSignature, part, path string) bool {
 		err := rootsig.Validate(r)
-		if err != nil {
+		if err != nil && !k.Full() {
 			k.Addf("root-signature", field(part, path), contentAt(k.c.Part(part)), "%v", err)
 		}
 		return err == nil
@@ -124,8 +124,9 @@ func (k *checker) rootSignatures(p *Program) {
 	if root == nil || !valid(root, "RTS0", ".RootSignature") || len(p.Entries) == 0 || p.Stage == dxbc.StageLibrary {
 		return
 	}
+	at := contentAt(k.c.Part("RTS0"))
 	for _, fault := range rootsig.CheckBindings(root, p.Entries[0].State.Stage, bindingsOf(p)) {
-		k.Addf("root-signature", field("RTS0", ".RootSignature"), contentAt(k.c.Part("RTS0")), "the shader uses %s", fault.Msg)
+		k.Addf("root-signature", field("RTS0", ".RootSignature"), at, "the shader uses %s", fault.Msg)
 	}
 }
 
@@ -204,10 +205,11 @@ func (k *checker) declaredVaryings(d *sm4.Declared) {
 			}
 		}
 	}
+	inputs, outputs := k.c.Part(signatureParts[0]...), k.c.Part(signatureParts[1]...)
 	for _, v := range d.Varyings {
-		part, letter := k.c.Part(signatureParts[0]...), "v"
+		part, letter := inputs, "v"
 		if v.Output {
-			part, letter = k.c.Part(signatureParts[1]...), "o"
+			part, letter = outputs, "o"
 		} else {
 			v.Stream = 0
 		}
@@ -249,10 +251,10 @@ func (k *checker) features(want, known dxbc.Features) {
 }
 
 // unreadable records an error of a Reader.
-func (k *checker) unreadable(part *dxbc.Part, module *dxbc.Program, err error) {
+func (k *checker) unreadable(part *dxbc.Part, err error) {
 	const programHeader = 24
 	name, at := field(part.Name, ".Program.Code"), contentAt(part)+programHeader
-	if _, placed := errors.AsType[*container.Error](err); placed || len(module.Bitcode) == 0 {
+	if _, placed := errors.AsType[*container.Error](err); placed {
 		k.Damage(name, at, err)
 	} else {
 		k.Addf("program", name, at, "%v", err)

@@ -21,7 +21,7 @@ func (k *checker) module(part *dxbc.Part, read Reader) *Program {
 	}
 	p, err := read(module.Bitcode, Code)
 	if err != nil {
-		k.unreadable(part, module, err)
+		k.unreadable(part, err)
 		return nil
 	}
 	header := record{k, part, "program", ".Program."}
@@ -165,24 +165,30 @@ func (k *checker) pipelineState(p *Program) {
 	}
 	agree(r, "EntryName", &stated.EntryName, want.EntryName)
 	for i, key := range [...]string{"SigInputElements", "SigOutputElements", "SigPatchOrPrimElements"} {
-		stated, want := *elementsOf(stated)[i], *elementsOf(want)[i]
-		if r.part.Body.(*dxbc.PSV).Version > 0 && r.sameLength(key, len(stated), len(want)) {
-			for j := range stated {
-				r.within(item(key, j)).element(&stated[j], &want[j])
+		listed, wanted := *elementsOf(stated)[i], *elementsOf(want)[i]
+		if stated.Version > 0 && r.sameLength(key, len(listed), len(wanted)) {
+			for j := range listed {
+				r.within(item(key, j)).element(&listed[j], &wanted[j])
 			}
 		}
 	}
-	if r.rule = "bindings"; !r.sameLength("Resources", len(stated.Resources), len(p.Resources)) {
+	r.bindings(stated, p.Resources)
+}
+
+func (r record) bindings(psv *dxbc.PSV, resources []Resource) {
+	if r.rule = "bindings"; !r.sameLength("Resources", len(psv.Resources), len(resources)) {
 		return
 	}
-	for i := range stated.Resources {
-		r, stated, want := r.within(item("Resources", i)), &stated.Resources[i], p.Resources[i].Binding
+	for i := range psv.Resources {
+		r, stated, want := r.within(item("Resources", i)), &psv.Resources[i], resources[i].Binding
 		agree(r, "Type", &stated.Type, want.Type)
 		agree(r, "Space", &stated.Space, want.Space)
 		agree(r, "LowerBound", &stated.LowerBound, want.LowerBound)
 		agree(r, "UpperBound", &stated.UpperBound, want.UpperBound)
-		agree(r, "Kind", &stated.Kind, want.Kind)
-		agree(r, "Flags", &stated.Flags, want.Flags)
+		if psv.Version >= 2 && !psv.ResourceStride.Stated {
+			agree(r, "Kind", &stated.Kind, want.Kind)
+			agree(r, "Flags", &stated.Flags, want.Flags)
+		}
 	}
 }
 

@@ -82,7 +82,7 @@ func texelType(t dxbc.ReturnType, components int) string {
 }
 
 // definedResources returns the resources that an RDEF part names.
-func definedResources(d *dxbc.Definitions, budget *container.MemberBudget) []Resource {
+func definedResources(d *dxbc.Definitions, budget *container.Budget) []Resource {
 	buffers := map[string]*dxbc.Buffer{}
 	for i := range slices.Backward(d.Buffers) {
 		buffers[d.Buffers[i].Name] = &d.Buffers[i]
@@ -145,7 +145,7 @@ func definedResource(b dxbc.NamedBinding) Resource {
 
 // definedMember describes a variable or a field. The part has no sizes for fields, so
 // they follow from the rules of constant buffers, or of packed ones.
-func definedMember(name string, offset uint32, t *dxbc.Type, packed bool, budget *container.MemberBudget, depth int) container.Member {
+func definedMember(name string, offset uint32, t *dxbc.Type, packed bool, budget *container.Budget, depth int) container.Member {
 	m := container.Member{Name: name, Offset: int(offset)}
 	if !budget.Spend(depth) {
 		return m

@@ -17,7 +17,7 @@ import (
 // Summarize describes a container, apart from those inside it. Where it also returns an
 // error, the summary is of the parts that could be read.
 func Summarize(c *dxbc.Container, read Reader) (*container.Summary, error) {
-	var budget container.MemberBudget
+	var budget container.Budget
 	p, err := programOf(c, read)
 	if p == nil {
 		p = fromParts(c)
@@ -180,15 +180,17 @@ func entries(c *dxbc.Container, p *Program) (list []container.Entry) {
 	for i := range functions {
 		unmangled[functions[i].Name] = functions[i].UnmangledName
 	}
-	for _, e := range p.Entries {
-		if e.Name = cmp.Or(unmangled[e.Name], e.Name); p.Stage != dxbc.StageLibrary || p.Major < 6 { // the parts are what the runtime reads
-			for i, names := range signatureParts {
-				e.Signatures[i] = cmp.Or(dxbc.Find[*dxbc.Signature](c, names...), e.Signatures[i])
-			}
+	if len(p.Entries) == 1 { // the parts are what the runtime reads
+		e := &p.Entries[0]
+		for i, names := range signatureParts {
+			e.Signatures[i] = cmp.Or(dxbc.Find[*dxbc.Signature](c, names...), e.Signatures[i])
 		}
 		if f := dxbc.Find[*dxbc.FunctionSignature](c, "LFS0"); f != nil && len(f.Parameters) > 0 {
 			e.Name = f.Parameters[0].Name
 		}
+	}
+	for _, e := range p.Entries {
+		e.Name = cmp.Or(unmangled[e.Name], e.Name)
 		list = append(list, e.summary())
 	}
 	for i := range functions {
@@ -280,7 +282,8 @@ func varying(row dxbc.Parameter) container.Varying {
 }
 
 func interpolation(v container.Varying, elements []dxbc.Element) string {
-	for _, e := range elements {
+	const most = 32 * 4 // a component each
+	for _, e := range elements[:min(len(elements), most)] {
 		row, column := v.Register-int(e.StartRow), int(e.StartCol)
 		if e.Allocated && row >= 0 && row < len(e.Indices) && column < v.Column+v.Columns && v.Column < column+int(e.Cols) &&
 			e.Interpolation != dxbc.InterpolateUndefined {
