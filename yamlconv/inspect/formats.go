@@ -17,25 +17,23 @@ import (
 
 // open parses a file. The result has a format whenever the magic number is known.
 func open(data []byte) (b binary, err error) {
-	switch container.Detect(data) {
-	case container.DXContainer:
-		b, err = openContainer(data)
-		b.format = "dxcontainer"
-	case container.PDB:
-		b, err = openDatabase(data)
-		b.format = "pdb"
-	case container.SPIRV:
-		b, err = openModule(data)
-		b.format = "spirv"
-	case container.AMDGPU:
-		b, err = openCodeObject(data)
-		b.format = "hsaco"
-	case container.Bundle:
-		b, err = openBundle(data)
-		b.format = "offload-bundle"
-	case container.HostELF:
-		b, err = openHost(data)
-		b.format = "ELF"
+	formats := [...]struct {
+		kind container.Format
+		tag  string
+		open func([]byte) (binary, error)
+	}{
+		{container.DXContainer, "dxcontainer", openContainer},
+		{container.PDB, "pdb", openDatabase},
+		{container.SPIRV, "spirv", openModule},
+		{container.AMDGPU, "hsaco", openCodeObject},
+		{container.Bundle, "offload-bundle", openBundle},
+		{container.HostELF, "ELF", openHost},
+	}
+	for _, format := range &formats {
+		if format.kind == container.Detect(data) {
+			b, err = format.open(data)
+			b.format = format.tag
+		}
 	}
 	return b, err
 }
@@ -65,7 +63,6 @@ func openContainer(data []byte) (binary, error) {
 	}, nil
 }
 
-// openDatabase gives a database the answers of the container in it, whose offsets the findings have.
 func openDatabase(data []byte) (binary, error) {
 	f, err := pdb.Parse(data)
 	if err != nil {
