@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,8 @@ func TestRandomPrograms(t *testing.T) {
 	}
 }
 
-// comparePrograms takes what llc's code computes on one processor as the truth for all.
+// comparePrograms takes what llc's code computes on one processor as the truth for all. Every other
+// target gets IR that clang has not optimized, with its allocas and its branches as written.
 func comparePrograms(t *testing.T, path string) {
 	const reference = "gfx900"
 	truth := load(t, llc, reference, clang(t, reference, path, "-fwrapv"))
@@ -45,7 +47,11 @@ func comparePrograms(t *testing.T, path string) {
 		cases = append(cases, c)
 	}
 	forTargets(t, func(t *testing.T, tg target) {
-		object := load(t, ours, tg, clang(t, tg, path, "-fwrapv"))
+		flags := []string{"-fwrapv"}
+		if slices.Index(targets(), tg)%2 == 1 {
+			flags = append(flags, "-Xclang", "-disable-llvm-passes")
+		}
+		object := load(t, ours, tg, clang(t, tg, path, flags...))
 		for _, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
 				c.verify(t, object)
