@@ -17,7 +17,7 @@ var kernelCases = sync.OnceValue(func() []kernelCase {
 	r := rand.New(rand.NewPCG(1, 1))
 	return slices.Concat(hashCases(r), divisionCases(r), bitCases(r), narrowCases(r), floatCases(r), simulationCases(r),
 		loopCases(r), branchCases(r), reductionCases(r), tileCases(r), laneCases(r), privateCases(r), atomicCases(r),
-		spillCases(r))
+		spillCases(r), unusualCases(r))
 })
 
 func TestKernels(t *testing.T) {

@@ -18,3 +18,4 @@
 #include "control.cl"
 #include "group.cl"
 #include "memory.cl"
+#include "unusual.cl"
