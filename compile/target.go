@@ -42,7 +42,7 @@ func targetOf(m *ir.Module, asked string) (string, error) {
 	case strings.HasPrefix(arch, DXIL) && !isAMD(asked):
 		return DXIL, nil
 	case arch == "amdgcn" && asked != DXIL:
-		if asked = cmp.Or(asked, processorOf(m)); !isAMD(asked) {
+		if asked = cmp.Or(asked, ProcessorOf(m)); !isAMD(asked) {
 			return "", errors.New("the module names no known processor; give a target such as gfx1100")
 		}
 		return asked, nil
@@ -54,8 +54,8 @@ func targetOf(m *ir.Module, asked string) (string, error) {
 	return "", fmt.Errorf("LLVM IR for %q cannot be compiled to %s", m.Triple, cmp.Or(asked, "a GPU"))
 }
 
-// processorOf returns the processor that a module's functions ask for, or "".
-func processorOf(m *ir.Module) string {
+// ProcessorOf returns the processor that a module's functions ask for, or "".
+func ProcessorOf(m *ir.Module) string {
 	for _, f := range m.Funcs {
 		if name, ok := f.Attrs.Func.Get("target-cpu"); ok {
 			return name

@@ -321,7 +321,8 @@ type KernelFacts struct {
 	Kernel   *Kernel
 	Metadata Value
 	// Descriptor has every field. It is nil for a PAL or Mesa shader, which has none.
-	Descriptor Descriptor
+	Descriptor        Descriptor
+	EncodedDescriptor []byte
 	// Usage covers the kernel and the functions that it names.
 	Usage Usage
 	// Registers are what PAL or Mesa sets for a kernel that has a Stage.
@@ -343,7 +344,7 @@ func (o *Object) Facts() ([]KernelFacts, error) {
 			facts[i].Registers = k.programRegisters()
 		}
 		if o.ABI == HSA || o.inline(k.Kernel) {
-			facts[i].Descriptor = k.form.decode(k.descriptor)
+			facts[i].Descriptor, facts[i].EncodedDescriptor = k.form.decode(k.descriptor), k.descriptor
 		}
 	}
 	return facts, nil

@@ -54,8 +54,8 @@ func (f *amdgpuFlags) apply(m *ir.Module, opts *compile.Options) bool {
 	if arch = cmp.Or(f.arch, arch); f.arch != "" {
 		m.Triple = strings.TrimSuffix(arch+"-"+rest, "-")
 	}
-	if f.processor != "" {
-		opts.Target = f.processor + f.settings
+	if processor := cmp.Or(f.processor, compile.ProcessorOf(m)); processor != "" {
+		opts.Target = processor + f.settings
 	}
 	opts.AMDGPU.Relocatable, opts.AMDGPU.WaveSize, opts.AMDGPU.Version = true, f.waveSize, f.version
 	return arch == "amdgcn" || arch == "" && f.processor != ""

@@ -90,11 +90,11 @@ func (w *listing) function(f *function, b *hsaco.Block, k *hsaco.KernelFacts) {
 		w.line(".amdgpu_hsa_kernel %s", name)
 	}
 	if w.text = append(append(w.text, name...), ":\n"...); inline {
-		w.inlineDescriptor(k)
+		w.bytes(k.EncodedDescriptor) // llvm-mc's .amd_kernel_code_t sets stray bits in RSRC2
 	}
 	w.text = f.code.AppendText(w.text)
 	if w.line(".size %s, .-%[1]s", name); k != nil && w.Object.ABI == hsaco.HSA {
-		w.descriptor(name, k)
+		w.descriptor(name, k, f.start.SGPRs)
 	}
 }
 
@@ -111,7 +111,7 @@ func (w *listing) endOfCode() {
 	}
 }
 
-func (w *listing) descriptor(name string, k *hsaco.KernelFacts) {
+func (w *listing) descriptor(name string, k *hsaco.KernelFacts, filledSGPRs int) {
 	t := w.target
 	field := func(name string, n uint64) { w.line("\t.amdhsa_%s %d", name, n) }
 	flag := func(name string, on bool) {
@@ -135,7 +135,7 @@ func (w *listing) descriptor(name string, k *hsaco.KernelFacts) {
 	}
 	vgprs := k.Metadata.Get(".vgpr_count").Uint()
 	field("next_free_vgpr", vgprs)
-	field("next_free_sgpr", max(k.Usage.SGPRs, k.Descriptor["user_sgpr_count"]+4))
+	field("next_free_sgpr", max(k.Usage.SGPRs, uint64(filledSGPRs)))
 	if t.Has(isa.UnifiedVGPRs) {
 		field("accum_offset", container.AlignUp(vgprs, 4))
 	}
@@ -146,30 +146,14 @@ func (w *listing) descriptor(name string, k *hsaco.KernelFacts) {
 	w.line(".end_amdhsa_kernel")
 }
 
-// inlineFields pairs the fields of a descriptor with their names in an amd_kernel_code_t.
-var inlineFields = [...][2]string{
-	{"granulated_workitem_vgpr_count"}, {"granulated_wavefront_sgpr_count"}, {"user_sgpr_count"},
-	{"workitem_vgpr_count"}, {"wavefront_sgpr_count"}, {"is_ptr64"}, {"private_element_size"},
-	{"dx10_clamp", "enable_dx10_clamp"}, {"ieee_mode", "enable_ieee_mode"},
-	{"enable_private_segment", "enable_sgpr_private_segment_wave_byte_offset"},
-	{"system_sgpr_workgroup_id_x", "enable_sgpr_workgroup_id_x"}, {"system_sgpr_workgroup_id_y", "enable_sgpr_workgroup_id_y"},
-	{"system_sgpr_workgroup_id_z", "enable_sgpr_workgroup_id_z"}, {"system_vgpr_workitem_id", "enable_vgpr_workitem_id"},
-	{"user_sgpr_private_segment_buffer", "enable_sgpr_private_segment_buffer"}, {"user_sgpr_dispatch_ptr", "enable_sgpr_dispatch_ptr"},
-	{"user_sgpr_queue_ptr", "enable_sgpr_queue_ptr"}, {"user_sgpr_kernarg_segment_ptr", "enable_sgpr_kernarg_segment_ptr"},
-	{"user_sgpr_dispatch_id", "enable_sgpr_dispatch_id"}, {"user_sgpr_flat_scratch_init", "enable_sgpr_flat_scratch_init"},
-	{"private_segment_fixed_size", "workitem_private_segment_byte_size"}, {"group_segment_fixed_size", "workgroup_group_segment_byte_size"},
-	{"kernarg_size", "kernarg_segment_byte_size"},
-}
-
-func (w *listing) inlineDescriptor(k *hsaco.KernelFacts) {
-	w.line(".amd_kernel_code_t")
-	for _, names := range &inlineFields {
-		if n := k.Descriptor[names[0]]; n != 0 {
-			w.line("\t%s = %d", cmp.Or(names[1], names[0]), n)
+func (w *listing) bytes(data []byte) {
+	for row := range slices.Chunk(data, 16) {
+		w.text = append(w.text, "\t.byte "...)
+		for _, b := range row {
+			w.text = append(strconv.AppendUint(w.text, uint64(b), 10), ',')
 		}
+		w.text[len(w.text)-1] = '\n'
 	}
-	w.line("\tfloat_mode = %d", k.Descriptor["float_denorm_mode_32"]<<4|k.Descriptor["float_denorm_mode_16_64"]<<6)
-	w.line(".end_amd_kernel_code_t")
 }
 
 func (w *listing) variable(v *hsaco.Variable) {
@@ -177,21 +161,12 @@ func (w *listing) variable(v *hsaco.Variable) {
 	name := w.define(&v.Block, "object", v.Align)
 	w.text = append(append(w.text, name...), ":\n"...)
 	at := 0
-	bytesUpTo := func(end int) {
-		for row := range slices.Chunk(v.Content[at:end], 16) {
-			w.text = append(w.text, "\t.byte "...)
-			for _, b := range row {
-				w.text = append(strconv.AppendUint(w.text, uint64(b), 10), ',')
-			}
-			w.text[len(w.text)-1] = '\n'
-		}
-	}
 	for _, ref := range v.Refs {
-		bytesUpTo(int(ref.Offset))
+		w.bytes(v.Content[at:ref.Offset])
 		w.line(".quad %s%+d", symbol(ref.Symbol), ref.Addend)
 		at = int(ref.Offset) + 8
 	}
-	if bytesUpTo(len(v.Content)); v.Content == nil {
+	if w.bytes(v.Content[at:]); v.Content == nil {
 		w.line(".zero %d", v.Size)
 	}
 	w.line(".size %s, %d", name, v.Size)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"debug/elf"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +32,9 @@ func (p *Program) makeObject(m *ir.Module) error {
 		}
 		if o.ABI != hsaco.HSA {
 			k.Stage, k.Registers = f.Interface.Stage, f.registers(p.target)
-			k.InlineDescriptor = o.ABI == hsaco.Mesa && f.Interface.Kind == abi.Kernel
+			if k.InlineDescriptor = o.ABI == hsaco.Mesa && f.Interface.Kind == abi.Kernel; k.InlineDescriptor {
+				k.Descriptor["call_convention"] = math.MaxUint32 // none
+			}
 		}
 		o.Kernels = append(o.Kernels, k)
 		for _, name := range mir.ScratchSymbols {
@@ -45,7 +48,28 @@ func (p *Program) makeObject(m *ir.Module) error {
 			variables = append(variables, g)
 		}
 	}
-	return p.addVariables(variables)
+	err := p.addVariables(variables)
+	p.addSections()
+	return err
+}
+
+// addSections asks for what LLVM writes outside HSA, since the drivers read nothing else:
+// relocations whose addend is in place, and without an ABI, Mesa's list of registers.
+func (p *Program) addSections() {
+	o := p.Object
+	if o.ABI == hsaco.NoABI && len(o.Kernels) > 0 {
+		o.Sections = append(o.Sections, hsaco.Section{Name: ".AMDGPU.config"})
+	}
+	if o.ABI == hsaco.HSA || !o.Relocatable {
+		return
+	}
+	isRelocation := func(r hsaco.Ref) bool { return r.Type != hsaco.Branch }
+	if slices.ContainsFunc(p.functions, func(f *function) bool { return slices.ContainsFunc(f.bytes.Refs, isRelocation) }) {
+		o.Sections = append(o.Sections, hsaco.Section{Name: ".rel.text"})
+	}
+	if slices.ContainsFunc(o.Variables, func(v hsaco.Variable) bool { return v.Refs != nil }) {
+		o.Sections = append(o.Sections, hsaco.Section{Name: ".rel.data"})
+	}
 }
 
 // declare adds an undefined symbol.

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -10,24 +11,30 @@ import (
 // NumberValues replaces each instruction with an equal one that dominates it, and
 // reports whether it found any. Reads of memory and convergent operations are shared
 // only within a block, between two writes. f must be pruned.
-func NumberValues(f *ir.Function) bool {
-	n := numberer{dom: f.Dominators(), seen: make([]numbered, 1<<bits.Len(uint(f.NumValues()*5/4)))}
+func NumberValues(f *ir.Function) bool { return NumberNearbyValues(f, math.MaxInt) }
+
+// NumberNearbyValues is NumberValues for a back end that allocates registers. It computes a
+// value again rather than hold it for more than reach instructions since it was last met.
+func NumberNearbyValues(f *ir.Function, reach int) bool {
+	n := numberer{reach: reach, dom: f.Dominators(), seen: make([]numbered, 1<<bits.Len(uint(f.NumValues()*5/4)))}
 	n.walk(f.Blocks[0])
 	f.Sweep()
 	return n.changed
 }
 
 type numberer struct {
-	dom     *ir.Dominators
-	seen    []numbered // an open hash table, with a slot to spare for every instruction
-	epoch   uint64
-	changed bool
+	dom          *ir.Dominators
+	seen         []numbered // an open hash table, with a slot to spare for every instruction
+	epoch        uint64
+	clock, reach int
+	changed      bool
 }
 
 // numbered is the latest instruction with a hash.
 type numbered struct {
 	hash  uint64
 	value *ir.Value
+	met   int // by the clock
 }
 
 const prime = 0x9e3779b97f4a7c15
@@ -82,13 +89,14 @@ func (n *numberer) share(v *ir.Value, epoch uint64) {
 	}
 	hash += epoch * prime
 	slot := n.slot(hash)
-	if old := slot.value; old != nil && equal(old, v) && n.dom.Dominates(old.Block, v.Block) {
+	n.clock++
+	if old := slot.value; old != nil && n.clock-slot.met <= n.reach && equal(old, v) && n.dom.Dominates(old.Block, v.Block) {
 		old.Flags = old.Flags&v.Flags | (old.Flags|v.Flags)&ir.Precise
 		v.Replace(old)
-		n.changed = true
+		n.changed, slot.met = true, n.clock
 		return
 	}
-	*slot = numbered{hash, v}
+	*slot = numbered{hash, v, n.clock}
 }
 
 // rank orders values, with constants last.

@@ -3,7 +3,12 @@
 // control flow structured.
 package opt
 
-import "github.com/gpuobj/gpuobj/compile/ir"
+import (
+	"cmp"
+	"math"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
 
 // Options describe the form that a back end wants.
 type Options struct {
@@ -16,6 +21,9 @@ type Options struct {
 
 	// Scalar splits vector arithmetic, and loads and stores of aggregates.
 	Scalar bool
+
+	// Reach, unless it is zero, is that of NumberNearbyValues.
+	Reach int
 }
 
 // Optimize inlines every call and leaves the exported functions and entry points in
@@ -60,7 +68,7 @@ func optimize(f *ir.Function, o Options) error {
 		Scalarize(f)
 		Simplify(f)
 	}
-	if NumberValues(f) {
+	if NumberNearbyValues(f, cmp.Or(o.Reach, math.MaxInt)) {
 		Simplify(f)
 	}
 	return nil

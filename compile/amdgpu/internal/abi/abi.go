@@ -215,7 +215,7 @@ func (f *Interface) IsMerged(t *mir.Target) bool {
 
 // FirstSGPR returns where scalar parameters start. What leads to private memory may come before them.
 func (f *Interface) FirstSGPR(t *mir.Target) int {
-	if f.Kind == Shader && t.ABI == hsaco.Mesa && !t.Has(isa.ArchitectedFlatScratch) {
+	if f.Kind == Shader && t.ABI == hsaco.Mesa {
 		return 2
 	}
 	if f.Kind == Callable && !t.Has(isa.ArchitectedFlatScratch) {

@@ -12,6 +12,9 @@ import (
 	"github.com/gpuobj/gpuobj/compile/opt"
 )
 
+// sharingReach is how many instructions apart two equal values may be and still share a register.
+const sharingReach = 512
+
 // Module optimises m and returns the functions to compile: its entry points and, if
 // callables is set, the exported functions that it does not call itself.
 func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
@@ -44,7 +47,7 @@ func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
 			f.Linkage = ir.Internal
 		}
 	}
-	err := opt.Optimize(m, opt.Options{Scalar: true, Native: func(v *ir.Value) bool { return isNative(m, v) }})
+	err := opt.Optimize(m, opt.Options{Scalar: true, Reach: sharingReach, Native: func(v *ir.Value) bool { return isNative(m, v) }})
 	return slices.DeleteFunc(funcs, func(f *ir.Function) bool { return !f.Exported() && shaderEntry(f) == nil }), err
 }
 
@@ -119,11 +122,11 @@ func (l *lowerer) tidy() {
 	f := l.Func
 	opt.Simplify(f)
 	opt.HoistInvariants(f, isSpeculatable)
-	if opt.NumberValues(f) {
+	if opt.NumberNearbyValues(f, sharingReach) {
 		opt.Simplify(f)
 	}
 	if l.combineAccesses() {
-		opt.NumberValues(f)
+		opt.NumberNearbyValues(f, sharingReach)
 		opt.Simplify(f)
 	}
 }
