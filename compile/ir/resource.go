@@ -75,6 +75,7 @@ type Binding struct {
 	Class    byte // the register's letter: 'b', 't', 'u' or 's'
 	Block    bool // a cbuffer or tbuffer block, or $Globals, and not a ConstantBuffer<T>
 	Coherent bool // globallycoherent
+	InStruct bool // a member of a global struct
 
 	VkBinding, VkSet, VkCounter, VkAttachment Optional
 	VkFormat                                  string // [[vk::image_format]]

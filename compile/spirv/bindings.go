@@ -184,9 +184,10 @@ func (b *binder) autoShift(r *resource) uint32 {
 	return b.shift(class, r.slot.Set)
 }
 
-// width returns how many bindings r takes.
+// width returns how many bindings r takes. An array in a struct uses one, but keeps one
+// free for each element.
 func (b *binder) width(r *resource) uint32 {
-	if !b.flattens(r) {
+	if !b.flattens(r) && !r.binding.InStruct {
 		return 1
 	}
 	if err := container.UnrollCount.Check(descriptors(r.content)); err != nil {

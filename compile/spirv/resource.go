@@ -38,7 +38,7 @@ func (r *resource) addCounter() *resource {
 
 // flattens reports whether each element of r has a variable and a binding of its own.
 func (c *compiler) flattens(r *resource) bool {
-	return c.FlattenArrays && r.content.Kind == ir.Array && descriptors(r.content) > 0
+	return c.FlattenArrays && !r.binding.InStruct && r.content.Kind == ir.Array && descriptors(r.content) > 0
 }
 
 // at returns an element of a flattened array.

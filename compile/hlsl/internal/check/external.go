@@ -140,6 +140,7 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 	if c.Vulkan && len(registers) > 0 { // there, one register counts up over resources of every class
 		registers, registers[0].stray = registers[:1], true
 	}
+	binding.InStruct = true
 	var data tree.Expr
 	if rest := c.withoutObjects(v.Type); rest.NumLeaves() > 0 {
 		data = c.fieldValue(d.At, c.uniform(&tree.Var{Decor: v.Decor, Type: rest}, d))
@@ -151,7 +152,7 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 		case t.NumLeaves() == 0:
 		case !t.HoldsObject():
 			parts = append(parts, data)
-		case t.Kind == types.KindObject || t.Innermost().Kind == types.KindObject && !c.Vulkan:
+		case t.Innermost().Kind == types.KindObject:
 			resource := &tree.Var{Type: t, Const: true}
 			resource.Name, resource.Pos = name, d.At
 			c.bind(resource, binding, registers)
