@@ -9,7 +9,7 @@ import (
 // Every job has to keep working, as a process and through the API. Nothing is timed.
 func TestJobsRun(t *testing.T) {
 	b := bench{gpuobj: filepath.Join(t.TempDir(), "gpuobj.exe")}
-	if output, err := exec.Command("go", "build", "-pgo=off", "-o", b.gpuobj, "../gpuobj").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", b.gpuobj, "../gpuobj").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	s := b.sample(t.TempDir(), 2)

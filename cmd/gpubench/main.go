@@ -138,7 +138,7 @@ func (b *bench) table(heading string, row func(job) ([]string, error)) (failures
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 func ratio(a, b time.Duration) string     { return fmt.Sprintf("%.1fx", float64(a)/float64(b)) }
 
-// profile gives every job the same share of a profile, which guides the Go compiler.
+// profile gives every job the same share of a CPU profile.
 func (b *bench) profile(path string, samples ...sample) error {
 	var calls []func() error
 	for _, s := range samples {

@@ -183,6 +183,9 @@ func (b batch) one(in input) (result outcome) {
 	} else if err = cmp.Or(in.err, err); err != nil {
 		return outcome{err: err}
 	}
+	if len(data) >= largeBinary {
+		heap.ExpectWork()
+	}
 	result.output, err = b.do(in, data, func(warning error) {
 		result.warnings = append(result.warnings, inFile(in.path, warning))
 	})

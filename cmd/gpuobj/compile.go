@@ -71,7 +71,7 @@ func runCompile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	heap.ExpectCompilation(len(data))
+	expectCompilation(data, opts)
 	out, report, err := compileTo(form, displayName(path), data, opts)
 	if len(report.Warnings) > 0 {
 		warn(report.Warnings)
@@ -83,6 +83,14 @@ func runCompile(c *cli.Context) error {
 		return writeBinary(c.String("output"), out)
 	}
 	return writeOutput(c.String("output"), out)
+}
+
+// expectCompilation readies the heap, except for a shader that is too small to gain from it.
+// One that needs include directories is seldom small.
+func expectCompilation(source []byte, opts compile.Options) {
+	if len(source) >= 12<<10 || len(opts.HLSL.IncludeDirs) > 0 {
+		heap.ExpectCompilation(len(source))
+	}
 }
 
 func compileTo(form, name string, data []byte, opts compile.Options) ([]byte, hlsl.Report, error) {

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -78,7 +77,7 @@ func dxc(args []string) error {
 	} else if err := job.settleVulkan(); err != nil {
 		return err
 	}
-	heap.ExpectCompilation(len(data))
+	expectCompilation(data, job.Options)
 	result, err := compile.Compile(displayName(path), data, job.Options)
 	if err := job.finish(path, result.Report, err); err != nil {
 		return err

@@ -51,8 +51,9 @@ func readInput(path string) ([]byte, error) {
 	return readAll(path, file)
 }
 
-// largeInput is the size from which a job allocates enough for heap.ExpectWork to pay.
-const largeInput = 24 << 10
+// The sizes from which a job allocates enough for heap.ExpectWork to pay: for any
+// input, and for a binary whose code is taken apart.
+const largeInput, largeBinary = 400 << 10, 48 << 10
 
 func readAll(path string, file *os.File) ([]byte, error) {
 	size := 0

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 )
 
 // commands lists gpuobj's own commands.
@@ -54,7 +56,10 @@ var dropIns = []dropIn{
 // program is the name that messages start with.
 var program = "gpuobj"
 
-func main() { os.Exit(exitCode(run(os.Args))) }
+func main() {
+	heap.Start()
+	os.Exit(exitCode(run(os.Args)))
+}
 
 func run(args []string) error {
 	linkName := strings.TrimSuffix(filepath.Base(args[0]), ".exe")

@@ -6,10 +6,11 @@
 package heap
 
 import (
-	"os"
 	"runtime"
 	"runtime/debug"
 	"sync"
+
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/hugepage"
 )
 
 const (
@@ -29,12 +30,20 @@ var (
 	resetGC runtime.Cleanup
 )
 
+// Start suits a small job. What package hugepage skips counts towards the first
+// collection, which therefore has to come later than usual.
+func Start() {
+	if !hugepage.Unwanted() {
+		debug.SetGCPercent(250)
+	}
+}
+
 // ExpectWork maps room for a job in advance, in huge pages where the system has them,
 // and puts off the first collection until that is used. It takes about 0.2 ms, which
-// a job wins back once it allocates a megabyte. Call it before starting goroutines.
+// a job wins back once it allocates a few megabytes. Call it before starting goroutines.
 func ExpectWork() {
 	once.Do(func() {
-		if userDecides() {
+		if hugepage.Unwanted() {
 			return
 		}
 		collectAt(ballastSize+room, 25)
@@ -43,14 +52,14 @@ func ExpectWork() {
 		for i := range ballast {
 			ballast[i] = make([]byte, (i+1)*step+1)
 		}
-		adviseHugePages(ballast[steps-1], room+step)
+		hugepage.Advise(ballast[steps-1], room+step)
 	})
 }
 
 // ExpectCompilation is ExpectWork for a compiler, which keeps most of what it
 // allocates: a few hundred bytes for each byte of source.
 func ExpectCompilation(sourceSize int) {
-	if ExpectWork(); userDecides() {
+	if ExpectWork(); hugepage.Unwanted() {
 		return
 	}
 	spare := 256 * min(sourceSize, maxSpare/256)
@@ -59,10 +68,8 @@ func ExpectCompilation(sourceSize int) {
 		return
 	}
 	collectAt(ballastSize+spare+room, 300)
-	adviseHugePages(make([]byte, spare), room+step) // the first collection frees it for use
+	hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
 }
-
-func userDecides() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
 // collectAt has the first collection come at a size of the heap, and GOGC be percent after it.
 func collectAt(size, percent int) {
