@@ -3,6 +3,7 @@
 package finish
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -116,8 +117,8 @@ func operand(o mir.Operand) isa.Operand {
 
 func (c *Code) label(b *mir.Block) string { return c.prefix + strconv.Itoa(b.Index) }
 
-// translate fills in an instruction of package isa. since is the size of the code after the last s_getpc_b64.
-func (c *Code) translate(to *isa.Inst, in *mir.Inst, since int) {
+// translate fills in an instruction of package isa.
+func (c *Code) translate(to *isa.Inst, in *mir.Inst) {
 	*to = in.Form.New()
 	for _, packed := range in.Mods {
 		mod, value := mir.SplitMod(packed)
@@ -140,7 +141,7 @@ func (c *Code) translate(to *isa.Inst, in *mir.Inst, since int) {
 	case in.Symbol != nil: // quoted, or it might read as a register
 		to.Expr = strconv.Quote(in.Symbol.Name) + [...]string{"@abs32@lo", "@rel32@lo+", "@rel32@hi+"}[in.Symbol.Part]
 		if in.Symbol.Part != mir.Absolute {
-			to.Expr += strconv.Itoa(since + 4)
+			to.Expr += strconv.Itoa(in.Symbol.Addend)
 		}
 	case len(in.Args) > slots && in.Form.Has(isa.DMask):
 		vaddr := in.Form.Slot("vaddr")
@@ -151,65 +152,61 @@ func (c *Code) translate(to *isa.Inst, in *mir.Inst, since int) {
 	}
 }
 
-// each visits the labels, with a nil instruction, and the instructions.
-func (c *Code) each(visit func(label *mir.Block, in *isa.Inst) error) error {
-	var made isa.Inst
-	var since []byte // the code after an s_getpc_b64, while anything may count from it
-	for i := range c.insts {
-		var err error
-		switch in := &c.insts[i]; {
-		case in.Op == mir.Label:
-			err = visit(in.Target, nil)
-		case in.Form != nil:
-			c.translate(&made, in, len(since))
-			if err = visit(nil, &made); in.Form.Flow == isa.GetPC {
-				since = []byte{}
-			} else if in.Symbol != nil && in.Symbol.Part == mir.DistanceHigh {
-				since = nil
-			} else if since != nil && err == nil {
-				since, err = c.target.Encode(since, &made)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Assemble encodes the function.
-func (c *Code) Assemble() (hsaco.Code, error) {
-	for {
-		a := hsaco.NewAssembler(c.target.Target)
-		err := c.each(func(label *mir.Block, in *isa.Inst) error {
-			if in == nil {
-				return a.Label(c.label(label))
-			}
-			if err := a.Emit(in); err != nil {
-				return fmt.Errorf("cannot encode %v: %w", in, err)
-			}
-			return nil
-		})
-		if code := a.Code(); err != nil || !c.fixBranches(&code) {
+func (c *Code) Assemble() (code hsaco.Code, err error) {
+	const maxRounds = 64 // each fix may push another branch over the edge
+	for range maxRounds {
+		offsets := make([]int, len(c.insts))
+		if code, err = c.encode(offsets); err != nil || !c.fixBranches(offsets) {
 			return code, err
 		}
 	}
+	return code, errors.New("too many branches are longer than an instruction can jump")
 }
 
-// AppendText appends the function's body as assembly.
+// encode also notes where each instruction starts, in dwords.
+func (c *Code) encode(offsets []int) (hsaco.Code, error) {
+	a := hsaco.NewAssembler(c.target.Target)
+	var made isa.Inst
+	pc := 0 // what the last s_getpc_b64 gave
+	for i := range c.insts {
+		in, here := &c.insts[i], len(a.Code().Bytes)
+		if offsets[i] = here / 4; in.Op == mir.Label {
+			if err := a.Label(c.label(in.Target)); err != nil {
+				return hsaco.Code{}, err
+			}
+		}
+		if in.Form == nil {
+			continue
+		}
+		if in.Form.Flow == isa.GetPC {
+			pc = here + 4
+		} else if in.Symbol != nil && in.Symbol.Part != mir.Absolute {
+			in.Symbol.Addend = here + 4 - pc // a relocation counts from its own literal
+		}
+		c.translate(&made, in)
+		if err := a.Emit(&made); err != nil {
+			return hsaco.Code{}, fmt.Errorf("cannot encode %v: %w", &made, err)
+		}
+	}
+	return a.Code(), nil
+}
+
+// AppendText appends the function's body as assembly, once it has been assembled.
 func (c *Code) AppendText(text []byte) []byte {
 	if text = append(text, "; %bb.0:"...); c.entry != "" {
 		text = append(append(text, " ; %"...), source.Printable(c.entry)...)
 	}
 	text = append(text, '\n')
-	_ = c.each(func(label *mir.Block, in *isa.Inst) error { // it has been encoded once, so nothing fails
-		if in == nil {
-			text = append(append(text, c.label(label)...), ":\n"...)
-		} else {
-			text = append(c.target.AppendText(append(text, '\t'), in), '\n')
+	var made isa.Inst
+	for i := range c.insts {
+		if in := &c.insts[i]; in.Op == mir.Label {
+			text = append(append(text, c.label(in.Target)...), ":\n"...)
+		} else if in.Form != nil {
+			c.translate(&made, in)
+			text = append(c.target.AppendText(append(text, '\t'), &made), '\n')
 		}
-		return nil
-	})
+	}
 	if c.insts[len(c.insts)-1].Op == mir.Return {
 		text = append(text, "\t; return to shader part epilog\n"...)
 	}

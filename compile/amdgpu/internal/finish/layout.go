@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
-	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -129,54 +128,4 @@ func (c *Code) dropExecWrites() {
 		}
 	}
 	c.dropUnreached()
-}
-
-// fixBranches deals with the distances that the hardware cannot branch, and reports whether the code has changed.
-func (c *Code) fixBranches(code *hsaco.Code) bool {
-	const (
-		faulty = 0x3f // on gfx10.1
-		reach  = 1<<15 - 1
-	)
-	if !c.target.IsRDNA1() && len(code.Bytes) <= 4*reach {
-		return false
-	}
-	refs, at := slices.DeleteFunc(slices.Clone(code.Refs), func(r hsaco.Ref) bool { return r.Type != hsaco.Branch }), c.positions()
-	labels := make([]int, c.labels)
-	for n, position := range slices.Sorted(slices.Values(at)) {
-		labels[c.insts[position].Target.Index] = int(code.Labels[n].Offset)
-	}
-	for i := range c.insts {
-		if !isBranch(&c.insts[i]) {
-			continue
-		}
-		target := c.insts[i].Target
-		distance := (labels[target.Index] - int(refs[0].Offset) - 4) / 4
-		switch refs = refs[1:]; {
-		case distance == faulty && c.target.IsRDNA1():
-			c.insts = slices.Insert(c.insts, i+1, c.plain("s_nop", 0))
-			return true
-		case distance > reach || distance < -reach:
-			c.addIsland(i, (i+at[target.Index])/2)
-			return true
-		}
-	}
-	return false
-}
-
-// addIsland sends a branch by way of a jump that stands at some position on its way, and needs no register.
-func (c *Code) addIsland(branch, at int) {
-	for c.insts[at].Op.Is(mir.SALU) && at > 0 { // a distance that counts from s_getpc_b64 must not grow
-		at--
-	}
-	island, past := &mir.Block{Index: c.labels}, &mir.Block{Index: c.labels + 1}
-	over, onward := c.plain("s_branch", 0), c.plain("s_branch", 0)
-	over.Target, onward.Target, c.insts[branch].Target = past, c.insts[branch].Target, island
-	c.insts = slices.Insert(c.insts, at, over, mir.Inst{Op: mir.Label, Target: island}, onward, mir.Inst{Op: mir.Label, Target: past})
-	c.labels += 2
-}
-
-// plain returns an instruction whose one operand is a number.
-func (c *Code) plain(name string, n int64) mir.Inst {
-	op := c.target.Op(name)
-	return mir.Inst{Op: op, Form: op.Long, Args: []mir.Operand{mir.Imm(n)}}
 }

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
@@ -153,41 +152,5 @@ func funnel(from []*ir.Block, to *ir.Block) {
 		to.RemoveEdge(pred)
 		succs := pred.Succs()
 		succs[slices.Index(succs, to)] = b.Block
-	}
-}
-
-// order sorts the blocks so that every edge but a loop's back edge leads forward, and both
-// loops and the regions that a block dominates are unbroken runs. A block that leaves
-// loops behind counts as dominated by the entry to the outermost, which is its anchor.
-func (p *Plan) order() {
-	f := p.Func
-	dom := f.Dominators()
-	loops := dom.Loops()
-	anchors := make([]*ir.Block, f.NumBlocks())
-	children := make([][]*ir.Block, f.NumBlocks())
-	for _, b := range dom.Order[1:] {
-		anchor := dom.Parent(b)
-		for loop := loops[anchor.ID]; !loop.Contains(loops[b.ID]); loop = loop.Parent {
-			anchor = dom.Parent(loop.Header)
-		}
-		anchors[b.ID], children[anchor.ID] = anchor, append(children[anchor.ID], b)
-	}
-	f.Blocks, p.Blocks = f.Blocks[:0], make([]Block, 0, len(dom.Order))
-	for stack := dom.Order[:1:1]; len(stack) > 0; {
-		b := stack[len(stack)-1]
-		slices.Reverse(children[b.ID])
-		stack = append(stack[:len(stack)-1], children[b.ID]...)
-		f.Blocks = append(f.Blocks, b)
-		p.Blocks = append(p.Blocks, Block{Anchor: anchors[b.ID], loop: loops[b.ID]})
-	}
-	f.Renumber()
-	for i, b := range f.Blocks {
-		info := &p.Blocks[i]
-		for loop := info.loop; loop != nil; loop = loop.Parent {
-			info.Depth++
-		}
-		if info.loop != nil && info.loop.Header == b {
-			info.last = slices.MaxFunc(b.Preds, func(x, y *ir.Block) int { return cmp.Compare(x.ID, y.ID) }).ID
-		}
 	}
 }

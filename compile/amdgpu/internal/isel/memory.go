@@ -276,12 +276,11 @@ func (s *selector) sharedTransfer(a known.Address, at, bytes, align int, data va
 	if (a.Offset+int64(at))%half != 0 {
 		a.Base, a.Offset = a.Whole, 0
 	}
-	base, offset := s.split(a, at, 0, 128*half-1)
-	if offset = a.Offset + int64(at); a.Base != nil && 0 <= offset && offset < 255*half {
-		base = s.value(a.Base)
-	} else {
-		offset &= 128*half - 1
+	greatest := 255*half - 1
+	if offset := a.Offset + int64(at); a.Base == nil || offset < 0 || offset > greatest {
+		greatest = 128*half - 1 // a shared addition needs a power of two
 	}
+	base, offset := s.split(a, at, 0, greatest)
 	r.name += "2_b" + widths[half/4]
 	r.mods = []uint32{mir.Mod(isa.Offset0, int(offset/half)), mir.Mod(isa.Offset1, int(offset/half)+1)}
 	if r.sources = []value{base}; data != nil {

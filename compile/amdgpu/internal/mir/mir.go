@@ -92,8 +92,9 @@ type Inst struct {
 
 // Reference is a literal that a linker fills in.
 type Reference struct {
-	Name string
-	Part Part
+	Name   string
+	Part   Part
+	Addend int // known once the code is laid out
 }
 
 // Part says what of a symbol's address a Reference wants.
