@@ -140,7 +140,7 @@ func (o *Object) readNotes(notes []byte) error {
 
 func (o *Object) relocate(file *elf.File, symbols []elf.Symbol) error {
 	const absolute64, relative64 = 3, 13
-	section := file.SectionByType(elf.SHT_RELA) //nolint:misspell // ELF's name
+	section := file.SectionByType(elf.SHT_RELA)
 	if section == nil {
 		return nil
 	}

@@ -51,7 +51,8 @@ func inBindingOrder(globals []*ir.Global) (ranges []registerRange) {
 			for t := g.Content; t.Kind == ir.Array; t = t.Elem {
 				count *= max(t.Len, 1)
 			}
-			r := registerRange{g, int(g.Binding.Space.N), strings.IndexByte("btus", g.Binding.Class), int(g.Binding.Register.N), 0}
+			b := g.Binding
+			r := registerRange{g, int(b.Space.N), strings.IndexByte("btus", b.Class), int(b.Register.N), 0}
 			for i := 0; !stated && i < len(ranges); i++ {
 				if other := ranges[i]; other.space == r.space && other.class == r.class && other.first < r.first+count {
 					r.first = max(r.first, other.end)

@@ -61,6 +61,7 @@ type instruction struct {
 	isa.Inst
 	offset        int
 	successors    []*instruction
+	isTarget      bool      // of a branch, so that paths can meet here
 	reads, writes registers // without the exec mask that every vector instruction reads
 }
 
@@ -86,7 +87,7 @@ func decode(t *isa.Target, code []byte) (program []*instruction, err error) {
 		if in.isBranch() {
 			switch to := in.offset + 4 + 4*int(in.Args[0].Value); {
 			case at[to] != nil:
-				in.successors = append(in.successors, at[to])
+				in.successors, at[to].isTarget = append(in.successors, at[to]), true
 			case to != len(code): // a graphics shader may run on into its epilogue
 				return nil, fmt.Errorf("%s leads to no instruction", in)
 			}

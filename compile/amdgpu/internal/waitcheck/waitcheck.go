@@ -93,17 +93,19 @@ func (r *rule) search(first *instruction) *instruction {
 		progress
 	}
 	seen := map[visit]bool{}
-	for pending := []visit{{at: first}}; len(pending) > 0; pending = pending[1:] {
-		for _, next := range pending[0].at.successors {
-			v := visit{next, pending[0].progress}
-			switch r.judge(first, next, &v.progress) {
-			case violated:
+	var v visit
+	for pending := []visit{{at: first}}; len(pending) > 0; {
+		from := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		for _, next := range from.at.successors {
+			v = visit{next, from.progress}
+			switch verdict := r.judge(first, next, &v.progress); {
+			case verdict == violated:
 				return next
-			case open:
-				if !seen[v] {
-					seen[v] = true
-					pending = append(pending, v)
-				}
+			case verdict == open && !next.isTarget:
+				pending = append(pending, v)
+			case verdict == open && !seen[v]:
+				seen[v], pending = true, append(pending, v)
 			}
 		}
 	}
