@@ -71,55 +71,86 @@ func (w *web) segments(visit func(segment)) {
 	}
 }
 
-// reload gives each instruction brief registers in place of those that have moved to the file
+// reloader gives instructions brief registers in place of those that have moved to the file
 // behind. A copy needs none: it can reach any file.
+type reloader struct {
+	*mir.Func
+	file, behind  mir.Kind
+	recent        []standIn
+	before, after []mir.Operand // the copies around the current instruction
+}
+
+// standIn is a brief tuple that holds what a spilled one does.
+type standIn struct {
+	slot, brief mir.Operand
+	at          int
+}
+
+// standInReach is for how many instructions a stand-in of one or two dwords is used again.
+const standInReach = 3
+
 func (a *allocator) reload(file, behind mir.Kind) {
+	r := reloader{Func: a.Func, file: file, behind: behind}
 	for _, b := range a.Blocks {
 		insts := a.moves[:0]
-		for _, in := range b.Insts {
-			var before, after []mir.Operand
-			for i := range in.Args {
-				o := &in.Args[i]
-				if o.Kind != file || a.Regs[o.Reg].File != behind {
-					continue
-				}
-				if in.Op == mir.Copy {
-					o.Kind = behind
-					continue
-				}
-				slot := mir.Regs(behind, int(o.Reg), int(o.Count))
-				brief := a.briefTuple(file, slot)
-				for d := range int(o.Count) {
-					if o.Access&isa.Read != 0 {
-						before = append(before, brief.Dword(d).Written(), slot.Dword(d))
-					}
-					if o.Access&isa.Write != 0 {
-						after = append(after, slot.Dword(d).Written(), brief.Dword(d))
-					}
-				}
-				// Operands that were one register stay one, or they might overfill the constant bus.
-				for j := len(in.Args) - 1; j >= i; j-- {
-					if other := &in.Args[j]; other.Kind == file && other.Reg == slot.Reg && other.Count == slot.Count && other.Access == o.Access {
-						other.Reg = brief.Reg
-					}
-				}
+		r.recent = r.recent[:0]
+		for at, in := range b.Insts {
+			if r.visit(&in, at); r.before != nil {
+				insts = append(insts, mir.Inst{Op: mir.Copy, Args: r.before})
 			}
-			if before != nil {
-				insts = append(insts, mir.Inst{Op: mir.Copy, Args: before})
-			}
-			if insts = append(insts, in); after != nil {
-				insts = append(insts, mir.Inst{Op: mir.Copy, Args: after})
+			if insts = append(insts, in); r.after != nil {
+				insts = append(insts, mir.Inst{Op: mir.Copy, Args: r.after})
 			}
 		}
 		b.Insts, a.moves = append(b.Insts[:0], insts...), insts
 	}
 }
 
-func (a *allocator) briefTuple(file mir.Kind, like mir.Operand) mir.Operand {
-	o := a.NewTuple(file, int(like.Count))
-	for i := range int32(o.Count) {
-		reg := &a.Regs[o.Reg+i]
-		reg.Brief, reg.Mutable, reg.Mask = true, true, a.Regs[like.Reg].Mask
+func (r *reloader) visit(in *mir.Inst, at int) {
+	r.before, r.after = nil, nil
+	r.recent = slices.DeleteFunc(r.recent, func(s standIn) bool { return at-s.at > standInReach || s.slot.Count > 2 })
+	// Sources come first, since a result makes what stood in for its old value stale.
+	for i := range in.Args {
+		if o := &in.Args[i]; o.Access == isa.Read {
+			r.replace(in, o, at)
+		}
 	}
-	return o
+	for i := range in.Args {
+		switch o := &in.Args[i]; {
+		case o.Access&isa.Write == 0:
+		case o.Kind == mir.Fixed: // exec may gain lanes that nothing was reloaded for
+			r.recent = r.recent[:0]
+		default:
+			r.recent = slices.DeleteFunc(r.recent, func(s standIn) bool { return s.slot.Reg < o.End() && o.Reg < s.slot.End() })
+			r.replace(in, o, at)
+		}
+	}
+}
+
+func (r *reloader) replace(in *mir.Inst, o *mir.Operand, at int) {
+	if o.Kind != r.file || r.Regs[o.Reg].File != r.behind {
+		return
+	}
+	if in.Op == mir.Copy {
+		o.Kind = r.behind
+		return
+	}
+	// Sharing also keeps two operands that were one register from overfilling the constant bus.
+	slot := mir.Regs(r.behind, int(o.Reg), int(o.Count))
+	if i := slices.IndexFunc(r.recent, func(s standIn) bool { return s.slot == slot }); i >= 0 {
+		o.Reg = r.recent[i].brief.Reg
+		return
+	}
+	brief := r.NewTuple(r.file, int(o.Count))
+	for d := range int(o.Count) {
+		reg := &r.Describe(brief)[d]
+		reg.Brief, reg.Mutable, reg.Mask = true, true, r.Regs[o.Reg].Mask
+		if o.Access&isa.Read != 0 {
+			r.before = append(r.before, brief.Dword(d).Written(), slot.Dword(d))
+		}
+		if o.Access&isa.Write != 0 {
+			r.after = append(r.after, slot.Dword(d).Written(), brief.Dword(d))
+		}
+	}
+	o.Reg, r.recent = brief.Reg, append(r.recent, standIn{slot, brief, at})
 }
