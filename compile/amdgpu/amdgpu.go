@@ -157,7 +157,8 @@ func newProgram(m *ir.Module, opts Options) (*Program, error) {
 	}
 	object := &hsaco.Object{Target: target, ABI: abiOf(m.Triple), Relocatable: opts.Relocatable}
 	if object.ABI == hsaco.HSA {
-		if object.Version = cmp.Or(opts.Version, versionOf(m), hsaco.DefaultVersion); object.Version != 5 && object.Version != 6 {
+		object.Version = cmp.Or(opts.Version, versionOf(m), hsaco.DefaultVersion)
+		if object.Version != 5 && object.Version != 6 {
 			return nil, fmt.Errorf("code object version %d is not supported, only 5 and 6", object.Version)
 		}
 	}
@@ -206,7 +207,8 @@ func waveSizeOf(m *ir.Module, p *isa.Processor) int {
 	}
 	for _, f := range m.Funcs {
 		features, _ := f.Attrs.Func.Get("target-features")
-		if cpu, _ := f.Attrs.Func.Get("target-cpu"); strings.Contains(features, "+wavefrontsize64") && (cpu == "" || cpu == p.Name) {
+		cpu, _ := f.Attrs.Func.Get("target-cpu")
+		if strings.Contains(features, "+wavefrontsize64") && (cpu == "" || cpu == p.Name) {
 			return 64
 		}
 	}

@@ -70,7 +70,8 @@ func must[T any](result T, err error) T {
 func forSamples(t *testing.T, test func(t *testing.T, text, triple string, p *amdgpu.Program)) {
 	for _, file := range []string{"compute", "graphics"} {
 		for _, triple := range []string{"amdgcn-amd-amdhsa", "amdgcn--amdpal", "amdgcn-mesa-mesa3d", "amdgcn"} {
-			for _, target := range []string{"gfx600", "gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200"} {
+			for _, target := range []string{"gfx600", "gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1150",
+				"gfx1200"} {
 				if file == "graphics" && strings.HasSuffix(triple, "hsa") {
 					continue
 				}
@@ -108,7 +109,8 @@ func TestInstructions(t *testing.T) {
 // The text, as llvm-mc assembles it, must be the object that we write ourselves.
 func TestAssemblyAgainstLLVM(t *testing.T) {
 	forSamples(t, func(t *testing.T, _, triple string, p *amdgpu.Program) {
-		theirs := reftool.Run(t, must(p.Assembly()), "llvm-mc", "-triple="+triple, "-mcpu="+p.Object.Target.String(), "-filetype=obj")
+		theirs := reftool.Run(t, must(p.Assembly()), "llvm-mc", "-triple="+triple, "-mcpu="+p.Object.Target.String(),
+			"-filetype=obj")
 		ours := must(p.Object.MarshalBinary())
 		for _, name := range []string{".AMDGPU.config", ".note", ".data"} {
 			got, want := section(ours, name), section(theirs, name)
@@ -194,10 +196,14 @@ func TestErrors(t *testing.T) {
 		{"gfx900", kernel("call void @f()") + "define void @f() { call void @f() ret void }", "recursion is not supported"},
 		{"gfx900", kernel("call void @f()") + "declare void @f()", "test.ll:2:1: in k: calls are inlined, and f has no body"},
 		{"gfx900", kernel(`call void asm sideeffect "s_nop 0", ""()`), "inline assembly is not supported"},
-		{"gfx900", kernel("call void @llvm.amdgcn.s.dcache.inv()"), "the intrinsic llvm.amdgcn.s.dcache.inv is not supported"},
-		{"gfx900", kernel("%a = alloca i32, i32 %n, addrspace(5)\nstore ptr addrspace(5) %a, ptr addrspace(1) %p"), "variable size"},
-		{"gfx900", kernel("store i32 0, ptr addrspace(3) @big") + "@big = addrspace(3) global [20000 x i32] poison", "80000 bytes of LDS"},
-		{"gfx900", kernel("store i32 0, ptr addrspace(1) @far") + "@far = external addrspace(1) global i32", `"far" is not defined`},
+		{"gfx900", kernel("call void @llvm.amdgcn.s.dcache.inv()"),
+			"the intrinsic llvm.amdgcn.s.dcache.inv is not supported"},
+		{"gfx900", kernel("%a = alloca i32, i32 %n, addrspace(5)\nstore ptr addrspace(5) %a, ptr addrspace(1) %p"),
+			"variable size"},
+		{"gfx900", kernel("store i32 0, ptr addrspace(3) @big") + "@big = addrspace(3) global [20000 x i32] poison",
+			"80000 bytes of LDS"},
+		{"gfx900", kernel("store i32 0, ptr addrspace(1) @far") + "@far = external addrspace(1) global i32",
+			`"far" is not defined`},
 		{"gfx600", kernel("store i32 0, ptr null"), "gfx600 has no flat addresses"},
 		{"gfx942", kernel("call void @llvm.amdgcn.image.store.1d.f32.i32(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)"),
 			"gfx942 has no instruction image_store"},
@@ -210,7 +216,8 @@ func TestErrors(t *testing.T) {
 			br i1 %again, label %a, label %end
 			end:`), "irreducible control flow"},
 	} {
-		if _, err := tryCompile(test.text, amdgpu.Options{Target: test.target}); err == nil || !strings.Contains(err.Error(), test.want) {
+		if _, err := tryCompile(test.text, amdgpu.Options{Target: test.target}); err == nil ||
+			!strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
 	}

@@ -122,7 +122,8 @@ func (w *listing) descriptor(name string, k *hsaco.KernelFacts, filledSGPRs int)
 	w.line(".section .rodata,\"a\",@progbits")
 	w.line(".balign 64")
 	w.line(".amdhsa_kernel %s", name)
-	names := append([]string{"group_segment_fixed_size", "private_segment_fixed_size", "kernarg_size"}, k.Kernel.Descriptor.Names()...)
+	names := append([]string{"group_segment_fixed_size", "private_segment_fixed_size", "kernarg_size"},
+		k.Kernel.Descriptor.Names()...)
 	if t.Generation >= isa.GFX10 {
 		names = append(names, "wavefront_size32")
 	}

@@ -138,7 +138,8 @@ func (g *graph) text() string {
 	line(`define amdgpu_kernel void @graph(ptr addrspace(1) %%out, i32 %%seed) "amdgpu-num-vgpr"="24" "amdgpu-num-sgpr"="24" {`)
 	item := value("call i32 @llvm.amdgcn.workitem.id.x()")
 	for i := range g.variables {
-		declare("i32", value("mul i32 %s, %d", value("add i32 %%seed, %s", value("mul i32 %s, %d", item, 2*i/g.variables)), 2*i+3), "v", i)
+		declare("i32", value("mul i32 %s, %d",
+			value("add i32 %%seed, %s", value("mul i32 %s, %d", item, 2*i/g.variables)), 2*i+3), "v", i)
 	}
 	for i := range graphFlags {
 		declare("i1", "false", "flag", i)
@@ -154,9 +155,11 @@ func (g *graph) text() string {
 			case setFlag:
 				store("i1", value("icmp ult i32 %s, %s", x, y), "flag", s.target%graphFlags)
 			case useFlag:
-				store("i32", value("select i1 %s, i32 %s, i32 %s", load("i1", "flag", s.x%graphFlags), y, load("i32", "v", s.target)), "v", s.target)
+				store("i32", value("select i1 %s, i32 %s, i32 %s", load("i1", "flag", s.x%graphFlags), y,
+					load("i32", "v", s.target)), "v", s.target)
 			default:
-				store("i32", value("add i32 %s, %d", value("%s i32 %s, %s", [...]string{"add", "sub", "mul", "xor"}[s.op], x, y), at), "v", s.target)
+				store("i32", value("add i32 %s, %d",
+					value("%s i32 %s, %s", [...]string{"add", "sub", "mul", "xor"}[s.op], x, y), at), "v", s.target)
 			}
 		}
 		taken := value("icmp ne i32 %s, 0", value("and i32 %s, %d", load("i32", "v", b.test.x), 1<<(b.test.target%4)))
@@ -166,7 +169,8 @@ func (g *graph) text() string {
 		if b.then <= at {
 			fuel := value("add i32 %s, 1", load("i32", "fuel", at))
 			store("i32", fuel, "fuel", at)
-			taken = value("and i1 %s, %s", value("or i1 %s, %t", taken, b.test.op == 0), value("icmp ult i32 %s, %d", fuel, graphFuel))
+			taken = value("and i1 %s, %s", value("or i1 %s, %t", taken, b.test.op == 0),
+				value("icmp ult i32 %s, %d", fuel, graphFuel))
 		}
 		line("br i1 %s, label %%b%d, label %%b%d", taken, b.then, b.next)
 	}
@@ -175,7 +179,8 @@ func (g *graph) text() string {
 	for i := range g.variables {
 		sum = value("add i32 %s, %s", value("mul i32 %s, 31", sum), load("i32", "v", i))
 	}
-	line("store i32 %s, ptr addrspace(1) %s\nret void\n}", sum, value("getelementptr i32, ptr addrspace(1) %%out, i32 %s", item))
+	line("store i32 %s, ptr addrspace(1) %s\nret void\n}", sum,
+		value("getelementptr i32, ptr addrspace(1) %%out, i32 %s", item))
 	return out.String()
 }
 

@@ -53,15 +53,12 @@ func shrink(t *mir.Target, in *mir.Inst) {
 	if op.Short == nil || in.Form == op.Short || in.Mods != nil || len(op.Short.Slots) != len(in.Args) {
 		return
 	}
-	first := op.Short.Slot("src0")
-	if first >= 0 && first+1 < len(in.Args) && in.Args[first+1].Kind != mir.VGPR && op.Swapped != "" {
+	var room [isa.MaxArgs]mir.Operand
+	args, first := append(room[:0], in.Args...), op.Short.Slot("src0")
+	if op.Swapped != "" && args[first+1].Kind != mir.VGPR {
 		if op = t.Op(op.Swapped); op == nil || op.Short == nil {
 			return
 		}
-	}
-	var room [isa.MaxArgs]mir.Operand
-	args := append(room[:0], in.Args...)
-	if first >= 0 && first+1 < len(args) && args[first+1].Kind != mir.VGPR && op.Swapped != "" {
 		args[first], args[first+1] = args[first+1], args[first]
 	}
 	// Where a register can be half of one, the field's top bit says which half.

@@ -63,7 +63,13 @@ type hazards struct {
 }
 
 func newHazards(f *mir.Func) tracker[[]armed] {
-	return &hazards{Func: f, table: slices.DeleteFunc(slices.Clone(hazardTable()), func(h hazard) bool { return !h.applies(f.Target) })}
+	h := &hazards{Func: f}
+	for _, rule := range hazardTable() {
+		if rule.applies(f.Target) {
+			h.table = append(h.table, rule)
+		}
+	}
+	return h
 }
 
 func (h *hazards) merge(into, from *[]armed) (changed bool) {

@@ -96,7 +96,8 @@ func gcnHazards() []hazard {
 	return []hazard{
 		{applies: gcn, arms: writing(mir.VALU, sgprs), trips: reading(mir.VMEM, sgprs), window: 5},
 		{applies: gcn, arms: writing(mir.VALU, sgprs), trips: laneSelect, window: 4},
-		{applies: gcn, arms: writing(mir.VALU, sgprs), trips: only(named("v_div_fmas"), reading(mir.VALU, scalarRange(isa.VCCLo, 2))), window: 4},
+		{applies: gcn, arms: writing(mir.VALU, sgprs),
+			trips: only(named("v_div_fmas"), reading(mir.VALU, scalarRange(isa.VCCLo, 2))), window: 4},
 		{applies: gcn, arms: writing(mir.VALU, vgprs), trips: only(isDPP, reading(mir.VALU, vgprs)), window: 2},
 		{applies: gcn, arms: writing(mir.SALU, scalarRange(isa.M0, 1)), trips: whenever(of(mir.ReadsM0)), window: 1},
 		{applies: gcn, arms: whenever(named("s_setreg")), trips: whenever(named("s_setreg", "s_getreg")), window: 2},
@@ -147,17 +148,19 @@ func rdnaHazards() []hazard {
 		{applies: rdna1, arms: whenever(isPlainVMEM), clears: isPlainLDS, cure: storeWait},
 		{applies: rdna1, arms: whenever(branches), primed: true, trips: whenever(isPlainLDS), cure: storeWait},
 		{
-			applies: rdna1, window: 1, trips: whenever(func(s *seen) bool { return s.Form.Encoding == isa.MUBUF || s.Form.Encoding == isa.MTBUF }),
+			applies: rdna1, window: 1, trips: whenever(named("buffer", "tbuffer")),
 			arms: whenever(func(s *seen) bool { return s.Form.Encoding == isa.MIMG && len(s.Args) > len(s.Form.Slots) }),
 		},
-		{applies: generations(isa.GFX10, isa.GFX12), arms: whenever(named("s_setreg")), trips: whenever(named("s_setreg", "s_getreg")), window: 2},
+		{applies: generations(isa.GFX10, isa.GFX12), arms: whenever(named("s_setreg")),
+			trips: whenever(named("s_setreg", "s_getreg")), window: 2},
 
 		{
 			applies: gfx110, arms: writing(mir.Transcendental, vgprs), trips: reading(mir.VALU, vgprs),
 			window: 6, ticks: mir.VALU, clears: of(mir.VMEM | mir.LDS | mir.Export), cure: vectorWrites,
 		},
 		{
-			applies: generations(isa.GFX11, isa.GFX11), trips: writing(mir.Parameters, vgprs), clears: of(mir.VALU | mir.Export), cure: memoryReads,
+			applies: generations(isa.GFX11, isa.GFX11), trips: writing(mir.Parameters, vgprs),
+			clears: of(mir.VALU | mir.Export), cure: memoryReads,
 			arms: reading(mir.VMEM|mir.LDS, vgprs),
 		},
 		// Results from either side of a change of exec cannot both be forwarded.
@@ -169,10 +172,13 @@ func rdnaHazards() []hazard {
 		// Once the vector unit has read a pair of SGPRs, it may miss that they are written.
 		{applies: gfx11Wave64, arms: inPairs(only(readsMask, reading(mir.VALU, general.Or(vcc))))},
 		{applies: gfx12, arms: inPairs(reading(mir.VALU, general.Or(vcc)))},
-		{applies: keepsSGPRs, primed: true, arms: writing(mir.SALU, sgprs), trips: reading(mir.SALU|mir.VALU, sgprs), cure: scalarWrites},
-		{applies: keepsSGPRs, primed: true, arms: writing(mir.VALU, general), trips: reading(mir.VALU, sgprs), cure: maskWrites},
+		{applies: keepsSGPRs, primed: true, arms: writing(mir.SALU, sgprs), trips: reading(mir.SALU|mir.VALU, sgprs),
+			cure: scalarWrites},
+		{applies: keepsSGPRs, primed: true, arms: writing(mir.VALU, general), trips: reading(mir.VALU, sgprs),
+			cure: maskWrites},
 		{applies: keepsSGPRs, primed: true, arms: writing(mir.VALU, vcc), trips: reading(mir.VALU, sgprs), cure: vccWrites},
-		{applies: gfx11Wave64, primed: true, arms: writing(mir.VALU, general), trips: reading(mir.SALU, sgprs), cure: maskWrites},
+		{applies: gfx11Wave64, primed: true, arms: writing(mir.VALU, general), trips: reading(mir.SALU, sgprs),
+			cure: maskWrites},
 		{applies: gfx11Wave64, primed: true, arms: writing(mir.VALU, vcc), trips: reading(mir.SALU, sgprs), cure: vccWrites},
 	}
 }

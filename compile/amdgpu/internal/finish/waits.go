@@ -70,7 +70,10 @@ type waits struct {
 
 func newWaits(f *mir.Func) tracker[waitState] {
 	w := &waits{Func: f, limits: counts{62, 62, 62, 62, 30, 6}}
-	w.counters = [...]counter{loadCount, sampleCount, storeCount, ldsCount, scalarCount, exportCount, exportCount, loadCount, ldsCount}
+	w.counters = [...]counter{
+		loads: loadCount, samples: sampleCount, stores: storeCount, lds: ldsCount, scalars: scalarCount,
+		exports: exportCount, parameters: exportCount, flatLoads: loadCount, flatLDS: ldsCount,
+	}
 	if gen := f.Target.Generation; gen < isa.GFX12 {
 		none := f.Target.UnpackWaitcnt(-1)
 		w.counters[samples], w.counters[scalars] = loadCount, ldsCount
@@ -116,7 +119,10 @@ func (w *waits) needs(state *waitState, in *mir.Inst) counts {
 	need := noWaits
 	if in.Op == mir.Drain {
 		traffic := mir.Traffic(in.Args[0].Value)
-		kinds := [...]mir.Traffic{mir.GlobalTraffic, mir.GlobalTraffic, mir.GlobalTraffic, mir.SharedTraffic, mir.SharedTraffic, 0}
+		kinds := [numCounters]mir.Traffic{
+			loadCount: mir.GlobalTraffic, sampleCount: mir.GlobalTraffic, storeCount: mir.GlobalTraffic,
+			ldsCount: mir.SharedTraffic, scalarCount: mir.SharedTraffic,
+		}
 		for c, kind := range kinds {
 			if state.busy[c] && traffic&kind != 0 || traffic == mir.CallersTraffic && counter(c) != storeCount {
 				need[c] = 0
@@ -125,7 +131,8 @@ func (w *waits) needs(state *waitState, in *mir.Inst) counts {
 	}
 	for _, p := range state.pending {
 		clashes := func(o mir.Operand) bool {
-			return o.Kind == p.regs.Kind && o.Reg < p.regs.End() && p.regs.Reg < o.End() && (p.queue != exports || o.Access&isa.Write != 0)
+			return o.Kind == p.regs.Kind && o.Reg < p.regs.End() && p.regs.Reg < o.End() &&
+				(p.queue != exports || o.Access&isa.Write != 0)
 		}
 		if c := w.counters[p.queue]; in.Op == mir.Return || slices.ContainsFunc(in.Args, clashes) {
 			need[c] = min(need[c], p.later, w.limits[c])
@@ -197,7 +204,8 @@ func (w *waits) appendWaits(out []mir.Inst, need counts) []mir.Inst {
 			out = append(out, w.NewInst("s_wait_loadcnt_dscnt", mir.Imm(int64(need[loadCount])<<8|int64(need[ldsCount]))))
 			need[loadCount], need[ldsCount] = noWait, noWait
 		}
-		names := [...]string{"s_wait_loadcnt", "s_wait_samplecnt", "s_wait_storecnt", "s_wait_dscnt", "s_wait_kmcnt", "s_wait_expcnt"}
+		names := [...]string{"s_wait_loadcnt", "s_wait_samplecnt", "s_wait_storecnt", "s_wait_dscnt", "s_wait_kmcnt",
+			"s_wait_expcnt"}
 		for c, name := range names {
 			if need[c] != noWait {
 				out = append(out, w.NewInst(name, number(counter(c))))
@@ -206,8 +214,8 @@ func (w *waits) appendWaits(out []mir.Inst, need counts) []mir.Inst {
 		return out
 	}
 	if min(need[loadCount], need[exportCount], need[ldsCount]) != noWait {
-		packed := w.Target.PackWaitcnt(isa.Waitcnt{VM: int(need[loadCount]), Exp: int(need[exportCount]), LGKM: int(need[ldsCount])})
-		out = append(out, w.NewInst("s_waitcnt", mir.Imm(packed)))
+		wait := isa.Waitcnt{VM: int(need[loadCount]), Exp: int(need[exportCount]), LGKM: int(need[ldsCount])}
+		out = append(out, w.NewInst("s_waitcnt", mir.Imm(w.Target.PackWaitcnt(wait))))
 	}
 	if need[storeCount] != noWait {
 		out = append(out, w.NewInst("s_waitcnt_vscnt", mir.Regs(mir.SGPR, isa.Null, 1), number(storeCount)))

@@ -83,7 +83,8 @@ func (s *selector) operation(v *ir.Value, op *mir.Op) value {
 	switch {
 	case op.Is(mir.VMEM | mir.LDS | mir.Export):
 		return s.memoryOperation(v, op, r)
-	case op.Name == "v_writelane_b32" && s.t.Generation < isa.GFX10 && s.busLoad(s.inSGPRs(r.sources[0]), s.inSGPRs(r.sources[1])) > 1:
+	case op.Name == "v_writelane_b32" && s.t.Generation < isa.GFX10 &&
+		s.busLoad(s.inSGPRs(r.sources[0]), s.inSGPRs(r.sources[1])) > 1:
 		s.copy(s.m0(), r.sources[1]) // which does not count against the bus
 		defer s.restoreM0()
 		r.sources[1] = s.m0()

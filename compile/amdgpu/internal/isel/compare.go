@@ -9,7 +9,8 @@ import (
 // just before each one that reads it.
 
 var (
-	floatTests   = [...]string{"f", "eq", "gt", "ge", "lt", "le", "lg", "o", "u", "nlg", "nle", "nlt", "nge", "ngt", "neq", "tru"}
+	floatTests = [...]string{"f", "eq", "gt", "ge", "lt", "le", "lg", "o", "u", "nlg", "nle", "nlt", "nge", "ngt",
+		"neq", "tru"}
 	integerTests = [...]string{"eq_u", "ne_u", "gt_u", "ge_u", "lt_u", "le_u", "gt_i", "ge_i", "lt_i", "le_i"}
 	widths       = [...]string{"16", "32", "64"}
 )
@@ -49,7 +50,8 @@ func (s *selector) compareScalars(p ir.Predicate, x, y value) bool {
 
 // test sets SCC to a uniform boolean.
 func (s *selector) test(condition *ir.Value) {
-	if condition.Op != ir.OpICmp || !s.compareScalars(condition.Predicate(), s.value(condition.Args[0]), s.value(condition.Args[1])) {
+	if condition.Op != ir.OpICmp ||
+		!s.compareScalars(condition.Predicate(), s.value(condition.Args[0]), s.value(condition.Args[1])) {
 		s.emit("s_and_mask", s.value(condition), s.exec())
 	}
 }

@@ -92,7 +92,8 @@ func (s *selector) divide(v *ir.Value) value {
 	scaledN := s.emit("v_div_scale"+suffix, n, d, n)
 	scaledN, rescale := scaledN[:size], scaledN[size:]
 	if size == 2 && s.t.Generation == isa.GFX6 { // its flag is wrong
-		rescale = s.emit("s_xor_mask", s.compareDwords(ir.EQ, n.high(), scaledN.high()), s.compareDwords(ir.EQ, d.high(), scaledD.high()))
+		rescale = s.emit("s_xor_mask", s.compareDwords(ir.EQ, n.high(), scaledN.high()),
+			s.compareDwords(ir.EQ, d.high(), scaledD.high()))
 	}
 	r, minusD := s.emit("v_rcp"+suffix, scaledD), s.negated(scaledD)
 	s.setDenormals(size, 3)

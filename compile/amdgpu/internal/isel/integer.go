@@ -98,7 +98,8 @@ func (s *selector) integer(v *ir.Value) value {
 	switch c := v.Args[1]; {
 	case v.Op == ir.OpMul && !allScalar(x, y) && isMul24(v):
 		return s.emit("v_mul_u32_u24", x, y)
-	case v.Op == ir.OpAnd && c.Op == ir.OpConst && c.Imm&(c.Imm+1) == 0 && s.absorbable(v.Args[0], ir.OpLShr) && !x.isScalar():
+	case v.Op == ir.OpAnd && c.Op == ir.OpConst && c.Imm&(c.Imm+1) == 0 && s.absorbable(v.Args[0], ir.OpLShr) &&
+		!x.isScalar():
 		field := v.Args[0]
 		return s.emit("v_bfe_u32", s.value(field.Args[0]), s.value(field.Args[1]), s.imm(int64(bits.Len64(c.Imm))))
 	}
@@ -298,7 +299,8 @@ func (s *selector) fuse64(v *ir.Value) value {
 func (s *selector) multiply64(v *ir.Value, addend value) value {
 	x, y := s.value(v.Args[0]), s.value(v.Args[1])
 	isSigned := func(v *ir.Value) bool {
-		return v.Op == ir.OpSExt && v.Args[0].Type.Bits <= 32 || known.Fits(v, 31) || v.Op == ir.OpConst && v.Int64() == int64(int32(v.Imm))
+		return v.Op == ir.OpSExt && v.Args[0].Type.Bits <= 32 || known.Fits(v, 31) ||
+			v.Op == ir.OpConst && v.Int64() == int64(int32(v.Imm))
 	}
 	mad, high := "v_mad_u64_u32", "v_mul_hi_u32"
 	if !(x.high().is(0) && y.high().is(0)) && isSigned(v.Args[0]) && isSigned(v.Args[1]) {

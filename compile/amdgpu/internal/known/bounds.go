@@ -50,11 +50,10 @@ func bound(v *ir.Value, depth int) uint64 {
 	arg := func(i int) uint64 { return bound(v.Args[i], depth-1) }
 	switch v.Op {
 	case ir.OpZExt:
-		if n := bound(v.Args[0], depth); v.Flags&ir.NonNegative == 0 {
-			return n
-		} else {
-			return min(n, Ones(v.Args[0].Type.Bits-1))
+		if v.Flags&ir.NonNegative != 0 {
+			all = Ones(v.Args[0].Type.Bits - 1)
 		}
+		return min(bound(v.Args[0], depth), all)
 	case ir.OpSExt:
 		if n := bound(v.Args[0], depth); n <= Ones(v.Args[0].Type.Bits-1) {
 			return n

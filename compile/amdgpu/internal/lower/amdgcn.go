@@ -120,7 +120,8 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 	dpp := func(old *ir.Value, at int) *ir.Value {
 		return keeping(old, c.arg(at), func(old, word *ir.Value) *ir.Value {
 			return with(l.op("v_mov_b32_dpp", l.I32, old, word), mir.Mod(isa.DPPCtrl, c.constant(at+1)),
-				mir.Mod(isa.RowMask, c.constant(at+2)), mir.Mod(isa.BankMask, c.constant(at+3)), mir.Mod(isa.BoundCtrl, c.constant(at+4)))
+				mir.Mod(isa.RowMask, c.constant(at+2)), mir.Mod(isa.BankMask, c.constant(at+3)),
+				mir.Mod(isa.BoundCtrl, c.constant(at+4)))
 		})
 	}
 	switch c.name {
@@ -149,12 +150,15 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 		return dpp(c.arg(0), 0)
 	case "permlane16", "permlanex16":
 		return keeping(c.arg(0), c.arg(1), func(old, word *ir.Value) *ir.Value {
-			return with(l.op("v_"+c.name+"_b32", l.I32, old, word, c.arg(2), c.arg(3)), mir.Mod(isa.OpSel, c.constant(4)|c.constant(5)<<1))
+			return with(l.op("v_"+c.name+"_b32", l.I32, old, word, c.arg(2), c.arg(3)),
+				mir.Mod(isa.OpSel, c.constant(4)|c.constant(5)<<1))
 		})
 	case "permlane64":
 		return l.eachWord(c.arg(0), func(word *ir.Value, _ int) *ir.Value { return l.op("v_permlane64_b32", l.I32, word) })
 	case "wqm":
-		return l.eachWord(c.arg(0), func(word *ir.Value, _ int) *ir.Value { return l.t.Call(l.Builder, mir.WholeQuad, l.I32, word) })
+		return l.eachWord(c.arg(0), func(word *ir.Value, _ int) *ir.Value {
+			return l.t.Call(l.Builder, mir.WholeQuad, l.I32, word)
+		})
 	case "softwqm":
 		return c.arg(0)
 	case "kill":
@@ -162,10 +166,9 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 			return l.kill(c.arg(0))
 		}
 	}
-	for i, name := range [...]string{"add", "min", "max", "umin", "umax", "and", "or", "xor"} {
-		if c.name == "wave.reduce."+name {
-			kinds := [...]ir.Reduction{ir.ReduceSum, ir.ReduceMin, ir.ReduceMax, ir.ReduceUMin, ir.ReduceUMax, ir.ReduceAnd, ir.ReduceOr, ir.ReduceXor}
-			return l.reduceLanes(kinds[i], c.arg(0), nil)
+	if name, ok := strings.CutPrefix(c.name, "wave.reduce."); ok {
+		if kind, ok := reductionNamed(name); ok {
+			return l.reduceLanes(kind, c.arg(0), nil)
 		}
 	}
 	return c.unsupported()

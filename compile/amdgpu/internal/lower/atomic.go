@@ -98,7 +98,8 @@ func (l *lowerer) modified(op ir.RMW, old, x *ir.Value) *ir.Value {
 		return l.Select(l.or(l.is(ir.EQ, old, 0), l.Compare(ir.UGT, old, x)), x, l.sub(old, l.like(x, 1)))
 	}
 	extremes := [ir.NumRMWs]ir.GPUOp{
-		ir.RMWMax: ir.SMax, ir.RMWMin: ir.SMin, ir.RMWUMax: ir.UMax, ir.RMWUMin: ir.UMin, ir.RMWFMax: ir.FMax, ir.RMWFMin: ir.FMin,
+		ir.RMWMax: ir.SMax, ir.RMWMin: ir.SMin, ir.RMWUMax: ir.UMax, ir.RMWUMin: ir.UMin, ir.RMWFMax: ir.FMax,
+		ir.RMWFMin: ir.FMin,
 	}
 	if extremes[op] != ir.NotGPU {
 		return l.apply(extremes[op], old, x)

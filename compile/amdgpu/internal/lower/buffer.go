@@ -125,7 +125,8 @@ func (l *lowerer) bufferAccess(c *intrinsic, prefix, verb string, data []*ir.Val
 	whole := l.dwords(max(bytes/4, 1))
 	switch atomic, isAtomic := strings.CutPrefix(verb, "atomic."); {
 	case verb == "load.format":
-		words, lane := opt.Parts(l.Builder, access(prefix+"load"+channels, l.dwords(l.texelDwords(t.Lanes(), t.Scalar())))), -1
+		texel := access(prefix+"load"+channels, l.dwords(l.texelDwords(t.Lanes(), t.Scalar())))
+		words, lane := opt.Parts(l.Builder, texel), -1
 		return l.assemble(t, false, func(t *ir.Type) *ir.Value { lane++; return l.channel(words, lane, t) })
 	case verb == "store.format":
 		return access(prefix+"store"+channels, l.Void, l.tuple(l.texelWords(data[0])))

@@ -160,7 +160,8 @@ func (l *lowerer) kernelParameters() {
 		case t.Kind == ir.Pointer && t.Space == abi.Shared:
 			arg.Kind, arg.Space, arg.PointeeAlign = "dynamic_shared_pointer", "local", max(statedAlign, 1)
 		case t.Kind == ir.Pointer && abi.Bits(t) == 64:
-			arg.Kind, arg.Space = "global_buffer", [...]string{abi.Flat: "generic", abi.Global: "global", abi.Constant: "constant"}[t.Space]
+			spaces := [...]string{abi.Flat: "generic", abi.Global: "global", abi.Constant: "constant"}
+			arg.Kind, arg.Space = "global_buffer", spaces[t.Space]
 		}
 		if at := l.kernarg(l.addArgument(arg, align)); byReference >= 0 {
 			param.Replace(l.fromInteger(at.address, param.Type))
@@ -210,7 +211,8 @@ func (l *lowerer) hidden(offset int) place {
 		for _, h := range &hiddenArguments {
 			isAperture := h.offset == hiddenPrivateBase || h.offset == hiddenSharedBase
 			if !l.Func.Attrs.Func.Has(h.unless) && (!isAperture || l.t.Generation < isa.GFX9) {
-				out.Arguments = append(out.Arguments, abi.Argument{Offset: l.hiddenAt + h.offset, Size: h.size, Kind: "hidden_" + h.kind})
+				out.Arguments = append(out.Arguments,
+					abi.Argument{Offset: l.hiddenAt + h.offset, Size: h.size, Kind: "hidden_" + h.kind})
 			}
 		}
 		out.KernargSize, out.KernargAlign = l.hiddenAt+hiddenSize, max(out.KernargAlign, 8)
@@ -307,14 +309,15 @@ func (l *lowerer) results(x *ir.Value) (words []*ir.Value) {
 			return
 		}
 		file := mir.VGPR
-		if kind := x.Type.Scalar().Kind; out.Kind == abi.Shader && (kind == ir.Int || kind == ir.Pointer || x.Type.Scalar() == l.F64) {
+		if t := x.Type.Scalar(); out.Kind == abi.Shader && (t.Kind == ir.Int || t.Kind == ir.Pointer || t == l.F64) {
 			file = mir.SGPR
 		}
 		if x.Type == l.F16 && l.t.Generation < isa.GFX8 {
 			x = l.Cast(ir.OpFPExt, x, l.F32)
 		}
 		for _, word := range l.words(x) {
-			words, out.Results = append(words, word), append(out.Results, abi.Location{Operand: mir.Regs(file, next[file], 1)})
+			words = append(words, word)
+			out.Results = append(out.Results, abi.Location{Operand: mir.Regs(file, next[file], 1)})
 			next[file]++
 		}
 	}

@@ -56,7 +56,8 @@ func (l *lowerer) needsPromotion(v *ir.Value) bool {
 	case t.Kind == ir.BFloat || l.t.Generation < isa.GFX8:
 		return true
 	}
-	return v.Op == ir.OpFDiv || v.Op == ir.OpFRem || slices.Contains([]ir.GPUOp{ir.Exp, ir.Log, ir.Log10, ir.Sin, ir.Cos}, v.GPU())
+	return v.Op == ir.OpFDiv || v.Op == ir.OpFRem ||
+		slices.Contains([]ir.GPUOp{ir.Exp, ir.Log, ir.Log10, ir.Sin, ir.Cos}, v.GPU())
 }
 
 // float lowers arithmetic that takes or gives floats.
@@ -88,7 +89,8 @@ func (l *lowerer) float(v *ir.Value) *ir.Value {
 
 // isRough reports whether v's result may be off by so many units in the last place.
 func (l *lowerer) isRough(v *ir.Value, ulps float64) bool {
-	if limit := v.Attachment("fpmath"); limit != nil && len(limit.Ops) > 0 && limit.Ops[0] != nil && limit.Ops[0].Value != nil {
+	if limit := v.Attachment("fpmath"); limit != nil && len(limit.Ops) > 0 && limit.Ops[0] != nil &&
+		limit.Ops[0].Value != nil {
 		return limit.Ops[0].Value.Float64() >= ulps
 	}
 	return false

@@ -127,7 +127,10 @@ func (l *lowerer) imageAddress(c *intrinsic, a *imageAccess, operands []*ir.Valu
 		return 0
 	}
 	extras, gradients := count(1, "o")+count(1, "b")+count(1, "c"), count(dimensions[dim].gradients, "d", "cd")
-	coordinates := dimensions[dim].coordinates + count(1, "l", "cl", "mip") - count(dimensions[dim].coordinates-1, "getresinfo")
+	coordinates := dimensions[dim].coordinates + count(1, "l", "cl", "mip")
+	if a.has("getresinfo") { // it takes a level alone
+		coordinates = 1
+	}
 	if len(operands) != extras+2*gradients+coordinates {
 		c.malformed()
 		return

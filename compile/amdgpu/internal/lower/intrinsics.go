@@ -127,7 +127,8 @@ func (l *lowerer) neutralIntrinsic(c *intrinsic) *ir.Value {
 		return l.op("s_trap", l.Void, l.Const32(3))
 	case "sideeffect", "prefetch", "invariant.end", "fake.use":
 		return nil
-	case "invariant.start", "experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
+	case "invariant.start", "experimental.convergence.entry", "experimental.convergence.anchor",
+		"experimental.convergence.loop":
 		return l.Undef(c.Type)
 	case "expect", "expect.with.probability", "launder.invariant.group", "strip.invariant.group", "arithmetic.fence":
 		return c.arg(0)
@@ -163,26 +164,29 @@ func (l *lowerer) laneOf(c *intrinsic, lane int) (args [3]*ir.Value) {
 	return args
 }
 
+func reductionNamed(name string) (ir.Reduction, bool) {
+	spellings := [...][]string{
+		ir.ReduceSum: {"add", "fadd"}, ir.ReduceProduct: {"mul", "fmul"},
+		ir.ReduceMin: {"min", "smin", "fmin"}, ir.ReduceMax: {"max", "smax", "fmax"},
+		ir.ReduceUMin: {"umin"}, ir.ReduceUMax: {"umax"}, ir.ReduceAnd: {"and"}, ir.ReduceOr: {"or"}, ir.ReduceXor: {"xor"},
+	}
+	kind := slices.IndexFunc(spellings[:], func(names []string) bool { return slices.Contains(names, name) })
+	return ir.Reduction(kind), kind >= 0
+}
+
 func (l *lowerer) reduceVector(c *intrinsic, name string) *ir.Value {
-	names := [...]string{"add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fmin", "fmax"}
-	kinds := [len(names)]ir.Reduction{
-		ir.ReduceSum, ir.ReduceProduct, ir.ReduceAnd, ir.ReduceOr, ir.ReduceXor, ir.ReduceMin, ir.ReduceMax,
-		ir.ReduceUMin, ir.ReduceUMax, ir.ReduceSum, ir.ReduceProduct, ir.ReduceMin, ir.ReduceMax,
+	kind, ok := reductionNamed(name)
+	if !ok {
+		return c.unsupported()
 	}
-	for i := range names {
-		if names[i] != name {
-			continue
-		}
-		terms := l.scalars(c.arg(0))
-		if len(c.Args) > 2 {
-			terms = append(terms, l.scalars(c.arg(1))...)
-		}
-		for _, term := range terms[1:] {
-			terms[0] = l.reduce(kinds[i], terms[0], term)
-		}
-		return terms[0]
+	terms := l.scalars(c.arg(0))
+	if len(c.Args) > 2 { // the first is the value to start from
+		terms = append(terms, l.scalars(c.arg(1))...)
 	}
-	return c.unsupported()
+	for _, term := range terms[1:] {
+		terms[0] = l.reduce(kind, terms[0], term)
+	}
+	return terms[0]
 }
 
 // pairOfResults lowers the intrinsics that give two scalars or two vectors.

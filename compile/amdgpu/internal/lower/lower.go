@@ -47,7 +47,8 @@ func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
 			f.Linkage = ir.Internal
 		}
 	}
-	err := opt.Optimize(m, opt.Options{Scalar: true, Reach: sharingReach, Native: func(v *ir.Value) bool { return isNative(m, v) }})
+	native := func(v *ir.Value) bool { return isNative(m, v) }
+	err := opt.Optimize(m, opt.Options{Scalar: true, Reach: sharingReach, Native: native})
 	return slices.DeleteFunc(funcs, func(f *ir.Function) bool { return !f.Exported() && shaderEntry(f) == nil }), err
 }
 

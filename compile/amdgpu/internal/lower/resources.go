@@ -78,7 +78,8 @@ func (s *shaderLowerer) bindResources() {
 	for _, r := range inBindingOrder(s.Globals) {
 		g := r.variable
 		if shape := s.handleLayout(g.Content, counted); shape != nil && shape.Size <= maxBuffers {
-			s.spots[g.Value] = spot{place: place{space: handleSpace, address: s.Const32(len(s.out.Interface.Arguments))}, Layout: shape}
+			s.spots[g.Value] = spot{place: place{space: handleSpace,
+				address: s.Const32(len(s.out.Interface.Arguments))}, Layout: shape}
 			s.addPointers(g.Name, shape)
 			s.coherent = s.coherent || g.Binding.Coherent
 		}
@@ -136,7 +137,8 @@ func (s *shaderLowerer) loadBinding(handle *ir.Value) (b binding) {
 	}
 	low, high := s.halves(argument(0, s.I64))
 	b.size = argument(8*s.count, s.I32)
-	b.descriptor = s.tuple([]*ir.Value{low, s.and(high, s.Const32(0xffff)), b.size, s.Const(s.I32, uint64(s.t.RawBufferFormat()))})
+	b.descriptor = s.tuple([]*ir.Value{low, s.and(high, s.Const32(0xffff)), b.size,
+		s.Const(s.I32, uint64(s.t.RawBufferFormat()))})
 	return b
 }
 
@@ -198,7 +200,8 @@ func (s *shaderLowerer) resourceOperation(v *ir.Value, handle *ir.Type) *ir.Valu
 	case op == ir.BufferSize, op == ir.TextureSize:
 		return s.Binary(ir.OpUDiv, s.bindingOf(v.Args[0]).size, s.Const32(s.elementLayout(handle).Size))
 	case op == ir.UpdateCounter:
-		counter := place{space: abi.Buffer, resource: s.bindingOf(s.offset(v.Args[0], 1, false)).descriptor, address: s.Const32(0)}
+		counter := place{space: abi.Buffer, resource: s.bindingOf(s.offset(v.Args[0], 1, false)).descriptor,
+			address: s.Const32(0)}
 		old := s.Emit(ir.OpAtomicRMW, s.I32, s.pointer(counter), v.Args[1])
 		old.Imm, old.Atomic = uint64(ir.RMWAdd), ir.Atomic{Ordering: ir.Monotonic, Scope: mir.ScopeDevice}
 		return s.add(old, s.apply(ir.SMin, v.Args[1], s.Const32(0)))

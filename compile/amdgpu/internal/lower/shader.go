@@ -45,7 +45,8 @@ func (l *lowerer) shader() {
 	if entry == nil {
 		return
 	}
-	if size := entry.WaveSize; size[0] != 0 && (uint32(l.t.WaveSize) < size[0] || uint32(l.t.WaveSize) > max(size[0], size[1])) {
+	if size := entry.WaveSize; size[0] != 0 &&
+		(uint32(l.t.WaveSize) < size[0] || uint32(l.t.WaveSize) > max(size[0], size[1])) {
 		l.fail(l.Void, "the shader asks for waves of %d lanes, and the target has %d", size[0], l.t.WaveSize)
 	}
 	s := &shaderLowerer{lowerer: l, spots: map[*ir.Value]spot{}, handles: map[*ir.Value]*ir.Type{}}

@@ -69,7 +69,8 @@ func refersToSymbols(c *ir.Value) bool {
 
 func (l *lowerer) addressOf(g *ir.Global) *ir.Value {
 	if abi.Bits(g.Type) != 64 {
-		return l.fail(l.Int(abi.Bits(g.Type)), "the variable %s is in address space %d, which is not supported", g.Name, g.Type.Space)
+		return l.fail(l.Int(abi.Bits(g.Type)), "the variable %s is in address space %d, which is not supported", g.Name,
+			g.Type.Space)
 	}
 	if !slices.Contains(l.out.Variables, g) {
 		l.out.Variables = append(l.out.Variables, g)
@@ -93,7 +94,8 @@ func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
 	out := &l.out.Interface
 	at := abi.AlignUp(out.ScratchSize, max(align, int(alloca.Align), 4))
 	if out.ScratchSize = abi.AlignUp(at+size, 4); out.ScratchSize > maxScratch || size < 0 {
-		return l.fail(alloca.Type, "the variables need more than the %d bytes of private memory that a lane can have", maxScratch)
+		return l.fail(alloca.Type, "the variables need more than the %d bytes of private memory that a lane can have",
+			maxScratch)
 	}
 	return l.fromInteger(l.Const32(at), alloca.Type)
 }

@@ -53,7 +53,10 @@ func (l *lowerer) shuffle(x, from *ir.Value) *ir.Value {
 	case from.Op == ir.OpConst:
 		return l.readLane(x, l.Const32(int(from.Imm)%l.t.WaveSize))
 	case l.t.PermutesWave():
-		return l.eachWord(x, func(word *ir.Value, _ int) *ir.Value { return l.t.Call(l.Builder, mir.Shuffle, l.I32, word, from) })
+		return l.eachWord(x, func(word *ir.Value,
+			_ int) *ir.Value {
+			return l.t.Call(l.Builder, mir.Shuffle, l.I32, word, from)
+		})
 	}
 	return l.overLanes(x, func(found, lane *ir.Value) *ir.Value {
 		return l.Select(l.Compare(ir.EQ, lane, from), l.readLane(x, lane), found)
@@ -78,7 +81,8 @@ func (l *lowerer) inQuad(x *ir.Value, pick func(lane int) int) *ir.Value {
 func (l *lowerer) reduce(kind ir.Reduction, x, y *ir.Value) *ir.Value {
 	ops := [...]ir.RMW{
 		ir.ReduceSum: ir.RMWAdd, ir.ReduceUSum: ir.RMWAdd, ir.ReduceMin: ir.RMWMin, ir.ReduceMax: ir.RMWMax,
-		ir.ReduceUMin: ir.RMWUMin, ir.ReduceUMax: ir.RMWUMax, ir.ReduceAnd: ir.RMWAnd, ir.ReduceOr: ir.RMWOr, ir.ReduceXor: ir.RMWXor,
+		ir.ReduceUMin: ir.RMWUMin, ir.ReduceUMax: ir.RMWUMax, ir.ReduceAnd: ir.RMWAnd, ir.ReduceOr: ir.RMWOr,
+		ir.ReduceXor: ir.RMWXor,
 	}
 	switch isProduct := kind == ir.ReduceProduct || kind == ir.ReduceUProduct; {
 	case x.Type.Kind == ir.Int && isProduct:
@@ -192,7 +196,8 @@ func (l *lowerer) waveOperation(v *ir.Value) *ir.Value {
 		})
 	case ir.WaveMatch:
 		return l.toMaskVector(l.overLanes(l.Zero(l.Int(l.t.WaveSize)), func(mask, lane *ir.Value) *ir.Value {
-			return l.or(mask, l.Binary(ir.OpShl, l.zext(l.sameBits(x, l.readLane(x, lane)), mask.Type), l.zext(lane, mask.Type)))
+			return l.or(mask, l.Binary(ir.OpShl, l.zext(l.sameBits(x, l.readLane(x, lane)), mask.Type),
+				l.zext(lane, mask.Type)))
 		}), v.Type)
 	case ir.Msad:
 		return l.op("v_msad_u8", l.I32, v.Args[1], x, last)
@@ -215,7 +220,8 @@ func (l *lowerer) quadOperation(v, x, last *ir.Value) *ir.Value {
 		if size := l.out.Interface.GroupSize; size[1]*size[2] != 1 && size[0] != 2 {
 			return l.fail(v.Type, "derivatives are supported only in a workgroup of one row or of two columns")
 		}
-		return l.fsub(l.inQuad(x, func(lane int) int { return lane&keep | bit }), l.inQuad(x, func(lane int) int { return lane & keep }))
+		return l.fsub(l.inQuad(x, func(lane int) int { return lane&keep | bit }),
+			l.inQuad(x, func(lane int) int { return lane & keep }))
 	}
 	switch v.GPU() {
 	case ir.QuadSwap:

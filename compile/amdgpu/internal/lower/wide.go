@@ -17,8 +17,9 @@ type wideInt struct{ low, high *ir.Value }
 
 func (l *lowerer) splitWideIntegers() {
 	computes := func(v *ir.Value) bool {
-		return (isWide(v) || slices.ContainsFunc(v.Args, isWide)) && (v.Op.IsBinary() || v.Op == ir.OpICmp || v.Op == ir.OpGPU ||
-			v.Op.IsCast() && v.Op != ir.OpBitcast && v.Op != ir.OpPtrToInt && v.Op != ir.OpIntToPtr)
+		return (isWide(v) || slices.ContainsFunc(v.Args, isWide)) &&
+			(v.Op.IsBinary() || v.Op == ir.OpICmp || v.Op == ir.OpGPU ||
+				v.Op.IsCast() && v.Op != ir.OpBitcast && v.Op != ir.OpPtrToInt && v.Op != ir.OpIntToPtr)
 	}
 	for v := range l.Func.Instrs() {
 		if computes(v) {
@@ -80,7 +81,8 @@ func (l *lowerer) wideOperation(v *ir.Value) *ir.Value {
 		if signed {
 			unsigned -= ir.SGT - ir.UGT
 		}
-		return l.Select(l.Compare(ir.EQ, x.high, y.high), l.Compare(unsigned, x.low, y.low), l.Compare(v.Predicate(), x.high, y.high))
+		return l.Select(l.Compare(ir.EQ, x.high, y.high), l.Compare(unsigned, x.low, y.low),
+			l.Compare(v.Predicate(), x.high, y.high))
 	default:
 		return l.fail(v.Type, "%v on an integer of %d bits is not supported", v.Op, v.Args[0].Type.Bits)
 	}

@@ -93,7 +93,7 @@ func (t *Target) lookUp(name string) *Op {
 		switch {
 		case op.Long == nil:
 			op.Long = form
-		case op.Short == nil && op.Long.Encoding != isa.VINTRP && form.Extension == isa.Plain && form.Encoding == isa.VOP3 && op.Long.Encoding != isa.VOP3:
+		case form.Encoding == isa.VOP3 && form.Extension == isa.Plain && op.Long.Encoding < isa.VOP3:
 			op.Short, op.Long = op.Long, form
 		}
 	}
@@ -123,7 +123,8 @@ func swapped(name string) string {
 			}
 		}
 	}
-	if hasPrefix(name, "v_add_", "v_mul_", "v_and_b", "v_or_b", "v_xor_b", "v_min_", "v_max_", "v_cmp_") && !contains(name, "class") {
+	if hasPrefix(name, "v_add_", "v_mul_", "v_and_b", "v_or_b", "v_xor_b", "v_min_", "v_max_", "v_cmp_") &&
+		!contains(name, "class") {
 		return name
 	}
 	return ""

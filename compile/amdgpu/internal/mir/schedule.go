@@ -48,7 +48,8 @@ type grouper struct {
 func (g *grouper) start(at int) { g.end, g.dwords, g.group = at, 0, g.group+1 }
 
 func isPlainLoad(in *Inst) bool {
-	return in.Op.Is(SMEM|VMEM|LDS) && !in.Op.Is(Writes) && !in.Volatile && in.Args[0].Access == isa.Write && in.Args[0].Kind != Fixed
+	return in.Op.Is(SMEM|VMEM|LDS) && !in.Op.Is(Writes) && !in.Volatile && in.Args[0].Access == isa.Write &&
+		in.Args[0].Kind != Fixed
 }
 
 // isFence reports whether no load may pass an instruction. A store stops only some.

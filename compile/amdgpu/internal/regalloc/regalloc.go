@@ -100,7 +100,8 @@ func (a *allocator) placeAll() (full mir.Kind, limit int) {
 	sgpr, vgpr := max(a.used[mir.SGPR], int(a.ScratchBuffer.End())), a.used[mir.VGPR]+laneVGPRs
 	a.spares = spares{offset: mir.Regs(mir.SGPR, sgpr+2, 1), firstLanes: a.used[mir.VGPR]}
 	for file, first := range [...]int{mir.SGPR: sgpr, mir.VGPR: vgpr} {
-		a.spares.through[file], a.spares.aside[file] = mir.Regs(mir.Kind(file), first, 1), mir.Regs(mir.Kind(file), first+1, 1)
+		a.spares.through[file], a.spares.aside[file] = mir.Regs(mir.Kind(file), first, 1),
+			mir.Regs(mir.Kind(file), first+1, 1)
 	}
 	return mir.None, 0
 }

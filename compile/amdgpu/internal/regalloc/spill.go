@@ -121,7 +121,8 @@ func (r *reloader) visit(in *mir.Inst, at int) {
 		case o.Kind == mir.Fixed: // exec may gain lanes that nothing was reloaded for
 			r.recent = r.recent[:0]
 		default:
-			r.recent = slices.DeleteFunc(r.recent, func(s standIn) bool { return s.slot.Reg < o.End() && o.Reg < s.slot.End() })
+			r.recent = slices.DeleteFunc(r.recent,
+				func(s standIn) bool { return s.slot.Reg < o.End() && o.Reg < s.slot.End() })
 			r.replace(in, o, at)
 		}
 	}
