@@ -204,6 +204,7 @@ func TestErrors(t *testing.T) {
 			"80000 bytes of LDS"},
 		{"gfx900", kernel("store i32 0, ptr addrspace(1) @far") + "@far = external addrspace(1) global i32",
 			`"far" is not defined`},
+		{"gfx900", kernel("call void @llvm.memcpy(i32 0, i32 0, ptr null, i1 false)"), "does not have that intrinsic's"},
 		{"gfx600", kernel("store i32 0, ptr null"), "gfx600 has no flat addresses"},
 		{"gfx942", kernel("call void @llvm.amdgcn.image.store.1d.f32.i32(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)"),
 			"gfx942 has no instruction image_store"},

@@ -167,7 +167,7 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 		}
 	}
 	if name, ok := strings.CutPrefix(c.name, "wave.reduce."); ok {
-		if kind, ok := reductionNamed(name); ok {
+		if kind, ok := reductionNamed(name); ok && c.arg(0).Type.Kind == ir.Int {
 			return l.reduceLanes(kind, c.arg(0), nil)
 		}
 	}

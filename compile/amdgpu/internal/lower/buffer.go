@@ -124,6 +124,7 @@ func (l *lowerer) bufferAccess(c *intrinsic, prefix, verb string, data []*ir.Val
 	}
 	whole := l.dwords(max(bytes/4, 1))
 	switch atomic, isAtomic := strings.CutPrefix(verb, "atomic."); {
+	case t.Scalar().Bits != 16 && t.Scalar().Bits != 32 && strings.HasSuffix(verb, "format"):
 	case verb == "load.format":
 		texel := access(prefix+"load"+channels, l.dwords(l.texelDwords(t.Lanes(), t.Scalar())))
 		words, lane := opt.Parts(l.Builder, texel), -1

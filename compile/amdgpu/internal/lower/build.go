@@ -203,6 +203,9 @@ func (l *lowerer) fromWords(words []*ir.Value, t *ir.Type) *ir.Value {
 	if bits := abi.Bits(t.Scalar()); t.Kind == ir.Vector && 32%bits != 0 && bits%32 != 0 || l.err != nil {
 		return l.fail(t, "vectors of %d-bit integers are not supported in memory or in a bitcast", bits)
 	}
+	if abi.Bits(t) > 32*len(words) {
+		return l.fail(t, "the operation gives %d bits, too few for its type", 32*len(words))
+	}
 	at := 0
 	return l.assemble(t, false, func(scalar *ir.Type) *ir.Value {
 		bits, x := abi.Bits(scalar), words[at/32]

@@ -45,6 +45,10 @@ func (l *lowerer) call(v *ir.Value) *ir.Value {
 		return l.fail(v.Type, "calls are inlined, and %s has no body that suits this call", callee.Name)
 	}
 	c := &intrinsic{Value: v, l: l, name: withoutTypes(name), spelling: name}
+	if slices.ContainsFunc(v.CallArgs(), func(arg *ir.Value) bool { return arg.Type.IsAggregate() }) ||
+		v.Type.IsAggregate() && strings.HasPrefix(name, "amdgcn.") && !strings.HasPrefix(name, "amdgcn.image.") {
+		return c.unsupported()
+	}
 	var result *ir.Value
 	if rest, ok := strings.CutPrefix(c.name, "amdgcn."); ok {
 		c.name, c.spelling = rest, strings.TrimPrefix(name, "amdgcn.")
@@ -117,9 +121,10 @@ func (c *intrinsic) constant(i int) int {
 func (l *lowerer) neutralIntrinsic(c *intrinsic) *ir.Value {
 	switch c.name {
 	case "memcpy", "memcpy.inline", "memmove", "memset", "memset.inline":
-		if c.takes(4) {
-			l.transfer(c.Value, c.name)
+		if !c.takes(4) || c.Args[0].Type.Kind != ir.Pointer || c.Args[2].Type.Kind != ir.Int || c.constant(3) > 1 {
+			return c.malformed()
 		}
+		l.transfer(c.Value, c.name)
 		return nil
 	case "trap", "ubsantrap":
 		return l.op("s_trap", l.Void, l.Const32(2))
@@ -135,6 +140,9 @@ func (l *lowerer) neutralIntrinsic(c *intrinsic) *ir.Value {
 	case "is.constant":
 		return l.ConstBool(c.arg(0).Op == ir.OpConst)
 	case "ptrmask":
+		if c.Type.Kind != ir.Pointer || c.arg(0).Type != c.Type || c.arg(1).Type.Kind != ir.Int {
+			return c.unsupported()
+		}
 		address := l.asInteger(c.arg(0))
 		return l.fromInteger(l.and(address, l.resize(c.arg(1), address.Type, true)), c.Type)
 	}
@@ -149,8 +157,11 @@ func (l *lowerer) neutralIntrinsic(c *intrinsic) *ir.Value {
 	}
 	lane := 0
 	return l.assemble(c.Type, false, func(t *ir.Type) *ir.Value {
-		lane++
-		return l.scalarIntrinsic(c, t, l.laneOf(c, lane-1))
+		result := l.scalarIntrinsic(c, t, l.laneOf(c, lane))
+		if lane++; result.Type != t {
+			c.malformed()
+		}
+		return result
 	})
 }
 
@@ -243,6 +254,9 @@ func (l *lowerer) scalarIntrinsic(c *intrinsic, t *ir.Type, args [3]*ir.Value) *
 	}
 	if x.Type.Kind != ir.Int {
 		return l.floatIntrinsic(c, t, x, y)
+	}
+	if counts := c.name == "ctlz" || c.name == "cttz"; !counts && (y.Type != x.Type || z.Type != x.Type) || t.Kind != ir.Int {
+		return c.unsupported()
 	}
 	width := x.Type.Bits
 	switch c.name {
