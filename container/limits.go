@@ -17,6 +17,7 @@ var (
 	DocumentDepth     = Limit{"nesting depth of a document", 128}
 	MappingKeys       = Limit{"number of keys in one mapping of a document", 4096}
 	AliasExpansion    = Limit{"size in bytes of what the aliases of a document repeat", 1 << 28}
+	CodePadding       = Limit{"size in bytes of .fill and alignment in one AMDGPU function", 1 << 26}
 	SyntaxDepth       = Limit{"nesting depth of code", 1000}
 	IncludeDepth      = Limit{"include depth", 200}
 	MacroExpansion    = Limit{"number of tokens from macro expansion", 1 << 22}
@@ -24,7 +25,7 @@ var (
 	TemplateInstances = Limit{"number of template instantiations", 1 << 18}
 	TypeSize          = Limit{"number of scalars in a type", 1 << 28}
 	StructMembers     = Limit{"number of members of a struct, at every depth", 1 << 18}
-	FunctionSize      = Limit{"number of instructions in a function after inlining and unrolling", 1 << 22}
+	FunctionSize      = Limit{"number of instructions in a function after inlining and unrolling", 1 << 20}
 	TextGrowth        = Limit{"size of DXIL as text, as a multiple of its size as bitcode", 1000}
 	MemberCount       = Limit{"number of buffer members in a summary", 1 << 18}
 	SummaryText       = Limit{"size in bytes of the names in a summary", 1 << 26}

@@ -1,9 +1,6 @@
 package container
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "encoding/binary"
 
 // Writer appends little-endian fields to itself. The zero value is ready to use.
 type Writer []byte
@@ -32,9 +29,10 @@ func (w *Writer) CString(s string) { *w = append(append(*w, s...), 0) }
 // Fill appends n copies of b, and nothing if n is negative. A length from a
 // document is checked against FileSize first.
 func (w *Writer) Fill(n int, b byte) {
-	*w = slices.Grow(*w, max(n, 0))
-	for range n {
-		*w = append(*w, b)
+	start := len(*w)
+	*w = append(*w, make([]byte, max(n, 0))...)
+	for i := start; b != 0 && i < len(*w); i++ {
+		(*w)[i] = b
 	}
 }
 

@@ -186,7 +186,10 @@ func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
 		if contents[i], err = c.Parts[i].encode(writer); err != nil {
 			return nil, err
 		}
-		total += partHeaderSize + len(contents[i])
+		total += partHeaderSize + max(len(contents[i]), int(c.Parts[i].Size.Value))
+		if err := container.FileSize.Check(total); err != nil {
+			return nil, err
+		}
 	}
 
 	out := make(container.Writer, headerSize+4*count, total)

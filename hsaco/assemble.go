@@ -21,9 +21,10 @@ import (
 // put in between; "@pc" is all 64 bits, and "@got@lo" and "@got@hi" reach table's entry in the
 // global offset table. LLVM's suffixes, as in "table@rel32@lo+4", count from the literal itself.
 type Assembler struct {
-	isa    *isa.Target
-	code   Code
-	labels map[string]bool
+	isa     *isa.Target
+	code    Code
+	labels  map[string]bool
+	padding int
 	// pc holds, for each scalar register, the end of the last s_getpc_b64 that wrote it.
 	pc [pcRegisters]uint32
 }
@@ -297,8 +298,10 @@ func (a *Assembler) fill(count, size, value uint64) error {
 	if value>>(8*size) != 0 && int64(value)>>(8*size-1) != -1 {
 		return fmt.Errorf("%#x does not fit in %d bytes", value, size)
 	}
-	if err := container.FileSize.Check(len(a.code.Bytes) + int(min(count, 1<<31)*size)); err != nil {
-		return err
+	if count > 1 {
+		if err := a.pad(min(count, 1<<31) * size); err != nil {
+			return err
+		}
 	}
 	unit := binary.LittleEndian.AppendUint64(nil, value)[:size]
 	for range count {
@@ -311,9 +314,18 @@ func (a *Assembler) align(align uint64) error {
 	if err := checkAlign(align); err != nil {
 		return err
 	}
-	a.code.Align = max(a.code.Align, align)
-	a.code.Bytes = padCode(a.code.Bytes, container.AlignUp(uint64(a.here()), align), wordNop)
+	end := container.AlignUp(uint64(a.here()), align)
+	if err := a.pad(end - uint64(a.here())); err != nil {
+		return err
+	}
+	a.code.Align, a.code.Bytes = max(a.code.Align, align), padCode(a.code.Bytes, end, wordNop)
 	return nil
+}
+
+// pad counts bytes that the text asks for without spelling them out.
+func (a *Assembler) pad(size uint64) error {
+	a.padding += int(size)
+	return container.CodePadding.Check(a.padding)
 }
 
 const maxAlign = 1 << 24

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -185,6 +186,7 @@ type printer struct {
 	out  []byte
 	// onlyPadding is set for a block with no real instructions. In any other, each s_nop gets its line.
 	onlyPadding bool
+	filled      uint32 // bytes printed as .fill, of which Assemble takes only so many
 }
 
 func onlyPadding(code []byte) bool {
@@ -238,12 +240,13 @@ func (p *printer) statement(at uint32, in *isa.Inst) (uint32, error) {
 	}
 	word := binary.LittleEndian.Uint32(code)
 	if isPadding(word) && (word != wordNop || p.onlyPadding) {
-		run := uint32(1)
-		for end := p.nextMark(); at+4*run+4 <= end && binary.LittleEndian.Uint32(code[4*run:]) == word; {
+		run, room := uint32(1), uint32(container.CodePadding.Max)-p.filled
+		for end := min(p.nextMark(), at+room); at+4*run+4 <= end && binary.LittleEndian.Uint32(code[4*run:]) == word; {
 			run++
 		}
 		if run >= shortestFill {
 			p.out = fmt.Appendf(p.out, ".fill %d, 4, 0x%08x\n", run, word)
+			p.filled += 4 * run
 			return 4 * run, nil
 		}
 	}

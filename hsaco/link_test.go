@@ -323,7 +323,7 @@ func TestAssemblyErrors(t *testing.T) {
 		"s_add_u32 s0, s0, t@pc@lo":   "an earlier s_getpc_b64",
 		".section .data":              "directive .section is not supported",
 		".byte 256":                   "does not fit in 1 bytes",
-		".fill 4000000000000, 8, 0":   "file size",
+		".fill 4000000000000, 8, 0":   "and alignment in one",
 		"s_endpgm\n  v_mov_b32 v0, v": "2:",
 	} {
 		_, err := hsaco.Assemble(instructions, text)

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"golang.org/x/term"
@@ -66,19 +67,35 @@ func readAll(path string, file *os.File) ([]byte, error) {
 	if size >= largeInput {
 		heap.ExpectWork()
 	}
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := data.ReadFrom(io.LimitReader(file, int64(container.FileSize.Max)+1))
-	if err == nil {
-		err = container.FileSize.Check(data.Len())
+	// A stream is read in pieces, since a buffer that doubles takes four times the limit to reach it.
+	const largestPiece = 16 << 20
+	var pieces [][]byte
+	for total, next := 0, size+bytes.MinRead; ; next = min(total, largestPiece) {
+		piece := make([]byte, next)
+		n, err := io.ReadFull(file, piece)
+		total, pieces = total+n, append(pieces, piece[:n])
+		switch over := container.FileSize.Check(total); {
+		case over != nil:
+			return nil, inFile(path, over)
+		case err == nil:
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, inFile(path, err)
+		case len(pieces) == 1:
+			return pieces[0], nil
+		default:
+			return slices.Concat(pieces...), nil
+		}
 	}
-	return data.Bytes(), inFile(path, err)
 }
 
 // writeOutput writes data to a file, whole or not at all, or to standard output.
 func writeOutput(path string, data []byte) error {
 	return withOutput(path, func(w io.Writer) error {
 		_, err := w.Write(data)
-		return err
+		if isStandard(path) {
+			return inFile("<stdout>", err)
+		}
+		return inFile(path, err)
 	})
 }
 

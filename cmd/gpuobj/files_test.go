@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -62,6 +63,27 @@ func TestOutputToAPipe(t *testing.T) {
 	written := make(chan error)
 	go func() { written <- writeOutput(pipe, []byte("data")) }()
 	wantFile(t, pipe, "data")
+	must(t, <-written)
+}
+
+func TestAFullDiskIsBlamedOnTheOutput(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip(err)
+	}
+	err := inFile("input", writeOutput("/dev/full", []byte("data")))
+	if want := "/dev/full: " + syscall.ENOSPC.Error(); err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestInputFromAPipe(t *testing.T) {
+	pipe, want := filepath.Join(t.TempDir(), "pipe"), strings.Repeat("0123456789", 10000)
+	must(t, syscall.Mkfifo(pipe, 0o600))
+	written := make(chan error)
+	go func() { written <- os.WriteFile(pipe, []byte(want), 0) }()
+	if got, err := readInput(pipe); err != nil || string(got) != want {
+		t.Errorf("read %d bytes of %d (error %v)", len(got), len(want), err)
+	}
 	must(t, <-written)
 }
 

@@ -11,6 +11,9 @@ import (
 // scalarize leaves only scalar arithmetic that DXIL has.
 func (p *Program) scalarize() {
 	if !p.optimize {
+		if p.err = opt.CheckSize(p.m.Funcs...); p.err != nil {
+			return
+		}
 		for _, f := range p.m.Definitions() {
 			opt.Expand(f, isNative)
 			opt.SplitAccesses(f)

@@ -11,9 +11,13 @@ import (
 // each function.
 func Verify(m *Module) error {
 	c := verifier{m: m, checked: make([]bool, m.numConstants), heights: make([]int, m.NumTypes())}
+	c.counts = make([]int, m.NumTypes())
 	for _, t := range m.Structs {
 		if err := container.SyntaxDepth.Check(c.height(t, 0)); err != nil {
 			return m.Errorf(0, "type %%%q contains itself, or %v", t.Name, err)
+		}
+		if err := container.StructMembers.Check(c.members(t)); err != nil {
+			return m.Errorf(0, "type %%%q: %v", t.Name, err)
 		}
 	}
 	for _, g := range m.Globals {
@@ -40,6 +44,7 @@ type verifier struct {
 	m       *Module
 	checked []bool // by constant id
 	heights []int  // by type id
+	counts  []int  // by type id: the result of members
 
 	f      *Function
 	dom    *Dominators
@@ -67,6 +72,20 @@ func (c *verifier) height(t *Type, depth int) int {
 		c.heights[t.ID] = deepest - depth
 	}
 	return depth + c.heights[t.ID]
+}
+
+// members counts the fields in t at every depth, up to just past the limit. Passes visit
+// each of them, and a few structs that each hold two of the last have very many.
+func (c *verifier) members(t *Type) int {
+	for t.Kind == Array {
+		t = t.Elem
+	}
+	if t.Kind == Struct && c.counts[t.ID] == 0 {
+		for _, field := range t.Fields {
+			c.counts[t.ID] = min(c.counts[t.ID]+1+c.members(field), container.StructMembers.Max+1)
+		}
+	}
+	return c.counts[t.ID]
 }
 
 func (c *verifier) global(g *Global) string {

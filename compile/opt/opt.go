@@ -30,6 +30,9 @@ type Options struct {
 // clean SSA form, with [unroll] honoured.
 func Optimize(m *ir.Module, o Options) error {
 	Intrinsics(m)
+	if err := CheckSize(m.Funcs...); err != nil {
+		return err
+	}
 	if !o.Structured {
 		for _, f := range m.Funcs {
 			Unstructure(f)
@@ -50,6 +53,9 @@ func Optimize(m *ir.Module, o Options) error {
 
 func optimize(f *ir.Function, o Options) error {
 	for again := true; again; {
+		if err := CheckSize(f); err != nil {
+			return err
+		}
 		// Folding makes indices constant, which frees more variables from memory.
 		Simplify(f)
 		for ForwardCopies(f) || toRegisters(f) {

@@ -59,6 +59,9 @@ func Compile(m *ir.Module, o Options) (*spv.Module, error) {
 	}
 	c.copyPayloads()
 	if c.Unoptimized = c.Unoptimized && runsAsWritten(m); c.Unoptimized {
+		if err := opt.CheckSize(m.Funcs...); err != nil {
+			return nil, err
+		}
 		for _, f := range m.Definitions() {
 			opt.Prune(f)
 			opt.SpreadPrecise(f)

@@ -37,7 +37,15 @@ func build(m *mapping.Mapper) ([]byte, error) {
 
 func mapBundle(m *mapping.Mapper, b *bundle.Bundle) {
 	mapping.Optional(m, "Align", &b.Align, 0, mapping.Int).Doc("The alignment of each entry. The default is 4096.")
-	mapping.Field(m, "Entries", &b.Entries, mapping.List(mapEntry)).Doc("One member for each target.")
+	total := 0 // a short entry can build a large binary, so the sum is checked on the way
+	mapping.Field(m, "Entries", &b.Entries, mapping.List(func(m *mapping.Mapper, e *bundle.Entry) {
+		if mapEntry(m, e); m.Reading() {
+			total += len(e.Data)
+			if err := container.FileSize.Check(total); err != nil {
+				m.Failf("%w", err)
+			}
+		}
+	})).Doc("One member for each target.")
 	mapping.NonEmpty(m, "Trailer", &b.Trailer, mapping.Bytes).Doc("Bytes after the last entry.")
 	mapping.Pointer(m, "Compression", &b.Compression, mapCompression).Doc("Compresses the whole bundle.")
 }

@@ -117,6 +117,7 @@ func (c *checker) objectType(base qualifiedType, d *syntax.Declarator) qualified
 
 // arrayOf applies dimensions to an element type. Only the first may be left open.
 func (c *checker) arrayOf(pos token.Pos, t types.Type, dims []syntax.Expr) types.Type {
+	c.Limit(pos, container.SyntaxDepth, len(dims))
 	for i := len(dims) - 1; i >= 0 && t.IsValid(); i-- {
 		length, ok := 0, c.complete(pos, t)
 		switch {

@@ -186,6 +186,9 @@ func (p *parser) save() context { return context{p.depth, len(p.undo), p.inAngle
 // Chains are read in loops, but later phases recurse over them.
 const linksPerLevel = 64
 
+// linksPerElse is what an else-if counts as: each one nests the rest of its chain in the IR.
+const linksPerElse = 8
+
 func (p *parser) descend(links int) {
 	if p.depth += links; p.depth > container.SyntaxDepth.Max*linksPerLevel {
 		p.unit.Limit(p.tok.Pos, container.SyntaxDepth, container.SyntaxDepth.Max+1)

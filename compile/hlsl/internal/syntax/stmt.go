@@ -92,7 +92,7 @@ func (p *parser) ifStatement(attrs []Attribute) Stmt {
 	s.Then = p.body()
 	if p.accept(token.Else) {
 		if p.tok.Sym == token.If {
-			p.descend(1)
+			p.descend(linksPerElse)
 			s.Else = p.ifStatement(nil)
 		} else {
 			s.Else = p.body()

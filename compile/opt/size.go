@@ -1,0 +1,53 @@
+package opt
+
+import (
+	"cmp"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// CheckSize refuses a function that would be past the limit once its aggregates and long
+// vectors are taken apart. One line can copy a huge array, so this comes before any pass
+// that does so. Optimize calls it.
+func CheckSize(funcs ...*ir.Function) error {
+	for _, f := range funcs {
+		size := 0
+		for v := range f.Instrs() {
+			size += splitSize(v)
+			if err := container.FunctionSize.Check(size); err != nil {
+				return f.Module.Errorf(cmp.Or(v.Pos, f.Pos), "%v", err)
+			}
+		}
+	}
+	return nil
+}
+
+// splitSize estimates how many instructions v becomes. A vector of up to four counts as one.
+func splitSize(v *ir.Value) int {
+	t := v.Type
+	if v.Op == ir.OpStore {
+		t = v.Args[0].Type
+	}
+	switch {
+	case t.Kind == ir.Vector:
+		return (t.Len + 3) / 4
+	case t.IsAggregate() && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
+		return 2 * countParts(t) // an address and an access each
+	}
+	return 1
+}
+
+// countParts counts t and its parts at every depth, up to just past the limit.
+func countParts(t *ir.Type) int {
+	over, n := container.FunctionSize.Max+1, 1
+	switch {
+	case t.Kind == ir.Struct:
+		for i := 0; i < len(t.Fields) && n < over; i++ {
+			n += countParts(t.Fields[i])
+		}
+	case t.IsComposite():
+		n += min(t.Len, over) * countParts(t.Elem)
+	}
+	return min(n, over)
+}
