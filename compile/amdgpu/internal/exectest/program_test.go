@@ -89,7 +89,7 @@ func randomProgram(seed uint64) string {
 	if g.chance(4) {
 		count = mostVariables/2 + g.IntN(mostVariables/2)
 		if g.chance(2) {
-			limit = fmt.Sprintf("__attribute__((amdgpu_num_vgpr(%d)))", 48+8*g.IntN(4))
+			limit = fmt.Sprintf("__attribute__((amdgpu_num_vgpr(%d), amdgpu_num_sgpr(48)))", 32+8*g.IntN(4))
 		}
 	}
 	g.line("%s PROGRAM(seed%d)", limit, seed)

@@ -159,12 +159,13 @@ func (in *instruction) laneMask() registers {
 	return registers{}
 }
 
-// judgeMaskWrite: once the mask is overwritten, nothing may read it before a wait. VALU's reading of
+// judgeMaskWrite: once the mask is overwritten, no ALU may read it before a wait. VALU's reading of
 // any other scalar beforehand lifts the danger.
 func judgeMaskWrite(first, next *instruction, p *progress) verdict {
 	if p.marked != nil {
 		written := p.marked.writes.and(first.laneMask())
-		return decide(!next.isBranch() && next.reads.meets(written), next.drains(p.marked.writeField(written)))
+		computes := next.isVALU() || next.isSALU() && !next.isBranch()
+		return decide(computes && next.reads.meets(written), next.drains(p.marked.writeField(written)))
 	}
 	if !next.isSMEM() && next.writes.meets(first.laneMask()) {
 		p.marked = next
