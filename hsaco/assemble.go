@@ -303,6 +303,7 @@ func (a *Assembler) fill(count, size, value uint64) error {
 			return err
 		}
 	}
+	a.code.Bytes = slices.Grow(a.code.Bytes, int(count*size))
 	unit := binary.LittleEndian.AppendUint64(nil, value)[:size]
 	for range count {
 		a.code.Bytes = append(a.code.Bytes, unit...)
