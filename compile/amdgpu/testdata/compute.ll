@@ -29,7 +29,7 @@ define amdgpu_kernel void @variables(ptr addrspace(1) %out, i8 %shift) {
 ; CHECK ^private:
 ; CHECK (buffer|scratch)_store_(dword|b32)
 ; CHECK (buffer|scratch)_load_(dword|b32)
-define amdgpu_kernel void @private(ptr addrspace(1) %out, i32 %i, i32 %j) {
+define internal amdgpu_kernel void @private(ptr addrspace(1) %out, i32 %i, i32 %j) {
   %array = alloca [100 x i32], addrspace(5)
   %first = getelementptr i32, ptr addrspace(5) %array, i32 %i
   %second = getelementptr i32, ptr addrspace(5) %array, i32 %j
@@ -39,10 +39,8 @@ define amdgpu_kernel void @private(ptr addrspace(1) %out, i32 %i, i32 %j) {
   ret void
 }
 
-; CHECK ^leaf:
-; CHECK v_mul_f32_e32 v0, v0, v1
-; CHECK s_setpc_b64 s\[30:31\]
-define float @leaf(float %x, float %y) {
-  %product = fmul float %x, %y
-  ret float %product
+; Beside a kernel this is left out, so it may do what only a kernel can.
+define i32 @helper() {
+  %item = call i32 @llvm.amdgcn.workitem.id.x()
+  ret i32 %item
 }

@@ -65,3 +65,11 @@ define amdgpu_ps void @discard(<4 x i32> inreg %buffer, float %alpha, i32 %index
   call void @llvm.amdgcn.exp.f32(i32 0, i32 3, float %red, float %green, float poison, float poison, i1 true, i1 true)
   ret void
 }
+
+; CHECK ^leaf:
+; CHECK v_mul_f32_e32 v0, v0, v1
+; CHECK s_setpc_b64 s\[30:31\]
+define float @leaf(float %x, float %y) {
+  %product = fmul float %x, %y
+  ret float %product
+}

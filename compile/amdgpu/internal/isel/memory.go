@@ -16,7 +16,8 @@ func (s *selector) access(v *ir.Value) (result value) {
 	if v.Op == ir.OpStore && v.Flags&ir.Volatile != 0 && s.t.Generation >= isa.GFX12 { // at system scope it may overtake
 		s.drain(mir.GlobalTraffic | mir.SharedTraffic)
 	}
-	s.exactly(v.Op != ir.OpLoad, func() {
+	// A helper lane needs its private memory as it needs its registers.
+	s.exactly(v.Op != ir.OpLoad && v.Address().Type.Space != abi.Private, func() {
 		switch a := known.AddressOf(v.Address()); {
 		case v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg:
 			result = s.atomic(v, a)
