@@ -25,3 +25,11 @@ func TestDocumentsThatAskForTooMuch(t *testing.T) {
 		t.Errorf(".fill: got %v", err)
 	}
 }
+
+func TestADumpThatCouldNotBeBuilt(t *testing.T) {
+	data := make([]byte, container.FileSize.Max/2+1) // its pages are never touched
+	copy(data, "\x7fELF")
+	if _, err := yamlconv.Dump(data, yamlconv.DumpOptions{}); err == nil || !strings.Contains(err.Error(), "too large") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -3,6 +3,7 @@ package mapping
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -93,7 +94,19 @@ func (c Config) Dump(data []byte, json bool) ([]byte, error) {
 	if err := c.dumpTo(out, format, data, json); err != nil {
 		return nil, err
 	}
-	return out.End(), nil
+	text := out.End()
+	if err := checkDumpSize(len(text)); err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
+// checkDumpSize refuses a document that Build would.
+func checkDumpSize(size int) error {
+	if err := container.FileSize.Check(size); err != nil {
+		return fmt.Errorf("its document would be too large: %w", err)
+	}
+	return nil
 }
 
 // Tree returns the document for data as a tree, with a Format key and no text behind it.
@@ -151,14 +164,14 @@ func Binary(m *Mapper, data *[]byte) {
 func (m *Mapper) dump(format *Format, data []byte, withKey bool) {
 	if format != nil {
 		If(m, formatKey, withKey, &format.Tag, String)
-		undo, at := m.out.Mark(), m.at
+		undo, at, spelled := m.out.Mark(), m.at, m.spelled
 		err := format.Dump(m, data)
 		if _, over := errors.AsType[*container.LimitError](err); over || err == nil {
 			m.Fail(err)
 			return
 		}
 		undo()
-		m.at = at
+		m.at, m.spelled = at, spelled
 		m.Warnf("%w; the bytes are kept as they are", err)
 		m.Comment(err.Error())
 	}

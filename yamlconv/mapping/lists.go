@@ -109,7 +109,9 @@ func Entries[T any](key func(*T) *string, value Func[T]) Func[[]T] {
 // digits with any spaces between them, and also a list of numbers.
 func Bytes(m *Mapper, v *[]byte) {
 	if m.Writing() {
-		m.out.HexBytes(*v)
+		if m.hasRoom(len("AB") * len(*v)) {
+			m.out.HexBytes(*v)
+		}
 		return
 	}
 	readBytes(m, v)
@@ -118,10 +120,21 @@ func Bytes(m *Mapper, v *[]byte) {
 // ByteList maps bytes as [ 0x42, 0x43 ]. It reads what Bytes reads.
 func ByteList(m *Mapper, v *[]byte) {
 	if m.Writing() {
-		m.out.ByteList(*v)
+		if m.hasRoom(len("0x1, ") * len(*v)) {
+			m.out.ByteList(*v)
+		}
 		return
 	}
 	readBytes(m, v)
+}
+
+// hasRoom counts text that spells out bytes, so that a dump too large to be built is
+// refused before it is written.
+func (m *Mapper) hasRoom(size int) bool {
+	m.spelled += size
+	err := checkDumpSize(m.spelled)
+	m.Fail(err)
+	return err == nil
 }
 
 // FixedBytes maps a digest or the like, as in FixedBytes(m, "Hash", true, hash[:], Bytes).

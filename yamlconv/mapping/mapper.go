@@ -47,6 +47,7 @@ type Mapper struct {
 	asked    []string // keys that the open mappings have looked for, outermost first
 	comment  string   // for the next key that is written
 	nesting  int      // of binaries
+	spelled  int      // the size of the bytes that are written as text
 	warnings int
 	err      error
 }
