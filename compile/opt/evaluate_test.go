@@ -22,9 +22,10 @@ func constantInstruction(r *rand.Rand) (result, text string) {
 	}
 	x := func() string {
 		value := r.NormFloat64() * math.Pow(10, float64(r.IntN(8)-3))
-		if float == "half" {
+		switch float {
+		case "half":
 			return fmt.Sprintf("0xH%04X", r.IntN(0x7c00)|r.IntN(2)<<15)
-		} else if float == "float" {
+		case "float":
 			value = float64(float32(value))
 		}
 		return fmt.Sprintf("0x%016X", math.Float64bits(value))

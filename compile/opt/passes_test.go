@@ -16,14 +16,20 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
-func eachFunction(pass func(*ir.Function)) func(*ir.Module) error {
+func infallible(pass func(*ir.Module)) func(*ir.Module) error {
 	return func(m *ir.Module) error {
+		pass(m)
+		return nil
+	}
+}
+
+func eachFunction(pass func(*ir.Function)) func(*ir.Module) error {
+	return infallible(func(m *ir.Module) {
 		for _, f := range m.Definitions() {
 			opt.Prune(f)
 			pass(f)
 		}
-		return nil
-	}
+	})
 }
 
 var passes = map[string]func(*ir.Module) error{
@@ -32,8 +38,8 @@ var passes = map[string]func(*ir.Module) error{
 	"deadcode":   eachFunction(opt.DeadCode),
 	"fold":       eachFunction(opt.Simplify),
 	"inline":     opt.Inline,
-	"intrinsics": func(m *ir.Module) error { opt.Intrinsics(m); return nil },
-	"localize":   func(m *ir.Module) error { opt.Localize(m); return nil },
+	"intrinsics": infallible(opt.Intrinsics),
+	"localize":   infallible(opt.Localize),
 	"numbering":  eachFunction(func(f *ir.Function) { opt.NumberValues(f) }),
 	"precise":    eachFunction(opt.SpreadPrecise),
 	"promote":    eachFunction(func(f *ir.Function) { opt.Promote(f) }),
