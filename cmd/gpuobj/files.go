@@ -54,7 +54,7 @@ func readInput(path string) ([]byte, error) {
 
 // The sizes from which a job allocates enough for heap.ExpectWork to pay: for any
 // input, and for a binary whose code is taken apart.
-const largeInput, largeBinary = 400 << 10, 48 << 10
+const largeInput, largeBinary = 400 << 10, 32 << 10
 
 func readAll(path string, file *os.File) ([]byte, error) {
 	size := 0
