@@ -78,16 +78,6 @@ func Pointer[T any](m *Mapper, key string, v **T, f Func[T]) Key {
 	})
 }
 
-// Computed maps a key whose right value is known already. It is written only if
-// *v differs, or in LLVM's dialect. A stated value wins, with a warning if it differs.
-func Computed[T comparable](m *Mapper, key string, v *T, computed T, f Func[T]) Key {
-	k := If(m, key, m.LLVM || *v != computed, v, f)
-	if m.Reading() {
-		*v = Stated[T]{Value: *v, Set: k.Present, Key: k}.Or(computed)
-	}
-	return k
-}
-
 // Stated is a value that build works out later, unless the document states it.
 type Stated[T comparable] struct {
 	Value T
