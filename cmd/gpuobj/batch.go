@@ -194,7 +194,13 @@ func (b batch) one(in input) (result outcome) {
 }
 
 // print runs the batch into a command's output.
-func (b batch) print(c *cli.Context) error { return withOutput(c.String("output"), b.run) }
+func (b batch) print(c *cli.Context) error {
+	path := c.String("output")
+	if !isStandard(path) {
+		cleanUpOnInterrupt()
+	}
+	return withOutput(path, b.run)
+}
 
 // namesFolder reports whether a command's -o stands for a folder of outputs.
 func namesFolder(c *cli.Context) bool {
@@ -233,6 +239,7 @@ func (b batch) convert(folder string, rename func(string) string) error {
 		if err != nil {
 			return nil, err
 		}
+		cleanUpOnInterrupt()
 		return nil, writeOutput(in.name, output)
 	}
 	return b.run(io.Discard)

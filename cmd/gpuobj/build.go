@@ -52,7 +52,6 @@ func runBuild(c *cli.Context) error {
 	if c.NArg() > 1 || isFolder(c.Args().First()) {
 		return usagef("several documents need a folder for their binaries, as in -o out/")
 	}
-	expectOutput(c.String("output"))
 	path, text, err := readOneInput(c.Args().Slice())
 	if err != nil {
 		return err

@@ -66,7 +66,6 @@ func runCompile(c *cli.Context) error {
 	if !slices.Contains([]string{"binary", "yaml", "asm", "ir"}, form) {
 		return usagef("--emit takes binary, yaml, asm or ir, not %q", form)
 	}
-	expectOutput(c.String("output"))
 	path, data, err := readOneInput(c.Args().Slice())
 	if err != nil {
 		return err

@@ -50,7 +50,6 @@ func dxc(args []string) error {
 	if last > 0 {
 		warn(fmt.Errorf("as in dxc, only the last input counts, so these are ignored: %q", files[:last]))
 	}
-	expectOutput(job.object)
 	path, data, err := readOneInput(files[last:])
 	if err != nil {
 		return err

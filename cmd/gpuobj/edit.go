@@ -67,6 +67,7 @@ func (e *editing) run() (err error) {
 	if e.document, err = yamlconv.Dump(e.original, yamlconv.DumpOptions{Warn: func(err error) { warn(inFile(e.path, err)) }}); err != nil {
 		return err
 	}
+	cleanUpOnInterrupt()
 	forget, err := temporary(e.createDraft, func() { warn(e.abandon(errors.New("interrupted"))) })
 	if err != nil {
 		return err

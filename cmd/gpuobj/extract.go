@@ -113,6 +113,7 @@ func unpack(folder string, files []container.File, force bool) error {
 			return fmt.Errorf("%s exists and differs; --force replaces it", filepath.Join(folder, f.Name))
 		}
 	}
+	cleanUpOnInterrupt()
 	for _, f := range files {
 		if err := root.MkdirAll(filepath.Dir(f.Name), 0o777); err != nil {
 			return fmt.Errorf("in %s: %w", folder, err)

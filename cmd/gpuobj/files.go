@@ -88,8 +88,14 @@ func readAll(path string, file *os.File) ([]byte, error) {
 	}
 }
 
+// shortWrite is the most bytes that reach a file in well under a millisecond.
+const shortWrite = 1 << 20
+
 // writeOutput writes data to a file, whole or not at all, or to standard output.
 func writeOutput(path string, data []byte) error {
+	if len(data) > shortWrite && !isStandard(path) {
+		cleanUpOnInterrupt()
+	}
 	return withOutput(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		if isStandard(path) {

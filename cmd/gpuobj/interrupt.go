@@ -17,14 +17,14 @@ var temporaries struct {
 	childHasTerminal atomic.Bool
 }
 
-// temporary calls create, and has an interrupt call remove from then until forget is called.
+// temporary calls create. From then until forget is called, an interrupt calls remove,
+// if cleanUpOnInterrupt has been called.
 func temporary(create func() error, remove func()) (forget func(), err error) {
 	temporaries.Lock()
 	defer temporaries.Unlock()
 	if temporaries.removals == nil {
 		temporaries.removals = map[*func()]bool{}
 	}
-	watching.Do(watchSignals)
 	if err := create(); err != nil {
 		return nil, err
 	}
@@ -38,13 +38,9 @@ func temporary(create func() error, remove func()) (forget func(), err error) {
 
 var watching sync.Once
 
-// expectOutput gets ready to write a file while the job runs. The watch for signals
-// starts two threads, which would add a tenth to a small job.
-func expectOutput(path string) {
-	if !isStandard(path) {
-		go watching.Do(watchSignals)
-	}
-}
+// cleanUpOnInterrupt starts the watch for signals. It takes two threads and a tenth of a
+// small job's time, so it is only for temporaries that last longer than one short write.
+func cleanUpOnInterrupt() { watching.Do(watchSignals) }
 
 func watchSignals() {
 	signals := make(chan os.Signal, 1)

@@ -48,7 +48,6 @@ func yaml2obj(args []string) error {
 	if opts.Document == 0 {
 		return usagef("--docnum counts from 1")
 	}
-	expectOutput(output)
 	path, text, err := readOneInput(files)
 	if err != nil {
 		return err
