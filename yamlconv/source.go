@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"embed"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,8 +37,8 @@ func (o BuildOptions) compileSource(m *mapping.Mapper, target string) []byte {
 	} else if irKey.Present {
 		key, text, name = irKey, ir, o.File+" source.ll"
 	}
-	if !o.Includes {
-		opts.HLSL.Files = embed.FS{}
+	if opts.HLSL.Files = (embed.FS{}); o.Includes {
+		opts.HLSL.Files = confined(filepath.Dir(o.File))
 	}
 	result, err := compile.Compile(name, []byte(text), opts)
 	if len(result.Warnings) > 0 && o.Warn != nil {
@@ -89,4 +93,15 @@ func mapCompileOptions(m *mapping.Mapper, opts *compile.Options) {
 		mapping.Field(m, "Environment", &opts.SPIRV.Target, mapping.Parsed(nil, spirv.ParseTarget)).
 			Doc("The version of Vulkan, from vulkan1.0, the default, to vulkan1.3.")
 	}
+}
+
+// confined opens only the files in and below a folder. A document is data that may come
+// from anyone, and what it includes can end up in the binary.
+type confined string
+
+func (folder confined) Open(name string) (fs.File, error) {
+	if inside, err := filepath.Rel(string(folder), name); err == nil && filepath.IsLocal(inside) {
+		return os.OpenInRoot(string(folder), inside)
+	}
+	return nil, fmt.Errorf("%s: %w: a document can include only files in or below its own folder", name, fs.ErrPermission)
 }

@@ -107,6 +107,21 @@ func TestSourceReadsFilesOnlyIfAllowed(t *testing.T) {
 	}
 }
 
+func TestSourceCannotIncludeFromOutsideItsFolder(t *testing.T) {
+	folder := t.TempDir()
+	outside := filepath.Join(folder, "main.h")
+	if err := os.WriteFile(outside, []byte("[numthreads(1, 1, 1)] void main() {}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"../main.h", filepath.ToSlash(outside)} {
+		document := fmt.Appendf(nil, "--- !spirv\nSource:\n  Profile: cs_6_0\n  HLSL: |\n    #include %q\n", name)
+		_, err := yamlconv.Build(document, yamlconv.BuildOptions{File: filepath.Join(folder, "inner", "a.yaml"), Includes: true})
+		if !strings.Contains(fmt.Sprint(err), "only files in or below its own folder") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 // The compiler's parts are the reference for those that Signatures gives.
 func TestSignaturesGiveWhatTheCompilerDoes(t *testing.T) {
 	declared := build(t, `--- !dxcontainer

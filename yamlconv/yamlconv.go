@@ -37,7 +37,7 @@ type BuildOptions struct {
 	Document int               // which of several documents to build, from 1; with 0 there must be only one
 	LLVM     bool              // take yaml2obj's defaults, and refuse what it refuses
 	Warn     func(error)       // told where a stated value is not the computed one; may be nil
-	Includes bool              // a Source may include files, from beside File
+	Includes bool              // a Source may include files, from in or below File's folder
 }
 
 func (o BuildOptions) config() mapping.Config {
