@@ -106,6 +106,10 @@ func (s *folder) cast(v *ir.Value) *ir.Value {
 		return x.Args[0]
 	case v.Op == ir.OpZExt && x.Op == ir.OpTrunc && x.Args[0].Type == v.Type && v.Type.Scalar().Bits <= 64:
 		return s.Binary(ir.OpAnd, x.Args[0], s.Const(v.Type, 1<<x.Type.Scalar().Bits-1))
+	case v.Op == ir.OpSExt && x.Op == ir.OpTrunc && x.Args[0].Type == v.Type && s.Shader != nil:
+		// A shader that no longer has 16-bit values does not ask the device for them.
+		spare := s.Const(v.Type, uint64(v.Type.Scalar().Bits-x.Type.Scalar().Bits))
+		return s.Binary(ir.OpAShr, s.Binary(ir.OpShl, x.Args[0], spare), spare)
 	case undoes && v.Op == ir.OpBitcast, v.Op == x.Op && (v.Op == ir.OpZExt || v.Op == ir.OpSExt || v.Op == ir.OpTrunc):
 		return s.Cast(v.Op, x.Args[0], v.Type)
 	}
