@@ -15,6 +15,14 @@ type Builder struct {
 // NewBuilder returns a builder for f that is in no block yet.
 func NewBuilder(f *Function) *Builder { return &Builder{Module: f.Module, Func: f} }
 
+// Reopen removes a block's terminator and returns a builder at its end.
+func Reopen(block *Block) *Builder {
+	b := NewBuilder(block.Func)
+	b.Block, b.Pos = block, block.Terminator().Pos
+	block.Instrs = block.Instrs[:len(block.Instrs)-1]
+	return b
+}
+
 // Start places a new block at the end of the function and moves there.
 func (b *Builder) Start(block *Block) {
 	b.Func.Blocks = append(b.Func.Blocks, block)

@@ -86,7 +86,7 @@ func flatten(header *ir.Block) bool {
 		slices.ContainsFunc(join.Phis(), func(phi *ir.Value) bool { return !selectable(phi, header.Hint) }) {
 		return false
 	}
-	b := reopen(header)
+	b := ir.Reopen(header)
 	for _, arm := range ends {
 		if arm != header {
 			header.Insert(len(header.Instrs), arm.Instrs[:len(arm.Instrs)-1]...)

@@ -84,7 +84,7 @@ func (r *returner) rewrite(body []*ir.Block) {
 			innermost[i] = loops[len(loops)-1]
 		}
 		if ret := block.Terminator(); ret.Op == ir.OpRet {
-			b := reopen(block)
+			b := ir.Reopen(block)
 			if r.result != nil {
 				b.Store(ret.Args[0], r.result)
 			}

@@ -133,7 +133,7 @@ func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value, incoming []*ir.Va
 // beforeTerminator runs build with a builder just before the end of a block.
 func beforeTerminator(block *ir.Block, build func(*ir.Builder) *ir.Value) *ir.Value {
 	last := block.Terminator()
-	v := build(reopen(block))
+	v := build(ir.Reopen(block))
 	block.Append(last)
 	return v
 }

@@ -76,14 +76,6 @@ func closeLoop(b *ir.Builder, header *ir.Block) {
 	}
 }
 
-// reopen removes a block's terminator and returns a builder at its end.
-func reopen(block *ir.Block) *ir.Builder {
-	b := ir.NewBuilder(block.Func)
-	b.Block, b.Pos = block, block.Terminator().Pos
-	block.Instrs = block.Instrs[:len(block.Instrs)-1]
-	return b
-}
-
 // retarget sends b's edges to old to another block. Phis are the caller's concern.
 func retarget(b, old, to *ir.Block) {
 	for i, succ := range b.Succs() {
@@ -114,7 +106,7 @@ func Prune(f *ir.Function) {
 	}
 	for _, b := range f.Blocks {
 		if b.Continue != nil && !reached[b.Continue.ID] {
-			closeLoop(reopen(b.Continue), b)
+			closeLoop(ir.Reopen(b.Continue), b)
 		}
 	}
 	f.Blocks = f.ReversePostorder()

@@ -211,7 +211,7 @@ func (l *loop) retire(c *cloner, first *ir.Block) {
 		succ.RemoveEdge(header)
 	}
 	phis := header.Phis()
-	b := reopen(header)
+	b := ir.Reopen(header)
 	header.Instrs, header.Hint = phis, ir.NoHint
 	b.Br(first)
 	if header.Continue != nil {

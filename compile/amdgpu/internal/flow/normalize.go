@@ -33,18 +33,10 @@ func besideUse(b *ir.Builder, v *ir.Value) *ir.Value {
 	return v
 }
 
-// endOf returns a builder that replaces a block's terminator.
-func endOf(block *ir.Block) *ir.Builder {
-	b := ir.NewBuilder(block.Func)
-	b.Block, b.Pos = block, block.Terminator().Pos
-	block.Instrs = block.Instrs[:len(block.Instrs)-1]
-	return b
-}
-
 // lowerSwitch tests for each target in turn.
 func lowerSwitch(block *ir.Block) {
 	branch := block.Terminator()
-	b := endOf(block)
+	b := ir.Reopen(block)
 	cases := map[*ir.Block][]*ir.Value{}
 	var targets []*ir.Block
 	for i, target := range branch.Targets[1:] {
@@ -95,7 +87,7 @@ func joinReturns(f *ir.Function) {
 			}
 			phi.AddIncoming(result, exit)
 		}
-		endOf(exit).Br(b.Block)
+		ir.Reopen(exit).Br(b.Block)
 	}
 }
 
