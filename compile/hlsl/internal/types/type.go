@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // Kind is the shape of a type.
@@ -201,7 +202,7 @@ func (t Type) Size() int {
 	case KindArray:
 		return t.Len * t.Elem.Size()
 	case KindStruct:
-		return alignUp(t.size, t.align)
+		return container.AlignUp(t.size, t.align)
 	}
 	return t.NumLeaves() * t.Scalar.Bits() / 8
 }
@@ -212,8 +213,6 @@ func (t Type) alignment() int {
 	}
 	return t.Scalar.Bits() / 8
 }
-
-func alignUp(n, to int) int { return (n + to - 1) / max(to, 1) * to }
 
 // NewStruct returns a struct that has no fields yet.
 func NewStruct(name string) Type { return Type{Kind: KindStruct, Def: &Def{Name: name, align: 1}} }
@@ -233,7 +232,7 @@ func (d *Def) Add(f *Field) {
 			return
 		}
 	}
-	f.Slot, f.Offset = len(d.Slots), alignUp(d.size, f.Type.alignment())
+	f.Slot, f.Offset = len(d.Slots), container.AlignUp(d.size, f.Type.alignment())
 	d.size, d.align = f.Offset+f.Type.Size(), max(d.align, f.Type.alignment())
 	d.Slots = append(d.Slots, f)
 }
