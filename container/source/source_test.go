@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"unicode"
 
 	"github.com/gpuobj/gpuobj/container/source"
 )
@@ -28,6 +29,15 @@ func TestDecode(t *testing.T) {
 	} {
 		if got, err := source.Decode([]byte(saved)); got != want || err != nil {
 			t.Errorf("Decode(%q) = %q, %v; want %q", saved, got, err, want)
+		}
+	}
+}
+
+func TestByteClasses(t *testing.T) {
+	for c := range rune(256) {
+		digit, letter := c < 128 && unicode.IsDigit(c), c < 128 && unicode.IsLetter(c)
+		if b := byte(c); source.IsDigit(b) != digit || source.IsLetter(b) != letter || source.IsWord(b) != (digit || letter || c == '_') {
+			t.Errorf("%q is in the wrong class", c)
 		}
 	}
 }
