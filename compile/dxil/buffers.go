@@ -245,10 +245,8 @@ func (l *lowering) splitWords(values []*ir.Value) (words []*ir.Value) {
 // loadConstants reads from a cbuffer or tbuffer, which gives a whole row at a time.
 func (l *lowering) loadConstants(a address, t *ir.Type) *ir.Value {
 	r, handle := l.resourceAt(a.root.Args[0]), l.handle(a.root.Args[0])
-	for i, field := range r.contents.Fields {
-		if at := a.offset.constant - field.Offset; 0 <= at && at < field.Size {
-			r.fieldsRead[i] = true
-		}
+	if i := r.contents.FieldAt(a.offset.constant); i >= 0 {
+		r.fieldsRead[i] = true
 	}
 	stored := l.types.inBuffer(t.Scalar())
 	size := stored.Bits / 8

@@ -28,9 +28,12 @@ func operationOf(v *ir.Value) (dxop.Op, bool) {
 	return 0, false
 }
 
+// maxOperands is room for the arguments of any operation, so that they fit on the stack.
+const maxOperands = 20
+
 // call appends an operation. on is the type that it is overloaded on, or nil.
 func (l *lowering) call(op dxop.Op, on, result *ir.Type, args ...*ir.Value) *ir.Value {
-	args = append(append(make([]*ir.Value, 0, len(args)+1), l.Const32(int(op))), args...)
+	args = append(append(make([]*ir.Value, 0, maxOperands), l.Const32(int(op))), args...)
 	f := l.operations.byOverload[overload{op, on}]
 	if f == nil {
 		f = l.declare(op, on, result, args)
@@ -122,19 +125,24 @@ func (l *lowering) fields(result *ir.Value, n int, t *ir.Type) []*ir.Value {
 }
 
 // scalars takes x apart. The validator refuses undefined operands, so those become zero.
-func (l *lowering) scalars(x *ir.Value) (scalars []*ir.Value) {
-	switch {
-	case x == nil:
+func (l *lowering) scalars(x *ir.Value) []*ir.Value {
+	if x == nil {
 		return nil
+	}
+	return l.appendScalars(make([]*ir.Value, 0, x.Type.Lanes()), x)
+}
+
+func (l *lowering) appendScalars(scalars []*ir.Value, x *ir.Value) []*ir.Value {
+	switch {
 	case x.Type.IsComposite():
-		for _, part := range opt.Parts(l.Builder, x) {
-			scalars = append(scalars, l.scalars(part)...)
+		for i := range x.Type.NumParts() {
+			scalars = l.appendScalars(scalars, opt.Part(l.Builder, x, i))
 		}
 		return scalars
 	case x.IsUndefined():
 		x = l.Zero(x.Type)
 	}
-	return []*ir.Value{x}
+	return append(scalars, x)
 }
 
 // padded returns n values, with undefined ones of type t after those given.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
@@ -181,18 +182,11 @@ func (p *Program) checkResource(r *resource) {
 }
 
 func (p *Program) checkPackOffsets(r *resource) {
-	fields := r.contents.Fields
-	order := make([]int, 0, len(fields))
-	for i, member := range r.elem.Members {
-		if member.PackOffset.Set && fields[i].Size > 0 {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return fields[a].Offset - fields[b].Offset })
+	fields, order := r.contents.Fields, r.contents.ByOffset()
 	for i := 1; i < len(order); i++ {
 		if before, after := order[i-1], order[i]; fields[before].Offset+fields[before].Size > fields[after].Offset {
-			members := r.elem.Members
-			p.failf(members[after].Pos, "%s overlaps %s in %s", members[after].Name, members[before].Name, r)
+			member := layout.MemberOf(r.elem, after)
+			p.failf(member.Pos, "%s overlaps %s in %s", member.Name, layout.MemberOf(r.elem, before).Name, r)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // embedSources turns the module into that of the ILDB part.
 func (p *Program) embedSources() {
 	m := p.m
-	p.describe(true)
+	p.nameResources()
 	var files []*ir.Metadata
 	for _, file := range p.options.Sources {
 		files = append(files, m.MDTuple(m.MDString(file.Name), m.MDString(file.Content)))

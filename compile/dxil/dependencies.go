@@ -37,8 +37,8 @@ func (s *sources) add(other *sources) bool {
 // flow follows the sources through an entry point's code.
 type flow struct {
 	e       *entry
-	outputs [4][numComponents]sources // by stream
-	third   [numComponents]sources
+	outputs [4][]sources // by stream, then by component
+	third   []sources
 	memory  map[*ir.Value]*sources // by variable
 	changed bool
 }
@@ -65,7 +65,10 @@ func (e *entry) signatureOf(v *ir.Value) (s signature.Signature, writes bool) {
 // those that it writes depend on.
 func (p *Program) markSignatures() {
 	for _, e := range p.entries {
-		e.flow = &flow{e: e, memory: map[*ir.Value]*sources{}}
+		e.flow = &flow{e: e, third: make([]sources, 4*e.third.Vectors(0)), memory: map[*ir.Value]*sources{}}
+		for stream := range e.flow.outputs {
+			e.flow.outputs[stream] = make([]sources, 4*e.outputs.Vectors(stream))
+		}
 		for _, f := range [...]*ir.Function{e.Func, e.PatchFunc} {
 			if f == nil {
 				continue
@@ -168,10 +171,10 @@ func (fl *flow) access(v *ir.Value, from *sources) {
 }
 
 // masks returns, for each of n sources from the first on, a bit for each output that depends on it.
-func masks(outputs *[numComponents]sources, vectors uint8, first, n int) []uint32 {
-	words := dxbc.MaskWords(vectors)
+func masks(outputs []sources, first, n int) []uint32 {
+	words := dxbc.MaskWords(uint8(len(outputs) / 4))
 	table := make([]uint32, n*words)
-	for out := range 4 * int(vectors) {
+	for out := range outputs {
 		for in := range n {
 			if outputs[out].has(first + in) {
 				table[in*words+out/32] |= 1 << (out % 32)
@@ -186,22 +189,20 @@ func (p *Program) dependencies(e *entry, psv *dxbc.PSV) {
 	if e.flow == nil {
 		return
 	}
-	psv.InputVectors, psv.PatchOrPrimVectors = uint8(e.inputs.Vectors(0)), uint8(e.third.Vectors(0))
-	inputs, third, views := 4*int(psv.InputVectors), psv.PatchOrPrimVectors, 0
+	e.countVectors(psv)
+	inputs, views := 4*int(psv.InputVectors), 0
 	if p.flags&flagViewID != 0 {
 		psv.UsesViewID, views = 1, 1
 	}
-	for stream := range e.streams() {
-		outputs, vectors := &e.flow.outputs[stream], uint8(e.outputs.Vectors(stream))
-		psv.OutputVectors[stream] = vectors
-		psv.ViewIDOutputMasks[stream] = masks(outputs, vectors, sourceView, views)
-		psv.InputOutputMaps[stream] = masks(outputs, vectors, sourceInputs, inputs)
+	for stream, outputs := range e.flow.outputs[:e.streams()] {
+		psv.ViewIDOutputMasks[stream] = masks(outputs, sourceView, views)
+		psv.InputOutputMaps[stream] = masks(outputs, sourceInputs, inputs)
 	}
 	switch e.Stage {
 	case ir.Domain:
-		psv.PatchOutputMap = masks(&e.flow.outputs[0], psv.OutputVectors[0], sourcePatch, 4*int(third))
+		psv.PatchOutputMap = masks(e.flow.outputs[0], sourcePatch, len(e.flow.third))
 	case ir.Hull, ir.Mesh:
-		psv.ViewIDPatchOrPrimMask = masks(&e.flow.third, third, sourceView, views)
-		psv.InputPatchMap = masks(&e.flow.third, third, sourceInputs, inputs)
+		psv.ViewIDPatchOrPrimMask = masks(e.flow.third, sourceView, views)
+		psv.InputPatchMap = masks(e.flow.third, sourceInputs, inputs)
 	}
 }

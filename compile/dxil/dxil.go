@@ -67,13 +67,14 @@ type Program struct {
 	model     int // the x of shader model 6.x
 	validator int // the x of version 1.x
 
-	entries   []*entry
-	resources []*resource             // those that have a binding and are used
-	handles   map[*ir.Value]*resource // by the call that makes the handle
-	needs     map[*ir.Function]*needs // of each definition
-	flags     flags                   // of the whole module
-	variables map[*ir.Value]*variable // by address
-	annotated []annotated             // the structs that reflection describes
+	entries    []*entry
+	entryFuncs map[*ir.Function]*entry
+	resources  []*resource             // those that have a binding and are used
+	handles    map[*ir.Value]*resource // by the call that makes the handle
+	needs      map[*ir.Function]*needs // of each definition
+	flags      flags                   // of the whole module
+	variables  map[*ir.Value]*variable // by address
+	annotated  []annotated             // the structs that reflection describes
 
 	types      *types
 	layouts    layout.Cache

@@ -28,13 +28,11 @@ type signatureRow struct {
 
 // entryOf returns the entry point that a function belongs to, or nil.
 func (p *Program) entryOf(f *ir.Function) *entry {
-	if i := slices.IndexFunc(p.entries, func(e *entry) bool { return e.Func == f || e.PatchFunc == f }); i >= 0 {
-		return p.entries[i]
-	}
-	return nil
+	return p.entryFuncs[f]
 }
 
 func (p *Program) layOutSignatures() {
+	p.entryFuncs = map[*ir.Function]*entry{}
 	for _, source := range p.m.Shader.Entries {
 		e := &entry{Entry: source, rows: map[*ir.Global][]signatureRow{}}
 		if e.Stage == ir.Hull {
@@ -56,6 +54,11 @@ func (p *Program) layOutSignatures() {
 			e.payloadSize = p.recordSize(e.Payload.Content)
 		}
 		p.entries = append(p.entries, e)
+		for _, f := range [...]*ir.Function{e.Func, e.PatchFunc} {
+			if f != nil && p.entryFuncs[f] == nil {
+				p.entryFuncs[f] = e
+			}
+		}
 	}
 }
 
@@ -251,7 +254,7 @@ func (p *Program) stageInfo(e *entry) dxbc.StageInfo {
 
 // sharedBytes returns the size of the groupshared memory that an entry point uses.
 func (p *Program) sharedBytes(e *entry) (size int) {
-	for _, g := range p.needs[e.Func].shared {
+	for g := range p.needs[e.Func].shared {
 		size += p.recordSize(g.Content)
 	}
 	return size

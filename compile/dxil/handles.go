@@ -37,7 +37,7 @@ func (l *lowering) traceHandles(pool resourcePool) {
 		case v.Op == ir.OpLoad && g != nil && g.Binding != nil:
 			h.resource = l.resourceOf(pool, resourceKey{g, v.Type, g.Binding.Coherent})
 			h.index, h.nonUniform = l.arrayIndex(v.Args[0])
-			if !slices.Contains(h.users, l.Func) {
+			if n := len(h.users); n == 0 || h.users[n-1] != l.Func {
 				h.users = append(h.users, l.Func)
 			}
 		case v.Op == ir.OpPhi:

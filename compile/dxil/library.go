@@ -1,6 +1,7 @@
 package dxil
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,7 +17,9 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 	if p.validator >= validatorPerFunction {
 		data.Revision = dxbc.RevisionNodes
 	}
-	for _, r := range resources {
+	rows := make(map[*resource]uint32, len(resources))
+	for i, r := range resources {
+		rows[r] = uint32(i)
 		row := dxbc.LibraryResource{
 			Class: r.class, Kind: r.kind, ID: uint32(r.id), Space: r.space, LowerBound: r.first, UpperBound: r.last(),
 			Name: r.name,
@@ -30,7 +33,7 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 	}
 	for _, f := range p.m.Funcs {
 		if len(f.Blocks) > 0 {
-			data.Functions = append(data.Functions, p.export(f, resources))
+			data.Functions = append(data.Functions, p.export(f, rows))
 		} else if !strings.HasPrefix(f.Name, dxop.Prefix) {
 			data.Imports = append(data.Imports, f.Name)
 		}
@@ -41,19 +44,20 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 	return data
 }
 
-func (p *Program) export(f *ir.Function, resources []*resource) dxbc.Function {
+func (p *Program) export(f *ir.Function, rows map[*resource]uint32) dxbc.Function {
 	n := p.needs[f]
 	row := dxbc.Function{
 		Name: f.Name, UnmangledName: f.Name, Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages,
 		MinMajor: 6,
 	}
-	for i, r := range resources {
-		if slices.Contains(n.resources, r) {
-			row.Resources = append(row.Resources, uint32(i))
+	for r := range n.resources {
+		if r.variable != nil {
+			row.Resources = append(row.Resources, rows[r])
 		}
 	}
-	for _, callee := range p.m.Funcs {
-		if len(callee.Blocks) == 0 && slices.Contains(n.callees, callee) {
+	slices.Sort(row.Resources)
+	for _, callee := range slices.SortedFunc(maps.Keys(n.callees), func(a, b *ir.Function) int { return a.ID - b.ID }) {
+		if len(callee.Blocks) == 0 {
 			row.Dependencies = append(row.Dependencies, callee.Name)
 		}
 	}

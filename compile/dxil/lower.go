@@ -21,6 +21,7 @@ type lowering struct {
 	traced   map[*ir.Value]*handle
 	made     map[handle]*ir.Value // the handles with a constant index
 	prologue ir.Block             // what goes at the start of the function
+	allocas  []*ir.Value          // and what goes before that
 	spent    []*ir.Value
 	columns  []column // the last few
 }
@@ -59,7 +60,8 @@ func (l *lowering) lowerBody() {
 	for _, v := range l.spent {
 		v.Delete()
 	}
-	f.Blocks[0].Insert(0, l.prologue.Instrs...)
+	slices.Reverse(l.allocas)
+	f.Blocks[0].Insert(0, append(l.allocas, l.prologue.Instrs...)...)
 	f.Sweep()
 	for i, param := range f.Params {
 		param.ID = i // takeParameters makes them late

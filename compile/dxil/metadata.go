@@ -97,9 +97,7 @@ func profileName(stage ir.Stage) string {
 }
 
 // writeMetadata leaves the names of a shader's resources to its reflection, as DXC does.
-func (p *Program) writeMetadata() { p.describe(p.fromLLVM || p.isLibrary()) }
-
-func (p *Program) describe(withNames bool) {
+func (p *Program) writeMetadata() {
 	m, shader := p.m, p.m.Shader
 	m.Named = nil
 	m.SetNamedMetadata("llvm.ident", m.MDTuple(m.MDString("gpuobj")))
@@ -107,7 +105,7 @@ func (p *Program) describe(withNames bool) {
 		p.number(shader.Minor)))
 	m.SetNamedMetadata("dx.version", p.numbers(1, uint32(p.model)))
 	m.SetNamedMetadata("dx.valver", p.numbers(1, uint32(p.validator)))
-	resources := p.resourceLists(withNames)
+	resources := p.resourceLists(p.fromLLVM || p.isLibrary())
 	if resources != nil {
 		m.SetNamedMetadata("dx.resources", resources)
 	}
@@ -128,6 +126,18 @@ func (p *Program) describe(withNames bool) {
 			p.entryProperties(e)))
 	}
 	m.SetNamedMetadata("dx.entryPoints", entries...)
+}
+
+// nameResources adds the names that writeMetadata left out.
+func (p *Program) nameResources() {
+	if len(p.resources) == 0 || p.isLibrary() {
+		return
+	}
+	m, resources := p.m, p.resourceLists(true)
+	entry := slices.Clone(m.NamedMetadata("dx.entryPoints")[0].Ops)
+	entry[3] = resources
+	m.SetNamedMetadata("dx.resources", resources)
+	m.SetNamedMetadata("dx.entryPoints", m.MDTuple(entry...))
 }
 
 func (p *Program) flagProperties(f flags) *tagged {

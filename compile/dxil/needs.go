@@ -15,11 +15,21 @@ type needs struct {
 	flags  flags
 	stages dxbc.Stages // those that may run it
 	model  int         // the x of the least shader model 6.x
-	shared []*ir.Global
+	shared set[*ir.Global]
 
 	// These are of the function alone.
-	callees   []*ir.Function
-	resources []*resource
+	callees   set[*ir.Function]
+	resources set[*resource]
+}
+
+// set is a map that is made on first use.
+type set[T comparable] map[T]bool
+
+func (s *set[T]) add(item T) {
+	if *s == nil {
+		*s = set[T]{}
+	}
+	(*s)[item] = true
 }
 
 const groupStages dxbc.Stages = 1<<dxbc.StageCompute | 1<<dxbc.StageMesh | 1<<dxbc.StageAmplification | 1<<dxbc.StageNode
@@ -49,7 +59,7 @@ func (p *Program) findNeeds() {
 	for again := true; again; {
 		again = false
 		for _, f := range functions {
-			for _, callee := range p.needs[f].callees {
+			for callee := range p.needs[f].callees {
 				again = p.needs[f].inherit(p.needs[callee]) || again
 			}
 		}
@@ -71,17 +81,10 @@ func (n *needs) inherit(callee *needs) bool {
 	}
 	before, count := *n, len(n.shared)
 	n.flags, n.stages, n.model = n.flags|callee.flags, n.stages&callee.stages, max(n.model, callee.model)
-	for _, g := range callee.shared {
-		n.shared = including(n.shared, g)
+	for g := range callee.shared {
+		n.shared.add(g)
 	}
 	return n.flags != before.flags || n.stages != before.stages || n.model != before.model || len(n.shared) != count
-}
-
-func including[T comparable](set []T, item T) []T {
-	if slices.Contains(set, item) {
-		return set
-	}
-	return append(set, item)
 }
 
 func (p *Program) optionFlags() flags {
@@ -147,7 +150,7 @@ func typeFlags(t *ir.Type) flags {
 func (p *Program) noteInstruction(n *needs, v *ir.Value) {
 	op, isOperation := operationOf(v)
 	if v.Op == ir.OpCall && !isOperation {
-		n.callees = including(n.callees, v.Callee())
+		n.callees.add(v.Callee())
 		return
 	}
 	if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement {
@@ -156,7 +159,7 @@ func (p *Program) noteInstruction(n *needs, v *ir.Value) {
 	f := typeFlags(v.Type)
 	for _, arg := range v.Args {
 		if f |= typeFlags(arg.Type); arg.Type.Space == ir.SpaceShared && arg.Root().Global() != nil {
-			n.shared = including(n.shared, arg.Root().Global())
+			n.shared.add(arg.Root().Global())
 		}
 	}
 	switch v.Op {
@@ -180,7 +183,7 @@ func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 	}
 	n.flags |= flagWaves.when(op.IsWave()) | flagDerivatives.when(op.TakesDerivatives()) | operationFlags(op)
 	if r := p.handles[v]; r != nil {
-		n.resources = including(n.resources, r)
+		n.resources.add(r)
 		n.flags |= flagRawBuffers.when(r.variable != nil && r.isRawOrStructured())
 		if p.isSeenAsUAV(r) && p.validator >= validatorPerFunction {
 			n.flags |= p.unaliased() | flagWritableMSAA.when(r.Multisampled)

@@ -186,7 +186,9 @@ const (
 // reflect turns the module into that of the STAT part: no code, but every name.
 func (p *Program) reflect() {
 	m := p.m
-	p.describe(true)
+	p.nameResources()
+	m.SetNamedMetadata("dx.source.contents")
+	m.SetNamedMetadata("dx.source.mainFileName")
 	m.Funcs = slices.DeleteFunc(m.Funcs, func(f *ir.Function) bool { return len(f.Blocks) == 0 })
 	for _, f := range m.Funcs {
 		f.Blocks, f.Linkage = nil, ir.External

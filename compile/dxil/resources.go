@@ -12,9 +12,6 @@ import (
 	"github.com/gpuobj/gpuobj/dxbc"
 )
 
-// unbound is the space and register of a library's resource that the linker is to place.
-const unbound = ^uint32(0)
-
 // resource is a range of registers, or all that come from a descriptor heap with one type.
 type resource struct {
 	ir.Resource
@@ -113,113 +110,10 @@ func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
 	return r
 }
 
-// bindResources lists the resources that are used, and gives a register to each that has
-// none: the first that is free, in the order of declaration.
-func (p *Program) bindResources(pool resourcePool) {
-	for _, g := range p.m.Globals {
-		if handle, _ := repeated(g.Content); g.Binding != nil {
-			if r := pool[resourceKey{g, handle, g.Binding.Coherent}]; r != nil {
-				p.resources = append(p.resources, r)
-			}
-		}
-	}
-	slices.SortStableFunc(p.resources, func(a, b *resource) int { return a.turn() - b.turn() })
-
-	var counts [4]int
-	var waiting []*resource
-	spaces := map[[2]uint32]*registers{}
-	spaceOf := func(r *resource) *registers {
-		key := [2]uint32{uint32(r.class), r.space}
-		if spaces[key] == nil {
-			spaces[key] = new(registers)
-		}
-		return spaces[key]
-	}
-	for _, r := range p.resources {
-		binding := r.variable.Binding
-		r.id, r.first, r.space = counts[r.class], binding.Register.N, binding.Space.N
-		counts[r.class]++
-		switch automatic := p.options.AutoBindingSpace; {
-		case binding.Register.Set:
-			p.checkOverlap(r, *spaceOf(r))
-			spaceOf(r).add(r)
-		case p.isLibrary() && !automatic.Set && !p.fromLLVM:
-			r.first, r.space = unbound, r.spaceOr(unbound)
-		default:
-			r.space = r.spaceOr(automatic.N)
-			waiting = append(waiting, r)
-		}
-	}
-	for _, r := range waiting {
-		p.allocate(r, *spaceOf(r))
-		spaceOf(r).add(r)
-	}
-	p.makeSymbols()
-}
-
-// registers lists the resources of one class in one space, by their first register.
-type registers []*resource
-
-func (rs *registers) add(r *resource) {
-	at, _ := slices.BinarySearchFunc(*rs, r, func(a, b *resource) int { return cmp.Compare(a.first, b.first) })
-	*rs = slices.Insert(*rs, at, r)
-}
-
-// looseGlobals names the constant buffer of the variables that are in no other.
-const looseGlobals = "$Globals"
-
-func (r *resource) spaceOr(usual uint32) uint32 {
-	if space := r.variable.Binding.Space; space.Set || r.name == looseGlobals {
-		return space.N
-	}
-	return usual
-}
-
 // reflectedName returns a variable's name as DXC gives it: with no namespace, and a[2].b as a.2.b.
 func reflectedName(name string) string {
 	name = name[strings.LastIndexByte(name, ':')+1:]
 	return strings.ReplaceAll(strings.ReplaceAll(name, "[", "."), "]", "")
-}
-
-// turn orders resources for allocation: the buffer of loose globals first, and tbuffers last.
-func (r *resource) turn() int {
-	switch {
-	case r.name == looseGlobals:
-		return 0
-	case r.kind == dxbc.KindTBuffer:
-		return 2
-	}
-	return 1
-}
-
-func (r *resource) overlaps(other *resource) bool {
-	return r.first <= other.last() && other.first <= r.last()
-}
-
-// checkOverlap refuses two resources on one register, if one entry point uses both.
-func (p *Program) checkOverlap(r *resource, placed registers) {
-	if r.last() < r.first {
-		p.failf(r.variable.Pos, "%s runs past the last register", r)
-	}
-	for _, other := range placed {
-		together := func(f *ir.Function) bool { return !p.isLibrary() || slices.Contains(other.users, f) }
-		if r.overlaps(other) && !p.isFixture() && slices.ContainsFunc(r.users, together) {
-			p.failf(r.variable.Pos, "%s (%s) overlaps %s (%s): one entry point cannot bind two resources to a register",
-				cmp.Or(r.name, "a resource"), r.register(), cmp.Or(other.name, "another"), other.register())
-		}
-	}
-}
-
-func (p *Program) allocate(r *resource, placed registers) {
-	r.first = 0
-	for _, other := range placed {
-		if r.overlaps(other) && other.last() == dxbc.Unbounded {
-			p.failf(r.variable.Pos, "no register is left for %s after the unbounded array %s",
-				cmp.Or(r.name, "a resource"), other)
-		} else if r.overlaps(other) {
-			r.first = other.last() + 1
-		}
-	}
 }
 
 // inTableOrder returns the resources as the PSV0 and RDAT parts list them.

@@ -107,7 +107,7 @@ func (v *variable) locate(at offset, t *ir.Type) (p place, found bool) {
 				rest
 			continue
 		}
-		i := slices.IndexFunc(p.layout.Fields, func(f layout.Field) bool { return at.constant < f.Offset+f.Size })
+		i := p.layout.FieldAt(at.constant)
 		if i < 0 {
 			return p, false
 		}
@@ -164,7 +164,7 @@ func (l *lowering) storageOf(v *variable, p place) *ir.Value {
 	case g == nil:
 		alloca := l.Func.NewValue(ir.OpAlloca, l.Pointer(t, 0))
 		alloca.Elem, alloca.Align = t, l.alignment(t)
-		l.prologue.Insert(0, alloca)
+		l.allocas = append(l.allocas, alloca)
 		v.storage[key] = alloca
 	default:
 		v.storage[key] = l.newGlobal(v, key, t)

@@ -3,6 +3,9 @@ package layout
 
 import (
 	"iter"
+	"math/bits"
+	"slices"
+	"sort"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
@@ -45,6 +48,7 @@ type Layout struct {
 
 	Fields []Field
 
+	byOffset  []int // the numbers of the fields that take room
 	startsRow bool
 }
 
@@ -61,6 +65,21 @@ func (l *Layout) Part(i int) (int, *Layout) {
 	}
 	return i * l.Stride, l.Elem
 }
+
+// FieldAt returns the first field of a struct that ends after an offset, or -1 if none does.
+func (l *Layout) FieldAt(offset int) int {
+	i := sort.Search(len(l.byOffset), func(i int) bool {
+		field := l.Fields[l.byOffset[i]]
+		return offset < field.Offset+field.Size
+	})
+	if i == len(l.byOffset) {
+		return -1
+	}
+	return l.byOffset[i]
+}
+
+// ByOffset returns the numbers of a struct's fields, but for empty ones, in the order of memory.
+func (l *Layout) ByOffset() []int { return l.byOffset }
 
 // Item returns the scalar or struct that a nest of arrays, matrices and vectors repeats.
 func (l *Layout) Item() *Layout {
@@ -198,6 +217,13 @@ func (c *Cache) structure(l *Layout, rule Rule) {
 		l.Size = field.Offset + field.Size
 	}
 	l.Size = RoundUp(l.Size, l.Align)
+	l.byOffset = make([]int, 0, len(l.Fields))
+	for i, field := range l.Fields {
+		if field.Size > 0 {
+			l.byOffset = append(l.byOffset, i)
+		}
+	}
+	slices.SortStableFunc(l.byOffset, func(a, b int) int { return l.Fields[a].Offset - l.Fields[b].Offset })
 }
 
 // last returns the type of the last scalar.
@@ -219,10 +245,4 @@ func MemberOf(t *ir.Type, i int) ir.Member {
 // RoundUp returns the first multiple of unit from n on.
 func RoundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
 
-func powerOfTwo(n int) int {
-	power := 1
-	for power < n {
-		power *= 2
-	}
-	return power
-}
+func powerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }

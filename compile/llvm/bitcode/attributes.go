@@ -72,7 +72,11 @@ func (t *attributeTable) group(slot uint64, set ir.AttributeSet, pos ir.Pos) []u
 	fields := append(make([]uint64, 0, 8), slot)
 	for _, a := range set {
 		code := slices.Index(attributeNames[:numDXILAttributes], a.Key)
-		n, err := strconv.ParseUint(a.Value, 10, 64)
+		n, isNumber := uint64(0), false
+		if takesNumber(a.Key) {
+			parsed, err := strconv.ParseUint(a.Value, 10, 64)
+			n, isNumber = parsed, err == nil
+		}
 		switch {
 		case strings.Contains(a.Key+a.Value, "\x00"):
 			t.lacks(a, pos)
@@ -81,7 +85,7 @@ func (t *attributeTable) group(slot uint64, set ir.AttributeSet, pos ir.Pos) []u
 		case a.Quoted:
 			fields = append(appendText(append(fields, attrKeyValue), a.Key), 0)
 			fields = append(appendText(fields, a.Value), 0)
-		case code > 0 && takesNumber(a.Key) && err == nil:
+		case code > 0 && isNumber:
 			fields = append(fields, attrNumber, uint64(code), n)
 		case code > 0 && !takesNumber(a.Key) && a.Value == "":
 			fields = append(fields, attrFlag, uint64(code))

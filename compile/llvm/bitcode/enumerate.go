@@ -31,8 +31,8 @@ type numbering struct {
 	zeros, undefs []*ir.Value // by type id
 
 	attributes attributeTable
-	kinds      []string
-	kindIDs    map[string]int
+	kinds      []string       // those that follow builtinKinds
+	kindIDs    map[string]int // of kinds
 }
 
 // counted is a symbol, parameter or constant with the number of its uses.
@@ -46,8 +46,10 @@ func (n *numbering) module(m *ir.Module, encoding Encoding) {
 	n.identified, n.typeIDs = m.Identified(), make([]int32, m.NumTypes())
 	n.valueIDs, n.typesSeen = make([]int32, m.NumConstants()), make([]bool, m.NumConstants())
 	n.nodeIDs, n.kindIDs = make([]int32, m.NumMetadata()), map[string]int{}
+	n.types, n.nodes = make([]*ir.Type, 0, m.NumTypes()), make([]*ir.Metadata, 0, m.NumMetadata())
+	n.values = make([]counted, 0, m.NumConstants())
 	n.zeros, n.undefs = make([]*ir.Value, m.NumTypes()), make([]*ir.Value, m.NumTypes())
-	for _, kind := range slices.Concat(builtinKinds, encoding.MetadataKinds) {
+	for _, kind := range encoding.MetadataKinds {
 		n.kind(kind)
 	}
 	for s := range m.Symbols() {
@@ -119,10 +121,15 @@ func (n *numbering) attached(attached []ir.Attachment) {
 	}
 }
 
-func (n *numbering) kind(name string) {
-	if _, ok := n.kindIDs[name]; !ok {
-		n.kindIDs[name], n.kinds = len(n.kinds), append(n.kinds, name)
+// kind returns the number of a kind of attachment, and gives it one if it has none.
+func (n *numbering) kind(name string) uint64 {
+	if id := slices.Index(builtinKinds, name); id >= 0 {
+		return uint64(id)
 	}
+	if _, ok := n.kindIDs[name]; !ok {
+		n.kindIDs[name], n.kinds = len(builtinKinds)+len(n.kinds), append(n.kinds, name)
+	}
+	return uint64(n.kindIDs[name])
 }
 
 // typ numbers t after its parts. Only a named struct can be referred to before its turn.

@@ -56,7 +56,7 @@ type writer struct {
 func write(m *ir.Module, encoding Encoding, sizeHint int) ([]byte, error) {
 	w := &writer{
 		Writer: bitstream.NewWriter(append(make([]byte, 0, sizeHint), Magic...)), m: m,
-		symbolOrders: map[string][]uint32{}, useLists: map[string][]UseList{},
+		fields: make([]uint64, 0, 128), symbolOrders: map[string][]uint32{}, useLists: map[string][]UseList{},
 	}
 	for _, table := range encoding.SymbolTables {
 		w.symbolOrders[table.Function] = table.Order

@@ -76,7 +76,7 @@ func (w *writer) debugRecord(md *ir.Metadata) (code int) {
 
 func (w *writer) metadataKinds() {
 	w.Enter(blockMetadata, 3)
-	for i, kind := range w.kinds {
+	for i, kind := range slices.Concat(builtinKinds, w.kinds) {
 		w.add(uint64(i))
 		w.text(plain, mdKind, kind)
 	}
@@ -113,7 +113,7 @@ func (w *writer) attachments(f *ir.Function) {
 	w.Enter(blockAttachments, 3)
 	record := func(attached []ir.Attachment) {
 		for _, a := range attached {
-			w.add(uint64(w.kindIDs[a.Kind]), w.nodeOrNull(a.Node)-1)
+			w.add(w.kind(a.Kind), w.nodeOrNull(a.Node)-1)
 		}
 		w.emit(plain, mdAttachment)
 	}

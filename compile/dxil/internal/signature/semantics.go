@@ -143,5 +143,11 @@ func KindOf(name string) dxbc.SemanticKind {
 }
 
 func roleOf(kind dxbc.SemanticKind, p Point) Role {
-	return Role(strings.ReplaceAll(semantics[kind].roles, " ", "")[p])
+	at := int(p)
+	for _, first := range [...]Point{PatchFuncIn, DomainIn, GeometryVertexIn, PixelIn, ComputeIn, MeshIn, AmplificationIn} {
+		if p >= first { // a space comes before each stage's group
+			at++
+		}
+	}
+	return Role(semantics[kind].roles[at])
 }
