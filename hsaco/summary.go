@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -16,7 +14,10 @@ import (
 
 // Summarize describes a code object and each kernel's use of the hardware. Where it also
 // returns an error, the summary has what the sections and the metadata alone say.
-func Summarize(data []byte) (*container.Summary, error) {
+//
+// The metadata of version 2 is YAML, which this package does not read. readYAML, unless it
+// is nil, turns that text into entries such as amdhsa.kernels has.
+func Summarize(data []byte, readYAML func(string) []Value) (*container.Summary, error) {
 	file, err := elfobj.Parse(data)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func Summarize(data []byte) (*container.Summary, error) {
 	if s.Properties.Set("Linked", strconv.FormatBool(!o.Relocatable)); o.ABI == HSA {
 		s.Properties.Set("Version", strconv.Itoa(o.version()))
 	}
-	older, stages := r.version2Metadata(), map[string]Value{}
+	older, stages := r.version2Kernels(readYAML), map[string]Value{}
 	for _, stage := range palStages(o.Metadata) {
 		stages[palEntry(stage)] = stage
 	}
@@ -182,45 +183,14 @@ func stageName(key string) string {
 	return "Vertex"
 }
 
-// version2Metadata returns what only the YAML note of version 2 says of each kernel, under today's keys.
-func (r *reader) version2Metadata() map[string]Value {
-	var document struct {
-		Kernels []struct {
-			Name  string `yaml:"Name"`
-			Attrs struct {
-				Size []uint64 `yaml:"ReqdWorkGroupSize"`
-			} `yaml:"Attrs"`
-			Args []struct {
-				Name  string `yaml:"Name"`
-				Type  string `yaml:"TypeName"`
-				Kind  string `yaml:"ValueKind"`
-				Size  uint64 `yaml:"Size"`
-				Align uint64 `yaml:"Align"`
-			} `yaml:"Args"`
-			Code struct {
-				Threads    uint64 `yaml:"MaxFlatWorkGroupSize"`
-				SGPRSpills uint64 `yaml:"NumSpilledSGPRs"`
-				VGPRSpills uint64 `yaml:"NumSpilledVGPRs"`
-			} `yaml:"CodeProps"`
-		} `yaml:"Kernels"`
-	}
+// version2Kernels returns the kernels that the notes of version 2 describe, by name.
+func (r *reader) version2Kernels(readYAML func(string) []Value) map[string]Value {
 	kernels := map[string]Value{}
 	for _, n := range r.notes() {
-		if !n.IsText() || n.Type != NoteV2Metadata || yaml.Unmarshal([]byte(strings.TrimRight(string(n.Desc), "\x00")), &document) != nil {
-			continue
-		}
-		for _, k := range document.Kernels {
-			args, size, end := List(), List(), uint64(0)
-			for _, arg := range k.Args {
-				at := container.AlignUp(end, max(arg.Align, 1))
-				args.Items, end = append(args.Items, Map(String(arg.Name).As(".name"), String(cmp.Or(arg.Type, arg.Kind)).As(".type_name"),
-					Uint(at).As(".offset"), Uint(arg.Size).As(".size"))), at+arg.Size
+		if readYAML != nil && n.IsText() && n.Type == NoteV2Metadata {
+			for _, k := range readYAML(strings.TrimRight(string(n.Desc), "\x00")) {
+				kernels[k.Get(".name").Text] = k
 			}
-			for _, n := range k.Attrs.Size {
-				size.Items = append(size.Items, Uint(n))
-			}
-			kernels[k.Name] = Map(args.As(".args"), size.As(".reqd_workgroup_size"), Uint(k.Code.Threads).As(".max_flat_workgroup_size"),
-				Uint(k.Code.SGPRSpills).As(".sgpr_spill_count"), Uint(k.Code.VGPRSpills).As(".vgpr_spill_count"))
 		}
 	}
 	return kernels

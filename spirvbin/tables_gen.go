@@ -3,102 +3,102 @@
 package spirvbin
 
 var tables = [...]table{
-	KindOp:                                   {"opcode", "", false, entriesOp[:], namesOp[:]},
-	KindImageOperands:                        {"ImageOperands", "", true, entriesImageOperands[:], namesImageOperands[:]},
-	KindFPFastMathMode:                       {"FPFastMathMode", "", true, entriesFPFastMathMode[:], namesFPFastMathMode[:]},
-	KindSelectionControl:                     {"SelectionControl", "", true, entriesSelectionControl[:], namesSelectionControl[:]},
-	KindLoopControl:                          {"LoopControl", "", true, entriesLoopControl[:], namesLoopControl[:]},
-	KindFunctionControl:                      {"FunctionControl", "", true, entriesFunctionControl[:], namesFunctionControl[:]},
-	KindMemorySemantics:                      {"MemorySemantics", "", true, entriesMemorySemantics[:], namesMemorySemantics[:]},
-	KindMemoryAccess:                         {"MemoryAccess", "", true, entriesMemoryAccess[:], namesMemoryAccess[:]},
-	KindKernelProfilingInfo:                  {"KernelProfilingInfo", "", true, entriesKernelProfilingInfo[:], namesKernelProfilingInfo[:]},
-	KindRayFlags:                             {"RayFlags", "", true, entriesRayFlags[:], namesRayFlags[:]},
-	KindFragmentShadingRate:                  {"FragmentShadingRate", "", true, entriesFragmentShadingRate[:], namesFragmentShadingRate[:]},
-	KindRawAccessChainOperands:               {"RawAccessChainOperands", "", true, entriesRawAccessChainOperands[:], namesRawAccessChainOperands[:]},
-	KindSourceLanguage:                       {"SourceLanguage", "", false, entriesSourceLanguage[:], namesSourceLanguage[:]},
-	KindExecutionModel:                       {"ExecutionModel", "", false, entriesExecutionModel[:], namesExecutionModel[:]},
-	KindAddressingModel:                      {"AddressingModel", "", false, entriesAddressingModel[:], namesAddressingModel[:]},
-	KindMemoryModel:                          {"MemoryModel", "", false, entriesMemoryModel[:], namesMemoryModel[:]},
-	KindExecutionMode:                        {"ExecutionMode", "", false, entriesExecutionMode[:], namesExecutionMode[:]},
-	KindStorageClass:                         {"StorageClass", "", false, entriesStorageClass[:], namesStorageClass[:]},
-	KindDim:                                  {"Dim", "", false, entriesDim[:], namesDim[:]},
-	KindSamplerAddressingMode:                {"SamplerAddressingMode", "", false, entriesSamplerAddressingMode[:], namesSamplerAddressingMode[:]},
-	KindSamplerFilterMode:                    {"SamplerFilterMode", "", false, entriesSamplerFilterMode[:], namesSamplerFilterMode[:]},
-	KindImageFormat:                          {"ImageFormat", "", false, entriesImageFormat[:], namesImageFormat[:]},
-	KindImageChannelOrder:                    {"ImageChannelOrder", "", false, entriesImageChannelOrder[:], namesImageChannelOrder[:]},
-	KindImageChannelDataType:                 {"ImageChannelDataType", "", false, entriesImageChannelDataType[:], namesImageChannelDataType[:]},
-	KindFPRoundingMode:                       {"FPRoundingMode", "", false, entriesFPRoundingMode[:], namesFPRoundingMode[:]},
-	KindFPDenormMode:                         {"FPDenormMode", "", false, entriesFPDenormMode[:], namesFPDenormMode[:]},
-	KindQuantizationModes:                    {"QuantizationModes", "", false, entriesQuantizationModes[:], namesQuantizationModes[:]},
-	KindFPOperationMode:                      {"FPOperationMode", "", false, entriesFPOperationMode[:], namesFPOperationMode[:]},
-	KindOverflowModes:                        {"OverflowModes", "", false, entriesOverflowModes[:], namesOverflowModes[:]},
-	KindLinkageType:                          {"LinkageType", "", false, entriesLinkageType[:], namesLinkageType[:]},
-	KindAccessQualifier:                      {"AccessQualifier", "", false, entriesAccessQualifier[:], namesAccessQualifier[:]},
-	KindHostAccessQualifier:                  {"HostAccessQualifier", "", false, entriesHostAccessQualifier[:], namesHostAccessQualifier[:]},
-	KindFunctionParameterAttribute:           {"FunctionParameterAttribute", "", false, entriesFunctionParameterAttribute[:], namesFunctionParameterAttribute[:]},
-	KindDecoration:                           {"Decoration", "", false, entriesDecoration[:], namesDecoration[:]},
-	KindBuiltIn:                              {"BuiltIn", "", false, entriesBuiltIn[:], namesBuiltIn[:]},
-	KindScope:                                {"Scope", "", false, entriesScope[:], namesScope[:]},
-	KindGroupOperation:                       {"GroupOperation", "", false, entriesGroupOperation[:], namesGroupOperation[:]},
-	KindKernelEnqueueFlags:                   {"KernelEnqueueFlags", "", false, entriesKernelEnqueueFlags[:], namesKernelEnqueueFlags[:]},
-	KindCapability:                           {"Capability", "", false, entriesCapability[:], namesCapability[:]},
-	KindRayQueryIntersection:                 {"RayQueryIntersection", "", false, entriesRayQueryIntersection[:], namesRayQueryIntersection[:]},
-	KindRayQueryCommittedIntersectionType:    {"RayQueryCommittedIntersectionType", "", false, entriesRayQueryCommittedIntersectionType[:], namesRayQueryCommittedIntersectionType[:]},
-	KindRayQueryCandidateIntersectionType:    {"RayQueryCandidateIntersectionType", "", false, entriesRayQueryCandidateIntersectionType[:], namesRayQueryCandidateIntersectionType[:]},
-	KindPackedVectorFormat:                   {"PackedVectorFormat", "", false, entriesPackedVectorFormat[:], namesPackedVectorFormat[:]},
-	KindCooperativeMatrixOperands:            {"CooperativeMatrixOperands", "", true, entriesCooperativeMatrixOperands[:], namesCooperativeMatrixOperands[:]},
-	KindCooperativeMatrixLayout:              {"CooperativeMatrixLayout", "", false, entriesCooperativeMatrixLayout[:], namesCooperativeMatrixLayout[:]},
-	KindCooperativeMatrixUse:                 {"CooperativeMatrixUse", "", false, entriesCooperativeMatrixUse[:], namesCooperativeMatrixUse[:]},
-	KindCooperativeMatrixReduce:              {"CooperativeMatrixReduce", "", true, entriesCooperativeMatrixReduce[:], namesCooperativeMatrixReduce[:]},
-	KindTensorClampMode:                      {"TensorClampMode", "", false, entriesTensorClampMode[:], namesTensorClampMode[:]},
-	KindTensorAddressingOperands:             {"TensorAddressingOperands", "", true, entriesTensorAddressingOperands[:], namesTensorAddressingOperands[:]},
-	KindInitializationModeQualifier:          {"InitializationModeQualifier", "", false, entriesInitializationModeQualifier[:], namesInitializationModeQualifier[:]},
-	KindLoadCacheControl:                     {"LoadCacheControl", "", false, entriesLoadCacheControl[:], namesLoadCacheControl[:]},
-	KindStoreCacheControl:                    {"StoreCacheControl", "", false, entriesStoreCacheControl[:], namesStoreCacheControl[:]},
-	KindNamedMaximumNumberOfRegisters:        {"NamedMaximumNumberOfRegisters", "", false, entriesNamedMaximumNumberOfRegisters[:], namesNamedMaximumNumberOfRegisters[:]},
-	KindMatrixMultiplyAccumulateOperands:     {"MatrixMultiplyAccumulateOperands", "", true, entriesMatrixMultiplyAccumulateOperands[:], namesMatrixMultiplyAccumulateOperands[:]},
-	KindFPEncoding:                           {"FPEncoding", "", false, entriesFPEncoding[:], namesFPEncoding[:]},
-	KindCooperativeVectorMatrixLayout:        {"CooperativeVectorMatrixLayout", "", false, entriesCooperativeVectorMatrixLayout[:], namesCooperativeVectorMatrixLayout[:]},
-	KindComponentType:                        {"ComponentType", "", false, entriesComponentType[:], namesComponentType[:]},
-	KindTensorOperands:                       {"TensorOperands", "", true, entriesTensorOperands[:], namesTensorOperands[:]},
-	KindGLSL:                                 {"GLSL.std.450 instruction", "GLSL.std.450", false, entriesGLSL[:], namesGLSL[:]},
-	KindOpenCL:                               {"OpenCL.std instruction", "OpenCL.std", false, entriesOpenCL[:], namesOpenCL[:]},
-	KindDebugInfo:                            {"DebugInfo instruction", "DebugInfo", false, entriesDebugInfo[:], namesDebugInfo[:]},
-	KindDebugInfoFlags:                       {"DebugInfoFlags", "", true, entriesDebugInfoFlags[:], namesDebugInfoFlags[:]},
-	KindDebugInfoBaseTypeAttributeEncoding:   {"DebugBaseTypeAttributeEncoding", "", false, entriesDebugInfoBaseTypeAttributeEncoding[:], namesDebugInfoBaseTypeAttributeEncoding[:]},
-	KindDebugInfoCompositeType:               {"DebugCompositeType", "", false, entriesDebugInfoCompositeType[:], namesDebugInfoCompositeType[:]},
-	KindDebugInfoTypeQualifier:               {"DebugTypeQualifier", "", false, entriesDebugInfoTypeQualifier[:], namesDebugInfoTypeQualifier[:]},
-	KindDebugInfoOperation:                   {"DebugOperation", "", false, entriesDebugInfoOperation[:], namesDebugInfoOperation[:]},
-	KindOpenCLDebug:                          {"OpenCL.DebugInfo.100 instruction", "OpenCL.DebugInfo.100", false, entriesOpenCLDebug[:], namesOpenCLDebug[:]},
-	KindOpenCLDebugFlags:                     {"DebugInfoFlags", "", true, entriesOpenCLDebugFlags[:], namesOpenCLDebugFlags[:]},
-	KindOpenCLDebugBaseTypeAttributeEncoding: {"DebugBaseTypeAttributeEncoding", "", false, entriesOpenCLDebugBaseTypeAttributeEncoding[:], namesOpenCLDebugBaseTypeAttributeEncoding[:]},
-	KindOpenCLDebugCompositeType:             {"DebugCompositeType", "", false, entriesOpenCLDebugCompositeType[:], namesOpenCLDebugCompositeType[:]},
-	KindOpenCLDebugTypeQualifier:             {"DebugTypeQualifier", "", false, entriesOpenCLDebugTypeQualifier[:], namesOpenCLDebugTypeQualifier[:]},
-	KindOpenCLDebugOperation:                 {"DebugOperation", "", false, entriesOpenCLDebugOperation[:], namesOpenCLDebugOperation[:]},
-	KindOpenCLDebugImportedEntity:            {"DebugImportedEntity", "", false, entriesOpenCLDebugImportedEntity[:], namesOpenCLDebugImportedEntity[:]},
-	KindShaderDebug:                          {"NonSemantic.Shader.DebugInfo instruction", "NonSemantic.Shader.DebugInfo.", false, entriesShaderDebug[:], namesShaderDebug[:]},
-	KindShaderDebugFlags:                     {"DebugInfoFlags", "", true, entriesShaderDebugFlags[:], namesShaderDebugFlags[:]},
-	KindShaderDebugBuildIdentifierFlags:      {"BuildIdentifierFlags", "", true, entriesShaderDebugBuildIdentifierFlags[:], namesShaderDebugBuildIdentifierFlags[:]},
-	KindShaderDebugBaseTypeAttributeEncoding: {"DebugBaseTypeAttributeEncoding", "", false, entriesShaderDebugBaseTypeAttributeEncoding[:], namesShaderDebugBaseTypeAttributeEncoding[:]},
-	KindShaderDebugCompositeType:             {"DebugCompositeType", "", false, entriesShaderDebugCompositeType[:], namesShaderDebugCompositeType[:]},
-	KindShaderDebugTypeQualifier:             {"DebugTypeQualifier", "", false, entriesShaderDebugTypeQualifier[:], namesShaderDebugTypeQualifier[:]},
-	KindShaderDebugOperation:                 {"DebugOperation", "", false, entriesShaderDebugOperation[:], namesShaderDebugOperation[:]},
-	KindShaderDebugImportedEntity:            {"DebugImportedEntity", "", false, entriesShaderDebugImportedEntity[:], namesShaderDebugImportedEntity[:]},
-	KindClspv:                                {"NonSemantic.ClspvReflection instruction", "NonSemantic.ClspvReflection.", false, entriesClspv[:], namesClspv[:]},
-	KindClspvKernelPropertyFlags:             {"KernelPropertyFlags", "", true, entriesClspvKernelPropertyFlags[:], namesClspvKernelPropertyFlags[:]},
-	KindVksp:                                 {"NonSemantic.VkspReflection instruction", "NonSemantic.VkspReflection.", false, entriesVksp[:], namesVksp[:]},
-	KindBreak:                                {"NonSemantic.DebugBreak instruction", "NonSemantic.DebugBreak", false, entriesBreak[:], namesBreak[:]},
-	KindPrintf:                               {"NonSemantic.DebugPrintf instruction", "NonSemantic.DebugPrintf", false, entriesPrintf[:], namesPrintf[:]},
-	KindAMDGCN:                               {"SPV_AMD_gcn_shader instruction", "SPV_AMD_gcn_shader", false, entriesAMDGCN[:], namesAMDGCN[:]},
-	KindAMDBallot:                            {"SPV_AMD_shader_ballot instruction", "SPV_AMD_shader_ballot", false, entriesAMDBallot[:], namesAMDBallot[:]},
-	KindAMDVertex:                            {"SPV_AMD_shader_explicit_vertex_parameter instruction", "SPV_AMD_shader_explicit_vertex_parameter", false, entriesAMDVertex[:], namesAMDVertex[:]},
-	KindAMDTrinary:                           {"SPV_AMD_shader_trinary_minmax instruction", "SPV_AMD_shader_trinary_minmax", false, entriesAMDTrinary[:], namesAMDTrinary[:]},
-	KindTOSA:                                 {"TOSA.001000.1 instruction", "TOSA.001000.1", false, entriesTOSA[:], namesTOSA[:]},
-	KindArmMotion:                            {"Arm.MotionEngine.100 instruction", "Arm.MotionEngine.100", false, entriesArmMotion[:], namesArmMotion[:]},
-	KindTool:                                 {"generator", "", false, entriesTool[:], namesTool[:]},
+	KindOp:                                   {"opcode", "", false, entriesOp, namesOp},
+	KindImageOperands:                        {"ImageOperands", "", true, entriesImageOperands, namesImageOperands},
+	KindFPFastMathMode:                       {"FPFastMathMode", "", true, entriesFPFastMathMode, namesFPFastMathMode},
+	KindSelectionControl:                     {"SelectionControl", "", true, entriesSelectionControl, namesSelectionControl},
+	KindLoopControl:                          {"LoopControl", "", true, entriesLoopControl, namesLoopControl},
+	KindFunctionControl:                      {"FunctionControl", "", true, entriesFunctionControl, namesFunctionControl},
+	KindMemorySemantics:                      {"MemorySemantics", "", true, entriesMemorySemantics, namesMemorySemantics},
+	KindMemoryAccess:                         {"MemoryAccess", "", true, entriesMemoryAccess, namesMemoryAccess},
+	KindKernelProfilingInfo:                  {"KernelProfilingInfo", "", true, entriesKernelProfilingInfo, namesKernelProfilingInfo},
+	KindRayFlags:                             {"RayFlags", "", true, entriesRayFlags, namesRayFlags},
+	KindFragmentShadingRate:                  {"FragmentShadingRate", "", true, entriesFragmentShadingRate, namesFragmentShadingRate},
+	KindRawAccessChainOperands:               {"RawAccessChainOperands", "", true, entriesRawAccessChainOperands, namesRawAccessChainOperands},
+	KindSourceLanguage:                       {"SourceLanguage", "", false, entriesSourceLanguage, namesSourceLanguage},
+	KindExecutionModel:                       {"ExecutionModel", "", false, entriesExecutionModel, namesExecutionModel},
+	KindAddressingModel:                      {"AddressingModel", "", false, entriesAddressingModel, namesAddressingModel},
+	KindMemoryModel:                          {"MemoryModel", "", false, entriesMemoryModel, namesMemoryModel},
+	KindExecutionMode:                        {"ExecutionMode", "", false, entriesExecutionMode, namesExecutionMode},
+	KindStorageClass:                         {"StorageClass", "", false, entriesStorageClass, namesStorageClass},
+	KindDim:                                  {"Dim", "", false, entriesDim, namesDim},
+	KindSamplerAddressingMode:                {"SamplerAddressingMode", "", false, entriesSamplerAddressingMode, namesSamplerAddressingMode},
+	KindSamplerFilterMode:                    {"SamplerFilterMode", "", false, entriesSamplerFilterMode, namesSamplerFilterMode},
+	KindImageFormat:                          {"ImageFormat", "", false, entriesImageFormat, namesImageFormat},
+	KindImageChannelOrder:                    {"ImageChannelOrder", "", false, entriesImageChannelOrder, namesImageChannelOrder},
+	KindImageChannelDataType:                 {"ImageChannelDataType", "", false, entriesImageChannelDataType, namesImageChannelDataType},
+	KindFPRoundingMode:                       {"FPRoundingMode", "", false, entriesFPRoundingMode, namesFPRoundingMode},
+	KindFPDenormMode:                         {"FPDenormMode", "", false, entriesFPDenormMode, namesFPDenormMode},
+	KindQuantizationModes:                    {"QuantizationModes", "", false, entriesQuantizationModes, namesQuantizationModes},
+	KindFPOperationMode:                      {"FPOperationMode", "", false, entriesFPOperationMode, namesFPOperationMode},
+	KindOverflowModes:                        {"OverflowModes", "", false, entriesOverflowModes, namesOverflowModes},
+	KindLinkageType:                          {"LinkageType", "", false, entriesLinkageType, namesLinkageType},
+	KindAccessQualifier:                      {"AccessQualifier", "", false, entriesAccessQualifier, namesAccessQualifier},
+	KindHostAccessQualifier:                  {"HostAccessQualifier", "", false, entriesHostAccessQualifier, namesHostAccessQualifier},
+	KindFunctionParameterAttribute:           {"FunctionParameterAttribute", "", false, entriesFunctionParameterAttribute, namesFunctionParameterAttribute},
+	KindDecoration:                           {"Decoration", "", false, entriesDecoration, namesDecoration},
+	KindBuiltIn:                              {"BuiltIn", "", false, entriesBuiltIn, namesBuiltIn},
+	KindScope:                                {"Scope", "", false, entriesScope, namesScope},
+	KindGroupOperation:                       {"GroupOperation", "", false, entriesGroupOperation, namesGroupOperation},
+	KindKernelEnqueueFlags:                   {"KernelEnqueueFlags", "", false, entriesKernelEnqueueFlags, namesKernelEnqueueFlags},
+	KindCapability:                           {"Capability", "", false, entriesCapability, namesCapability},
+	KindRayQueryIntersection:                 {"RayQueryIntersection", "", false, entriesRayQueryIntersection, namesRayQueryIntersection},
+	KindRayQueryCommittedIntersectionType:    {"RayQueryCommittedIntersectionType", "", false, entriesRayQueryCommittedIntersectionType, namesRayQueryCommittedIntersectionType},
+	KindRayQueryCandidateIntersectionType:    {"RayQueryCandidateIntersectionType", "", false, entriesRayQueryCandidateIntersectionType, namesRayQueryCandidateIntersectionType},
+	KindPackedVectorFormat:                   {"PackedVectorFormat", "", false, entriesPackedVectorFormat, namesPackedVectorFormat},
+	KindCooperativeMatrixOperands:            {"CooperativeMatrixOperands", "", true, entriesCooperativeMatrixOperands, namesCooperativeMatrixOperands},
+	KindCooperativeMatrixLayout:              {"CooperativeMatrixLayout", "", false, entriesCooperativeMatrixLayout, namesCooperativeMatrixLayout},
+	KindCooperativeMatrixUse:                 {"CooperativeMatrixUse", "", false, entriesCooperativeMatrixUse, namesCooperativeMatrixUse},
+	KindCooperativeMatrixReduce:              {"CooperativeMatrixReduce", "", true, entriesCooperativeMatrixReduce, namesCooperativeMatrixReduce},
+	KindTensorClampMode:                      {"TensorClampMode", "", false, entriesTensorClampMode, namesTensorClampMode},
+	KindTensorAddressingOperands:             {"TensorAddressingOperands", "", true, entriesTensorAddressingOperands, namesTensorAddressingOperands},
+	KindInitializationModeQualifier:          {"InitializationModeQualifier", "", false, entriesInitializationModeQualifier, namesInitializationModeQualifier},
+	KindLoadCacheControl:                     {"LoadCacheControl", "", false, entriesLoadCacheControl, namesLoadCacheControl},
+	KindStoreCacheControl:                    {"StoreCacheControl", "", false, entriesStoreCacheControl, namesStoreCacheControl},
+	KindNamedMaximumNumberOfRegisters:        {"NamedMaximumNumberOfRegisters", "", false, entriesNamedMaximumNumberOfRegisters, namesNamedMaximumNumberOfRegisters},
+	KindMatrixMultiplyAccumulateOperands:     {"MatrixMultiplyAccumulateOperands", "", true, entriesMatrixMultiplyAccumulateOperands, namesMatrixMultiplyAccumulateOperands},
+	KindFPEncoding:                           {"FPEncoding", "", false, entriesFPEncoding, namesFPEncoding},
+	KindCooperativeVectorMatrixLayout:        {"CooperativeVectorMatrixLayout", "", false, entriesCooperativeVectorMatrixLayout, namesCooperativeVectorMatrixLayout},
+	KindComponentType:                        {"ComponentType", "", false, entriesComponentType, namesComponentType},
+	KindTensorOperands:                       {"TensorOperands", "", true, entriesTensorOperands, namesTensorOperands},
+	KindGLSL:                                 {"GLSL.std.450 instruction", "GLSL.std.450", false, entriesGLSL, namesGLSL},
+	KindOpenCL:                               {"OpenCL.std instruction", "OpenCL.std", false, entriesOpenCL, namesOpenCL},
+	KindDebugInfo:                            {"DebugInfo instruction", "DebugInfo", false, entriesDebugInfo, namesDebugInfo},
+	KindDebugInfoFlags:                       {"DebugInfoFlags", "", true, entriesDebugInfoFlags, namesDebugInfoFlags},
+	KindDebugInfoBaseTypeAttributeEncoding:   {"DebugBaseTypeAttributeEncoding", "", false, entriesDebugInfoBaseTypeAttributeEncoding, namesDebugInfoBaseTypeAttributeEncoding},
+	KindDebugInfoCompositeType:               {"DebugCompositeType", "", false, entriesDebugInfoCompositeType, namesDebugInfoCompositeType},
+	KindDebugInfoTypeQualifier:               {"DebugTypeQualifier", "", false, entriesDebugInfoTypeQualifier, namesDebugInfoTypeQualifier},
+	KindDebugInfoOperation:                   {"DebugOperation", "", false, entriesDebugInfoOperation, namesDebugInfoOperation},
+	KindOpenCLDebug:                          {"OpenCL.DebugInfo.100 instruction", "OpenCL.DebugInfo.100", false, entriesOpenCLDebug, namesOpenCLDebug},
+	KindOpenCLDebugFlags:                     {"DebugInfoFlags", "", true, entriesOpenCLDebugFlags, namesOpenCLDebugFlags},
+	KindOpenCLDebugBaseTypeAttributeEncoding: {"DebugBaseTypeAttributeEncoding", "", false, entriesOpenCLDebugBaseTypeAttributeEncoding, namesOpenCLDebugBaseTypeAttributeEncoding},
+	KindOpenCLDebugCompositeType:             {"DebugCompositeType", "", false, entriesOpenCLDebugCompositeType, namesOpenCLDebugCompositeType},
+	KindOpenCLDebugTypeQualifier:             {"DebugTypeQualifier", "", false, entriesOpenCLDebugTypeQualifier, namesOpenCLDebugTypeQualifier},
+	KindOpenCLDebugOperation:                 {"DebugOperation", "", false, entriesOpenCLDebugOperation, namesOpenCLDebugOperation},
+	KindOpenCLDebugImportedEntity:            {"DebugImportedEntity", "", false, entriesOpenCLDebugImportedEntity, namesOpenCLDebugImportedEntity},
+	KindShaderDebug:                          {"NonSemantic.Shader.DebugInfo instruction", "NonSemantic.Shader.DebugInfo.", false, entriesShaderDebug, namesShaderDebug},
+	KindShaderDebugFlags:                     {"DebugInfoFlags", "", true, entriesShaderDebugFlags, namesShaderDebugFlags},
+	KindShaderDebugBuildIdentifierFlags:      {"BuildIdentifierFlags", "", true, entriesShaderDebugBuildIdentifierFlags, namesShaderDebugBuildIdentifierFlags},
+	KindShaderDebugBaseTypeAttributeEncoding: {"DebugBaseTypeAttributeEncoding", "", false, entriesShaderDebugBaseTypeAttributeEncoding, namesShaderDebugBaseTypeAttributeEncoding},
+	KindShaderDebugCompositeType:             {"DebugCompositeType", "", false, entriesShaderDebugCompositeType, namesShaderDebugCompositeType},
+	KindShaderDebugTypeQualifier:             {"DebugTypeQualifier", "", false, entriesShaderDebugTypeQualifier, namesShaderDebugTypeQualifier},
+	KindShaderDebugOperation:                 {"DebugOperation", "", false, entriesShaderDebugOperation, namesShaderDebugOperation},
+	KindShaderDebugImportedEntity:            {"DebugImportedEntity", "", false, entriesShaderDebugImportedEntity, namesShaderDebugImportedEntity},
+	KindClspv:                                {"NonSemantic.ClspvReflection instruction", "NonSemantic.ClspvReflection.", false, entriesClspv, namesClspv},
+	KindClspvKernelPropertyFlags:             {"KernelPropertyFlags", "", true, entriesClspvKernelPropertyFlags, namesClspvKernelPropertyFlags},
+	KindVksp:                                 {"NonSemantic.VkspReflection instruction", "NonSemantic.VkspReflection.", false, entriesVksp, namesVksp},
+	KindBreak:                                {"NonSemantic.DebugBreak instruction", "NonSemantic.DebugBreak", false, entriesBreak, namesBreak},
+	KindPrintf:                               {"NonSemantic.DebugPrintf instruction", "NonSemantic.DebugPrintf", false, entriesPrintf, namesPrintf},
+	KindAMDGCN:                               {"SPV_AMD_gcn_shader instruction", "SPV_AMD_gcn_shader", false, entriesAMDGCN, namesAMDGCN},
+	KindAMDBallot:                            {"SPV_AMD_shader_ballot instruction", "SPV_AMD_shader_ballot", false, entriesAMDBallot, namesAMDBallot},
+	KindAMDVertex:                            {"SPV_AMD_shader_explicit_vertex_parameter instruction", "SPV_AMD_shader_explicit_vertex_parameter", false, entriesAMDVertex, namesAMDVertex},
+	KindAMDTrinary:                           {"SPV_AMD_shader_trinary_minmax instruction", "SPV_AMD_shader_trinary_minmax", false, entriesAMDTrinary, namesAMDTrinary},
+	KindTOSA:                                 {"TOSA.001000.1 instruction", "TOSA.001000.1", false, entriesTOSA, namesTOSA},
+	KindArmMotion:                            {"Arm.MotionEngine.100 instruction", "Arm.MotionEngine.100", false, entriesArmMotion, namesArmMotion},
+	KindTool:                                 {"generator", "", false, entriesTool, namesTool},
 }
 
-var entriesOp = [...]Entry{
+var entriesOp = []Entry{
 	{Value: 0, Name: "OpNop", Class: ClassMiscellaneous},
 	{Value: 1, Name: "OpUndef", Class: ClassMiscellaneous, params: []param{{KindResultType, one}, {KindResult, one}}},
 	{Value: 2, Name: "OpSourceContinued", Class: ClassDebug, params: []param{{KindString, one}}},
@@ -1319,7 +1319,7 @@ var commonOps = [...]*Entry{
 	403: &entriesOp[343],
 }
 
-var namesOp = [...]spelling{
+var namesOp = []spelling{
 	{"OpAbortKHR", 438}, {"OpAbsISubINTEL", 600}, {"OpAbsUSubINTEL", 601}, {"OpAccessChain", 58},
 	{"OpAliasDomainDeclINTEL", 786}, {"OpAliasScopeDeclINTEL", 787}, {"OpAliasScopeListDeclINTEL", 788}, {"OpAll", 143},
 	{"OpAllocateNodePayloadsAMDX", 426}, {"OpAny", 142}, {"OpArbitraryFloatACosINTEL", 777}, {"OpArbitraryFloatACosPiINTEL", 778},
@@ -1553,7 +1553,7 @@ var namesOp = [...]spelling{
 	{"OpWritePackedPrimitiveIndices4x8NV", 489}, {"OpWritePipe", 250}, {"OpWritePipeBlockingALTERA", 803}, {"OpWritePipeBlockingINTEL", 803},
 }
 
-var entriesImageOperands = [...]Entry{
+var entriesImageOperands = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "Bias", params: []param{{KindID, one}}, Capabilities: []Capability{CapabilityShader}},
 	{Value: 2, Name: "Lod", params: []param{{KindID, one}}},
@@ -1573,7 +1573,7 @@ var entriesImageOperands = [...]Entry{
 	{Value: 65536, Name: "Offsets", params: []param{{KindID, one}}},
 }
 
-var namesImageOperands = [...]spelling{
+var namesImageOperands = []spelling{
 	{"Bias", 1}, {"ConstOffset", 4}, {"ConstOffsets", 6}, {"Grad", 3},
 	{"Lod", 2}, {"MakeTexelAvailable", 9}, {"MakeTexelAvailableKHR", 9}, {"MakeTexelVisible", 10},
 	{"MakeTexelVisibleKHR", 10}, {"MinLod", 8}, {"NonPrivateTexel", 11}, {"NonPrivateTexelKHR", 11},
@@ -1582,7 +1582,7 @@ var namesImageOperands = [...]spelling{
 	{"ZeroExtend", 14},
 }
 
-var entriesFPFastMathMode = [...]Entry{
+var entriesFPFastMathMode = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "NotNaN"},
 	{Value: 2, Name: "NotInf"},
@@ -1594,23 +1594,23 @@ var entriesFPFastMathMode = [...]Entry{
 	{Value: 262144, Name: "AllowTransform", Since: Never, Capabilities: []Capability{CapabilityFloatControls2}},
 }
 
-var namesFPFastMathMode = [...]spelling{
+var namesFPFastMathMode = []spelling{
 	{"AllowContract", 6}, {"AllowContractFastINTEL", 6}, {"AllowReassoc", 7}, {"AllowReassocINTEL", 7},
 	{"AllowRecip", 4}, {"AllowTransform", 8}, {"Fast", 5}, {"NSZ", 3},
 	{"None", 0}, {"NotInf", 2}, {"NotNaN", 1},
 }
 
-var entriesSelectionControl = [...]Entry{
+var entriesSelectionControl = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "Flatten"},
 	{Value: 2, Name: "DontFlatten"},
 }
 
-var namesSelectionControl = [...]spelling{
+var namesSelectionControl = []spelling{
 	{"DontFlatten", 2}, {"Flatten", 1}, {"None", 0},
 }
 
-var entriesLoopControl = [...]Entry{
+var entriesLoopControl = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "Unroll"},
 	{Value: 2, Name: "DontUnroll"},
@@ -1633,7 +1633,7 @@ var entriesLoopControl = [...]Entry{
 	{Value: 33554432, Name: "MaxReinvocationDelayALTERA", Since: Never, params: []param{{KindInteger, one}}, Capabilities: []Capability{CapabilityFPGALoopControlsALTERA}},
 }
 
-var namesLoopControl = [...]spelling{
+var namesLoopControl = []spelling{
 	{"DependencyArrayALTERA", 12}, {"DependencyArrayINTEL", 12}, {"DependencyInfinite", 3}, {"DependencyLength", 4},
 	{"DontUnroll", 2}, {"InitiationIntervalALTERA", 10}, {"InitiationIntervalINTEL", 10}, {"IterationMultiple", 7},
 	{"LoopCoalesceALTERA", 14}, {"LoopCoalesceINTEL", 14}, {"LoopCountALTERA", 18}, {"LoopCountINTEL", 18},
@@ -1644,7 +1644,7 @@ var namesLoopControl = [...]spelling{
 	{"SpeculatedIterationsINTEL", 16}, {"Unroll", 1},
 }
 
-var entriesFunctionControl = [...]Entry{
+var entriesFunctionControl = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "Inline"},
 	{Value: 2, Name: "DontInline"},
@@ -1653,12 +1653,12 @@ var entriesFunctionControl = [...]Entry{
 	{Value: 65536, Name: "OptNoneEXT", Since: Never, Capabilities: []Capability{CapabilityOptNoneEXT}},
 }
 
-var namesFunctionControl = [...]spelling{
+var namesFunctionControl = []spelling{
 	{"Const", 4}, {"DontInline", 2}, {"Inline", 1}, {"None", 0},
 	{"OptNoneEXT", 5}, {"OptNoneINTEL", 5}, {"Pure", 3},
 }
 
-var entriesMemorySemantics = [...]Entry{
+var entriesMemorySemantics = []Entry{
 	{Value: 0, Name: "Relaxed"},
 	{Value: 2, Name: "Acquire"},
 	{Value: 4, Name: "Release"},
@@ -1676,7 +1676,7 @@ var entriesMemorySemantics = [...]Entry{
 	{Value: 32768, Name: "Volatile", Since: Version1_5, Capabilities: []Capability{CapabilityVulkanMemoryModel}, Extensions: []string{"SPV_KHR_vulkan_memory_model"}},
 }
 
-var namesMemorySemantics = [...]spelling{
+var namesMemorySemantics = []spelling{
 	{"Acquire", 1}, {"AcquireRelease", 3}, {"AtomicCounterMemory", 9}, {"CrossWorkgroupMemory", 8},
 	{"ImageMemory", 10}, {"MakeAvailable", 12}, {"MakeAvailableKHR", 12}, {"MakeVisible", 13},
 	{"MakeVisibleKHR", 13}, {"None", 0}, {"OutputMemory", 11}, {"OutputMemoryKHR", 11},
@@ -1684,7 +1684,7 @@ var namesMemorySemantics = [...]spelling{
 	{"UniformMemory", 5}, {"Volatile", 14}, {"WorkgroupMemory", 7},
 }
 
-var entriesMemoryAccess = [...]Entry{
+var entriesMemoryAccess = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "Volatile"},
 	{Value: 2, Name: "Aligned", params: []param{{KindInteger, one}}},
@@ -1696,22 +1696,22 @@ var entriesMemoryAccess = [...]Entry{
 	{Value: 131072, Name: "NoAliasINTELMask", Since: Never, params: []param{{KindID, one}}, Capabilities: []Capability{CapabilityMemoryAccessAliasingINTEL}, Extensions: []string{"SPV_INTEL_memory_access_aliasing"}},
 }
 
-var namesMemoryAccess = [...]spelling{
+var namesMemoryAccess = []spelling{
 	{"AliasScopeINTELMask", 7}, {"Aligned", 2}, {"MakePointerAvailable", 4}, {"MakePointerAvailableKHR", 4},
 	{"MakePointerVisible", 5}, {"MakePointerVisibleKHR", 5}, {"NoAliasINTELMask", 8}, {"NonPrivatePointer", 6},
 	{"NonPrivatePointerKHR", 6}, {"None", 0}, {"Nontemporal", 3}, {"Volatile", 1},
 }
 
-var entriesKernelProfilingInfo = [...]Entry{
+var entriesKernelProfilingInfo = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "CmdExecTime", Capabilities: []Capability{CapabilityKernel}},
 }
 
-var namesKernelProfilingInfo = [...]spelling{
+var namesKernelProfilingInfo = []spelling{
 	{"CmdExecTime", 1}, {"None", 0},
 }
 
-var entriesRayFlags = [...]Entry{
+var entriesRayFlags = []Entry{
 	{Value: 0, Name: "NoneKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR, CapabilityRayTracingKHR}},
 	{Value: 1, Name: "OpaqueKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR, CapabilityRayTracingKHR}},
 	{Value: 2, Name: "NoOpaqueKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR, CapabilityRayTracingKHR}},
@@ -1726,35 +1726,35 @@ var entriesRayFlags = [...]Entry{
 	{Value: 1024, Name: "ForceOpacityMicromap2StateEXT", Since: Never, Capabilities: []Capability{CapabilityRayTracingOpacityMicromapEXT}},
 }
 
-var namesRayFlags = [...]spelling{
+var namesRayFlags = []spelling{
 	{"CullBackFacingTrianglesKHR", 5}, {"CullFrontFacingTrianglesKHR", 6}, {"CullNoOpaqueKHR", 8}, {"CullOpaqueKHR", 7},
 	{"ForceOpacityMicromap2StateEXT", 11}, {"NoOpaqueKHR", 2}, {"NoneKHR", 0}, {"OpaqueKHR", 1},
 	{"SkipAABBsKHR", 10}, {"SkipBuiltinPrimitivesNV", 9}, {"SkipClosestHitShaderKHR", 4}, {"SkipTrianglesKHR", 9},
 	{"TerminateOnFirstHitKHR", 3},
 }
 
-var entriesFragmentShadingRate = [...]Entry{
+var entriesFragmentShadingRate = []Entry{
 	{Value: 1, Name: "Vertical2Pixels", Since: Never, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}},
 	{Value: 2, Name: "Vertical4Pixels", Since: Never, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}},
 	{Value: 4, Name: "Horizontal2Pixels", Since: Never, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}},
 	{Value: 8, Name: "Horizontal4Pixels", Since: Never, Capabilities: []Capability{CapabilityFragmentShadingRateKHR}},
 }
 
-var namesFragmentShadingRate = [...]spelling{
+var namesFragmentShadingRate = []spelling{
 	{"Horizontal2Pixels", 2}, {"Horizontal4Pixels", 3}, {"Vertical2Pixels", 0}, {"Vertical4Pixels", 1},
 }
 
-var entriesRawAccessChainOperands = [...]Entry{
+var entriesRawAccessChainOperands = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "RobustnessPerComponentNV", Since: Never, Capabilities: []Capability{CapabilityRawAccessChainsNV}},
 	{Value: 2, Name: "RobustnessPerElementNV", Since: Never, Capabilities: []Capability{CapabilityRawAccessChainsNV}},
 }
 
-var namesRawAccessChainOperands = [...]spelling{
+var namesRawAccessChainOperands = []spelling{
 	{"None", 0}, {"RobustnessPerComponentNV", 1}, {"RobustnessPerElementNV", 2},
 }
 
-var entriesSourceLanguage = [...]Entry{
+var entriesSourceLanguage = []Entry{
 	{Value: 0, Name: "Unknown"},
 	{Value: 1, Name: "ESSL"},
 	{Value: 2, Name: "GLSL"},
@@ -1771,14 +1771,14 @@ var entriesSourceLanguage = [...]Entry{
 	{Value: 13, Name: "Rust"},
 }
 
-var namesSourceLanguage = [...]spelling{
+var namesSourceLanguage = []spelling{
 	{"CPP_for_OpenCL", 6}, {"ESSL", 1}, {"GLSL", 2}, {"HERO_C", 8},
 	{"HLSL", 5}, {"NZSL", 9}, {"OpenCL_C", 3}, {"OpenCL_CPP", 4},
 	{"Rust", 13}, {"SYCL", 7}, {"Slang", 11}, {"Unknown", 0},
 	{"WGSL", 10}, {"Zig", 12},
 }
 
-var entriesExecutionModel = [...]Entry{
+var entriesExecutionModel = []Entry{
 	{Value: 0, Name: "Vertex", Capabilities: []Capability{CapabilityShader}},
 	{Value: 1, Name: "TessellationControl", Capabilities: []Capability{CapabilityTessellation}},
 	{Value: 2, Name: "TessellationEvaluation", Capabilities: []Capability{CapabilityTessellation}},
@@ -1798,7 +1798,7 @@ var entriesExecutionModel = [...]Entry{
 	{Value: 5365, Name: "MeshEXT", Since: Never, Capabilities: []Capability{CapabilityMeshShadingEXT}},
 }
 
-var namesExecutionModel = [...]spelling{
+var namesExecutionModel = []spelling{
 	{"AnyHitKHR", 11}, {"AnyHitNV", 11}, {"CallableKHR", 14}, {"CallableNV", 14},
 	{"ClosestHitKHR", 12}, {"ClosestHitNV", 12}, {"Fragment", 4}, {"GLCompute", 5},
 	{"Geometry", 3}, {"IntersectionKHR", 10}, {"IntersectionNV", 10}, {"Kernel", 6},
@@ -1807,31 +1807,31 @@ var namesExecutionModel = [...]spelling{
 	{"TessellationControl", 1}, {"TessellationEvaluation", 2}, {"Vertex", 0},
 }
 
-var entriesAddressingModel = [...]Entry{
+var entriesAddressingModel = []Entry{
 	{Value: 0, Name: "Logical"},
 	{Value: 1, Name: "Physical32", Capabilities: []Capability{CapabilityAddresses}},
 	{Value: 2, Name: "Physical64", Capabilities: []Capability{CapabilityAddresses}},
 	{Value: 5348, Name: "PhysicalStorageBuffer64", Since: Version1_5, Capabilities: []Capability{CapabilityPhysicalStorageBufferAddresses}, Extensions: []string{"SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"}},
 }
 
-var namesAddressingModel = [...]spelling{
+var namesAddressingModel = []spelling{
 	{"Logical", 0}, {"Physical32", 1}, {"Physical64", 2}, {"PhysicalStorageBuffer64", 3},
 	{"PhysicalStorageBuffer64EXT", 3},
 }
 
-var entriesMemoryModel = [...]Entry{
+var entriesMemoryModel = []Entry{
 	{Value: 0, Name: "Simple", Capabilities: []Capability{CapabilityShader}},
 	{Value: 1, Name: "GLSL450", Capabilities: []Capability{CapabilityShader}},
 	{Value: 2, Name: "OpenCL", Capabilities: []Capability{CapabilityKernel}},
 	{Value: 3, Name: "Vulkan", Since: Version1_5, Capabilities: []Capability{CapabilityVulkanMemoryModel}, Extensions: []string{"SPV_KHR_vulkan_memory_model"}},
 }
 
-var namesMemoryModel = [...]spelling{
+var namesMemoryModel = []spelling{
 	{"GLSL450", 1}, {"OpenCL", 2}, {"Simple", 0}, {"Vulkan", 3},
 	{"VulkanKHR", 3},
 }
 
-var entriesExecutionMode = [...]Entry{
+var entriesExecutionMode = []Entry{
 	{Value: 0, Name: "Invocations", params: []param{{KindInteger, one}}, Capabilities: []Capability{CapabilityGeometry}},
 	{Value: 1, Name: "SpacingEqual", Capabilities: []Capability{CapabilityTessellation}},
 	{Value: 2, Name: "SpacingFractionalEven", Capabilities: []Capability{CapabilityTessellation}},
@@ -1932,7 +1932,7 @@ var entriesExecutionMode = [...]Entry{
 	{Value: 6463, Name: "NamedMaximumRegistersINTEL", Since: Never, params: []param{{KindNamedMaximumNumberOfRegisters, one}}, Capabilities: []Capability{CapabilityRegisterLimitsINTEL}},
 }
 
-var namesExecutionMode = [...]spelling{
+var namesExecutionMode = []spelling{
 	{"ArithmeticPoisonKHR", 67}, {"CoalescingAMDX", 52}, {"ContractionOff", 30}, {"DenormFlushToZero", 44},
 	{"DenormPreserve", 43}, {"DepthGreater", 13}, {"DepthLess", 14}, {"DepthReplacing", 12},
 	{"DepthUnchanged", 15}, {"DerivativeGroupLinearKHR", 71}, {"DerivativeGroupLinearNV", 71}, {"DerivativeGroupQuadsKHR", 70},
@@ -1961,7 +1961,7 @@ var namesExecutionMode = [...]spelling{
 	{"VertexOrderCcw", 5}, {"VertexOrderCw", 4}, {"Xfb", 11},
 }
 
-var entriesStorageClass = [...]Entry{
+var entriesStorageClass = []Entry{
 	{Value: 0, Name: "UniformConstant"},
 	{Value: 1, Name: "Input"},
 	{Value: 2, Name: "Uniform", Capabilities: []Capability{CapabilityShader}},
@@ -1993,7 +1993,7 @@ var entriesStorageClass = [...]Entry{
 	{Value: 5937, Name: "HostOnlyALTERA", Since: Never, Capabilities: []Capability{CapabilityUSMStorageClassesALTERA}},
 }
 
-var namesStorageClass = [...]spelling{
+var namesStorageClass = []spelling{
 	{"AtomicCounter", 10}, {"CallableDataKHR", 16}, {"CallableDataNV", 16}, {"CodeSectionINTEL", 26},
 	{"CrossWorkgroup", 5}, {"DeviceOnlyALTERA", 27}, {"DeviceOnlyINTEL", 27}, {"Function", 7},
 	{"Generic", 8}, {"HitAttributeKHR", 19}, {"HitAttributeNV", 19}, {"HitObjectAttributeEXT", 25},
@@ -2006,7 +2006,7 @@ var namesStorageClass = [...]spelling{
 	{"UniformConstant", 0}, {"Workgroup", 4},
 }
 
-var entriesDim = [...]Entry{
+var entriesDim = []Entry{
 	{Value: 0, Name: "1D", Capabilities: []Capability{CapabilitySampled1D}},
 	{Value: 1, Name: "2D"},
 	{Value: 2, Name: "3D"},
@@ -2017,12 +2017,12 @@ var entriesDim = [...]Entry{
 	{Value: 4173, Name: "TileImageDataEXT", Since: Never, Capabilities: []Capability{CapabilityTileImageColorReadAccessEXT}},
 }
 
-var namesDim = [...]spelling{
+var namesDim = []spelling{
 	{"1D", 0}, {"2D", 1}, {"3D", 2}, {"Buffer", 5},
 	{"Cube", 3}, {"Rect", 4}, {"SubpassData", 6}, {"TileImageDataEXT", 7},
 }
 
-var entriesSamplerAddressingMode = [...]Entry{
+var entriesSamplerAddressingMode = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "ClampToEdge"},
 	{Value: 2, Name: "Clamp"},
@@ -2030,21 +2030,21 @@ var entriesSamplerAddressingMode = [...]Entry{
 	{Value: 4, Name: "RepeatMirrored"},
 }
 
-var namesSamplerAddressingMode = [...]spelling{
+var namesSamplerAddressingMode = []spelling{
 	{"Clamp", 2}, {"ClampToEdge", 1}, {"None", 0}, {"Repeat", 3},
 	{"RepeatMirrored", 4},
 }
 
-var entriesSamplerFilterMode = [...]Entry{
+var entriesSamplerFilterMode = []Entry{
 	{Value: 0, Name: "Nearest"},
 	{Value: 1, Name: "Linear"},
 }
 
-var namesSamplerFilterMode = [...]spelling{
+var namesSamplerFilterMode = []spelling{
 	{"Linear", 1}, {"Nearest", 0},
 }
 
-var entriesImageFormat = [...]Entry{
+var entriesImageFormat = []Entry{
 	{Value: 0, Name: "Unknown"},
 	{Value: 1, Name: "Rgba32f", Capabilities: []Capability{CapabilityShader}},
 	{Value: 2, Name: "Rgba16f", Capabilities: []Capability{CapabilityShader}},
@@ -2089,7 +2089,7 @@ var entriesImageFormat = [...]Entry{
 	{Value: 41, Name: "R64i", Capabilities: []Capability{CapabilityInt64ImageEXT}},
 }
 
-var namesImageFormat = [...]spelling{
+var namesImageFormat = []spelling{
 	{"R11fG11fB10f", 8}, {"R16", 14}, {"R16Snorm", 19}, {"R16f", 9},
 	{"R16i", 28}, {"R16ui", 38}, {"R32f", 3}, {"R32i", 24},
 	{"R32ui", 33}, {"R64i", 41}, {"R64ui", 40}, {"R8", 15},
@@ -2103,7 +2103,7 @@ var namesImageFormat = [...]spelling{
 	{"Rgba8ui", 32}, {"Unknown", 0},
 }
 
-var entriesImageChannelOrder = [...]Entry{
+var entriesImageChannelOrder = []Entry{
 	{Value: 0, Name: "R"},
 	{Value: 1, Name: "A"},
 	{Value: 2, Name: "RG"},
@@ -2126,7 +2126,7 @@ var entriesImageChannelOrder = [...]Entry{
 	{Value: 19, Name: "ABGR"},
 }
 
-var namesImageChannelOrder = [...]spelling{
+var namesImageChannelOrder = []spelling{
 	{"A", 1}, {"ABGR", 19}, {"ARGB", 7}, {"BGRA", 6},
 	{"Depth", 13}, {"DepthStencil", 14}, {"Intensity", 8}, {"Luminance", 9},
 	{"R", 0}, {"RA", 3}, {"RG", 2}, {"RGB", 4},
@@ -2134,7 +2134,7 @@ var namesImageChannelOrder = [...]spelling{
 	{"sBGRA", 18}, {"sRGB", 15}, {"sRGBA", 17}, {"sRGBx", 16},
 }
 
-var entriesImageChannelDataType = [...]Entry{
+var entriesImageChannelDataType = []Entry{
 	{Value: 0, Name: "SnormInt8"},
 	{Value: 1, Name: "SnormInt16"},
 	{Value: 2, Name: "UnormInt8"},
@@ -2163,7 +2163,7 @@ var entriesImageChannelDataType = [...]Entry{
 	{Value: 26, Name: "UnormInt14X2EXT"},
 }
 
-var namesImageChannelDataType = [...]spelling{
+var namesImageChannelDataType = []spelling{
 	{"Float", 14}, {"HalfFloat", 13}, {"SignedInt16", 8}, {"SignedInt32", 9},
 	{"SignedInt8", 7}, {"SnormInt16", 1}, {"SnormInt8", 0}, {"UnormInt101010", 6},
 	{"UnormInt101010_2", 16}, {"UnormInt10X6EXT", 17}, {"UnormInt12X4EXT", 24}, {"UnormInt14X2EXT", 25},
@@ -2173,27 +2173,27 @@ var namesImageChannelDataType = [...]spelling{
 	{"UnsignedIntRaw10EXT", 18}, {"UnsignedIntRaw12EXT", 19},
 }
 
-var entriesFPRoundingMode = [...]Entry{
+var entriesFPRoundingMode = []Entry{
 	{Value: 0, Name: "RTE"},
 	{Value: 1, Name: "RTZ"},
 	{Value: 2, Name: "RTP"},
 	{Value: 3, Name: "RTN"},
 }
 
-var namesFPRoundingMode = [...]spelling{
+var namesFPRoundingMode = []spelling{
 	{"RTE", 0}, {"RTN", 3}, {"RTP", 2}, {"RTZ", 1},
 }
 
-var entriesFPDenormMode = [...]Entry{
+var entriesFPDenormMode = []Entry{
 	{Value: 0, Name: "Preserve", Since: Never, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}},
 	{Value: 1, Name: "FlushToZero", Since: Never, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}},
 }
 
-var namesFPDenormMode = [...]spelling{
+var namesFPDenormMode = []spelling{
 	{"FlushToZero", 1}, {"Preserve", 0},
 }
 
-var entriesQuantizationModes = [...]Entry{
+var entriesQuantizationModes = []Entry{
 	{Value: 0, Name: "TRN", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
 	{Value: 1, Name: "TRN_ZERO", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
 	{Value: 2, Name: "RND", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
@@ -2204,63 +2204,63 @@ var entriesQuantizationModes = [...]Entry{
 	{Value: 7, Name: "RND_CONV_ODD", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
 }
 
-var namesQuantizationModes = [...]spelling{
+var namesQuantizationModes = []spelling{
 	{"RND", 2}, {"RND_CONV", 6}, {"RND_CONV_ODD", 7}, {"RND_INF", 4},
 	{"RND_MIN_INF", 5}, {"RND_ZERO", 3}, {"TRN", 0}, {"TRN_ZERO", 1},
 }
 
-var entriesFPOperationMode = [...]Entry{
+var entriesFPOperationMode = []Entry{
 	{Value: 0, Name: "IEEE", Since: Never, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}},
 	{Value: 1, Name: "ALT", Since: Never, Capabilities: []Capability{CapabilityFunctionFloatControlINTEL}},
 }
 
-var namesFPOperationMode = [...]spelling{
+var namesFPOperationMode = []spelling{
 	{"ALT", 1}, {"IEEE", 0},
 }
 
-var entriesOverflowModes = [...]Entry{
+var entriesOverflowModes = []Entry{
 	{Value: 0, Name: "WRAP", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
 	{Value: 1, Name: "SAT", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
 	{Value: 2, Name: "SAT_ZERO", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
 	{Value: 3, Name: "SAT_SYM", Since: Never, Capabilities: []Capability{CapabilityArbitraryPrecisionFixedPointALTERA}},
 }
 
-var namesOverflowModes = [...]spelling{
+var namesOverflowModes = []spelling{
 	{"SAT", 1}, {"SAT_SYM", 3}, {"SAT_ZERO", 2}, {"WRAP", 0},
 }
 
-var entriesLinkageType = [...]Entry{
+var entriesLinkageType = []Entry{
 	{Value: 0, Name: "Export", Capabilities: []Capability{CapabilityLinkage}},
 	{Value: 1, Name: "Import", Capabilities: []Capability{CapabilityLinkage}},
 	{Value: 2, Name: "LinkOnceODR", Since: Never, Capabilities: []Capability{CapabilityLinkage}, Extensions: []string{"SPV_KHR_linkonce_odr"}},
 }
 
-var namesLinkageType = [...]spelling{
+var namesLinkageType = []spelling{
 	{"Export", 0}, {"Import", 1}, {"LinkOnceODR", 2},
 }
 
-var entriesAccessQualifier = [...]Entry{
+var entriesAccessQualifier = []Entry{
 	{Value: 0, Name: "ReadOnly", Capabilities: []Capability{CapabilityKernel}},
 	{Value: 1, Name: "WriteOnly", Capabilities: []Capability{CapabilityKernel}},
 	{Value: 2, Name: "ReadWrite", Capabilities: []Capability{CapabilityKernel}},
 }
 
-var namesAccessQualifier = [...]spelling{
+var namesAccessQualifier = []spelling{
 	{"ReadOnly", 0}, {"ReadWrite", 2}, {"WriteOnly", 1},
 }
 
-var entriesHostAccessQualifier = [...]Entry{
+var entriesHostAccessQualifier = []Entry{
 	{Value: 0, Name: "NoneINTEL", Since: Never, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}},
 	{Value: 1, Name: "ReadINTEL", Since: Never, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}},
 	{Value: 2, Name: "WriteINTEL", Since: Never, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}},
 	{Value: 3, Name: "ReadWriteINTEL", Since: Never, Capabilities: []Capability{CapabilityGlobalVariableHostAccessINTEL}},
 }
 
-var namesHostAccessQualifier = [...]spelling{
+var namesHostAccessQualifier = []spelling{
 	{"NoneINTEL", 0}, {"ReadINTEL", 1}, {"ReadWriteINTEL", 3}, {"WriteINTEL", 2},
 }
 
-var entriesFunctionParameterAttribute = [...]Entry{
+var entriesFunctionParameterAttribute = []Entry{
 	{Value: 0, Name: "Zext", Capabilities: []Capability{CapabilityKernel}},
 	{Value: 1, Name: "Sext", Capabilities: []Capability{CapabilityKernel}},
 	{Value: 2, Name: "ByVal", Capabilities: []Capability{CapabilityKernel}},
@@ -2272,13 +2272,13 @@ var entriesFunctionParameterAttribute = [...]Entry{
 	{Value: 5940, Name: "RuntimeAlignedALTERA", Capabilities: []Capability{CapabilityRuntimeAlignedAttributeALTERA}},
 }
 
-var namesFunctionParameterAttribute = [...]spelling{
+var namesFunctionParameterAttribute = []spelling{
 	{"ByVal", 2}, {"NoAlias", 4}, {"NoCapture", 5}, {"NoReadWrite", 7},
 	{"NoWrite", 6}, {"RuntimeAlignedALTERA", 8}, {"RuntimeAlignedINTEL", 8}, {"Sext", 1},
 	{"Sret", 3}, {"Zext", 0},
 }
 
-var entriesDecoration = [...]Entry{
+var entriesDecoration = []Entry{
 	{Value: 0, Name: "RelaxedPrecision", Capabilities: []Capability{CapabilityShader}},
 	{Value: 1, Name: "SpecId", params: []param{{KindInteger, one}}, Capabilities: []Capability{CapabilityShader, CapabilityKernel}},
 	{Value: 2, Name: "Block", Capabilities: []Capability{CapabilityShader}},
@@ -2431,7 +2431,7 @@ var entriesDecoration = [...]Entry{
 	{Value: 6443, Name: "CacheControlStoreINTEL", Since: Never, params: []param{{KindInteger, one}, {KindStoreCacheControl, one}}, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 }
 
-var namesDecoration = [...]spelling{
+var namesDecoration = []spelling{
 	{"AliasScopeINTEL", 120}, {"Aliased", 19}, {"AliasedPointer", 75}, {"AliasedPointerEXT", 75},
 	{"Alignment", 43}, {"AlignmentId", 45}, {"ArrayStride", 6}, {"ArrayStrideIdEXT", 62},
 	{"BankBitsALTERA", 108}, {"BankBitsINTEL", 108}, {"BankNV", 79}, {"BankwidthALTERA", 101},
@@ -2484,7 +2484,7 @@ var namesDecoration = [...]spelling{
 	{"XfbBuffer", 35}, {"XfbStride", 36},
 }
 
-var entriesBuiltIn = [...]Entry{
+var entriesBuiltIn = []Entry{
 	{Value: 0, Name: "Position", Capabilities: []Capability{CapabilityShader}},
 	{Value: 1, Name: "PointSize", Capabilities: []Capability{CapabilityShader}},
 	{Value: 3, Name: "ClipDistance", Capabilities: []Capability{CapabilityClipDistance}},
@@ -2615,7 +2615,7 @@ var entriesBuiltIn = [...]Entry{
 	{Value: 6021, Name: "CullMaskKHR", Since: Never, Capabilities: []Capability{CapabilityRayCullMaskKHR}, Extensions: []string{"SPV_KHR_ray_cull_mask"}},
 }
 
-var namesBuiltIn = [...]spelling{
+var namesBuiltIn = []spelling{
 	{"BaryCoordKHR", 87}, {"BaryCoordNV", 87}, {"BaryCoordNoPerspAMD", 61}, {"BaryCoordNoPerspCentroidAMD", 62},
 	{"BaryCoordNoPerspKHR", 88}, {"BaryCoordNoPerspNV", 88}, {"BaryCoordNoPerspSampleAMD", 63}, {"BaryCoordPullModelAMD", 67},
 	{"BaryCoordSmoothAMD", 64}, {"BaryCoordSmoothCentroidAMD", 65}, {"BaryCoordSmoothSampleAMD", 66}, {"BaseInstance", 52},
@@ -2656,7 +2656,7 @@ var namesBuiltIn = [...]spelling{
 	{"WorldToObjectKHR", 105}, {"WorldToObjectNV", 105},
 }
 
-var entriesScope = [...]Entry{
+var entriesScope = []Entry{
 	{Value: 0, Name: "CrossDevice"},
 	{Value: 1, Name: "Device"},
 	{Value: 2, Name: "Workgroup"},
@@ -2666,12 +2666,12 @@ var entriesScope = [...]Entry{
 	{Value: 6, Name: "ShaderCallKHR", Since: Never, Capabilities: []Capability{CapabilityRayTracingKHR}},
 }
 
-var namesScope = [...]spelling{
+var namesScope = []spelling{
 	{"CrossDevice", 0}, {"Device", 1}, {"Invocation", 4}, {"QueueFamily", 5},
 	{"QueueFamilyKHR", 5}, {"ShaderCallKHR", 6}, {"Subgroup", 3}, {"Workgroup", 2},
 }
 
-var entriesGroupOperation = [...]Entry{
+var entriesGroupOperation = []Entry{
 	{Value: 0, Name: "Reduce", Capabilities: []Capability{CapabilityKernel, CapabilityGroupNonUniformArithmetic, CapabilityGroupNonUniformBallot}},
 	{Value: 1, Name: "InclusiveScan", Capabilities: []Capability{CapabilityKernel, CapabilityGroupNonUniformArithmetic, CapabilityGroupNonUniformBallot}},
 	{Value: 2, Name: "ExclusiveScan", Capabilities: []Capability{CapabilityKernel, CapabilityGroupNonUniformArithmetic, CapabilityGroupNonUniformBallot}},
@@ -2681,23 +2681,23 @@ var entriesGroupOperation = [...]Entry{
 	{Value: 8, Name: "PartitionedExclusiveScanEXT", Since: Never, Capabilities: []Capability{CapabilityGroupNonUniformPartitionedEXT}},
 }
 
-var namesGroupOperation = [...]spelling{
+var namesGroupOperation = []spelling{
 	{"ClusteredReduce", 3}, {"ExclusiveScan", 2}, {"InclusiveScan", 1}, {"PartitionedExclusiveScanEXT", 6},
 	{"PartitionedExclusiveScanNV", 6}, {"PartitionedInclusiveScanEXT", 5}, {"PartitionedInclusiveScanNV", 5}, {"PartitionedReduceEXT", 4},
 	{"PartitionedReduceNV", 4}, {"Reduce", 0},
 }
 
-var entriesKernelEnqueueFlags = [...]Entry{
+var entriesKernelEnqueueFlags = []Entry{
 	{Value: 0, Name: "NoWait", Capabilities: []Capability{CapabilityKernel}},
 	{Value: 1, Name: "WaitKernel", Capabilities: []Capability{CapabilityKernel}},
 	{Value: 2, Name: "WaitWorkGroup", Capabilities: []Capability{CapabilityKernel}},
 }
 
-var namesKernelEnqueueFlags = [...]spelling{
+var namesKernelEnqueueFlags = []spelling{
 	{"NoWait", 0}, {"WaitKernel", 1}, {"WaitWorkGroup", 2},
 }
 
-var entriesCapability = [...]Entry{
+var entriesCapability = []Entry{
 	{Value: 0, Name: "Matrix"},
 	{Value: 1, Name: "Shader", Capabilities: []Capability{CapabilityMatrix}},
 	{Value: 2, Name: "Geometry", Capabilities: []Capability{CapabilityShader}},
@@ -2987,7 +2987,7 @@ var entriesCapability = [...]Entry{
 	{Value: 6915, Name: "DotProductFloat8AccFloat32VALVE", Since: Never, Capabilities: []Capability{CapabilityFloat8EXT}, Extensions: []string{"SPV_VALVE_mixed_float_dot_product"}},
 }
 
-var namesCapability = [...]spelling{
+var namesCapability = []spelling{
 	{"AbortKHR", 131}, {"Addresses", 4}, {"ArbitraryPrecisionFixedPointALTERA", 234}, {"ArbitraryPrecisionFixedPointINTEL", 234},
 	{"ArbitraryPrecisionFloatingPointALTERA", 222}, {"ArbitraryPrecisionFloatingPointINTEL", 222}, {"ArbitraryPrecisionIntegersALTERA", 221}, {"ArbitraryPrecisionIntegersINTEL", 221},
 	{"ArithmeticFenceEXT", 259}, {"AsmINTEL", 207}, {"AtomicFloat16AddEXT", 255}, {"AtomicFloat16MinMaxEXT", 210},
@@ -3075,43 +3075,43 @@ var namesCapability = [...]spelling{
 	{"WorkgroupMemoryExplicitLayoutKHR", 84},
 }
 
-var entriesRayQueryIntersection = [...]Entry{
+var entriesRayQueryIntersection = []Entry{
 	{Value: 0, Name: "RayQueryCandidateIntersectionKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR}},
 	{Value: 1, Name: "RayQueryCommittedIntersectionKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR}},
 }
 
-var namesRayQueryIntersection = [...]spelling{
+var namesRayQueryIntersection = []spelling{
 	{"RayQueryCandidateIntersectionKHR", 0}, {"RayQueryCommittedIntersectionKHR", 1},
 }
 
-var entriesRayQueryCommittedIntersectionType = [...]Entry{
+var entriesRayQueryCommittedIntersectionType = []Entry{
 	{Value: 0, Name: "RayQueryCommittedIntersectionNoneKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR}},
 	{Value: 1, Name: "RayQueryCommittedIntersectionTriangleKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR}},
 	{Value: 2, Name: "RayQueryCommittedIntersectionGeneratedKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR}},
 }
 
-var namesRayQueryCommittedIntersectionType = [...]spelling{
+var namesRayQueryCommittedIntersectionType = []spelling{
 	{"RayQueryCommittedIntersectionGeneratedKHR", 2}, {"RayQueryCommittedIntersectionNoneKHR", 0}, {"RayQueryCommittedIntersectionTriangleKHR", 1},
 }
 
-var entriesRayQueryCandidateIntersectionType = [...]Entry{
+var entriesRayQueryCandidateIntersectionType = []Entry{
 	{Value: 0, Name: "RayQueryCandidateIntersectionTriangleKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR}},
 	{Value: 1, Name: "RayQueryCandidateIntersectionAABBKHR", Since: Never, Capabilities: []Capability{CapabilityRayQueryKHR}},
 }
 
-var namesRayQueryCandidateIntersectionType = [...]spelling{
+var namesRayQueryCandidateIntersectionType = []spelling{
 	{"RayQueryCandidateIntersectionAABBKHR", 1}, {"RayQueryCandidateIntersectionTriangleKHR", 0},
 }
 
-var entriesPackedVectorFormat = [...]Entry{
+var entriesPackedVectorFormat = []Entry{
 	{Value: 0, Name: "PackedVectorFormat4x8Bit", Since: Version1_6, Extensions: []string{"SPV_KHR_integer_dot_product"}},
 }
 
-var namesPackedVectorFormat = [...]spelling{
+var namesPackedVectorFormat = []spelling{
 	{"PackedVectorFormat4x8Bit", 0}, {"PackedVectorFormat4x8BitKHR", 0},
 }
 
-var entriesCooperativeMatrixOperands = [...]Entry{
+var entriesCooperativeMatrixOperands = []Entry{
 	{Value: 0, Name: "NoneKHR", Since: Never},
 	{Value: 1, Name: "MatrixASignedComponentsKHR", Since: Never},
 	{Value: 2, Name: "MatrixBSignedComponentsKHR", Since: Never},
@@ -3120,43 +3120,43 @@ var entriesCooperativeMatrixOperands = [...]Entry{
 	{Value: 16, Name: "SaturatingAccumulationKHR", Since: Never},
 }
 
-var namesCooperativeMatrixOperands = [...]spelling{
+var namesCooperativeMatrixOperands = []spelling{
 	{"MatrixASignedComponentsKHR", 1}, {"MatrixBSignedComponentsKHR", 2}, {"MatrixCSignedComponentsKHR", 3}, {"MatrixResultSignedComponentsKHR", 4},
 	{"NoneKHR", 0}, {"SaturatingAccumulationKHR", 5},
 }
 
-var entriesCooperativeMatrixLayout = [...]Entry{
+var entriesCooperativeMatrixLayout = []Entry{
 	{Value: 0, Name: "RowMajorKHR", Since: Never},
 	{Value: 1, Name: "ColumnMajorKHR", Since: Never},
 	{Value: 4202, Name: "RowBlockedInterleavedARM", Since: Never, Capabilities: []Capability{CapabilityCooperativeMatrixLayoutsARM}},
 	{Value: 4203, Name: "ColumnBlockedInterleavedARM", Since: Never, Capabilities: []Capability{CapabilityCooperativeMatrixLayoutsARM}},
 }
 
-var namesCooperativeMatrixLayout = [...]spelling{
+var namesCooperativeMatrixLayout = []spelling{
 	{"ColumnBlockedInterleavedARM", 3}, {"ColumnMajorKHR", 1}, {"RowBlockedInterleavedARM", 2}, {"RowMajorKHR", 0},
 }
 
-var entriesCooperativeMatrixUse = [...]Entry{
+var entriesCooperativeMatrixUse = []Entry{
 	{Value: 0, Name: "MatrixAKHR", Since: Never},
 	{Value: 1, Name: "MatrixBKHR", Since: Never},
 	{Value: 2, Name: "MatrixAccumulatorKHR", Since: Never},
 }
 
-var namesCooperativeMatrixUse = [...]spelling{
+var namesCooperativeMatrixUse = []spelling{
 	{"MatrixAKHR", 0}, {"MatrixAccumulatorKHR", 2}, {"MatrixBKHR", 1},
 }
 
-var entriesCooperativeMatrixReduce = [...]Entry{
+var entriesCooperativeMatrixReduce = []Entry{
 	{Value: 1, Name: "Row", Since: Never},
 	{Value: 2, Name: "Column", Since: Never},
 	{Value: 4, Name: "2x2", Since: Never},
 }
 
-var namesCooperativeMatrixReduce = [...]spelling{
+var namesCooperativeMatrixReduce = []spelling{
 	{"2x2", 2}, {"Column", 1}, {"Row", 0},
 }
 
-var entriesTensorClampMode = [...]Entry{
+var entriesTensorClampMode = []Entry{
 	{Value: 0, Name: "Undefined", Since: Never},
 	{Value: 1, Name: "Constant", Since: Never},
 	{Value: 2, Name: "ClampToEdge", Since: Never},
@@ -3164,31 +3164,31 @@ var entriesTensorClampMode = [...]Entry{
 	{Value: 4, Name: "RepeatMirrored", Since: Never},
 }
 
-var namesTensorClampMode = [...]spelling{
+var namesTensorClampMode = []spelling{
 	{"ClampToEdge", 2}, {"Constant", 1}, {"Repeat", 3}, {"RepeatMirrored", 4},
 	{"Undefined", 0},
 }
 
-var entriesTensorAddressingOperands = [...]Entry{
+var entriesTensorAddressingOperands = []Entry{
 	{Value: 0, Name: "None", Since: Never},
 	{Value: 1, Name: "TensorView", Since: Never, params: []param{{KindID, one}}, Capabilities: []Capability{CapabilityCooperativeMatrixTensorAddressingNV}},
 	{Value: 2, Name: "DecodeFunc", Since: Never, params: []param{{KindID, one}}, Capabilities: []Capability{CapabilityCooperativeMatrixBlockLoadsNV}},
 }
 
-var namesTensorAddressingOperands = [...]spelling{
+var namesTensorAddressingOperands = []spelling{
 	{"DecodeFunc", 2}, {"None", 0}, {"TensorView", 1},
 }
 
-var entriesInitializationModeQualifier = [...]Entry{
+var entriesInitializationModeQualifier = []Entry{
 	{Value: 0, Name: "InitOnDeviceReprogramALTERA", Since: Never, Capabilities: []Capability{CapabilityGlobalVariableFPGADecorationsALTERA}},
 	{Value: 1, Name: "InitOnDeviceResetALTERA", Since: Never, Capabilities: []Capability{CapabilityGlobalVariableFPGADecorationsALTERA}},
 }
 
-var namesInitializationModeQualifier = [...]spelling{
+var namesInitializationModeQualifier = []spelling{
 	{"InitOnDeviceReprogramALTERA", 0}, {"InitOnDeviceReprogramINTEL", 0}, {"InitOnDeviceResetALTERA", 1}, {"InitOnDeviceResetINTEL", 1},
 }
 
-var entriesLoadCacheControl = [...]Entry{
+var entriesLoadCacheControl = []Entry{
 	{Value: 0, Name: "UncachedINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 	{Value: 1, Name: "CachedINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 	{Value: 2, Name: "StreamingINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
@@ -3196,31 +3196,31 @@ var entriesLoadCacheControl = [...]Entry{
 	{Value: 4, Name: "ConstCachedINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 }
 
-var namesLoadCacheControl = [...]spelling{
+var namesLoadCacheControl = []spelling{
 	{"CachedINTEL", 1}, {"ConstCachedINTEL", 4}, {"InvalidateAfterReadINTEL", 3}, {"StreamingINTEL", 2},
 	{"UncachedINTEL", 0},
 }
 
-var entriesStoreCacheControl = [...]Entry{
+var entriesStoreCacheControl = []Entry{
 	{Value: 0, Name: "UncachedINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 	{Value: 1, Name: "WriteThroughINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 	{Value: 2, Name: "WriteBackINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 	{Value: 3, Name: "StreamingINTEL", Since: Never, Capabilities: []Capability{CapabilityCacheControlsINTEL}},
 }
 
-var namesStoreCacheControl = [...]spelling{
+var namesStoreCacheControl = []spelling{
 	{"StreamingINTEL", 3}, {"UncachedINTEL", 0}, {"WriteBackINTEL", 2}, {"WriteThroughINTEL", 1},
 }
 
-var entriesNamedMaximumNumberOfRegisters = [...]Entry{
+var entriesNamedMaximumNumberOfRegisters = []Entry{
 	{Value: 0, Name: "AutoINTEL", Since: Never, Capabilities: []Capability{CapabilityRegisterLimitsINTEL}},
 }
 
-var namesNamedMaximumNumberOfRegisters = [...]spelling{
+var namesNamedMaximumNumberOfRegisters = []spelling{
 	{"AutoINTEL", 0},
 }
 
-var entriesMatrixMultiplyAccumulateOperands = [...]Entry{
+var entriesMatrixMultiplyAccumulateOperands = []Entry{
 	{Value: 0, Name: "None", Since: Never},
 	{Value: 1, Name: "MatrixASignedComponentsINTEL", Since: Never},
 	{Value: 2, Name: "MatrixBSignedComponentsINTEL", Since: Never},
@@ -3238,35 +3238,35 @@ var entriesMatrixMultiplyAccumulateOperands = [...]Entry{
 	{Value: 8192, Name: "MatrixBPackedBFloat16INTEL", Since: Never},
 }
 
-var namesMatrixMultiplyAccumulateOperands = [...]spelling{
+var namesMatrixMultiplyAccumulateOperands = []spelling{
 	{"MatrixAPackedBFloat16INTEL", 13}, {"MatrixAPackedFloat16INTEL", 11}, {"MatrixAPackedInt4INTEL", 7}, {"MatrixAPackedInt8INTEL", 5},
 	{"MatrixASignedComponentsINTEL", 1}, {"MatrixATF32INTEL", 9}, {"MatrixBPackedBFloat16INTEL", 14}, {"MatrixBPackedFloat16INTEL", 12},
 	{"MatrixBPackedInt4INTEL", 8}, {"MatrixBPackedInt8INTEL", 6}, {"MatrixBSignedComponentsINTEL", 2}, {"MatrixBTF32INTEL", 10},
 	{"MatrixCBFloat16INTEL", 3}, {"MatrixResultBFloat16INTEL", 4}, {"None", 0},
 }
 
-var entriesFPEncoding = [...]Entry{
+var entriesFPEncoding = []Entry{
 	{Value: 0, Name: "BFloat16KHR", Since: Never, Capabilities: []Capability{CapabilityBFloat16TypeKHR}},
 	{Value: 4214, Name: "Float8E4M3EXT", Since: Never, Capabilities: []Capability{CapabilityFloat8EXT}},
 	{Value: 4215, Name: "Float8E5M2EXT", Since: Never, Capabilities: []Capability{CapabilityFloat8EXT}},
 }
 
-var namesFPEncoding = [...]spelling{
+var namesFPEncoding = []spelling{
 	{"BFloat16KHR", 0}, {"Float8E4M3EXT", 1}, {"Float8E5M2EXT", 2},
 }
 
-var entriesCooperativeVectorMatrixLayout = [...]Entry{
+var entriesCooperativeVectorMatrixLayout = []Entry{
 	{Value: 0, Name: "RowMajorNV", Since: Never},
 	{Value: 1, Name: "ColumnMajorNV", Since: Never},
 	{Value: 2, Name: "InferencingOptimalNV", Since: Never},
 	{Value: 3, Name: "TrainingOptimalNV", Since: Never},
 }
 
-var namesCooperativeVectorMatrixLayout = [...]spelling{
+var namesCooperativeVectorMatrixLayout = []spelling{
 	{"ColumnMajorNV", 1}, {"InferencingOptimalNV", 2}, {"RowMajorNV", 0}, {"TrainingOptimalNV", 3},
 }
 
-var entriesComponentType = [...]Entry{
+var entriesComponentType = []Entry{
 	{Value: 0, Name: "Float16NV", Since: Never},
 	{Value: 1, Name: "Float32NV", Since: Never},
 	{Value: 2, Name: "Float64NV", Since: Never},
@@ -3284,14 +3284,14 @@ var entriesComponentType = [...]Entry{
 	{Value: 1000491003, Name: "FloatE5M2NV", Since: Never},
 }
 
-var namesComponentType = [...]spelling{
+var namesComponentType = []spelling{
 	{"Float16NV", 0}, {"Float32NV", 1}, {"Float64NV", 2}, {"FloatE4M3NV", 13},
 	{"FloatE5M2NV", 14}, {"SignedInt16NV", 4}, {"SignedInt32NV", 5}, {"SignedInt64NV", 6},
 	{"SignedInt8NV", 3}, {"SignedInt8PackedNV", 11}, {"UnsignedInt16NV", 8}, {"UnsignedInt32NV", 9},
 	{"UnsignedInt64NV", 10}, {"UnsignedInt8NV", 7}, {"UnsignedInt8PackedNV", 12},
 }
 
-var entriesTensorOperands = [...]Entry{
+var entriesTensorOperands = []Entry{
 	{Value: 0, Name: "NoneARM", Since: Never, Capabilities: []Capability{CapabilityTensorsARM}},
 	{Value: 1, Name: "NontemporalARM", Since: Never, Capabilities: []Capability{CapabilityTensorsARM}},
 	{Value: 2, Name: "OutOfBoundsValueARM", Since: Never, params: []param{{KindID, one}}, Capabilities: []Capability{CapabilityTensorsARM}},
@@ -3300,12 +3300,12 @@ var entriesTensorOperands = [...]Entry{
 	{Value: 16, Name: "NonPrivateElementARM", Since: Never, Capabilities: []Capability{CapabilityTensorsARM}},
 }
 
-var namesTensorOperands = [...]spelling{
+var namesTensorOperands = []spelling{
 	{"MakeElementAvailableARM", 3}, {"MakeElementVisibleARM", 4}, {"NonPrivateElementARM", 5}, {"NoneARM", 0},
 	{"NontemporalARM", 1}, {"OutOfBoundsValueARM", 2},
 }
 
-var entriesGLSL = [...]Entry{
+var entriesGLSL = []Entry{
 	{Value: 1, Name: "Round", params: []param{{KindID, one}}},
 	{Value: 2, Name: "RoundEven", params: []param{{KindID, one}}},
 	{Value: 3, Name: "Trunc", params: []param{{KindID, one}}},
@@ -3389,7 +3389,7 @@ var entriesGLSL = [...]Entry{
 	{Value: 81, Name: "NClamp", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}},
 }
 
-var namesGLSL = [...]spelling{
+var namesGLSL = []spelling{
 	{"Acos", 16}, {"Acosh", 22}, {"Asin", 15}, {"Asinh", 21},
 	{"Atan", 17}, {"Atan2", 24}, {"Atanh", 23}, {"Ceil", 8},
 	{"Cos", 13}, {"Cosh", 19}, {"Cross", 67}, {"Degrees", 11},
@@ -3413,7 +3413,7 @@ var namesGLSL = [...]spelling{
 	{"UnpackUnorm4x8", 63},
 }
 
-var entriesOpenCL = [...]Entry{
+var entriesOpenCL = []Entry{
 	{Value: 0, Name: "acos", params: []param{{KindID, one}}},
 	{Value: 1, Name: "acosh", params: []param{{KindID, one}}},
 	{Value: 2, Name: "acospi", params: []param{{KindID, one}}},
@@ -3578,7 +3578,7 @@ var entriesOpenCL = [...]Entry{
 	{Value: 204, Name: "u_mad_hi", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}},
 }
 
-var namesOpenCL = [...]spelling{
+var namesOpenCL = []spelling{
 	{"acos", 0}, {"acosh", 1}, {"acospi", 2}, {"asin", 3},
 	{"asinh", 4}, {"asinpi", 5}, {"atan", 6}, {"atan2", 7},
 	{"atan2pi", 10}, {"atanh", 8}, {"atanpi", 9}, {"bitselect", 156},
@@ -3622,7 +3622,7 @@ var namesOpenCL = [...]spelling{
 	{"vstorea_halfn_r", 151}, {"vstoren", 142},
 }
 
-var entriesDebugInfo = [...]Entry{
+var entriesDebugInfo = []Entry{
 	{Value: 0, Name: "DebugInfoNone"},
 	{Value: 1, Name: "DebugCompilationUnit", params: []param{{KindID, one}, {KindInteger, one}, {KindInteger, one}}},
 	{Value: 2, Name: "DebugTypeBasic", params: []param{{KindID, one}, {KindID, one}, {KindDebugInfoBaseTypeAttributeEncoding, one}}},
@@ -3659,7 +3659,7 @@ var entriesDebugInfo = [...]Entry{
 	{Value: 33, Name: "DebugMacroUndef", params: []param{{KindID, one}, {KindInteger, one}, {KindID, one}}},
 }
 
-var namesDebugInfo = [...]spelling{
+var namesDebugInfo = []spelling{
 	{"DebugCompilationUnit", 1}, {"DebugDeclare", 28}, {"DebugExpression", 31}, {"DebugFunction", 20},
 	{"DebugFunctionDeclaration", 19}, {"DebugGlobalVariable", 18}, {"DebugInfoNone", 0}, {"DebugInlinedAt", 25},
 	{"DebugInlinedVariable", 27}, {"DebugLexicalBlock", 21}, {"DebugLexicalBlockDiscriminator", 22}, {"DebugLocalVariable", 26},
@@ -3671,7 +3671,7 @@ var namesDebugInfo = [...]spelling{
 	{"DebugTypedef", 7}, {"DebugValue", 29},
 }
 
-var entriesDebugInfoFlags = [...]Entry{
+var entriesDebugInfoFlags = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "FlagIsProtected"},
 	{Value: 2, Name: "FlagIsPrivate"},
@@ -3690,14 +3690,14 @@ var entriesDebugInfoFlags = [...]Entry{
 	{Value: 8192, Name: "FlagIsOptimized"},
 }
 
-var namesDebugInfoFlags = [...]spelling{
+var namesDebugInfoFlags = []spelling{
 	{"FlagArtificial", 7}, {"FlagExplicit", 8}, {"FlagFwdDecl", 6}, {"FlagIndirectVariable", 12},
 	{"FlagIsDefinition", 5}, {"FlagIsLocal", 4}, {"FlagIsOptimized", 15}, {"FlagIsPrivate", 2},
 	{"FlagIsProtected", 1}, {"FlagIsPublic", 3}, {"FlagLValueReference", 13}, {"FlagObjectPointer", 10},
 	{"FlagPrototyped", 9}, {"FlagRValueReference", 14}, {"FlagStaticMember", 11}, {"None", 0},
 }
 
-var entriesDebugInfoBaseTypeAttributeEncoding = [...]Entry{
+var entriesDebugInfoBaseTypeAttributeEncoding = []Entry{
 	{Value: 0, Name: "Unspecified"},
 	{Value: 1, Name: "Address"},
 	{Value: 2, Name: "Boolean"},
@@ -3708,32 +3708,32 @@ var entriesDebugInfoBaseTypeAttributeEncoding = [...]Entry{
 	{Value: 8, Name: "UnsignedChar"},
 }
 
-var namesDebugInfoBaseTypeAttributeEncoding = [...]spelling{
+var namesDebugInfoBaseTypeAttributeEncoding = []spelling{
 	{"Address", 1}, {"Boolean", 2}, {"Float", 3}, {"Signed", 4},
 	{"SignedChar", 5}, {"Unsigned", 6}, {"UnsignedChar", 7}, {"Unspecified", 0},
 }
 
-var entriesDebugInfoCompositeType = [...]Entry{
+var entriesDebugInfoCompositeType = []Entry{
 	{Value: 0, Name: "Class"},
 	{Value: 1, Name: "Structure"},
 	{Value: 2, Name: "Union"},
 }
 
-var namesDebugInfoCompositeType = [...]spelling{
+var namesDebugInfoCompositeType = []spelling{
 	{"Class", 0}, {"Structure", 1}, {"Union", 2},
 }
 
-var entriesDebugInfoTypeQualifier = [...]Entry{
+var entriesDebugInfoTypeQualifier = []Entry{
 	{Value: 0, Name: "ConstType"},
 	{Value: 1, Name: "VolatileType"},
 	{Value: 2, Name: "RestrictType"},
 }
 
-var namesDebugInfoTypeQualifier = [...]spelling{
+var namesDebugInfoTypeQualifier = []spelling{
 	{"ConstType", 0}, {"RestrictType", 2}, {"VolatileType", 1},
 }
 
-var entriesDebugInfoOperation = [...]Entry{
+var entriesDebugInfoOperation = []Entry{
 	{Value: 0, Name: "Deref"},
 	{Value: 1, Name: "Plus"},
 	{Value: 2, Name: "Minus"},
@@ -3745,13 +3745,13 @@ var entriesDebugInfoOperation = [...]Entry{
 	{Value: 8, Name: "Constu", params: []param{{KindInteger, one}}},
 }
 
-var namesDebugInfoOperation = [...]spelling{
+var namesDebugInfoOperation = []spelling{
 	{"BitPiece", 4}, {"Constu", 8}, {"Deref", 0}, {"Minus", 2},
 	{"Plus", 1}, {"PlusUconst", 3}, {"StackValue", 7}, {"Swap", 5},
 	{"Xderef", 6},
 }
 
-var entriesOpenCLDebug = [...]Entry{
+var entriesOpenCLDebug = []Entry{
 	{Value: 0, Name: "DebugInfoNone"},
 	{Value: 1, Name: "DebugCompilationUnit", params: []param{{KindInteger, one}, {KindInteger, one}, {KindID, one}, {KindSourceLanguage, one}}},
 	{Value: 2, Name: "DebugTypeBasic", params: []param{{KindID, one}, {KindID, one}, {KindOpenCLDebugBaseTypeAttributeEncoding, one}}},
@@ -3791,7 +3791,7 @@ var entriesOpenCLDebug = [...]Entry{
 	{Value: 36, Name: "DebugModuleINTEL", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindInteger, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindInteger, one}}},
 }
 
-var namesOpenCLDebug = [...]spelling{
+var namesOpenCLDebug = []spelling{
 	{"DebugCompilationUnit", 1}, {"DebugDeclare", 28}, {"DebugExpression", 31}, {"DebugFunction", 20},
 	{"DebugFunctionDeclaration", 19}, {"DebugGlobalVariable", 18}, {"DebugImportedEntity", 34}, {"DebugInfoNone", 0},
 	{"DebugInlinedAt", 25}, {"DebugInlinedVariable", 27}, {"DebugLexicalBlock", 21}, {"DebugLexicalBlockDiscriminator", 22},
@@ -3804,7 +3804,7 @@ var namesOpenCLDebug = [...]spelling{
 	{"DebugValue", 29},
 }
 
-var entriesOpenCLDebugFlags = [...]Entry{
+var entriesOpenCLDebugFlags = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "FlagIsProtected"},
 	{Value: 2, Name: "FlagIsPrivate"},
@@ -3826,7 +3826,7 @@ var entriesOpenCLDebugFlags = [...]Entry{
 	{Value: 65536, Name: "FlagTypePassByReference"},
 }
 
-var namesOpenCLDebugFlags = [...]spelling{
+var namesOpenCLDebugFlags = []spelling{
 	{"FlagArtificial", 7}, {"FlagExplicit", 8}, {"FlagFwdDecl", 6}, {"FlagIndirectVariable", 12},
 	{"FlagIsDefinition", 5}, {"FlagIsEnumClass", 16}, {"FlagIsLocal", 4}, {"FlagIsOptimized", 15},
 	{"FlagIsPrivate", 2}, {"FlagIsProtected", 1}, {"FlagIsPublic", 3}, {"FlagLValueReference", 13},
@@ -3834,7 +3834,7 @@ var namesOpenCLDebugFlags = [...]spelling{
 	{"FlagTypePassByReference", 18}, {"FlagTypePassByValue", 17}, {"None", 0},
 }
 
-var entriesOpenCLDebugBaseTypeAttributeEncoding = [...]Entry{
+var entriesOpenCLDebugBaseTypeAttributeEncoding = []Entry{
 	{Value: 0, Name: "Unspecified"},
 	{Value: 1, Name: "Address"},
 	{Value: 2, Name: "Boolean"},
@@ -3845,33 +3845,33 @@ var entriesOpenCLDebugBaseTypeAttributeEncoding = [...]Entry{
 	{Value: 7, Name: "UnsignedChar"},
 }
 
-var namesOpenCLDebugBaseTypeAttributeEncoding = [...]spelling{
+var namesOpenCLDebugBaseTypeAttributeEncoding = []spelling{
 	{"Address", 1}, {"Boolean", 2}, {"Float", 3}, {"Signed", 4},
 	{"SignedChar", 5}, {"Unsigned", 6}, {"UnsignedChar", 7}, {"Unspecified", 0},
 }
 
-var entriesOpenCLDebugCompositeType = [...]Entry{
+var entriesOpenCLDebugCompositeType = []Entry{
 	{Value: 0, Name: "Class"},
 	{Value: 1, Name: "Structure"},
 	{Value: 2, Name: "Union"},
 }
 
-var namesOpenCLDebugCompositeType = [...]spelling{
+var namesOpenCLDebugCompositeType = []spelling{
 	{"Class", 0}, {"Structure", 1}, {"Union", 2},
 }
 
-var entriesOpenCLDebugTypeQualifier = [...]Entry{
+var entriesOpenCLDebugTypeQualifier = []Entry{
 	{Value: 0, Name: "ConstType"},
 	{Value: 1, Name: "VolatileType"},
 	{Value: 2, Name: "RestrictType"},
 	{Value: 3, Name: "AtomicType"},
 }
 
-var namesOpenCLDebugTypeQualifier = [...]spelling{
+var namesOpenCLDebugTypeQualifier = []spelling{
 	{"AtomicType", 3}, {"ConstType", 0}, {"RestrictType", 2}, {"VolatileType", 1},
 }
 
-var entriesOpenCLDebugOperation = [...]Entry{
+var entriesOpenCLDebugOperation = []Entry{
 	{Value: 0, Name: "Deref"},
 	{Value: 1, Name: "Plus"},
 	{Value: 2, Name: "Minus"},
@@ -3884,22 +3884,22 @@ var entriesOpenCLDebugOperation = [...]Entry{
 	{Value: 9, Name: "Fragment", params: []param{{KindInteger, one}, {KindInteger, one}}},
 }
 
-var namesOpenCLDebugOperation = [...]spelling{
+var namesOpenCLDebugOperation = []spelling{
 	{"BitPiece", 4}, {"Constu", 8}, {"Deref", 0}, {"Fragment", 9},
 	{"Minus", 2}, {"Plus", 1}, {"PlusUconst", 3}, {"StackValue", 7},
 	{"Swap", 5}, {"Xderef", 6},
 }
 
-var entriesOpenCLDebugImportedEntity = [...]Entry{
+var entriesOpenCLDebugImportedEntity = []Entry{
 	{Value: 0, Name: "ImportedModule"},
 	{Value: 1, Name: "ImportedDeclaration"},
 }
 
-var namesOpenCLDebugImportedEntity = [...]spelling{
+var namesOpenCLDebugImportedEntity = []spelling{
 	{"ImportedDeclaration", 1}, {"ImportedModule", 0},
 }
 
-var entriesShaderDebug = [...]Entry{
+var entriesShaderDebug = []Entry{
 	{Value: 0, Name: "DebugInfoNone"},
 	{Value: 1, Name: "DebugCompilationUnit", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 	{Value: 2, Name: "DebugTypeBasic", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, optional}}},
@@ -3948,7 +3948,7 @@ var entriesShaderDebug = [...]Entry{
 	{Value: 110, Name: "DebugTypeCooperativeMatrixKHR", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 }
 
-var namesShaderDebug = [...]spelling{
+var namesShaderDebug = []spelling{
 	{"DebugBuildIdentifier", 40}, {"DebugCompilationUnit", 1}, {"DebugDeclare", 28}, {"DebugEntryPoint", 42},
 	{"DebugExpression", 31}, {"DebugFunction", 20}, {"DebugFunctionDeclaration", 19}, {"DebugFunctionDefinition", 36},
 	{"DebugGlobalVariable", 18}, {"DebugImportedEntity", 34}, {"DebugInfoNone", 0}, {"DebugInlinedAt", 25},
@@ -3963,7 +3963,7 @@ var namesShaderDebug = [...]spelling{
 	{"DebugTypedef", 7}, {"DebugValue", 29},
 }
 
-var entriesShaderDebugFlags = [...]Entry{
+var entriesShaderDebugFlags = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "FlagIsProtected"},
 	{Value: 2, Name: "FlagIsPrivate"},
@@ -3986,7 +3986,7 @@ var entriesShaderDebugFlags = [...]Entry{
 	{Value: 131072, Name: "FlagUnknownPhysicalLayout"},
 }
 
-var namesShaderDebugFlags = [...]spelling{
+var namesShaderDebugFlags = []spelling{
 	{"FlagArtificial", 7}, {"FlagExplicit", 8}, {"FlagFwdDecl", 6}, {"FlagIndirectVariable", 12},
 	{"FlagIsDefinition", 5}, {"FlagIsEnumClass", 16}, {"FlagIsLocal", 4}, {"FlagIsOptimized", 15},
 	{"FlagIsPrivate", 2}, {"FlagIsProtected", 1}, {"FlagIsPublic", 3}, {"FlagLValueReference", 13},
@@ -3994,15 +3994,15 @@ var namesShaderDebugFlags = [...]spelling{
 	{"FlagTypePassByReference", 18}, {"FlagTypePassByValue", 17}, {"FlagUnknownPhysicalLayout", 19}, {"None", 0},
 }
 
-var entriesShaderDebugBuildIdentifierFlags = [...]Entry{
+var entriesShaderDebugBuildIdentifierFlags = []Entry{
 	{Value: 1, Name: "IdentifierPossibleDuplicates"},
 }
 
-var namesShaderDebugBuildIdentifierFlags = [...]spelling{
+var namesShaderDebugBuildIdentifierFlags = []spelling{
 	{"IdentifierPossibleDuplicates", 0},
 }
 
-var entriesShaderDebugBaseTypeAttributeEncoding = [...]Entry{
+var entriesShaderDebugBaseTypeAttributeEncoding = []Entry{
 	{Value: 0, Name: "Unspecified"},
 	{Value: 1, Name: "Address"},
 	{Value: 2, Name: "Boolean"},
@@ -4013,33 +4013,33 @@ var entriesShaderDebugBaseTypeAttributeEncoding = [...]Entry{
 	{Value: 7, Name: "UnsignedChar"},
 }
 
-var namesShaderDebugBaseTypeAttributeEncoding = [...]spelling{
+var namesShaderDebugBaseTypeAttributeEncoding = []spelling{
 	{"Address", 1}, {"Boolean", 2}, {"Float", 3}, {"Signed", 4},
 	{"SignedChar", 5}, {"Unsigned", 6}, {"UnsignedChar", 7}, {"Unspecified", 0},
 }
 
-var entriesShaderDebugCompositeType = [...]Entry{
+var entriesShaderDebugCompositeType = []Entry{
 	{Value: 0, Name: "Class"},
 	{Value: 1, Name: "Structure"},
 	{Value: 2, Name: "Union"},
 }
 
-var namesShaderDebugCompositeType = [...]spelling{
+var namesShaderDebugCompositeType = []spelling{
 	{"Class", 0}, {"Structure", 1}, {"Union", 2},
 }
 
-var entriesShaderDebugTypeQualifier = [...]Entry{
+var entriesShaderDebugTypeQualifier = []Entry{
 	{Value: 0, Name: "ConstType"},
 	{Value: 1, Name: "VolatileType"},
 	{Value: 2, Name: "RestrictType"},
 	{Value: 3, Name: "AtomicType"},
 }
 
-var namesShaderDebugTypeQualifier = [...]spelling{
+var namesShaderDebugTypeQualifier = []spelling{
 	{"AtomicType", 3}, {"ConstType", 0}, {"RestrictType", 2}, {"VolatileType", 1},
 }
 
-var entriesShaderDebugOperation = [...]Entry{
+var entriesShaderDebugOperation = []Entry{
 	{Value: 0, Name: "Deref"},
 	{Value: 1, Name: "Plus"},
 	{Value: 2, Name: "Minus"},
@@ -4052,22 +4052,22 @@ var entriesShaderDebugOperation = [...]Entry{
 	{Value: 9, Name: "Fragment", params: []param{{KindID, one}, {KindID, one}}},
 }
 
-var namesShaderDebugOperation = [...]spelling{
+var namesShaderDebugOperation = []spelling{
 	{"BitPiece", 4}, {"Constu", 8}, {"Deref", 0}, {"Fragment", 9},
 	{"Minus", 2}, {"Plus", 1}, {"PlusUconst", 3}, {"StackValue", 7},
 	{"Swap", 5}, {"Xderef", 6},
 }
 
-var entriesShaderDebugImportedEntity = [...]Entry{
+var entriesShaderDebugImportedEntity = []Entry{
 	{Value: 0, Name: "ImportedModule"},
 	{Value: 1, Name: "ImportedDeclaration"},
 }
 
-var namesShaderDebugImportedEntity = [...]spelling{
+var namesShaderDebugImportedEntity = []spelling{
 	{"ImportedDeclaration", 1}, {"ImportedModule", 0},
 }
 
-var entriesClspv = [...]Entry{
+var entriesClspv = []Entry{
 	{Value: 1, Name: "Kernel", params: []param{{KindID, one}, {KindID, one}, {KindID, optional}, {KindID, optional}, {KindID, optional}}},
 	{Value: 2, Name: "ArgumentInfo", params: []param{{KindID, one}, {KindID, optional}, {KindID, optional}, {KindID, optional}, {KindID, optional}}},
 	{Value: 3, Name: "ArgumentStorageBuffer", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, optional}}},
@@ -4112,7 +4112,7 @@ var entriesClspv = [...]Entry{
 	{Value: 42, Name: "WorkgroupVariableSize", params: []param{{KindID, one}, {KindID, one}}},
 }
 
-var namesClspv = [...]spelling{
+var namesClspv = []spelling{
 	{"ArgumentInfo", 1}, {"ArgumentPodPushConstant", 6}, {"ArgumentPodStorageBuffer", 4}, {"ArgumentPodUniform", 5},
 	{"ArgumentPointerPushConstant", 25}, {"ArgumentPointerUniform", 26}, {"ArgumentSampledImage", 7}, {"ArgumentSampler", 9},
 	{"ArgumentStorageBuffer", 2}, {"ArgumentStorageImage", 8}, {"ArgumentStorageTexelBuffer", 33}, {"ArgumentUniform", 3},
@@ -4126,16 +4126,16 @@ var namesClspv = [...]spelling{
 	{"SpecConstantWorkgroupSize", 11}, {"WorkgroupVariableSize", 41},
 }
 
-var entriesClspvKernelPropertyFlags = [...]Entry{
+var entriesClspvKernelPropertyFlags = []Entry{
 	{Value: 0, Name: "None"},
 	{Value: 1, Name: "MayUsePrintf"},
 }
 
-var namesClspvKernelPropertyFlags = [...]spelling{
+var namesClspvKernelPropertyFlags = []spelling{
 	{"MayUsePrintf", 1}, {"None", 0},
 }
 
-var entriesVksp = [...]Entry{
+var entriesVksp = []Entry{
 	{Value: 1, Name: "Configuration", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 	{Value: 2, Name: "StartCounter", params: []param{{KindID, one}}},
 	{Value: 3, Name: "StopCounter", params: []param{{KindID, one}}},
@@ -4146,57 +4146,57 @@ var entriesVksp = [...]Entry{
 	{Value: 8, Name: "DescriptorSetSampler", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 }
 
-var namesVksp = [...]spelling{
+var namesVksp = []spelling{
 	{"Configuration", 0}, {"DescriptorSetBuffer", 5}, {"DescriptorSetImage", 6}, {"DescriptorSetSampler", 7},
 	{"PushConstants", 3}, {"SpecializationMapEntry", 4}, {"StartCounter", 1}, {"StopCounter", 2},
 }
 
-var entriesBreak = [...]Entry{
+var entriesBreak = []Entry{
 	{Value: 1, Name: "DebugBreak"},
 }
 
-var namesBreak = [...]spelling{
+var namesBreak = []spelling{
 	{"DebugBreak", 0},
 }
 
-var entriesPrintf = [...]Entry{
+var entriesPrintf = []Entry{
 	{Value: 1, Name: "DebugPrintf", params: []param{{KindID, one}, {KindID, repeated}}},
 }
 
-var namesPrintf = [...]spelling{
+var namesPrintf = []spelling{
 	{"DebugPrintf", 0},
 }
 
-var entriesAMDGCN = [...]Entry{
+var entriesAMDGCN = []Entry{
 	{Value: 1, Name: "CubeFaceIndexAMD", params: []param{{KindID, one}}, Extensions: []string{"SPV_AMD_gcn_shader"}},
 	{Value: 2, Name: "CubeFaceCoordAMD", params: []param{{KindID, one}}, Extensions: []string{"SPV_AMD_gcn_shader"}},
 	{Value: 3, Name: "TimeAMD", Extensions: []string{"SPV_AMD_gcn_shader"}},
 }
 
-var namesAMDGCN = [...]spelling{
+var namesAMDGCN = []spelling{
 	{"CubeFaceCoordAMD", 1}, {"CubeFaceIndexAMD", 0}, {"TimeAMD", 2},
 }
 
-var entriesAMDBallot = [...]Entry{
+var entriesAMDBallot = []Entry{
 	{Value: 1, Name: "SwizzleInvocationsAMD", params: []param{{KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_ballot"}},
 	{Value: 2, Name: "SwizzleInvocationsMaskedAMD", params: []param{{KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_ballot"}},
 	{Value: 3, Name: "WriteInvocationAMD", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_ballot"}},
 	{Value: 4, Name: "MbcntAMD", params: []param{{KindID, one}}, Extensions: []string{"SPV_AMD_shader_ballot"}},
 }
 
-var namesAMDBallot = [...]spelling{
+var namesAMDBallot = []spelling{
 	{"MbcntAMD", 3}, {"SwizzleInvocationsAMD", 0}, {"SwizzleInvocationsMaskedAMD", 1}, {"WriteInvocationAMD", 2},
 }
 
-var entriesAMDVertex = [...]Entry{
+var entriesAMDVertex = []Entry{
 	{Value: 1, Name: "InterpolateAtVertexAMD", params: []param{{KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_explicit_vertex_parameter"}},
 }
 
-var namesAMDVertex = [...]spelling{
+var namesAMDVertex = []spelling{
 	{"InterpolateAtVertexAMD", 0},
 }
 
-var entriesAMDTrinary = [...]Entry{
+var entriesAMDTrinary = []Entry{
 	{Value: 1, Name: "FMin3AMD", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_trinary_minmax"}},
 	{Value: 2, Name: "UMin3AMD", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_trinary_minmax"}},
 	{Value: 3, Name: "SMin3AMD", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_trinary_minmax"}},
@@ -4208,13 +4208,13 @@ var entriesAMDTrinary = [...]Entry{
 	{Value: 9, Name: "SMid3AMD", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}, Extensions: []string{"SPV_AMD_shader_trinary_minmax"}},
 }
 
-var namesAMDTrinary = [...]spelling{
+var namesAMDTrinary = []spelling{
 	{"FMax3AMD", 3}, {"FMid3AMD", 6}, {"FMin3AMD", 0}, {"SMax3AMD", 5},
 	{"SMid3AMD", 8}, {"SMin3AMD", 2}, {"UMax3AMD", 4}, {"UMid3AMD", 7},
 	{"UMin3AMD", 1},
 }
 
-var entriesTOSA = [...]Entry{
+var entriesTOSA = []Entry{
 	{Value: 0, Name: "ARGMAX", params: []param{{KindID, one}, {KindID, one}, {KindID, one}}},
 	{Value: 1, Name: "AVG_POOL2D", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 	{Value: 2, Name: "CONV2D", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
@@ -4283,7 +4283,7 @@ var entriesTOSA = [...]Entry{
 	{Value: 65, Name: "RESCALE", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 }
 
-var namesTOSA = [...]spelling{
+var namesTOSA = []spelling{
 	{"ABS", 31}, {"ADD", 14}, {"ARGMAX", 0}, {"ARITHMETIC_RIGHT_SHIFT", 15},
 	{"AVG_POOL2D", 1}, {"BITWISE_AND", 16}, {"BITWISE_NOT", 32}, {"BITWISE_OR", 17},
 	{"BITWISE_XOR", 18}, {"CAST", 64}, {"CEIL", 33}, {"CLAMP", 10},
@@ -4303,17 +4303,17 @@ var namesTOSA = [...]spelling{
 	{"TRANSPOSE", 60}, {"TRANSPOSE_CONV2D", 9},
 }
 
-var entriesArmMotion = [...]Entry{
+var entriesArmMotion = []Entry{
 	{Value: 0, Name: "MIN_SAD", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 	{Value: 1, Name: "MIN_SAD_COST", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 	{Value: 2, Name: "RAW_SAD", params: []param{{KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}, {KindID, one}}},
 }
 
-var namesArmMotion = [...]spelling{
+var namesArmMotion = []spelling{
 	{"MIN_SAD", 0}, {"MIN_SAD_COST", 1}, {"RAW_SAD", 2},
 }
 
-var entriesTool = [...]Entry{
+var entriesTool = []Entry{
 	{Value: 0, Name: "Khronos"},
 	{Value: 1, Name: "LunarG"},
 	{Value: 2, Name: "Valve"},
@@ -4366,7 +4366,7 @@ var entriesTool = [...]Entry{
 	{Value: 49, Name: "Icyllis Milica Arc3D Shader Compiler"},
 }
 
-var namesTool = [...]spelling{
+var namesTool = []spelling{
 	{"AMD", 10}, {"ARM", 5}, {"ARM 47", 47}, {"Codeplay", 3},
 	{"DragonJoker ShaderWriter", 33}, {"Embark Studios Rust GPU Compiler Backend", 27}, {"Google ANGLE Shader Compiler", 24}, {"Google Clspv", 21},
 	{"Google Shaderc over Glslang", 13}, {"Google Skia SkSL", 31}, {"Google Tint Compiler", 23}, {"Google rspirv", 15},

@@ -13,20 +13,26 @@ type opcodeRow struct {
 	encoding  Encoding
 	extension Extension
 	number    uint16
-	name      string
 	sets      instructionSet
+	name      text
 
 	// operands has a term such as "src0:svil2,f64,neg" for each: the layout's field, a letter for each
 	// member of the Class, the dwords if more than one ("1/2" means two in wave64), and attributes.
-	operands string
+	operands text
 	// modifiers names the layout's fields in the order of printing. "gds!" must be given; "op_sel[0,-,3]"
 	// shows bits 0 and 3 in a list of three; "th=store" picks a vocabulary and "op_sel_hi[0,1]=ones" a default.
-	modifiers string
+	modifiers text
 	// spare describes the bits of no field: "+14:14" are ones rather than zeros, and "?58:50" may hold anything.
 	// It says "shadowed" if a shorter form may print alike, and ends in "wave32" or "wave64" if
 	// the row is for just one of them.
-	spare string
+	spare text
 }
+
+// text is the number of a line of texts. Rows hold these in place of strings, which makes
+// the table a fifth of the size and keeps the garbage collector out of it.
+type text uint16
+
+func (t text) String() string { return texts[textStarts[t] : textStarts[t+1]-1] }
 
 // alias is a mnemonic of another generation that stands for one of these sets.
 type alias struct {
@@ -63,16 +69,16 @@ func (v vocabulary) value(t *Target, name string) (int64, bool) {
 // compile turns a row into an Opcode. The tests compile every row, so it does not check them.
 func (t *Target) compile(r *opcodeRow) *Opcode {
 	op := &Opcode{Encoding: r.encoding, Extension: r.extension, target: t}
-	op.Name, _ = cutSuffix(r.name)
-	op.mnemonics[0], op.mnemonics[1], _ = strings.Cut(r.name, "::")
+	op.Name, _ = cutSuffix(r.name.String())
+	op.mnemonics[0], op.mnemonics[1], _ = strings.Cut(r.name.String(), "::")
 	for i := range t.formats {
 		if f := &t.formats[i].Format; f.Encoding == r.encoding.String() && f.Extension == r.extension.String() {
 			op.format = f
 		}
 	}
 	var free layout.Word // the bits that may vary
-	op.Slots = make([]Slot, 0, strings.Count(r.operands, ":"))
-	for term := range strings.FieldsSeq(r.operands) {
+	op.Slots = make([]Slot, 0, strings.Count(r.operands.String(), ":"))
+	for term := range strings.FieldsSeq(r.operands.String()) {
 		s := t.compileSlot(op.format, term)
 		if strings.HasPrefix(term, "vdst.y") {
 			op.second = len(op.Slots)
@@ -83,12 +89,12 @@ func (t *Target) compile(r *opcodeRow) *Opcode {
 		op.Slots, free = append(op.Slots, s), free.Or(s.mask())
 	}
 	op.template = op.format.Match.Value.Or(op.format.Opcode.Word(uint32(r.number)))
-	for term := range strings.FieldsSeq(r.modifiers) {
+	for term := range strings.FieldsSeq(r.modifiers.String()) {
 		m := compileModifier(op, term)
 		m.set(&op.template, m.standard)
 		op.modifiers, free = append(op.modifiers, m), free.Or(m.field.Bits.Word(m.valid))
 	}
-	for term := range strings.FieldsSeq(r.spare) {
+	for term := range strings.FieldsSeq(r.spare.String()) {
 		switch hi, lo, _ := strings.Cut(term[1:], ":"); term[0] {
 		case '+':
 			op.template = op.template.Or(layout.Range(atoi(hi), atoi(lo)).Mask())

@@ -101,7 +101,7 @@ func (t *Target) has(r *opcodeRow, sets instructionSet) bool {
 	if t.WaveSize == 64 {
 		otherWave = "wave32"
 	}
-	return r.sets&sets != 0 && !strings.HasSuffix(r.spare, otherWave)
+	return r.sets&sets != 0 && !strings.HasSuffix(r.spare.String(), otherWave)
 }
 
 // opcode returns the one Opcode that the target makes of a row.
@@ -149,7 +149,7 @@ func (t *Target) indexNames() *nameIndex {
 	sets := t.set | t.halves()
 	for i := range opcodeRows {
 		if r := &opcodeRows[i]; t.has(r, sets) {
-			name, _ := cutSuffix(r.name)
+			name, _ := cutSuffix(r.name.String())
 			index.previous[i+1], index.last[name] = index.last[name], uint16(i+1)
 		}
 	}

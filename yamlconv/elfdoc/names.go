@@ -63,9 +63,17 @@ type Spellings struct {
 }
 
 // Spell returns the spellings.
-func Spell() *Spellings { return spellings() }
+func Spell() *Spellings {
+	spellings.once.Do(func() { spellings.made = newSpellings() })
+	return spellings.made
+}
 
-var spellings = sync.OnceValue(func() *Spellings {
+var spellings struct {
+	once sync.Once
+	made *Spellings
+}
+
+func newSpellings() *Spellings {
 	return &Spellings{
 		SectionType: hexEnum(standard(sectionTypes, span{0, 19}, span{0x6ffffff5, 0x6fffffff})),
 		SectionFlags: mapping.FlagList(standard([]mapping.Name[elf.SectionFlag]{
@@ -103,7 +111,7 @@ var spellings = sync.OnceValue(func() *Spellings {
 		fileType: hexEnum(standard[elf.Type](nil, span{0, 4})),
 		machine:  hexEnum(standard([]mapping.Name[elf.Machine]{{Value: elf.EM_AMDGPU, Name: "EM_AMDGPU"}}, span{0, 258})),
 	}
-})
+}
 
 // The section types that only this package tells apart. The last two are no sections at all.
 const (

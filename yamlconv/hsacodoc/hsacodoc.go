@@ -56,7 +56,7 @@ func (d *document) nextBlock(m *mapping.Mapper) *block {
 const elfKey = "ELF"
 
 func dump(m *mapping.Mapper, data []byte) error {
-	d, err := parse(data)
+	d, err := describe(data)
 	if err == nil {
 		mapDocument(m, d)
 		return nil
@@ -71,7 +71,7 @@ func dump(m *mapping.Mapper, data []byte) error {
 	return nil
 }
 
-func parse(data []byte) (*document, error) {
+func describe(data []byte) (*document, error) {
 	object, err := hsaco.Parse(data)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/bundle"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 	"github.com/gpuobj/gpuobj/spirvbin"
+	"github.com/gpuobj/gpuobj/yamlconv/hsacodoc"
 )
 
 // open parses a file. The result has a format whenever the magic number is known.
@@ -102,7 +103,7 @@ func openCodeObject(data []byte) (binary, error) {
 	}
 	return binary{
 		notChecked: hsaco.NotChecked(),
-		summarize:  func() (*container.Summary, error) { return hsaco.Summarize(data) },
+		summarize:  func() (*container.Summary, error) { return hsaco.Summarize(data, hsacodoc.Version2Kernels) },
 		check:      func(bool) container.Findings { return hsaco.Check(data) },
 		parts:      func() []container.File { return hsaco.Sections(f) },
 	}, nil

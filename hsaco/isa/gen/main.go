@@ -86,7 +86,7 @@ func generate() error {
 			return err
 		}
 	}
-	return errors.Join(writeOpcodes(sets), writeNames(sets))
+	return errors.Join(writeOpcodes(sets, gatherOpcodes(sets)), writeNames(sets))
 }
 
 // disassembleAll tries every opcode of every format.

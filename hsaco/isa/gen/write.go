@@ -82,20 +82,54 @@ func save(name string, out *bytes.Buffer) error {
 	return os.WriteFile(name, text, 0o644)
 }
 
-func writeOpcodes(sets []*instructionSet) error {
-	rows := table{}
+// opcode is what a row of opcodeRows says, apart from its sets.
+type opcode struct {
+	encoding, extension string
+	number              uint32
+	texts               [4]string // the name, the operands, the modifiers and the spare bits
+}
+
+func gatherOpcodes(sets []*instructionSet) map[opcode]uint32 {
+	opcodes := map[opcode]uint32{}
 	for i, set := range sets {
 		for _, f := range set.forms {
 			if strings.HasSuffix(set.name, "Halves") && !strings.Contains(f.operandText(), "half") {
 				continue // the default set serves for these
 			}
-			rows[row{
-				f.format.Encoding + " " + f.format.Extension, f.opcode,
-				fmt.Sprintf("%s, %s, %#x, %q", f.format.Encoding, f.format.Extension, f.opcode, f.name),
-				fmt.Sprintf(", %q, %q, %q", f.operandText(), f.modifierText(), f.spareText(set.shadows(f))),
-			}] |= 1 << i
+			texts := [...]string{f.name, f.operandText(), f.modifierText(), f.spareText(set.shadows(f))}
+			opcodes[opcode{f.format.Encoding, f.format.Extension, f.opcode, texts}] |= 1 << i
 		}
 	}
+	return opcodes
+}
+
+// writeTexts writes each distinct text of the opcodes once, column by column, and returns their numbers.
+func writeTexts(out *bytes.Buffer, opcodes map[opcode]uint32) map[string]int {
+	numbers, lines := map[string]int{}, []string{}
+	for column := range len(opcode{}.texts) {
+		distinct := map[string]bool{}
+		for o := range opcodes {
+			distinct[o.texts[column]] = true
+		}
+		for _, text := range slices.Sorted(maps.Keys(distinct)) {
+			if _, known := numbers[text]; !known {
+				numbers[text], lines = len(lines), append(lines, text+"\n")
+			}
+		}
+	}
+	fmt.Fprintf(out, "\nconst texts = `%s`\n\nvar textStarts = [...]uint32{0,", strings.Join(lines, ""))
+	end := 0
+	for i, line := range lines {
+		if end += len(line); i%16 == 15 {
+			out.WriteString("\n")
+		}
+		fmt.Fprintf(out, "%d,", end)
+	}
+	out.WriteString("\n}\n")
+	return numbers
+}
+
+func writeOpcodes(sets []*instructionSet, opcodes map[opcode]uint32) error {
 	out := bytes.NewBufferString(header + "const (\n")
 	all := groups(sets)
 	for i, set := range sets {
@@ -106,6 +140,17 @@ func writeOpcodes(sets []*instructionSet) error {
 		fmt.Fprintf(out, "%s = %s\n", g.name, spell(g.mask, all[len(all)-len(sets):]))
 	}
 	out.WriteString(")\n")
+	rows, numbers := table{}, writeTexts(out, opcodes)
+	for o, mask := range opcodes {
+		r := row{key: o.encoding + " " + o.extension, number: o.number}
+		r.before = fmt.Sprintf("%s, %s, %#x", o.encoding, o.extension, o.number)
+		for _, text := range o.texts {
+			if r.after += ", " + strconv.Itoa(numbers[text]); text != "" {
+				r.after += " /* " + text + " */"
+			}
+		}
+		rows[r] = mask
+	}
 	rows.write(out, "var opcodeRows = [...]opcodeRow", all)
 	return save("opcodes_gen.go", out)
 }

@@ -205,7 +205,7 @@ func (g *generator) writeKinds(core grammar) {
 	w = &g.tables
 	fmt.Fprint(w, "var tables = [...]table{\n")
 	for _, e := range g.enums {
-		fmt.Fprintf(w, "Kind%s: {%q, %q, %t, entries%[1]s[:], names%[1]s[:]},\n", e.goName, e.title, e.importName, e.mask)
+		fmt.Fprintf(w, "Kind%s: {%q, %q, %t, entries%[1]s, names%[1]s},\n", e.goName, e.title, e.importName, e.mask)
 	}
 	fmt.Fprint(w, "}\n")
 }
@@ -233,7 +233,7 @@ func (g *generator) writeEntries(e enum) {
 	var names []spelling
 	w := &g.tables
 	slices.SortFunc(e.entries, func(a, b entry) int { return cmp.Compare(a.value(), b.value()) })
-	fmt.Fprintf(w, "\nvar entries%s = [...]Entry{\n", e.goName)
+	fmt.Fprintf(w, "\nvar entries%s = []Entry{\n", e.goName)
 	for i, entry := range e.entries {
 		fmt.Fprintf(w, "{Value: %d, Name: %q%s},\n", entry.value(), entry.name(), e.details(entry))
 		for _, name := range append(entry.Aliases, entry.name()) {
@@ -249,7 +249,7 @@ func (g *generator) writeEntries(e enum) {
 		}
 	}
 	slices.SortStableFunc(names, func(a, b spelling) int { return strings.Compare(a.name, b.name) })
-	fmt.Fprintf(w, "}\n\nvar names%s = [...]spelling{", e.goName)
+	fmt.Fprintf(w, "}\n\nvar names%s = []spelling{", e.goName)
 	for i, s := range names {
 		if i%4 == 0 {
 			fmt.Fprintln(w)
