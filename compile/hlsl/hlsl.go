@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/check"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/cpp"
@@ -66,12 +67,8 @@ type Report struct {
 // Compile turns HLSL into IR. If the source is at fault, the error is a Diagnostics with every message.
 func Compile(name, text string, opts Options) (*ir.Module, Report, error) {
 	var module *ir.Module
-	report, err := run(name, text, opts, func(unit *token.Unit, p *cpp.Preprocessor, tokens []token.Token) {
-		decls, whole := syntax.Parse(unit, tokens, check.Classify)
-		if !whole {
-			return
-		}
-		program := check.Check(unit, decls, check.Config{
+	report, err := run(name, text, opts, func(unit *token.Unit, p *cpp.Preprocessor) {
+		program := check.Check(unit, syntax.NewParser(unit, p.Read, check.Classify), check.Config{
 			Version: int(opts.version()), Native16: opts.Native16Bit, Vulkan: opts.SPIRV[0] != 0,
 			RowMajor: opts.RowMajor, Profile: opts.Profile.String(),
 		})
@@ -93,15 +90,14 @@ func Compile(name, text string, opts Options) (*ir.Module, Report, error) {
 
 // Preprocess returns a source with its directives carried out and its macros expanded.
 func Preprocess(name, text string, opts Options) (out []byte, report Report, err error) {
-	report, err = run(name, text, opts, func(_ *token.Unit, p *cpp.Preprocessor, tokens []token.Token) {
-		out = p.Print(tokens)
-	})
+	report, err = run(name, text, opts, func(_ *token.Unit, p *cpp.Preprocessor) { out = p.Print() })
 	return out, report, err
 }
 
 // StringMacro returns the string that a macro stands for at the end of a source, as a root signature does.
 func StringMacro(name, text, macro string, opts Options) (value string, report Report, err error) {
-	report, err = run(name, text, opts, func(unit *token.Unit, p *cpp.Preprocessor, _ []token.Token) {
+	report, err = run(name, text, opts, func(unit *token.Unit, p *cpp.Preprocessor) {
+		p.ReadAll()
 		value, _ = stringMacro(unit, p, macro)
 	})
 	return value, report, err
@@ -115,8 +111,8 @@ func stringMacro(unit *token.Unit, p *cpp.Preprocessor, macro string) (string, t
 	return value, pos
 }
 
-// run preprocesses a source and hands its tokens to the later phases.
-func run(name, text string, opts Options, phases func(*token.Unit, *cpp.Preprocessor, []token.Token)) (Report, error) {
+// run starts to preprocess a source, and hands it to the later phases.
+func run(name, text string, opts Options, phases func(*token.Unit, *cpp.Preprocessor)) (Report, error) {
 	var report Report
 	if err := opts.check(); err != nil {
 		return report, err
@@ -128,10 +124,9 @@ func run(name, text string, opts Options, phases func(*token.Unit, *cpp.Preproce
 		config.Files = systemFiles{}
 	}
 	unit.Run(func() {
-		p := cpp.New(unit, config)
-		tokens := p.Run(name, text)
-		report.Sources = p.Sources
-		phases(unit, p, tokens)
+		p := cpp.New(unit, config, Source{Name: name, Text: text})
+		defer func() { report.Sources = p.Sources }()
+		phases(unit, p)
 	})
 	if unit.Failed() {
 		return report, unit.Diagnostics
@@ -192,6 +187,9 @@ func (o *Options) predefined() []string {
 // systemFiles is like os.DirFS, but takes any path that the system does, absolute or with "..".
 type systemFiles struct{}
 
-func (systemFiles) Open(name string) (fs.File, error)     { return os.Open(name) }
+// Open does not wait for the writer of a named pipe. That also saves four system calls.
+func (systemFiles) Open(name string) (fs.File, error) {
+	return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
 func (systemFiles) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
-func (systemFiles) ReadFile(name string) ([]byte, error)  { return os.ReadFile(name) }

@@ -17,6 +17,7 @@
 package builtin
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -167,7 +168,7 @@ func (r *resolver) resolve() error {
 		r.Params[i].Type = t
 	}
 	if r.Template.IsValid() && !strings.Contains(r.signature, "X") {
-		return fmt.Errorf("it takes no template argument")
+		return errors.New("it takes no template argument")
 	}
 	var err error
 	if r.Result, err = r.typeOf(r.result, types.Of(types.Uint)); err != nil {
@@ -183,7 +184,7 @@ func (r *resolver) resolve() error {
 func (r *resolver) unify() error {
 	fixed := false
 	for i, word := range r.words {
-		generic, shared := word[0] == 'T', strings.ContainsAny(word, "#*")
+		generic, shared := word[0] == 'T', strings.HasSuffix(word, "#") || strings.HasSuffix(word, "*")
 		arg, mode := r.Args[i], r.Params[i].Mode
 		if arg.Kind == types.KindEnum {
 			arg = types.Of(arg.Scalar)
@@ -305,13 +306,19 @@ func (r *resolver) typeOf(word string, arg types.Type) (types.Type, error) {
 }
 
 func (r *resolver) numericType(word string, arg types.Type) (types.Type, error) {
-	name := strings.TrimRight(word, "#*~DCL")
-	t, ok := types.Numeric(strings.Replace(name, "T", "int", 1), r.Native16)
-	if !ok {
-		return t, fmt.Errorf("needs -enable-16bit-types")
+	name := word
+	if strings.IndexByte("#*~DCL", word[len(word)-1]) >= 0 {
+		name = word[:len(word)-1]
 	}
-	if name[0] == 'T' {
-		t.Scalar = r.generic
+	t, ok := types.Of(r.generic), true
+	switch {
+	case name[0] != 'T':
+		t, ok = types.Numeric(name, r.Native16)
+	case name != "T":
+		t = types.Vector(r.generic, int(name[1]-'0'))
+	}
+	if !ok {
+		return t, errors.New("needs -enable-16bit-types")
 	}
 	switch word[len(name):] {
 	case "#", "*":

@@ -21,7 +21,7 @@ func (c *checker) selector(x tree.Expr, name *syntax.Name) tree.Expr {
 	case t.IsNumeric():
 		return c.swizzle(name.At, x, text)
 	case t.Kind == types.KindArray && text == "Length":
-		return scalarConst(name.At, types.Of(types.Uint), uint64(t.Len))
+		return c.scalarConst(name.At, types.Of(types.Uint), uint64(t.Len))
 	case t.Kind == types.KindObject && builtin.Method(t, text) != nil:
 		return c.fail(name.At, "method '%s' must be called", text)
 	case t.Kind != types.KindStruct:
@@ -58,7 +58,7 @@ func (c *checker) structMember(t types.Type, name *syntax.Name) entity {
 }
 
 func (c *checker) swizzle(pos token.Pos, x tree.Expr, text string) tree.Expr {
-	t, lanes := x.Type(), make([]int, 0, 4)
+	t, lanes := x.Type(), c.lanes.Make(min(len(text), 4))[:0]
 	if t.Kind == types.KindMatrix {
 		lanes = matrixLanes(lanes, text, t)
 	} else {
@@ -73,7 +73,7 @@ func (c *checker) swizzle(pos token.Pos, x tree.Expr, text string) tree.Expr {
 	if len(lanes) > 4 || slices.Contains(lanes, -1) {
 		return c.fail(pos, "'%s' is not a valid swizzle of '%v'", text, t)
 	}
-	return fold(&tree.Swizzle{Typed: node(pos, types.VectorOrScalar(t.Scalar, len(lanes))), X: x, Lanes: lanes})
+	return fold(c.swizzles.New(tree.Swizzle{Typed: node(pos, types.VectorOrScalar(t.Scalar, len(lanes))), X: x, Lanes: lanes}))
 }
 
 // matrixLanes appends the components that a swizzle such as _m00_m11 or _11_22 names, or -1 for a wrong one.
@@ -140,7 +140,7 @@ func (c *checker) subscript(pos token.Pos, x, index tree.Expr) tree.Expr {
 		texel := &tree.Texel{Typed: node(pos, t.Elem), Handle: x}
 		texel.Coordinate = c.convert(index, types.VectorOrScalar(types.Uint, types.Coordinates(t.Resource)))
 		if r := t.Resource; r.Multisampled || r.Shape != ir.TypedBuffer && !r.Writable {
-			texel.Level = scalarConst(pos, types.Of(types.Uint), 0)
+			texel.Level = c.scalarConst(pos, types.Of(types.Uint), 0)
 		}
 		return texel
 	}

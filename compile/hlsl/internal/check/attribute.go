@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -120,10 +121,8 @@ func (c *checker) oneOf(a syntax.Attribute, words ...string) string {
 	return word
 }
 
-var interpolationWords = [...]token.Sym{
-	token.Linear, token.NoInterpolation, token.NoPerspective, token.Centroid, token.Sample, // in ir's order
-	token.Center,
-}
+// interpolationWords are in the order of the bits of ir.Interpolation.
+var interpolationWords = [...]token.Sym{token.Linear, token.NoInterpolation, token.NoPerspective, token.Centroid, token.Sample}
 
 // decor returns what a declaration says about a name of type t. Like all below, it takes usable attributes.
 func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualifiedType, d *syntax.Declarator) types.Decor {
@@ -132,8 +131,11 @@ func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualif
 	if d.Name != nil {
 		decor.Name = c.Text(d.Name.Sym)
 	}
+	if spelled.Mods&interpolations == 0 && d.Annotations == nil && attrs == nil {
+		return decor
+	}
 	var varying ir.Semantic
-	for i, word := range interpolationWords[:5] {
+	for i, word := range interpolationWords {
 		if spelled.Mods.Has(word) {
 			varying.Interpolation |= 1 << i
 		}
@@ -216,7 +218,8 @@ func (c *checker) builtInVariable(v *tree.Var, attrs []syntax.Attribute) {
 		case "vk::constant_id":
 			c.Errorf(a.At, "a specialization constant cannot be static")
 		default:
-			c.addNeed(&v.Needs, a)
+			v.Needs = cmp.Or(v.Needs, &tree.Needs{})
+			c.addNeed(v.Needs, a)
 		}
 	}
 }

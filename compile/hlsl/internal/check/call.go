@@ -23,7 +23,7 @@ type site struct {
 
 // newSite returns nil if any part of the call has an error.
 func (c *checker) newSite(name *syntax.Name, object tree.Expr, args []tree.Expr) *site {
-	s := &site{pos: name.At, name: name, object: object, args: args, types: make([]types.Type, len(args))}
+	s := c.sites.New(site{pos: name.At, name: name, object: object, args: args, types: c.typeLists.Make(len(args))})
 	for i, arg := range args {
 		s.types[i] = arg.Type()
 	}
@@ -196,7 +196,7 @@ func (c *checker) callFunction(pos token.Pos, f *function, object tree.Expr, arg
 	c.effects++
 	c.want(pos, f)
 	c.complete(pos, f.Result)
-	call := &tree.Call{Typed: node(pos, f.Result), Func: f.Func, Args: make([]tree.Expr, 0, len(f.Params))}
+	call := &tree.Call{Typed: node(pos, f.Result), Func: f.Func, Args: c.exprLists.Make(len(f.Params))[:0]}
 	if f.owner != nil {
 		call.Args = append(call.Args, c.asBase(object, f.owner.typ))
 		if v, this := tree.Root(object), f.Params[0]; v != nil && !v.Const && !this.Const && (this.Written || f.Body == nil) {

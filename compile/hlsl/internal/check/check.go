@@ -10,6 +10,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/container"
 )
 
@@ -39,9 +40,31 @@ type checker struct {
 	table    types.Table
 	records  map[*types.Def]*record
 	lists    map[argList]*argList
-	queue    []*function // instances whose bodies wait to be checked
-	effects  int         // counts the expressions so far that may change something
-	work     int         // counts the instances so far
+	numbers  token.Table[*tree.Const] // the first use of each
+	queue    []*function              // instances whose bodies wait to be checked
+	effects  int                      // counts the expressions so far that may change something
+	work     int                      // counts the instances so far
+
+	spare *scope // block scopes that can be used again, linked by their parents
+	nodes
+
+	// What resolving a call takes. Their memory serves one declaration after another.
+	sites     slab.Slab[site]
+	typeLists slab.Slab[types.Type]
+}
+
+// nodes holds the commonest parts of the tree.
+type nodes struct {
+	refs      slab.Slab[tree.Ref]
+	consts    slab.Slab[tree.Const]
+	binaries  slab.Slab[tree.Binary]
+	fields    slab.Slab[tree.Field]
+	swizzles  slab.Slab[tree.Swizzle]
+	vars      slab.Slab[tree.Var]
+	leaves    slab.Slab[uint64]
+	lanes     slab.Slab[int]
+	exprLists slab.Slab[tree.Expr]
+	stmtLists slab.Slab[tree.Stmt]
 }
 
 // context is where in the program the checker is.
@@ -51,18 +74,22 @@ type context struct {
 	buffer *tree.Var // the enclosing cbuffer
 }
 
-// Check returns the program that declarations make. It is usable only if no error is logged.
-func Check(unit *token.Unit, decls []syntax.Stmt, config Config) *tree.Program {
+// Check returns the program that the parser reads. It is usable only if no error is logged.
+func Check(unit *token.Unit, parser *syntax.Parser, config Config) *tree.Program {
 	c := &checker{Unit: unit, Config: config, table: types.Table{}, records: map[*types.Def]*record{}}
 	c.global = &scope{parent: newPredeclared(""), namespace: true}
 	c.scope = c.global
-	c.declarations(decls)
-	for i := 0; i < len(c.queue); i++ {
+	for d := parser.Next(); d != nil; d = parser.Next() {
+		c.declaration(d)
+		c.sites.Release(false)
+		c.typeLists.Release(false)
+	}
+	for i := 0; i < len(c.queue) && !parser.Lost; i++ {
 		f := c.queue[i]
-		if c.Context = f.reasons; f.decl.Body == nil {
+		if c.Context = f.reasons; !f.defined {
 			c.findDefinition(f)
 		}
-		if f.decl.Body != nil {
+		if f.defined {
 			c.functionBody(f)
 		}
 	}

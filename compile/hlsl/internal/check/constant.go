@@ -11,13 +11,10 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 )
 
-func scalarConst(pos token.Pos, t types.Type, bits uint64) *tree.Const {
-	both := &struct { // one allocation
-		tree.Const
-		leaf [1]uint64
-	}{leaf: [1]uint64{bits}}
-	both.At, both.T, both.Leaves = pos, t, both.leaf[:]
-	return &both.Const
+func (c *checker) scalarConst(pos token.Pos, t types.Type, bits uint64) *tree.Const {
+	leaves := c.leaves.Make(1)
+	leaves[0] = bits
+	return c.consts.New(tree.Const{Typed: node(pos, t), Leaves: leaves})
 }
 
 // integer returns the value of an expression that must be an integer constant.

@@ -77,8 +77,8 @@ func (c *checker) change(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
 		if x = c.settle(x, to.Scalar); x.Type() == to {
 			return x
 		}
-		if leaves, ok := tree.Constant(x); ok && to.Kind == types.KindScalar { // the commonest case, in one allocation
-			return scalarConst(pos, to, convertLeaf(leaves[0], from.Scalar, to.Scalar))
+		if leaves, ok := tree.Constant(x); ok && to.Kind == types.KindScalar { // the commonest case
+			return c.scalarConst(pos, to, convertLeaf(leaves[0], from.Scalar, to.Scalar))
 		}
 		return fold(&tree.Convert{Typed: typed, X: x})
 	case from.Kind == types.KindHeap:
@@ -153,11 +153,11 @@ func (c *checker) cast(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
 	case !from.IsValid() || !to.IsValid() || !c.complete(pos, to):
 		return &tree.Typed{At: pos, T: to}
 	case to.Kind == types.KindVoid:
-		return &tree.Binary{Typed: node(pos, to), Op: token.Comma, X: x, Y: &tree.Const{Typed: node(pos, to)}}
+		return c.binaries.New(tree.Binary{Typed: node(pos, to), Op: token.Comma, X: x, Y: &tree.Const{Typed: node(pos, to)}})
 	case from.IsBlock() && from != to:
 		return c.cast(pos, contents(x), to)
 	case from.Kind == types.KindVector && to.Kind == types.KindVector && from.Scalar == to.Scalar && to.Cols < from.Cols:
-		return fold(&tree.Swizzle{Typed: node(pos, to), X: x, Lanes: []int{0, 1, 2}[:to.Cols]})
+		return fold(c.swizzles.New(tree.Swizzle{Typed: node(pos, to), X: x, Lanes: []int{0, 1, 2}[:to.Cols]}))
 	}
 	if !c.converts(from, to) && !casts(from, to) {
 		c.Errorf(pos, "cannot convert from '%v' to '%v'", from, to)

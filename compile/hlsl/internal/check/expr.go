@@ -29,7 +29,7 @@ func (c *checker) unsuited(x tree.Expr, format string) tree.Expr {
 }
 
 func (c *checker) exprs(list []syntax.Expr) []tree.Expr {
-	checked := make([]tree.Expr, len(list))
+	checked := c.exprLists.Make(len(list))
 	for i, e := range list {
 		checked[i] = c.expr(e)
 	}
@@ -81,8 +81,8 @@ func (c *checker) expr(e syntax.Expr) tree.Expr {
 	return c.fail(e.Pos(), "expected a value, not a type")
 }
 
-func reference(pos token.Pos, v *tree.Var) tree.Expr {
-	return &tree.Ref{Typed: node(pos, v.Type), Var: v}
+func (c *checker) reference(pos token.Pos, v *tree.Var) tree.Expr {
+	return c.refs.New(tree.Ref{Typed: node(pos, v.Type), Var: v})
 }
 
 // named returns the value of the entity that a name stands for.
@@ -95,13 +95,13 @@ func (c *checker) named(name *syntax.Name, e entity) tree.Expr {
 			return text
 		}
 		if e.Storage <= tree.This && !c.owns(e.Var) {
-			if _, constant := tree.Constant(reference(name.At, e.Var)); !constant {
+			if _, constant := tree.Constant(c.reference(name.At, e.Var)); !constant {
 				return c.fail(name.At, "'%s' belongs to an enclosing function", e.Name)
 			}
 		}
-		return reference(name.At, e.Var)
+		return c.reference(name.At, e.Var)
 	case constant:
-		return scalarConst(name.At, e.T, e.Leaves[0])
+		return c.scalarConst(name.At, e.T, e.Leaves[0])
 	case *field:
 		return c.fieldValue(name.At, e)
 	case *template:
@@ -131,7 +131,7 @@ func (c *checker) owns(v *tree.Var) bool {
 // fieldValue returns a field that is named on its own: a uniform, or a member of this.
 func (c *checker) fieldValue(pos token.Pos, f *field) tree.Expr {
 	if f.buffer != nil {
-		return c.selectField(pos, contents(reference(pos, f.buffer)), f.Field, f.owner)
+		return c.selectField(pos, contents(c.reference(pos, f.buffer)), f.Field, f.owner)
 	}
 	this := c.this(pos, "field '"+f.Name+"'")
 	if t := this.Type(); t != f.owner && !t.Derives(f.owner) {
@@ -144,25 +144,30 @@ func (c *checker) this(pos token.Pos, what string) tree.Expr {
 	if c.body == nil || c.body.owner == nil {
 		return c.fail(pos, "%s can only be used in a method that is not static", what)
 	}
-	return reference(pos, c.body.Params[0])
+	return c.reference(pos, c.body.Params[0])
 }
 
 func (c *checker) literal(e *syntax.Literal) tree.Expr {
 	switch e.Kind {
 	case token.Ident:
-		return scalarConst(e.At, types.Of(types.Bool), truth(e.Sym == token.True))
+		return c.scalarConst(e.At, types.Of(types.Bool), truth(e.Sym == token.True))
 	case token.Char:
-		return scalarConst(e.At, types.Of(types.Int), token.CharValue(c.Text(e.Sym)))
+		return c.scalarConst(e.At, types.Of(types.Int), token.CharValue(c.Text(e.Sym)))
 	}
-	n, err := token.ParseNumeral(c.Text(e.Sym))
-	switch {
+	known := c.numbers.At(e.Sym)
+	if *known != nil {
+		return c.consts.New(tree.Const{Typed: node(e.At, (*known).T), Leaves: (*known).Leaves})
+	}
+	switch n, err := token.ParseNumeral(c.Text(e.Sym)); {
 	case err != nil:
 		return c.fail(e.At, "%v", err)
 	case n.IsFloat:
 		s := c.floatLiteralType(n.Suffix)
-		return scalarConst(e.At, types.Of(s), round(s, n.Float))
+		*known = c.scalarConst(e.At, types.Of(s), round(s, n.Float))
+	default:
+		*known = c.scalarConst(e.At, types.Of(c.integerLiteralType(n)), n.Int)
 	}
-	return scalarConst(e.At, types.Of(c.integerLiteralType(n)), n.Int)
+	return *known
 }
 
 func (c *checker) floatLiteralType(suffix string) types.Scalar {

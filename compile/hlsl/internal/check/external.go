@@ -157,7 +157,7 @@ func (c *checker) splitExternal(v *tree.Var, binding ir.Binding, d *syntax.Decla
 			resource.Name, resource.Pos = name, d.At
 			c.bind(resource, binding, registers)
 			binding.VkBinding.N += uint32(t.NumLeaves())
-			parts = append(parts, reference(d.At, resource))
+			parts = append(parts, c.reference(d.At, resource))
 		case t.Kind == types.KindArray:
 			for i := range t.Len {
 				walk(t.Elem, fmt.Sprintf("%s[%d]", name, i), c.dataPart(data, i, nil))
@@ -180,7 +180,7 @@ func (c *checker) dataPart(data tree.Expr, i int, f *types.Field) tree.Expr {
 	}
 	t := data.Type()
 	if f == nil {
-		return c.subscript(data.Pos(), data, scalarConst(data.Pos(), types.Of(types.Int), uint64(i)))
+		return c.subscript(data.Pos(), data, c.scalarConst(data.Pos(), types.Of(types.Int), uint64(i)))
 	}
 	if i = slices.IndexFunc(t.Fields, func(kept *types.Field) bool { return kept.Name == f.Name }); i < 0 {
 		return nil

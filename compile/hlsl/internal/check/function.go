@@ -22,11 +22,13 @@ func (o *overloads) declaredAt() token.Pos { return o.at }
 // function is a function with what it takes to check it later.
 type function struct {
 	*tree.Func
-	decl     *syntax.Func
-	scope    *scope    // around its parameters
-	owner    *record   // if it is a method that is not static
-	template *template // that it is an instance of, if any
+	decl     *syntax.Func // outside templates, valid only until the parser's next declaration
+	scope    *scope       // around its parameters
+	owner    *record      // if it is a method that is not static
+	template *template    // that it is an instance of, if any
 
+	isConst bool           // a const method
+	defined bool           // it has a body
 	typed   bool           // its signature is known
 	checked bool           // its body has been checked or queued
 	reasons []token.Reason // why its body is wanted
@@ -52,7 +54,7 @@ func (f *function) String() string {
 
 // matches reports whether two functions declare the same overload.
 func (f *function) matches(g *function) bool {
-	return f.decl.Const == g.decl.Const && slices.EqualFunc(f.params(), g.params(), func(p, q *tree.Var) bool {
+	return f.isConst == g.isConst && slices.EqualFunc(f.params(), g.params(), func(p, q *tree.Var) bool {
 		return p.Type == q.Type && (p.Storage == tree.InParam) == (q.Storage == tree.InParam)
 	})
 }
@@ -66,9 +68,13 @@ func (c *checker) overloadSet(name *syntax.Name) *overloads {
 	return set
 }
 
+func declaredBy(d *syntax.Func, name string, s *scope) *function {
+	return &function{Func: &tree.Func{Name: name, Pos: d.At}, decl: d, scope: s, isConst: d.Const, defined: d.Body != nil}
+}
+
 // newFunction returns a function whose names are looked up in s, and that is a member of home.
 func (c *checker) newFunction(d *syntax.Func, s, home *scope) *function {
-	f := &function{Func: &tree.Func{Name: home.prefix + c.Text(d.Name.Sym), Pos: d.At}, decl: d, scope: s}
+	f := declaredBy(d, home.prefix+c.Text(d.Name.Sym), s)
 	if !d.Result.Mods.Has(token.Static) {
 		f.owner = home.record
 	}
@@ -76,7 +82,7 @@ func (c *checker) newFunction(d *syntax.Func, s, home *scope) *function {
 }
 
 func (c *checker) function(d *syntax.Func) {
-	if isOperator := strings.ContainsAny(c.Text(d.Name.Sym), "+-*/%&|^~!=<>[(,"); isOperator {
+	if name := c.Text(d.Name.Sym); strings.HasPrefix(name, "operator") && strings.ContainsAny(name, "+-*/%&|^~!=<>[(,") {
 		c.needs2021(d.At, "operator overloads")
 	}
 	switch {
@@ -124,7 +130,8 @@ func (c *checker) defineMember(d *syntax.Func) {
 
 // definitionOf returns d as a function in scope s if it has old's signature, or else nil.
 func (c *checker) definitionOf(old *function, d *syntax.Func, s *scope) *function {
-	f := &function{Func: &tree.Func{Name: old.Name, Pos: d.At}, decl: d, scope: s, owner: old.owner}
+	f := declaredBy(d, old.Name, s)
+	f.owner = old.owner
 	c.signature(old)
 	if c.signature(f); !f.matches(old) {
 		return nil
@@ -138,9 +145,9 @@ func (c *checker) redeclare(old, f *function) {
 	case old.Result != f.Result && old.Result.IsValid() && f.Result.IsValid():
 		c.Errorf(f.Pos, "functions that differ only in their result cannot be overloaded")
 		c.Notef(old.Pos, "previous declaration is here")
-	case f.decl.Body == nil:
+	case !f.defined:
 		old.takeDefaults(f)
-	case old.decl.Body != nil:
+	case old.defined:
 		c.redefinition(f.decl.Name, old.Pos)
 	default:
 		old.adopt(f)
@@ -163,7 +170,7 @@ func (f *function) adopt(definition *function) {
 		definition.Attributes = f.Attributes
 	}
 	definition.Exported = definition.Exported || f.Exported
-	*f.Func, f.decl, f.scope = *definition.Func, definition.decl, definition.scope
+	*f.Func, f.decl, f.scope, f.defined = *definition.Func, definition.decl, definition.scope, definition.defined
 }
 
 func (c *checker) refuseDuplicate(f *function) {
@@ -181,14 +188,13 @@ func (c *checker) signature(f *function) {
 	}
 	f.typed = true
 	d := f.decl
-	if f.owner != nil {
-		this := &tree.Var{Type: f.owner.typ, Storage: tree.This, Const: d.Const}
+	if f.Params = make([]*tree.Var, 0, len(d.Params)+1); f.owner != nil {
+		this := c.vars.New(tree.Var{Type: f.owner.typ, Storage: tree.This, Const: d.Const})
 		this.Name, this.Pos = "this", d.At
 		f.Params = append(f.Params, this)
 	}
 	c.within(f.scope, func() {
-		linkage := []token.Sym{token.Static, token.Inline, token.Export, token.Extern}
-		c.refuse(d.Result, "a function", append(linkage, interpolationWords[:]...)...)
+		c.refuse(d.Result, "a function", interpolations|1<<token.Static|1<<token.Inline|1<<token.Export|1<<token.Extern)
 		result, attrs := c.typeOf(d.Result), c.usable(d.Attrs)
 		result.Type = c.arrayOf(d.At, result.Type, d.Dims)
 		f.Result, f.Decor = result.Type, c.decor(attrs, d.Result, result, &d.Declarator)
@@ -205,24 +211,16 @@ func (c *checker) signature(f *function) {
 	})
 }
 
-var roleWords = [...]token.Sym{
-	token.Point, token.Line, token.LineAdj, token.Triangle, token.TriangleAdj,
-	token.Vertices, token.Indices, token.Primitives, token.Payload,
-}
-
 func (c *checker) parameter(p *syntax.Param) *tree.Var {
 	mods, attrs := p.Type.Mods, c.usable(p.Attrs)
-	if mods != 0 {
-		c.refuse(p.Type, "a parameter", slices.Concat(interpolationWords[:], roleWords[:],
-			[]token.Sym{token.In, token.Out, token.InOut, token.Uniform, token.GroupShared})...)
-	}
+	c.refuse(p.Type, "a parameter", interpolations|roles|1<<token.In|1<<token.Out|1<<token.InOut|1<<token.GroupShared)
 	t := c.typeOf(p.Type)
 	if t.Kind != types.KindStruct || p.Dims != nil { // a struct need not be complete until the body or a call
 		t = c.objectType(t, &p.Declarator)
 	}
-	v := &tree.Var{Type: t.Type, Decor: c.decor(attrs, p.Type, t, &p.Declarator), Const: t.mods.Has(token.Const)}
+	v := c.vars.New(tree.Var{Type: t.Type, Decor: c.decor(attrs, p.Type, t, &p.Declarator), Const: t.mods.Has(token.Const)})
 	isPatch := t.Kind == types.KindArray && t.Patch != ""
-	v.Role = (mods & syntax.Modifier(append(roleWords[:], token.Uniform)...)).First()
+	v.Role = (mods & roles).First()
 	switch {
 	case mods.Has(token.InOut) || mods.Has(token.In) && mods.Has(token.Out) || mods.Has(token.GroupShared):
 		v.Storage = tree.InOutParam
@@ -255,7 +253,9 @@ type body struct {
 
 func (c *checker) functionBody(f *function) {
 	f.checked = true
-	c.within(f.scope.nested(), func() {
+	c.within(f.scope, func() {
+		c.open()
+		defer c.close()
 		c.body, c.scope.prefix = &body{function: f}, f.Name+"."
 		c.complete(f.Pos, f.Result)
 		for i, p := range f.params() {

@@ -109,20 +109,20 @@ func (c *checker) namesType(name *syntax.Name) bool {
 	return true
 }
 
-func bindOne(s *scope, p *syntax.Param, arg argument) {
+func (c *checker) bindOne(s *scope, p *syntax.Param, arg argument) {
 	switch {
 	case p.Name == nil:
 	case arg.isValue:
-		s.add(p.Name.Sym, constant{scalarConst(p.At, arg.Type, arg.bits)})
+		s.add(p.Name.Sym, constant{c.scalarConst(p.At, arg.Type, arg.bits)})
 	default:
 		s.add(p.Name.Sym, &typeName{p.At, arg.qualifiedType})
 	}
 }
 
-func bindAll(parent *scope, params []*syntax.Param, args []argument) *scope {
+func (c *checker) bindAll(parent *scope, params []*syntax.Param, args []argument) *scope {
 	s := parent.nested()
 	for i, p := range params {
-		bindOne(s, p, args[i])
+		c.bindOne(s, p, args[i])
 	}
 	return s
 }
@@ -140,7 +140,7 @@ func (c *checker) bindTemplate(pos token.Pos, t *template, given []argument) (ar
 	c.within(s, func() {
 		for i := 0; i < len(args) && c.Errors == before; i++ {
 			args[i] = c.fitArgument(pos, t, t.params[i], args[i])
-			bindOne(s, t.params[i], args[i])
+			c.bindOne(s, t.params[i], args[i])
 		}
 	})
 	if c.Errors != before {
@@ -162,7 +162,7 @@ func (c *checker) fitArgument(pos token.Pos, t *template, p *syntax.Param, arg a
 		c.Errorf(pos, "'%s' takes a value where it has the type '%v'", c.Text(t.name.Sym), arg)
 	case arg.isValue:
 		want := c.typeOf(p.Type).Type
-		if leaves, ok := tree.Constant(c.convert(scalarConst(pos, arg.Type, arg.bits), want)); ok && len(leaves) == 1 {
+		if leaves, ok := tree.Constant(c.convert(c.scalarConst(pos, arg.Type, arg.bits), want)); ok && len(leaves) == 1 {
 			arg.Type, arg.bits = want, leaves[0]
 		}
 	}
@@ -204,7 +204,7 @@ func (c *checker) instanceNamed(t *template, name *syntax.Name) entity {
 
 // instantiateRecord defines an instance by the most specialised declaration that fits it.
 func (c *checker) instantiateRecord(pos token.Pos, r *record) {
-	chosen, s, best := r.template, bindAll(r.template.scope, r.template.params, r.args), -1
+	chosen, s, best := r.template, c.bindAll(r.template.scope, r.template.params, r.args), -1
 	c.instantiating(pos, r.typ.Name, func() {
 		for _, special := range r.template.specializations {
 			if bound := c.deduceSpecialization(pos, special, r); bound != nil && special.weight() > best {

@@ -40,7 +40,7 @@ func (c *checker) unary(e *syntax.Unary) tree.Expr {
 		return c.unsuited(x, "operator '"+e.Op.Spelling()+"' cannot be applied to '%v'")
 	case steps:
 		op := token.Plus + e.Op - token.Increment
-		step := c.update(e.At, op, x, scalarConst(e.At, types.Of(types.LiteralInt), 1))
+		step := c.update(e.At, op, x, c.scalarConst(e.At, types.Of(types.LiteralInt), 1))
 		if assign, ok := step.(*tree.Assign); ok {
 			assign.GivesOld = e.Postfix
 		}
@@ -69,7 +69,7 @@ func (c *checker) sizeof(e *syntax.Unary) tree.Expr {
 	case !isData(t) || t.Scalar.IsLiteral():
 		return c.fail(e.At, "sizeof cannot be applied to '%v'", t)
 	}
-	return scalarConst(e.At, types.Of(types.Uint), uint64(t.Size()))
+	return c.scalarConst(e.At, types.Of(types.Uint), uint64(t.Size()))
 }
 
 func (c *checker) binary(e *syntax.Binary) tree.Expr {
@@ -80,7 +80,7 @@ func (c *checker) binary(e *syntax.Binary) tree.Expr {
 	y := c.expr(e.Y)
 	switch {
 	case e.Op == token.Comma:
-		return fold(&tree.Binary{Typed: node(e.At, y.Type()), Op: e.Op, X: x, Y: y})
+		return fold(c.binaries.New(tree.Binary{Typed: node(e.At, y.Type()), Op: e.Op, X: x, Y: y}))
 	case !x.Type().IsValid() || !y.Type().IsValid():
 		return bad(e.At)
 	case e.Op == token.Assign:
@@ -164,7 +164,7 @@ func (c *checker) operate(pos token.Pos, op token.Sym, x, y tree.Expr) tree.Expr
 		}
 		return c.convert(e, t)
 	}
-	e := &tree.Binary{Typed: node(pos, t), Op: op, X: operand(x), Y: operand(y)}
+	e := c.binaries.New(tree.Binary{Typed: node(pos, t), Op: op, X: operand(x), Y: operand(y)})
 	if op.IsComparison() {
 		e.T.Scalar = types.Bool
 	}

@@ -63,7 +63,7 @@ func (s *site) preference(f *function) int {
 	if f.template != nil {
 		rank = f.template.weight()
 	}
-	if v := tree.Root(s.object); f.decl.Const == (v != nil && v.Const) {
+	if v := tree.Root(s.object); f.isConst == (v != nil && v.Const) {
 		return 2*rank + 1
 	}
 	return 2 * rank

@@ -59,7 +59,7 @@ func (c *checker) predeclared(name string) entity {
 		return &intrinsic{rows}
 	}
 	if value, ok := builtin.Constant(name); ok {
-		return constant{scalarConst(0, types.Of(types.Uint), value)}
+		return constant{c.scalarConst(0, types.Of(types.Uint), value)}
 	}
 	switch {
 	case name == "void":

@@ -23,6 +23,9 @@ func (c *checker) newRecord(t types.Type, parent *scope) *record {
 	r := &record{typ: t}
 	r.scope = &scope{parent: parent, prefix: t.Name + "::", record: r}
 	c.records[t.Def] = r
+	for s := parent; s != nil && !s.lasting; s = s.parent {
+		s.lasting = true
+	}
 	return r
 }
 
@@ -99,7 +102,7 @@ func (c *checker) defineRecord(r *record, d *syntax.Record) {
 		c.signature(f)
 	}
 	for _, f := range r.methods {
-		if c.refuseDuplicate(f); f.decl.Body != nil {
+		if c.refuseDuplicate(f); f.defined {
 			c.functionBody(f)
 		}
 	}
@@ -159,7 +162,7 @@ func (c *checker) separateWidth(d *syntax.Declarator, t types.Type) *syntax.Decl
 	isWidth := false
 	switch e := c.lookup(c.scope, name.Sym).(type) {
 	case variable:
-		_, isWidth = tree.Constant(reference(name.At, e.Var))
+		_, isWidth = tree.Constant(c.reference(name.At, e.Var))
 	case constant:
 		isWidth = e.T.Kind == types.KindScalar // a template's parameter; an enumerator may well share a semantic's name
 	}
@@ -191,9 +194,9 @@ func (c *checker) enum(d *syntax.Enum) types.Type {
 				n, _ := c.integer(v.Init, "an enumerator")
 				next = normalize(t.Scalar, uint64(n))
 			}
-			c.declare(v.Name, constant{scalarConst(v.At, types.Of(t.Scalar), next)})
+			c.declare(v.Name, constant{c.scalarConst(v.At, types.Of(t.Scalar), next)})
 		})
-		value := constant{scalarConst(v.At, t, next)}
+		value := constant{c.scalarConst(v.At, t, next)}
 		if outside.add(v.Name.Sym, value); !d.Scoped && inside.own(v.Name.Sym).declaredAt() == v.At {
 			c.declare(v.Name, value)
 		}
@@ -204,7 +207,7 @@ func (c *checker) enum(d *syntax.Enum) types.Type {
 
 // selectField returns a field of x, which is a struct or derives from the one that has the field.
 func (c *checker) selectField(pos token.Pos, x tree.Expr, f *types.Field, owner types.Type) tree.Expr {
-	return fold(&tree.Field{Typed: node(pos, f.Type), X: c.asBase(x, owner), Field: f})
+	return fold(c.fields.New(tree.Field{Typed: node(pos, f.Type), X: c.asBase(x, owner), Field: f}))
 }
 
 // asBase returns the part of x that has the type of one of its bases, or x itself.

@@ -57,12 +57,14 @@ type scope struct {
 	imports []*scope // namespaces that it uses, or its struct's base
 	entries []entry
 	index   map[token.Sym]entity // replaces entries once they are many
+	asked   token.Table[bool]    // the names that it has tried to predeclare
 
 	at          token.Pos
 	prefix      string // of the qualified names of its members
 	record      *record
 	namespace   bool
 	predeclares bool // it has the built-in names that start with its prefix
+	lasting     bool // a struct or an enum is inside it, so it outlives its block
 	searching   bool // guards against namespaces that use each other
 }
 
@@ -71,7 +73,7 @@ type entry struct {
 	entity
 }
 
-const maxEntries = 12
+const maxEntries = 32
 
 func (s *scope) own(sym token.Sym) entity {
 	if s.index != nil {
@@ -87,7 +89,7 @@ func (s *scope) own(sym token.Sym) entity {
 
 func (s *scope) add(sym token.Sym, e entity) {
 	if len(s.entries) == maxEntries {
-		s.index = make(map[token.Sym]entity, 4*maxEntries)
+		s.index = make(map[token.Sym]entity, 2*maxEntries)
 		for _, old := range s.entries {
 			s.index[old.sym] = old.entity
 		}
@@ -119,11 +121,29 @@ func (s *scope) enclosingNamespace() *scope {
 
 // newPredeclared returns a scope that fills with built-in names as they are asked for.
 func newPredeclared(prefix string) *scope {
-	return &scope{prefix: prefix, namespace: true, predeclares: true, index: map[token.Sym]entity{}}
+	return &scope{prefix: prefix, namespace: true, predeclares: true}
 }
 
 // nested returns a new scope inside s that adds nothing to qualified names.
 func (s *scope) nested() *scope { return &scope{parent: s, prefix: s.prefix} }
+
+// open starts a block scope, and close ends it.
+func (c *checker) open() {
+	s := c.spare
+	if s == nil {
+		s = &scope{}
+	}
+	c.spare = s.parent
+	*s = scope{parent: c.scope, prefix: c.scope.prefix, entries: s.entries[:0]}
+	c.scope = s
+}
+
+func (c *checker) close() {
+	s := c.scope
+	if c.scope = s.parent; !s.lasting {
+		s.parent, c.spare = c.spare, s
+	}
+}
 
 func (c *checker) qualified(name *syntax.Name) string { return c.scope.prefix + c.Text(name.Sym) }
 
@@ -160,11 +180,11 @@ func (c *checker) redefinition(name *syntax.Name, previous token.Pos) {
 // member looks a name up in one scope and those that it imports.
 func (c *checker) member(s *scope, sym token.Sym) entity {
 	e := s.own(sym)
-	if e == nil && s.predeclares {
-		if _, asked := s.index[sym]; !asked {
-			e = c.predeclared(s.prefix + c.Text(sym))
-			s.index[sym] = e
+	if e == nil && s.predeclares && !s.asked.Get(sym) {
+		if e = c.predeclared(s.prefix + c.Text(sym)); e != nil {
+			s.add(sym, e)
 		}
+		*s.asked.At(sym) = true
 	}
 	if e == nil && len(s.imports) > 0 && !s.searching {
 		s.searching = true
@@ -275,10 +295,8 @@ func (c *checker) suggest(typed string, known iter.Seq[string]) string {
 
 func (c *checker) names(s *scope) iter.Seq[string] {
 	var names []string
-	for sym, e := range s.all() {
-		if e != nil {
-			names = append(names, c.Text(sym))
-		}
+	for sym := range s.all() {
+		names = append(names, c.Text(sym))
 	}
 	return slices.Values(names)
 }

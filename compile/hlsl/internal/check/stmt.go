@@ -7,12 +7,8 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 )
 
-// open starts a block scope, and close ends it.
-func (c *checker) open()  { c.scope = c.scope.nested() }
-func (c *checker) close() { c.scope = c.scope.parent }
-
 func (c *checker) statements(stmts []syntax.Stmt) tree.Block {
-	block := make(tree.Block, 0, len(stmts))
+	block := c.stmtLists.Make(len(stmts))[:0]
 	for _, s := range stmts {
 		block = append(block, c.statement(s))
 	}

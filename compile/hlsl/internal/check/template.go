@@ -130,7 +130,7 @@ func (c *checker) applyDefinition(r *record, outside *syntax.Template) {
 	}
 	switch d := outside.Decl.(type) {
 	case *syntax.Vars:
-		c.within(bindAll(r.template.scope, outside.Params, r.args), func() { c.variables(d) })
+		c.within(c.bindAll(r.template.scope, outside.Params, r.args), func() { c.variables(d) })
 	case *syntax.Template:
 		if method, ok := d.Decl.(*syntax.Func); ok {
 			member := &template{name: method.Name, params: d.Params, decl: method, scope: r.scope, instances: map[*argList]entity{}}
@@ -144,11 +144,11 @@ func (c *checker) addFunctionTemplate(t *template) {
 	set, d := c.overloadSet(t.name), t.decl.(*syntax.Func)
 	for _, old := range set.templates {
 		if declared := old.decl.(*syntax.Func); declared.Body == nil && c.shape(old) == c.shape(t) {
-			d.Result.Mods |= declared.Result.Mods & syntax.Modifier(token.Static)
+			d.Result.Mods |= declared.Result.Mods & (1 << token.Static)
 			old.params, old.decl = t.params, d
 			for _, instance := range old.instances {
 				if f, ok := instance.(*function); ok && f.decl == declared {
-					f.decl = d
+					f.decl, f.defined = d, d.Body != nil
 				}
 			}
 			return
@@ -210,7 +210,7 @@ func (c *checker) findDefinition(f *function) {
 		if !ok || d.Name.Sym != f.decl.Name.Sym || len(outside.Params) != len(r.args) {
 			continue
 		}
-		if definition := c.definitionOf(f, d, bindAll(r.scope, outside.Params, r.args)); definition != nil {
+		if definition := c.definitionOf(f, d, c.bindAll(r.scope, outside.Params, r.args)); definition != nil {
 			f.adopt(definition)
 			return
 		}

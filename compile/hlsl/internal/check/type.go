@@ -19,10 +19,19 @@ func (c *checker) rowMajor(q qualifiedType) bool {
 	return byRows && q.Innermost().Kind == types.KindMatrix
 }
 
-// carried returns the modifiers that are part of a type, and not of a declaration.
-func carried() syntax.Modifiers {
-	return syntax.Modifier(token.Const, token.RowMajor, token.ColumnMajor, token.UNorm, token.SNorm, token.GloballyCoherent)
-}
+// Sets of modifiers.
+const (
+	orders syntax.Modifiers = 1<<token.RowMajor | 1<<token.ColumnMajor
+	norms  syntax.Modifiers = 1<<token.UNorm | 1<<token.SNorm
+
+	// carried are those that are part of a type, and not of a declaration.
+	carried = orders | norms | 1<<token.Const | 1<<token.GloballyCoherent
+
+	interpolations syntax.Modifiers = 1<<token.Linear | 1<<token.NoInterpolation | 1<<token.NoPerspective |
+		1<<token.Centroid | 1<<token.Sample | 1<<token.Center
+	roles syntax.Modifiers = 1<<token.Point | 1<<token.Line | 1<<token.LineAdj | 1<<token.Triangle | 1<<token.TriangleAdj |
+		1<<token.Vertices | 1<<token.Indices | 1<<token.Primitives | 1<<token.Payload | 1<<token.Uniform
+)
 
 // typeOf returns the type that t spells, which may be a struct that is not complete yet.
 func (c *checker) typeOf(t *syntax.Type) qualifiedType {
@@ -39,11 +48,10 @@ func (c *checker) typeOf(t *syntax.Type) qualifiedType {
 	default:
 		q = c.typeFrom(c.resolveType(t.Name), t.Name)
 	}
-	orders := syntax.Modifier(token.RowMajor, token.ColumnMajor)
 	if t.Mods&orders != 0 {
 		q.mods &^= orders
 	}
-	if q.mods |= t.Mods & carried(); q.mods&orders == 0 && q.Innermost().Kind == types.KindMatrix {
+	if q.mods |= t.Mods & carried; q.mods&orders == 0 && q.Innermost().Kind == types.KindMatrix {
 		q.mods |= t.Packing
 	}
 	if t.Mods != 0 && q.IsValid() {
@@ -62,10 +70,10 @@ func (c *checker) modified(t *syntax.Type, base types.Type) types.Type {
 		fits  bool
 		what  string
 	}{
-		{syntax.Modifier(token.RowMajor, token.ColumnMajor), element.Kind == types.KindMatrix, "a matrix"},
-		{syntax.Modifier(token.UNorm, token.SNorm), element.Scalar.IsFloat(), "a floating-point type"},
-		{syntax.Modifier(token.Unsigned), base.IsNumeric() && base.Scalar.IsInteger(), "an integer type"},
-		{syntax.Modifier(token.GloballyCoherent), writable, "a writable resource"},
+		{orders, element.Kind == types.KindMatrix, "a matrix"},
+		{norms, element.Scalar.IsFloat(), "a floating-point type"},
+		{1 << token.Unsigned, base.IsNumeric() && base.Scalar.IsInteger(), "an integer type"},
+		{1 << token.GloballyCoherent, writable, "a writable resource"},
 	} {
 		switch used := t.Mods & rule.words; {
 		case used != 0 && !rule.fits:
@@ -117,8 +125,8 @@ func (c *checker) objectType(base qualifiedType, d *syntax.Declarator) qualified
 
 // arrayOf applies dimensions to an element type. Only the first may be left open.
 func (c *checker) arrayOf(pos token.Pos, t types.Type, dims []syntax.Expr) types.Type {
-	c.Limit(pos, container.SyntaxDepth, len(dims))
 	for i := len(dims) - 1; i >= 0 && t.IsValid(); i-- {
+		c.Limit(pos, container.SyntaxDepth, len(dims))
 		length, ok := 0, c.complete(pos, t)
 		switch {
 		case t.Kind == types.KindVoid || t.Kind == types.KindArray && t.Len == 0:
@@ -141,9 +149,9 @@ func (c *checker) arrayOf(pos token.Pos, t types.Type, dims []syntax.Expr) types
 }
 
 // refuse reports the modifiers of t, other than those of types, that are not allowed.
-func (c *checker) refuse(t *syntax.Type, where string, allowed ...token.Sym) {
-	always := carried() | syntax.Modifier(token.Unsigned, token.Precise, token.Volatile)
-	if word := (t.Mods &^ always &^ syntax.Modifier(allowed...)).First(); word != token.None {
+func (c *checker) refuse(t *syntax.Type, where string, allowed syntax.Modifiers) {
+	const always = carried | 1<<token.Unsigned | 1<<token.Precise | 1<<token.Volatile
+	if word := (t.Mods &^ always &^ allowed).First(); word != token.None {
 		c.Errorf(t.At, "'%s' is not a valid modifier for %s", word.Spelling(), where)
 	}
 }

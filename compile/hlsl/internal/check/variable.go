@@ -28,16 +28,16 @@ func (c *checker) variables(decl *syntax.Vars) tree.Block {
 		case d.Name != nil && d.Name.Scope != nil:
 			c.defineStaticMember(base, d)
 		case c.body != nil:
-			c.refuse(decl.Type, "a local variable", token.Static)
+			c.refuse(decl.Type, "a local variable", 1<<token.Static)
 			stmts = append(stmts, tree.Declare{Var: c.variable(decl, base, d, inferred)})
 		case mods.Has(token.Static) || mods.Has(token.GroupShared):
-			c.refuse(decl.Type, "a static variable", token.Static, token.GroupShared, token.Inline)
+			c.refuse(decl.Type, "a static variable", 1<<token.Static|1<<token.GroupShared|1<<token.Inline)
 			c.variable(decl, base, d, inferred)
 		case c.scope.record != nil:
-			c.refuse(decl.Type, "a field", interpolationWords[:]...)
+			c.refuse(decl.Type, "a field", interpolations)
 			c.field(decl, base, d)
 		default:
-			c.refuse(decl.Type, "a global variable", token.Extern, token.Uniform, token.Shared, token.NoInterpolation)
+			c.refuse(decl.Type, "a global variable", 1<<token.Extern|1<<token.Uniform|1<<token.Shared|1<<token.NoInterpolation)
 			c.external(decl, base, d)
 		}
 	}
@@ -50,7 +50,7 @@ func (c *checker) isAuto(t *syntax.Type) bool {
 }
 
 func (c *checker) typedef(spelled *syntax.Type, t qualifiedType, d *syntax.Declarator) {
-	c.refuse(spelled, "a typedef", token.Typedef)
+	c.refuse(spelled, "a typedef", 1<<token.Typedef)
 	if d.Name == nil || d.Init != nil {
 		c.Errorf(d.At, "a typedef takes a name and no value")
 		return
@@ -65,7 +65,7 @@ func (c *checker) typedef(spelled *syntax.Type, t qualifiedType, d *syntax.Decla
 // variable declares a local, static or groupshared variable.
 func (c *checker) variable(decl *syntax.Vars, base qualifiedType, d *syntax.Declarator, inferred bool) *tree.Var {
 	t := c.objectType(base, d)
-	v := &tree.Var{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d), Const: (t.mods | decl.Type.Mods).Has(token.Const)}
+	v := c.vars.New(tree.Var{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d), Const: (t.mods | decl.Type.Mods).Has(token.Const)})
 	switch mods := decl.Type.Mods; {
 	case mods.Has(token.GroupShared):
 		v.Storage = tree.Shared

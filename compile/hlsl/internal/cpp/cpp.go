@@ -4,10 +4,10 @@ package cpp
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 )
 
 // Config is what the preprocessor knows before the first line.
@@ -22,7 +22,7 @@ type Source struct{ Name, Text string }
 
 // Preprocessor turns a file into tokens.
 type Preprocessor struct {
-	// Sources lists the main file, then each included file once.
+	// Sources lists the main file, then each file that has been included, once.
 	Sources []Source
 
 	unit   *token.Unit
@@ -34,7 +34,7 @@ type Preprocessor struct {
 	found      map[string]*Source
 	once       map[Source]bool
 
-	macros   []*macro // by symbol
+	macros   token.Table[*macro]
 	pushed   map[token.Sym][]*macro
 	pending  []pending
 	expanded int // tokens so far
@@ -42,13 +42,20 @@ type Preprocessor struct {
 	counter  int
 
 	order token.Flags // from #pragma pack_matrix
+
+	definitions slab.Slab[macro]
+	bodies      slab.Slab[token.Token]
+	expansions  slab.Slab[token.Token] // in use only while something is pending
+	lastLine    []token.Token
 }
 
-// New returns a preprocessor that knows the configured macros.
-func New(unit *token.Unit, config Config) *Preprocessor {
-	p := &Preprocessor{unit: unit, config: config, found: map[string]*Source{}, once: map[Source]bool{}}
+// New returns a preprocessor at the start of the main file.
+func New(unit *token.Unit, config Config, main Source) *Preprocessor {
+	p := &Preprocessor{Sources: []Source{main}, unit: unit, config: config}
+	p.found, p.once = map[string]*Source{}, map[Source]bool{}
 	p.defineDynamic()
 	var text strings.Builder
+	text.Grow(64 * len(config.Defines))
 	for _, define := range config.Defines {
 		name, body, stated := strings.Cut(strings.ReplaceAll(define, "\n", " "), "=")
 		if !stated {
@@ -56,28 +63,36 @@ func New(unit *token.Unit, config Config) *Preprocessor {
 		}
 		text.WriteString("#define " + name + " " + body + "\n\n") // the blank line ends a trailing backslash
 	}
-	p.tokens(unit.AddFile("<command line>", text.String(), 0), nil)
+	p.lexer = token.NewLexer(unit, unit.AddFile("<command line>", text.String(), 0))
+	p.ReadAll()
+	p.lexer = token.NewLexer(unit, unit.AddFile(main.Name, main.Text, 0))
 	return p
 }
 
-// Run returns the tokens of the main file. The last is EOF.
-func (p *Preprocessor) Run(name, text string) []token.Token {
-	p.Sources = append(p.Sources, Source{name, text})
-	const bytesPerToken = 4
-	return p.tokens(p.unit.AddFile(name, text, 0), make([]token.Token, 0, len(text)/bytesPerToken))
-}
+// batch is the most tokens that one Read gives.
+const batch = 128
 
-func (p *Preprocessor) tokens(file *token.File, out []token.Token) []token.Token {
-	p.lexer = token.NewLexer(p.unit, file)
-	for {
+// Read appends the next tokens to out, at least one. The last of all is EOF.
+func (p *Preprocessor) Read(out []token.Token) []token.Token {
+	if len(p.pending) == 0 {
+		p.expansions.Release(false)
+	}
+	for range batch {
 		t := p.next()
-		if t.Flags |= p.order; len(out) == cap(out) {
-			out = slices.Grow(out, 2*len(out)) // includes can multiply the text, and append grows by only a quarter
-		}
+		t.Flags |= p.order
 		if out = append(out, t); t.Kind == token.EOF {
-			return out
+			break
 		}
 	}
+	return out
+}
+
+// ReadAll returns the tokens that are left, up to and with EOF.
+func (p *Preprocessor) ReadAll() (tokens []token.Token) {
+	for len(tokens) == 0 || tokens[len(tokens)-1].Kind != token.EOF {
+		tokens = p.Read(tokens)
+	}
+	return tokens
 }
 
 // StringMacro returns the joined string literals that a macro expands to, and where it is defined.

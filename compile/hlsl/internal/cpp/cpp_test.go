@@ -32,8 +32,8 @@ func preprocess(text, header string) string {
 	unit := token.NewUnit("main.hlsl")
 	var out []byte
 	unit.Run(func() {
-		p := New(unit, Config{Files: files, IncludeDirs: []string{"lib"}, Defines: []string{"GIVEN", "TWICE(x)=x x"}})
-		out = p.Print(p.Run(unit.Name, text))
+		config := Config{Files: files, IncludeDirs: []string{"lib"}, Defines: []string{"GIVEN", "TWICE(x)=x x"}}
+		out = New(unit, config, Source{unit.Name, text}).Print()
 	})
 	return string(out) + unit.Diagnostics.Error()
 }

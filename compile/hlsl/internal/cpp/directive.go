@@ -16,13 +16,12 @@ type condition struct {
 	sawElse bool
 }
 
-// line returns the rest of the directive's tokens.
+// line returns the rest of the directive's tokens, which the next call overwrites.
 func (p *Preprocessor) line() []token.Token {
-	var tokens []token.Token
-	for !p.lexer.AtLineEnd() {
-		tokens = append(tokens, p.lexer.Next())
+	for p.lastLine = p.lastLine[:0]; !p.lexer.AtLineEnd(); {
+		p.lastLine = append(p.lastLine, p.lexer.Next())
 	}
-	return tokens
+	return p.lastLine
 }
 
 // directive acts on the line whose # has just been read.

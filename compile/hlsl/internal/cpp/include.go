@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -102,22 +103,36 @@ func (p *Preprocessor) read(pos token.Pos, name string) *Source {
 	if known {
 		return h
 	}
-	info, err := fs.Stat(p.config.Files, name)
-	if errors.Is(err, fs.ErrPermission) {
+	h, err := load(p.config.Files, name)
+	if err != nil {
 		p.unit.Fatalf(pos, "%v", err)
 	}
-	if err == nil && info.Mode().IsRegular() {
-		p.unit.Limit(pos, container.FileSize, int(info.Size()))
-		h = &Source{Name: name}
-		data, err := fs.ReadFile(p.config.Files, name)
-		if err == nil {
-			h.Text, err = source.Decode(data)
-		}
-		if err != nil {
-			p.unit.Fatalf(pos, "%v", err)
-		}
+	if p.found[name] = h; h != nil {
 		p.Sources = append(p.Sources, *h)
 	}
-	p.found[name] = h
 	return h
+}
+
+// load gives neither a source nor an error if the name is not that of a regular file.
+func load(files fs.FS, name string) (*Source, error) {
+	f, err := files.Open(name)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	} else if err != nil {
+		return nil, nil
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, err
+	}
+	if err := container.FileSize.Check(int(info.Size())); err != nil {
+		return nil, err
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(f, data); err != nil {
+		return nil, err
+	}
+	text, err := source.Decode(data)
+	return &Source{name, text}, err
 }

@@ -2,7 +2,6 @@ package cpp
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/container"
@@ -11,9 +10,9 @@ import (
 const spacing = token.AfterSpace | token.LineStart
 
 type macro struct {
-	pos      token.Pos
+	token.Macro
 	params   []token.Sym
-	body     []token.Token
+	pos      token.Pos
 	function bool
 	variadic bool
 	active   bool // its expansion is being read, so its name does not expand
@@ -29,75 +28,8 @@ type pending struct {
 	barrier bool   // reading stops at its end
 }
 
-func (p *Preprocessor) lookup(sym token.Sym) *macro {
-	if int(sym) < len(p.macros) {
-		return p.macros[sym]
-	}
-	return nil
-}
-
-func (p *Preprocessor) bind(sym token.Sym, m *macro) {
-	if missing := int(sym) + 1 - len(p.macros); missing > 0 {
-		p.macros = append(p.macros, make([]*macro, missing)...)
-	}
-	p.macros[sym] = m
-}
-
-func (p *Preprocessor) defineDynamic() {
-	define := func(name string, text func(*Preprocessor, token.Pos) string) {
-		p.bind(p.unit.Intern(name), &macro{dynamic: text})
-	}
-	define("__LINE__", func(p *Preprocessor, pos token.Pos) string {
-		file, offset := p.unit.Locate(pos)
-		_, line := file.Line(offset)
-		return strconv.Itoa(line)
-	})
-	define("__FILE__", func(p *Preprocessor, pos token.Pos) string {
-		file, offset := p.unit.Locate(pos)
-		name, _ := file.Line(offset)
-		return strconv.Quote(name)
-	})
-	define("__COUNTER__", func(p *Preprocessor, _ token.Pos) string {
-		p.counter++
-		return strconv.Itoa(p.counter - 1)
-	})
-	define("__has_feature", func(p *Preprocessor, pos token.Pos) string {
-		if p.spell(p.operand(pos)) == "hlsl_vk_buffer_pointer" {
-			return "1"
-		}
-		return "0"
-	})
-	define("_Pragma", (*Preprocessor).pragmaOperator)
-	define("__has_include", (*Preprocessor).hasInclude)
-}
-
-// operand reads the one parenthesised operand of a built-in macro.
-func (p *Preprocessor) operand(pos token.Pos) []token.Token {
-	if p.raw().Sym != token.LParen {
-		p.unit.Errorf(pos, "expected '(' after this name")
-		return nil
-	}
-	return p.arguments(pos, &macro{params: []token.Sym{token.VarArgs}, variadic: true})[0]
-}
-
-func (p *Preprocessor) pragmaOperator(pos token.Pos) string {
-	if operand := p.expandAll(p.operand(pos)); len(operand) == 1 && operand[0].Kind == token.String {
-		p.pragma(p.lex(token.Unquote(p.unit.Text(operand[0].Sym)), pos))
-	} else {
-		p.unit.Errorf(pos, "_Pragma takes one string")
-	}
-	return ""
-}
-
-func (p *Preprocessor) hasInclude(pos token.Pos) string {
-	name, angled, ok := p.headerName(p.expandAll(p.operand(pos)))
-	if !ok {
-		p.unit.Errorf(pos, `expected "FILENAME" or <FILENAME>`)
-	} else if p.search(pos, name, angled) != nil {
-		return "1"
-	}
-	return "0"
-}
+func (p *Preprocessor) lookup(sym token.Sym) *macro  { return p.macros.Get(sym) }
+func (p *Preprocessor) bind(sym token.Sym, m *macro) { *p.macros.At(sym) = m }
 
 // lex returns the tokens of a text that no file holds, all at one position.
 func (p *Preprocessor) lex(text string, pos token.Pos) []token.Token {
@@ -115,37 +47,38 @@ func (p *Preprocessor) define(pos token.Pos, line []token.Token) {
 	if !ok {
 		return
 	}
-	m := &macro{pos: line[0].Pos, body: line[1:]}
-	if len(m.body) > 0 && m.body[0].Sym == token.LParen && m.body[0].Flags&spacing == 0 && !p.parameters(m) {
+	m := p.definitions.New(macro{Macro: token.Macro{Name: name, Body: line[1:]}, pos: line[0].Pos})
+	if len(m.Body) > 0 && m.Body[0].Sym == token.LParen && m.Body[0].Flags&spacing == 0 && !p.parameters(m) {
 		p.unit.Errorf(m.pos, "invalid parameter list for macro '%s'", p.unit.Text(name))
 		return
 	}
-	for i, t := range m.body {
-		last := i == len(m.body)-1
+	for i, t := range m.Body {
+		last := i == len(m.Body)-1
 		switch {
 		case t.Sym == token.HashHash && (i == 0 || last):
 			p.unit.Errorf(t.Pos, "'##' cannot appear at either end of a macro expansion")
 			return
-		case t.Sym == token.Hash && m.function && (last || !slices.Contains(m.params, m.body[i+1].Sym)):
+		case t.Sym == token.Hash && m.function && (last || !slices.Contains(m.params, m.Body[i+1].Sym)):
 			p.unit.Errorf(t.Pos, "'#' is not followed by a macro parameter")
 			return
 		}
 	}
-	if old := p.lookup(name); old != nil && (!slices.Equal(old.params, m.params) || p.spell(old.body) != p.spell(m.body)) {
+	if old := p.lookup(name); old != nil && (!slices.Equal(old.params, m.params) || p.spell(old.Body) != p.spell(m.Body)) {
 		p.unit.Warnf(m.pos, "macro-redefined", "'%s' macro redefined", p.unit.Text(name))
 		p.unit.Notef(old.pos, "previous definition is here")
 	}
+	m.Body = p.bodies.Clone(m.Body)
 	p.bind(name, m)
 }
 
 // parameters moves the parameter list out of m's body.
 func (p *Preprocessor) parameters(m *macro) bool {
-	end := slices.IndexFunc(m.body, func(t token.Token) bool { return t.Sym == token.RParen })
+	end := slices.IndexFunc(m.Body, func(t token.Token) bool { return t.Sym == token.RParen })
 	if end < 0 {
 		return false
 	}
-	list := m.body[1:end]
-	m.function, m.body = true, m.body[end+1:]
+	list := m.Body[1:end]
+	m.function, m.Body = true, m.Body[end+1:]
 	for i, t := range list {
 		last := i == len(list)-1
 		switch {
@@ -277,7 +210,7 @@ func (p *Preprocessor) drain(tokens []token.Token, read func() token.Token) []to
 	p.nesting++
 	p.unit.Limit(tokens[0].Pos, container.SyntaxDepth, p.nesting)
 	p.pending = append(p.pending, pending{tokens: tokens, barrier: true})
-	out := make([]token.Token, 0, len(tokens))
+	out := p.expansions.Make(len(tokens))[:0]
 	for t := read(); t.Kind != token.EOF; t = read() {
 		out = append(out, t)
 	}
@@ -288,14 +221,14 @@ func (p *Preprocessor) drain(tokens []token.Token, read func() token.Token) []to
 
 // substitute returns a macro's body with its parameters replaced and # and ## applied.
 func (p *Preprocessor) substitute(name token.Token, m *macro, args [][]token.Token) []token.Token {
-	p.spend(name.Pos, len(m.body)+1)
-	first := p.unit.AddExpansion(name.Pos, name.Sym, m.body)
-	out := make([]token.Token, 0, len(m.body))
+	p.spend(name.Pos, len(m.Body)+1)
+	first := p.unit.AddExpansion(name.Pos, &m.Macro)
+	out := p.expansions.Make(len(m.Body))[:0]
 	expanded := make([][]token.Token, len(args))
 	pasting := false // the next piece joins the last token of out
 	lastEmpty := false
-	for i := 0; i < len(m.body); i++ {
-		t := m.body[i]
+	for i := 0; i < len(m.Body); i++ {
+		t := m.Body[i]
 		t.Pos = first - token.Pos(i)
 		piece, param := []token.Token{t}, slices.Index(m.params, t.Sym)
 		switch {
@@ -304,9 +237,9 @@ func (p *Preprocessor) substitute(name token.Token, m *macro, args [][]token.Tok
 			continue
 		case t.Sym == token.Hash && m.function:
 			i++
-			piece[0] = p.stringize(t, args[slices.Index(m.params, m.body[i].Sym)])
+			piece[0] = p.stringize(t, args[slices.Index(m.params, m.Body[i].Sym)])
 		case param < 0:
-		case pasting || i+1 < len(m.body) && m.body[i+1].Sym == token.HashHash:
+		case pasting || i+1 < len(m.Body) && m.Body[i+1].Sym == token.HashHash:
 			piece = args[param]
 		default:
 			if expanded[param] == nil {

@@ -9,9 +9,10 @@ import (
 // maxBlankLines is the widest gap that is printed as empty lines and not as #line.
 const maxBlankLines = 8
 
-// Print returns preprocessed tokens as text that compiles to the same program,
+// Print returns the tokens that are left as text that compiles to the same program,
 // and whose diagnostics name the original files and lines.
-func (p *Preprocessor) Print(tokens []token.Token) []byte {
+func (p *Preprocessor) Print() []byte {
+	tokens := p.ReadAll()
 	var out []byte
 	var name string
 	var line int

@@ -133,7 +133,9 @@ func (l *lowerer) global(v *tree.Var) *ir.Global {
 	if v.Precise {
 		g.Flags |= ir.Precise
 	}
-	l.need(v.Needs)
+	if v.Needs != nil {
+		l.need(*v.Needs)
+	}
 	switch v.Storage {
 	case tree.Shared:
 		g.Linkage, g.Init = ir.Internal, l.module.Undef(g.Content)

@@ -2,7 +2,11 @@
 // A template's tree is shared by all its instances.
 package syntax
 
-import "github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+import (
+	"math/bits"
+
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+)
 
 // Node is the position that every node starts with. For an operator it is the operator's.
 type Node struct{ At token.Pos }
@@ -122,30 +126,14 @@ func (*Cast) expr()        {}
 func (*List) expr()        {}
 func (*Type) expr()        {}
 
-// Modifiers is a set of the words for which token.Sym.IsModifier holds.
+// Modifiers is a set of the words for which token.Sym.IsModifier holds. A word's bit is 1<<word.
 type Modifiers uint64
 
-// Modifier returns the set of the given words.
-func Modifier(words ...token.Sym) Modifiers {
-	var set Modifiers
-	for _, word := range words {
-		set |= 1 << (word - token.Centroid)
-	}
-	return set
-}
-
 // Has reports whether the set has the word.
-func (m Modifiers) Has(word token.Sym) bool { return m>>(word-token.Centroid)&1 != 0 }
+func (m Modifiers) Has(word token.Sym) bool { return m>>word&1 != 0 }
 
 // First returns a word of the set, or token.None.
-func (m Modifiers) First() token.Sym {
-	for word := token.Centroid; word.IsModifier(); word++ {
-		if m.Has(word) {
-			return word
-		}
-	}
-	return token.None
-}
+func (m Modifiers) First() token.Sym { return token.Sym(bits.TrailingZeros64(uint64(m)) % 64) }
 
 // Attribute is [name(args)] or [[scope::name(args)]].
 type Attribute struct {

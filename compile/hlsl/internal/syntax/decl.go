@@ -3,7 +3,7 @@ package syntax
 import "github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 
 // declaration returns nil for one that declares nothing.
-func (p *parser) declaration() Stmt {
+func (p *Parser) declaration() Stmt {
 	if p.inRecord && p.atAccess() && p.peek(1).Sym == token.Colon {
 		p.take()
 		p.take()
@@ -12,7 +12,7 @@ func (p *parser) declaration() Stmt {
 	return p.attributedDeclaration(p.attributes())
 }
 
-func (p *parser) attributedDeclaration(attrs []Attribute) Stmt {
+func (p *Parser) attributedDeclaration(attrs []Attribute) Stmt {
 	at := Node{p.tok.Pos}
 	switch sym := p.tok.Sym; {
 	case p.accept(token.Semicolon):
@@ -51,7 +51,7 @@ func (p *parser) attributedDeclaration(attrs []Attribute) Stmt {
 }
 
 // unscoped reads declarations in braces whose names stay visible afterwards.
-func (p *parser) unscoped() []Stmt {
+func (p *Parser) unscoped() []Stmt {
 	p.expect(token.LBrace)
 	p.descend(linksPerLevel)
 	members := p.list(p.declaration)
@@ -60,12 +60,12 @@ func (p *parser) unscoped() []Stmt {
 	return members
 }
 
-func (p *parser) atAssertion() bool {
+func (p *Parser) atAssertion() bool {
 	return p.peek(1).Sym == token.LParen && (p.isWord(p.tok, "_Static_assert") || p.isWord(p.tok, "static_assert"))
 }
 
 // atEffect reports whether a technique or a block of render state starts here.
-func (p *parser) atEffect() bool {
+func (p *Parser) atEffect() bool {
 	switch word := p.unit.Text(p.tok.Sym); word {
 	case "technique", "Technique", "technique10", "technique11", "BlendState", "DepthStencilState", "RasterizerState":
 		opens := p.peek(1).Sym == token.LBrace || p.peek(2).Sym == token.LBrace || p.peek(2).Sym == token.Less
@@ -75,7 +75,7 @@ func (p *parser) atEffect() bool {
 }
 
 // skipEffect passes over bracketed syntax of the effects framework, which has no effect on a shader.
-func (p *parser) skipEffect(pos token.Pos, what string, opener, closer token.Sym) {
+func (p *Parser) skipEffect(pos token.Pos, what string, opener, closer token.Sym) {
 	p.unit.Warnf(pos, "effects-syntax", "effect %s ignored: effect syntax is deprecated", what)
 	p.expect(opener)
 	for depth := 1; depth > 0; {
@@ -91,7 +91,7 @@ func (p *parser) skipEffect(pos token.Pos, what string, opener, closer token.Sym
 }
 
 // using reads a using declaration or directive, or an alias, which becomes a typedef.
-func (p *parser) using(class Class) Stmt {
+func (p *Parser) using(class Class) Stmt {
 	at := Node{p.take().Pos}
 	u := &Using{Node: at, All: p.accept(token.Namespace), Name: p.name(false)}
 	if p.attributes(); u.All || !p.accept(token.Assign) {
@@ -99,21 +99,22 @@ func (p *parser) using(class Class) Stmt {
 		return u
 	}
 	t := p.abstractType()
-	t.Mods |= Modifier(token.Typedef)
+	t.Mods |= 1 << token.Typedef
 	p.declare(u.Name, IsType|class)
 	p.semicolon("alias declaration")
-	return &Vars{Node: at, Type: t, Names: []*Declarator{{Node: u.Name.Node, Name: u.Name}}}
+	return p.vars.New(Vars{Node: at, Type: t, Names: []*Declarator{{Node: u.Name.Node, Name: u.Name}}})
 }
 
-func (p *parser) template(attrs []Attribute) Stmt {
+func (p *Parser) template(attrs []Attribute) Stmt {
 	defer p.leave(p.enter())
+	p.lasting = true
 	t := &Template{Node: Node{p.take().Pos}}
 	var before []savedClass
 	p.angles(func() {
 		if p.tok.Sym == token.Template {
 			p.abandon("a template as a template's parameter is not supported")
 		}
-		param := &Param{}
+		param := p.params.New(Param{})
 		param.At = p.tok.Pos
 		if end, _ := p.pastName(1); p.tok.Sym != token.Class && (p.tok.Sym != token.Typename || end > 2) {
 			param.Type = p.typeSpecifier(0)
@@ -147,26 +148,27 @@ func (p *parser) template(attrs []Attribute) Stmt {
 }
 
 // typedDeclaration reads a function or variables. What it declares gets the given class.
-func (p *parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
+func (p *Parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 	if p.tok.Sym == token.Operator && p.peek(1).Kind == token.Ident {
 		p.abandon("HLSL has no conversion operators")
 	}
 	t := p.typeSpecifier(class)
-	vars := &Vars{Node: t.Node, Attrs: append(attrs, p.attributes()...), Type: t}
+	vars := p.vars.New(Vars{Node: t.Node, Attrs: append(attrs, p.attributes()...), Type: t})
 	lacksSemicolon := (t.Record != nil || t.Enum != nil) && p.tok.Flags&token.LineStart != 0 && p.atDeclaration()
 	if lacksSemicolon || p.tok.Sym == token.Semicolon {
 		p.semicolon("type definition")
 		return vars
 	}
+	names := make([]*Declarator, 0, 8) // on the stack
 	for more := true; more; more = p.accept(token.Comma) {
 		if p.tok.Sym == token.LParen && p.inRecord {
 			p.abandon("HLSL has no constructors")
 		}
-		d := &Declarator{Node: Node{p.tok.Pos}}
+		d := p.declarators.New(Declarator{Node: Node{p.tok.Pos}})
 		if p.tok.Sym != token.Colon || !p.inRecord { // a bit field may have no name
 			d.Name = p.name(false)
 		}
-		if p.tok.Sym == token.LParen && vars.Names == nil && d.Name != nil {
+		if p.tok.Sym == token.LParen && len(names) == 0 && d.Name != nil {
 			if class != 0 {
 				p.declare(d.Name, class)
 			}
@@ -179,14 +181,15 @@ func (p *parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 		}
 		p.suffixes(d)
 		p.variableValue(d)
-		vars.Names = append(vars.Names, d)
+		names = append(names, d)
 	}
+	vars.Names = p.declaratorLists.Clone(names)
 	p.semicolon("declaration")
 	return vars
 }
 
 // suffixes reads the dimensions, annotations and width after a declared name.
-func (p *parser) suffixes(d *Declarator) {
+func (p *Parser) suffixes(d *Declarator) {
 	d.Dims = p.dimensions()
 	for p.accept(token.Colon) {
 		if p.inRecord && (p.tok.Kind == token.Number || p.tok.Sym == token.LParen || p.peek(1).Sym.Precedence() > 0) {
@@ -197,7 +200,7 @@ func (p *parser) suffixes(d *Declarator) {
 	}
 }
 
-func (p *parser) variableValue(d *Declarator) {
+func (p *Parser) variableValue(d *Declarator) {
 	if p.tok.Sym == token.Less {
 		p.skipEffect(p.tok.Pos, "annotation", token.Less, token.Greater)
 	}
@@ -213,17 +216,19 @@ func (p *parser) variableValue(d *Declarator) {
 	}
 }
 
-func (p *parser) function(attrs []Attribute, result *Type, name *Name) *Func {
+func (p *Parser) function(attrs []Attribute, result *Type, name *Name) *Func {
 	defer p.leave(p.enter())
-	p.inRecord = false
-	f := &Func{Declarator: Declarator{Node: name.Node, Name: name}, Attrs: attrs, Result: result}
+	p.lasting, p.inRecord = p.lasting || p.inRecord || name.Scope != nil, false
+	f := p.funcs.New(Func{Declarator: Declarator{Node: name.Node, Name: name}, Attrs: attrs, Result: result})
 	p.expect(token.LParen)
 	if p.isWord(p.tok, "void") && p.peek(1).Sym == token.RParen {
 		p.take()
 	}
+	params := make([]*Param, 0, 8) // on the stack
 	for more := p.tok.Sym != token.RParen; more; more = p.accept(token.Comma) {
-		f.Params = append(f.Params, p.parameter())
+		params = append(params, p.parameter())
 	}
+	f.Params = p.paramLists.Clone(params)
 	p.expect(token.RParen)
 	f.Const = p.accept(token.Const)
 	if p.suffixes(&f.Declarator); p.tok.Sym == token.LBrace {
@@ -234,9 +239,9 @@ func (p *parser) function(attrs []Attribute, result *Type, name *Name) *Func {
 	return f
 }
 
-func (p *parser) parameter() *Param {
+func (p *Parser) parameter() *Param {
 	mods := p.modifiers() // attributes may follow them
-	param := &Param{Attrs: p.attributes(), Type: p.typeSpecifier(0)}
+	param := p.params.New(Param{Attrs: p.attributes(), Type: p.typeSpecifier(0)})
 	param.Type.Mods |= mods
 	if param.At = p.tok.Pos; isName(p.tok) {
 		param.Name = p.identifier()

@@ -6,18 +6,18 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 )
 
-func (p *parser) expr() Expr {
+func (p *Parser) expr() Expr {
 	x, depth := p.assignment(), p.depth
 	for p.tok.Sym == token.Comma {
 		p.descend(1)
-		x = &Binary{Node{p.take().Pos}, token.Comma, x, p.assignment()}
+		x = p.binaries.New(Binary{Node{p.take().Pos}, token.Comma, x, p.assignment()})
 	}
 	p.depth = depth
 	return x
 }
 
 // nested reads with read one level further in.
-func (p *parser) nested(read func(*parser) Expr) Expr {
+func (p *Parser) nested(read func(*Parser) Expr) Expr {
 	p.descend(linksPerLevel)
 	x := read(p)
 	p.depth -= linksPerLevel
@@ -25,7 +25,7 @@ func (p *parser) nested(read func(*parser) Expr) Expr {
 }
 
 // enclosed reads an expression and the bracket that closes it.
-func (p *parser) enclosed(closer token.Sym) Expr {
+func (p *Parser) enclosed(closer token.Sym) Expr {
 	outer := p.enter()
 	x := p.expr()
 	p.leave(outer)
@@ -33,20 +33,20 @@ func (p *parser) enclosed(closer token.Sym) Expr {
 	return x
 }
 
-func (p *parser) assignment() Expr {
+func (p *Parser) assignment() Expr {
 	x := p.binary(1)
 	switch op := p.tok; {
 	case op.Sym == token.Question:
 		p.take()
-		return &Conditional{Node{op.Pos}, x, p.enclosed(token.Colon), p.nested((*parser).assignment)}
+		return &Conditional{Node{op.Pos}, x, p.enclosed(token.Colon), p.nested((*Parser).assignment)}
 	case op.Sym.IsAssignment() && (!p.inAngles || op.Sym != token.ShrAssign):
 		p.take()
-		return &Binary{Node{op.Pos}, op.Sym, x, p.nested((*parser).initializer)}
+		return p.binaries.New(Binary{Node{op.Pos}, op.Sym, x, p.nested((*Parser).initializer)})
 	}
 	return x
 }
 
-func (p *parser) binary(least int) Expr {
+func (p *Parser) binary(least int) Expr {
 	x, depth := p.unary(), p.depth
 	for {
 		op := p.tok
@@ -57,32 +57,32 @@ func (p *parser) binary(least int) Expr {
 		}
 		p.take()
 		p.descend(1)
-		x = &Binary{Node{op.Pos}, op.Sym, x, p.binary(precedence + 1)}
+		x = p.binaries.New(Binary{Node{op.Pos}, op.Sym, x, p.binary(precedence + 1)})
 	}
 }
 
-func (p *parser) unary() Expr {
+func (p *Parser) unary() Expr {
 	switch op := p.tok; op.Sym {
 	case token.Plus, token.Minus, token.Not, token.Tilde, token.Increment, token.Decrement:
 		p.take()
-		return &Unary{Node: Node{op.Pos}, Op: op.Sym, X: p.nested((*parser).unary)}
+		return &Unary{Node: Node{op.Pos}, Op: op.Sym, X: p.nested((*Parser).unary)}
 	case token.Sizeof:
 		if p.take(); p.atCast() {
 			return &Unary{Node: Node{op.Pos}, Op: op.Sym, X: p.parenthesizedType()}
 		}
-		return &Unary{Node: Node{op.Pos}, Op: op.Sym, X: p.nested((*parser).unary)}
+		return &Unary{Node: Node{op.Pos}, Op: op.Sym, X: p.nested((*Parser).unary)}
 	case token.Star, token.And:
 		p.abandon("HLSL has no pointers, so '" + op.Sym.Spelling() + "' cannot start an expression")
 	case token.LParen:
 		if p.atCast() {
-			return &Cast{Node{op.Pos}, p.parenthesizedType(), p.nested((*parser).unary)}
+			return &Cast{Node{op.Pos}, p.parenthesizedType(), p.nested((*Parser).unary)}
 		}
 	}
 	return p.postfix(p.primary())
 }
 
 // atCast reports whether a type in parentheses starts here.
-func (p *parser) atCast() bool {
+func (p *Parser) atCast() bool {
 	if p.tok.Sym != token.LParen {
 		return false
 	}
@@ -99,7 +99,7 @@ func (p *parser) atCast() bool {
 	return end > 1 && next == token.RParen && (isName(operand) || operand.Kind == token.Number)
 }
 
-func (p *parser) parenthesizedType() *Type {
+func (p *Parser) parenthesizedType() *Type {
 	defer p.leave(p.enter())
 	p.take()
 	t := p.abstractType()
@@ -107,12 +107,12 @@ func (p *parser) parenthesizedType() *Type {
 	return t
 }
 
-func (p *parser) primary() Expr {
+func (p *Parser) primary() Expr {
 	t := p.tok
 	switch {
 	case t.Kind == token.Number || t.Kind == token.Char || t.Sym == token.True || t.Sym == token.False:
 		p.take()
-		return &Literal{Node{t.Pos}, t.Kind, t.Sym}
+		return p.literals.New(Literal{Node{t.Pos}, t.Kind, t.Sym})
 	case t.Kind == token.String:
 		var text strings.Builder
 		for p.tok.Kind == token.String {
@@ -123,7 +123,7 @@ func (p *parser) primary() Expr {
 		p.take()
 		return p.enclosed(token.RParen)
 	case t.Sym == token.This:
-		return &Name{Node: Node{p.take().Pos}, Sym: token.This}
+		return p.names.New(Name{Node: Node{p.take().Pos}, Sym: token.This})
 	case t.Sym == token.Unsigned || t.Sym == token.Typename:
 		return p.typeSpecifier(0)
 	case isName(t) || t.Sym == token.ColonColon || t.Sym == token.Operator:
@@ -133,18 +133,18 @@ func (p *parser) primary() Expr {
 	return nil
 }
 
-func (p *parser) postfix(x Expr) Expr {
+func (p *Parser) postfix(x Expr) Expr {
 	for depth := p.depth; ; p.descend(1) {
 		switch op := p.tok; op.Sym {
 		case token.LParen:
-			x = &Call{Node{x.Pos()}, x, p.arguments()}
+			x = p.calls.New(Call{Node{x.Pos()}, x, p.arguments()})
 		case token.LBracket:
 			p.take()
 			x = &Index{Node{op.Pos}, x, p.enclosed(token.RBracket)}
 		case token.Dot:
 			p.take()
 			name := p.memberName()
-			x = &Member{name.Node, x, name}
+			x = p.members.New(Member{name.Node, x, name})
 		case token.Increment, token.Decrement:
 			p.take()
 			x = &Unary{Node{op.Pos}, op.Sym, true, x}
@@ -157,21 +157,20 @@ func (p *parser) postfix(x Expr) Expr {
 	}
 }
 
-func (p *parser) arguments() []Expr {
+func (p *Parser) arguments() []Expr {
 	p.expect(token.LParen)
 	outer := p.enter()
-	var few [8]Expr
-	args := few[:0]
+	args := make([]Expr, 0, 8) // on the stack
 	for more := p.tok.Sym != token.RParen; more; more = p.accept(token.Comma) {
 		args = append(args, p.assignment())
 	}
 	p.leave(outer)
 	p.expect(token.RParen)
-	return append([]Expr(nil), args...)
+	return p.exprLists.Clone(args)
 }
 
 // initializer reads an expression or a list in braces.
-func (p *parser) initializer() Expr {
+func (p *Parser) initializer() Expr {
 	if p.tok.Sym != token.LBrace {
 		return p.assignment()
 	}
@@ -185,7 +184,7 @@ func (p *parser) initializer() Expr {
 }
 
 // name reads a qualified name. In a type, a < always opens template arguments.
-func (p *parser) name(inType bool) *Name {
+func (p *Parser) name(inType bool) *Name {
 	var scope *Name
 	global := p.accept(token.ColonColon)
 	for depth := p.depth; ; p.descend(1) {
@@ -205,7 +204,7 @@ func (p *parser) name(inType bool) *Name {
 	}
 }
 
-func (p *parser) memberName() *Name {
+func (p *Parser) memberName() *Name {
 	marked := p.accept(token.Template)
 	if p.peek(1).Sym == token.ColonColon {
 		return p.name(false)
@@ -218,7 +217,7 @@ func (p *parser) memberName() *Name {
 }
 
 // identifier reads a plain name. That of an operator is one symbol, such as "operator+".
-func (p *parser) identifier() *Name {
+func (p *Parser) identifier() *Name {
 	t := p.tok
 	switch {
 	case isName(t):
@@ -237,7 +236,7 @@ func (p *parser) identifier() *Name {
 	default:
 		p.fail("a name")
 	}
-	return &Name{Node: Node{t.Pos}, Sym: t.Sym}
+	return p.names.New(Name{Node: Node{t.Pos}, Sym: t.Sym})
 }
 
 // OperatorName returns the name of the functions that overload an operator. Calls and
@@ -250,13 +249,13 @@ func OperatorName(unit *token.Unit, op token.Sym) token.Sym {
 	return unit.Intern(name)
 }
 
-func (p *parser) templateArguments(name *Name) {
+func (p *Parser) templateArguments(name *Name) {
 	name.Templated = true
 	p.angles(func() { name.Args = append(name.Args, p.templateArgument()) })
 }
 
 // angles reads a list in angle brackets.
-func (p *parser) angles(item func()) {
+func (p *Parser) angles(item func()) {
 	p.expect(token.Less)
 	depth, inAngles := p.depth, p.inAngles
 	p.descend(linksPerLevel)
@@ -272,7 +271,7 @@ func (p *parser) angles(item func()) {
 	p.expect(token.Greater)
 }
 
-func (p *parser) templateArgument() Expr {
+func (p *Parser) templateArgument() Expr {
 	end, class := p.pastName(0)
 	if p.atTypeWord(0) || class&IsType != 0 && p.peek(end).Sym != token.LParen {
 		return p.abstractType()

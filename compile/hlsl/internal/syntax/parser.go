@@ -1,70 +1,88 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/container"
 )
 
-// Class is what the parser knows of a name. It needs this to tell (T)-x from (a)-x,
-// and f<a>(b) from two comparisons. It knows nothing of namespaces: a name that
-// is a type in any of them is a type, unless a variable in scope hides it.
-type Class uint8
+// Parser reads a file one declaration at a time.
+type Parser struct {
+	// Lost says that some declaration or statement could not be read.
+	Lost bool
 
-// The facts about a name.
-const (
-	IsType Class = 1 << iota
-	IsTemplate
-	hidden
-	known // predeclared has been asked
-)
-
-type parser struct {
 	unit        *token.Unit
-	tokens      []token.Token // the last is EOF
-	at          int
-	tok         token.Token
+	read        func([]token.Token) []token.Token
 	predeclared func(string) Class
 
-	classes []Class // by symbol
+	tokens []token.Token // from before the current declaration to as far as it has been necessary to look
+	at     int
+	tok    token.Token
+
+	classes token.Table[Class]
 	undo    []savedClass
 
-	depth     int
-	inAngles  bool // a > ends the expression
-	inRecord  bool
-	discarded bool // some declaration or statement could not be read
+	depth    int
+	inAngles bool // a > ends the expression
+	inRecord bool
+
+	nodes
+	lasting bool // the current declaration may be needed after the next has been read
 }
 
-type savedClass struct {
-	sym   token.Sym
-	class Class
+// NewParser returns a parser of the tokens that read appends to a slice. It asks
+// predeclared about names that the file does not declare.
+func NewParser(unit *token.Unit, read func([]token.Token) []token.Token, predeclared func(string) Class) *Parser {
+	p := &Parser{unit: unit, read: read, predeclared: predeclared, tokens: make([]token.Token, 0, 1024)}
+	p.tok = p.peek(0)
+	return p
 }
 
-// Parse returns the declarations of a file, and whether it could read them all. It
-// asks predeclared about names that the file does not declare.
-func Parse(unit *token.Unit, tokens []token.Token, predeclared func(string) Class) (decls []Stmt, whole bool) {
-	p := &parser{unit: unit, tokens: tokens, tok: tokens[0], predeclared: predeclared}
-	p.classes = make([]Class, unit.NumSymbols())
+// Next returns the next declaration, or nil at the end. Once the parser is Lost it only looks for more errors.
+//
+// The next call overwrites the declaration, unless that holds a template or a method.
+func (p *Parser) Next() Stmt {
 	for p.tok.Kind != token.EOF {
-		if decls = append(decls, p.list(p.declaration)...); p.tok.Sym == token.RBrace {
-			unit.Errorf(p.take().Pos, "extraneous closing brace")
+		p.release(p.lasting)
+		p.lasting, p.undo = false, p.undo[:0]
+		if p.at > len(p.tokens)/2 {
+			p.tokens, p.at = slices.Delete(p.tokens, 0, p.at-1), 1
+		}
+		if p.tok.Sym == token.RBrace {
+			p.unit.Errorf(p.take().Pos, "extraneous closing brace")
+		} else if d := p.recovering(p.declaration); d != nil && !p.Lost {
+			return d
 		}
 	}
-	return decls, !p.discarded
+	return nil
 }
 
-func (p *parser) take() token.Token {
+func (p *Parser) take() token.Token {
 	t := p.tok
 	if t.Kind != token.EOF {
 		p.at++
-		p.tok = p.tokens[p.at]
+		p.tok = p.peek(0)
 	}
 	return t
 }
 
 // peek returns the token n places after the current one.
-func (p *parser) peek(n int) token.Token { return p.tokens[min(p.at+n, len(p.tokens)-1)] }
+func (p *Parser) peek(n int) token.Token {
+	if n += p.at; n >= len(p.tokens) {
+		return p.readUpTo(n)
+	}
+	return p.tokens[n]
+}
 
-func (p *parser) accept(sym token.Sym) bool {
+func (p *Parser) readUpTo(i int) token.Token {
+	for i >= len(p.tokens) { // past the end, each read gives one more EOF
+		p.tokens = p.read(p.tokens)
+	}
+	return p.tokens[i]
+}
+
+func (p *Parser) accept(sym token.Sym) bool {
 	if p.tok.Sym != sym {
 		return false
 	}
@@ -72,7 +90,7 @@ func (p *parser) accept(sym token.Sym) bool {
 	return true
 }
 
-func (p *parser) expect(sym token.Sym) {
+func (p *Parser) expect(sym token.Sym) {
 	if !p.accept(sym) {
 		p.fail("'" + sym.Spelling() + "'")
 	}
@@ -80,7 +98,7 @@ func (p *parser) expect(sym token.Sym) {
 
 // semicolon ends a statement or declaration. One that is missing at the end of a
 // line is reported there, and parsing goes on as if it were present.
-func (p *parser) semicolon(after string) {
+func (p *Parser) semicolon(after string) {
 	if p.accept(token.Semicolon) {
 		return
 	}
@@ -97,7 +115,7 @@ func (p *parser) semicolon(after string) {
 // unreadable is the panic that abandons a statement or declaration.
 type unreadable struct{}
 
-func (p *parser) fail(expected string) {
+func (p *Parser) fail(expected string) {
 	switch text := p.unit.Text(p.tok.Sym); {
 	case p.tok.Kind == token.EOF:
 		p.unit.Fatalf(p.tok.Pos, "expected %s at the end of the file", expected)
@@ -108,25 +126,25 @@ func (p *parser) fail(expected string) {
 	}
 }
 
-func (p *parser) abandon(msg string) {
+func (p *Parser) abandon(msg string) {
 	p.unit.Errorf(p.tok.Pos, "%s", msg)
 	panic(unreadable{})
 }
 
 // list reads items up to a closing brace. It passes over one that it cannot read,
 // and leaves out those that read returns nil for.
-func (p *parser) list(read func() Stmt) []Stmt {
-	var items []Stmt
+func (p *Parser) list(read func() Stmt) []Stmt {
+	items := make([]Stmt, 0, 16) // on the stack
 	for p.tok.Sym != token.RBrace && p.tok.Kind != token.EOF {
 		if item := p.recovering(read); item != nil {
 			items = append(items, item)
 		}
 	}
-	return items
+	return p.stmtLists.Clone(items)
 }
 
 // braced reads a list in braces, which is a scope for names.
-func (p *parser) braced(read func() Stmt) []Stmt {
+func (p *Parser) braced(read func() Stmt) []Stmt {
 	opener := p.tok.Pos
 	p.expect(token.LBrace)
 	defer p.leave(p.enter())
@@ -137,12 +155,12 @@ func (p *parser) braced(read func() Stmt) []Stmt {
 	return items
 }
 
-func (p *parser) recovering(read func() Stmt) Stmt {
+func (p *Parser) recovering(read func() Stmt) Stmt {
 	start, state := p.at, p.save()
 	defer func() {
 		if r := recover(); r == (unreadable{}) {
 			p.leave(state)
-			p.discarded = true
+			p.Lost = true
 			p.skipFrom(start)
 		} else if r != nil {
 			panic(r)
@@ -152,7 +170,7 @@ func (p *parser) recovering(read func() Stmt) Stmt {
 }
 
 // skipFrom moves past the item that starts at a token and holds the current one.
-func (p *parser) skipFrom(start int) {
+func (p *Parser) skipFrom(start int) {
 	failed, braces := p.at, 0
 	for p.at, p.tok = start, p.tokens[start]; p.tok.Kind != token.EOF; {
 		if p.tok.Sym == token.RBrace && braces == 0 && p.at > start {
@@ -180,7 +198,7 @@ type context struct {
 	inAngles, inRecord bool
 }
 
-func (p *parser) save() context { return context{p.depth, len(p.undo), p.inAngles, p.inRecord} }
+func (p *Parser) save() context { return context{p.depth, len(p.undo), p.inAngles, p.inRecord} }
 
 // linksPerLevel is how many links of a chain such as a+b+c count as one level of nesting.
 // Chains are read in loops, but later phases recurse over them.
@@ -189,21 +207,21 @@ const linksPerLevel = 64
 // linksPerElse is what an else-if counts as: each one nests the rest of its chain in the IR.
 const linksPerElse = 8
 
-func (p *parser) descend(links int) {
+func (p *Parser) descend(links int) {
 	if p.depth += links; p.depth > container.SyntaxDepth.Max*linksPerLevel {
 		p.unit.Limit(p.tok.Pos, container.SyntaxDepth, container.SyntaxDepth.Max+1)
 	}
 }
 
 // enter starts a nested construct, and leave ends it.
-func (p *parser) enter() context {
+func (p *Parser) enter() context {
 	outer := p.save()
 	p.descend(linksPerLevel)
 	p.inAngles = false
 	return outer
 }
 
-func (p *parser) leave(outer context) {
+func (p *Parser) leave(outer context) {
 	p.depth, p.inAngles, p.inRecord = outer.depth, outer.inAngles, outer.inRecord
 	for i := len(p.undo) - 1; i >= outer.undo; i-- {
 		saved := p.undo[i]
@@ -212,96 +230,8 @@ func (p *parser) leave(outer context) {
 	p.undo = p.undo[:outer.undo]
 }
 
-func (p *parser) class(sym token.Sym) Class {
-	if int(sym) >= len(p.classes) {
-		return 0 // the name of an operator
-	}
-	if p.classes[sym]&known == 0 {
-		p.classes[sym] |= known | p.predeclared(p.unit.Text(sym))
-	}
-	return p.classes[sym]
-}
-
-// classOf returns what an unqualified or qualified use of a name can be.
-func (p *parser) classOf(sym token.Sym, qualified bool) Class {
-	if class := p.class(sym); qualified || class&hidden == 0 {
-		return class
-	}
-	return 0
-}
-
-// declare records what a name is. A variable's class is 0: it hides the name until its scope ends.
-func (p *parser) declare(name *Name, class Class) {
-	if name == nil || name.Scope != nil || int(name.Sym) >= len(p.classes) {
-		return
-	}
-	old := p.classes[name.Sym]
-	p.undo = append(p.undo, savedClass{name.Sym, old})
-	if p.classes[name.Sym] = old&^hidden | class; class == 0 {
-		p.classes[name.Sym] |= hidden
-	}
-}
-
 func isName(t token.Token) bool { return t.Kind == token.Ident && !t.Sym.IsReserved() }
 
-func (p *parser) isWord(t token.Token, word string) bool {
+func (p *Parser) isWord(t token.Token, word string) bool {
 	return t.Kind == token.Ident && p.unit.Text(t.Sym) == word
-}
-
-// maxLookahead bounds the search for the > that closes a <, so that parsing stays linear.
-const maxLookahead = 256
-
-// pastAngles returns how far after the current token the template arguments that
-// start n tokens after it end, or 0 if they cannot be template arguments.
-func (p *parser) pastAngles(n int) int {
-	angles, parens := 0, 0
-	for end := n + maxLookahead; n < end; n++ {
-		switch sym := p.peek(n).Sym; {
-		case sym == token.LParen || sym == token.LBracket:
-			parens++
-		case sym == token.RParen || sym == token.RBracket:
-			parens--
-		case sym == token.Semicolon || sym == token.LBrace || sym == token.None:
-			return 0
-		case parens > 0:
-		case sym == token.Less:
-			angles++
-		case sym == token.Greater:
-			angles--
-		case sym == token.Shr:
-			angles -= 2
-		}
-		if parens < 0 {
-			return 0
-		}
-		if angles <= 0 {
-			return n + 1
-		}
-	}
-	return 0
-}
-
-// pastName returns how far after the current token the qualified name that starts
-// n tokens after it ends, and the class of its last part. It returns n if there is no name.
-func (p *parser) pastName(n int) (int, Class) {
-	start, qualified := n, p.peek(n).Sym == token.ColonColon
-	if qualified {
-		n++
-	}
-	for {
-		if qualified && p.peek(n).Sym == token.Template {
-			n++
-		}
-		if !isName(p.peek(n)) {
-			return start, 0
-		}
-		class := p.classOf(p.peek(n).Sym, qualified)
-		if n++; class&IsTemplate != 0 && p.peek(n).Sym == token.Less {
-			n = max(n, p.pastAngles(n))
-		}
-		if p.peek(n).Sym != token.ColonColon {
-			return n, class
-		}
-		n, qualified = n+1, true
-	}
 }

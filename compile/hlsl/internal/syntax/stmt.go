@@ -2,24 +2,24 @@ package syntax
 
 import "github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 
-func (p *parser) block() *Block {
-	b := &Block{Node: Node{p.tok.Pos}}
+func (p *Parser) block() *Block {
+	b := p.blocks.New(Block{Node: Node{p.tok.Pos}})
 	b.Stmts = p.braced(p.statement)
 	b.End = p.tokens[p.at-1].Pos
 	return b
 }
 
 // body reads the statement that another one controls.
-func (p *parser) body() Stmt {
+func (p *Parser) body() Stmt {
 	defer p.leave(p.enter())
 	if s := p.statement(); s != nil {
 		return s
 	}
-	return &Block{}
+	return p.blocks.New(Block{})
 }
 
 // statement returns nil for an empty statement.
-func (p *parser) statement() Stmt {
+func (p *Parser) statement() Stmt {
 	attrs := p.attributes()
 	at := Node{p.tok.Pos}
 	switch word := p.tok.Sym; word {
@@ -46,7 +46,7 @@ func (p *parser) statement() Stmt {
 		return label
 	case token.Break, token.Continue, token.Discard, token.Return:
 		p.take()
-		jump := &Jump{Node: at, Word: word}
+		jump := p.jumps.New(Jump{Node: at, Word: word})
 		if word == token.Return && p.tok.Sym == token.LBrace {
 			jump.Value = p.initializer()
 		} else if word == token.Return && p.tok.Sym != token.Semicolon {
@@ -59,21 +59,21 @@ func (p *parser) statement() Stmt {
 }
 
 // simpleStatement reads a declaration, an expression or nothing, and its semicolon.
-func (p *parser) simpleStatement(attrs []Attribute) Stmt {
+func (p *Parser) simpleStatement(attrs []Attribute) Stmt {
 	if p.accept(token.Semicolon) {
 		return nil
 	}
 	if p.atDeclaration() || p.tok.Sym == token.Using || p.atAssertion() {
 		return p.attributedDeclaration(attrs)
 	}
-	s := &ExprStmt{Node{p.tok.Pos}, p.expr()}
+	s := p.exprStmts.New(ExprStmt{Node{p.tok.Pos}, p.expr()})
 	p.semicolon("expression")
 	return s
 }
 
 // atDeclaration reports whether a declaration starts here. With no pointers in the
 // language, it does exactly if a name follows a name.
-func (p *parser) atDeclaration() bool {
+func (p *Parser) atDeclaration() bool {
 	if p.atTypeWord(0) {
 		return true
 	}
@@ -85,7 +85,7 @@ func (p *parser) atDeclaration() bool {
 	return end > 0 && (isName(next) || next.Sym.IsModifier() || class&IsType != 0 && next.Sym == token.Star)
 }
 
-func (p *parser) ifStatement(attrs []Attribute) Stmt {
+func (p *Parser) ifStatement(attrs []Attribute) Stmt {
 	outer := p.save()
 	s := &If{Node: Node{p.take().Pos}, Attrs: attrs}
 	s.Init, s.Cond = p.parenthesizedCondition()
@@ -102,7 +102,7 @@ func (p *parser) ifStatement(attrs []Attribute) Stmt {
 	return s
 }
 
-func (p *parser) loop(attrs []Attribute) Stmt {
+func (p *Parser) loop(attrs []Attribute) Stmt {
 	defer p.leave(p.enter())
 	word := p.take()
 	s := &Loop{Node: Node{word.Pos}, Attrs: attrs}
@@ -130,7 +130,7 @@ func (p *parser) loop(attrs []Attribute) Stmt {
 	return s
 }
 
-func (p *parser) parenthesizedCondition() (Stmt, Expr) {
+func (p *Parser) parenthesizedCondition() (Stmt, Expr) {
 	p.expect(token.LParen)
 	init, condition := p.condition()
 	p.expect(token.RParen)
@@ -138,14 +138,14 @@ func (p *parser) parenthesizedCondition() (Stmt, Expr) {
 }
 
 // condition reads an expression, or the declaration of a variable that stands for one.
-func (p *parser) condition() (Stmt, Expr) {
+func (p *Parser) condition() (Stmt, Expr) {
 	if !p.atDeclaration() {
 		return nil, p.expr()
 	}
 	t := p.typeSpecifier(0)
-	d := &Declarator{Node: Node{p.tok.Pos}, Name: p.identifier()}
+	d := p.declarators.New(Declarator{Node: Node{p.tok.Pos}, Name: p.identifier()})
 	p.declare(d.Name, 0)
 	p.expect(token.Assign)
 	d.Init = p.initializer()
-	return &Vars{Node: t.Node, Type: t, Names: []*Declarator{d}}, d.Name
+	return p.vars.New(Vars{Node: t.Node, Type: t, Names: []*Declarator{d}}), d.Name
 }

@@ -7,13 +7,13 @@ import (
 )
 
 // atModifier reports whether the token n places on is a modifier, and not a name spelled like one.
-func (p *parser) atModifier(n int) bool {
+func (p *Parser) atModifier(n int) bool {
 	sym := p.peek(n).Sym
 	return sym.IsModifier() && (sym.IsReserved() || p.peek(n+1).Kind == token.Ident && p.classOf(sym, false)&IsType == 0)
 }
 
 // atTypeWord reports whether the token n places on is a word that only a type starts with.
-func (p *parser) atTypeWord(n int) bool {
+func (p *Parser) atTypeWord(n int) bool {
 	switch p.peek(n).Sym {
 	case token.Struct, token.Class, token.Enum, token.Typename, token.Decltype:
 		return true
@@ -21,22 +21,22 @@ func (p *parser) atTypeWord(n int) bool {
 	return p.atModifier(n)
 }
 
-func (p *parser) modifiers() Modifiers {
+func (p *Parser) modifiers() Modifiers {
 	var mods Modifiers
 	for p.atModifier(0) {
-		mods |= Modifier(p.take().Sym)
+		mods |= 1 << p.take().Sym
 	}
 	return mods
 }
 
 // typeSpecifier reads a type and its modifiers. A record that it defines gets the given class.
-func (p *parser) typeSpecifier(class Class) *Type {
-	t := &Type{Mods: p.modifiers()}
+func (p *Parser) typeSpecifier(class Class) *Type {
+	t := p.types.New(Type{Mods: p.modifiers()})
 	t.At = p.tok.Pos
 	if p.tok.Flags&token.PackRows != 0 {
-		t.Packing = Modifier(token.RowMajor)
+		t.Packing = 1 << token.RowMajor
 	} else if p.tok.Flags&token.PackColumns != 0 {
-		t.Packing = Modifier(token.ColumnMajor)
+		t.Packing = 1 << token.ColumnMajor
 	}
 	switch sym := p.tok.Sym; {
 	case sym == token.Struct || sym == token.Class || sym == token.Interface && isName(p.peek(1)):
@@ -47,7 +47,7 @@ func (p *parser) typeSpecifier(class Class) *Type {
 		p.expect(token.LParen)
 		t.Of = p.enclosed(token.RParen)
 	case t.Mods.Has(token.Unsigned) && (!isName(p.tok) || p.classOf(sym, false)&IsType == 0):
-		t.Name = &Name{Node: t.Node, Sym: token.Int}
+		t.Name = p.names.New(Name{Node: t.Node, Sym: token.Int})
 	case p.accept(token.Typename) || isName(p.tok) || sym == token.ColonColon:
 		t.Name = p.name(true)
 	default:
@@ -61,13 +61,13 @@ func (p *parser) typeSpecifier(class Class) *Type {
 }
 
 // abstractType reads a type that declares no name.
-func (p *parser) abstractType() *Type {
+func (p *Parser) abstractType() *Type {
 	t := p.typeSpecifier(0)
 	t.Dims = p.dimensions()
 	return t
 }
 
-func (p *parser) dimensions() []Expr {
+func (p *Parser) dimensions() []Expr {
 	var dims []Expr
 	for p.tok.Sym == token.LBracket && p.peek(1).Sym != token.LBracket {
 		var size Expr
@@ -79,7 +79,7 @@ func (p *parser) dimensions() []Expr {
 	return dims
 }
 
-func (p *parser) record(t *Type, class Class) {
+func (p *Parser) record(t *Type, class Class) {
 	r := &Record{Node: Node{p.take().Pos}}
 	p.attributes()
 	if isName(p.tok) {
@@ -95,7 +95,7 @@ func (p *parser) record(t *Type, class Class) {
 		if p.atAccess() {
 			p.take()
 		}
-		r.Bases = append(r.Bases, &Type{Node: Node{p.tok.Pos}, Name: p.name(true)})
+		r.Bases = append(r.Bases, p.types.New(Type{Node: Node{p.tok.Pos}, Name: p.name(true)}))
 	}
 	if r.Defined = p.tok.Sym != token.Semicolon || r.Name == nil; r.Defined {
 		outer := p.inRecord
@@ -105,11 +105,11 @@ func (p *parser) record(t *Type, class Class) {
 	}
 }
 
-func (p *parser) atAccess() bool {
+func (p *Parser) atAccess() bool {
 	return p.isWord(p.tok, "public") || p.isWord(p.tok, "private") || p.isWord(p.tok, "protected")
 }
 
-func (p *parser) enum(t *Type) {
+func (p *Parser) enum(t *Type) {
 	e := &Enum{Node: Node{p.take().Pos}}
 	e.Scoped = p.accept(token.Class) || p.accept(token.Struct)
 	if isName(p.tok) {
@@ -126,16 +126,16 @@ func (p *parser) enum(t *Type) {
 	t.Enum = e
 	p.expect(token.LBrace)
 	for more := true; more && p.tok.Sym != token.RBrace; more = p.accept(token.Comma) {
-		value := &Declarator{Node: Node{p.tok.Pos}, Name: p.identifier()}
+		value := p.declarators.New(Declarator{Node: Node{p.tok.Pos}, Name: p.identifier()})
 		if p.accept(token.Assign) {
-			value.Init = p.nested((*parser).assignment)
+			value.Init = p.nested((*Parser).assignment)
 		}
 		e.Values = append(e.Values, value)
 	}
 	p.expect(token.RBrace)
 }
 
-func (p *parser) attributes() []Attribute {
+func (p *Parser) attributes() []Attribute {
 	var attrs []Attribute
 	for p.accept(token.LBracket) {
 		double := p.accept(token.LBracket)
@@ -149,7 +149,7 @@ func (p *parser) attributes() []Attribute {
 	return attrs
 }
 
-func (p *parser) attribute() Attribute {
+func (p *Parser) attribute() Attribute {
 	a := Attribute{Node: Node{p.tok.Pos}, Name: p.word("an attribute")}
 	if p.accept(token.ColonColon) {
 		a.Name += "::" + p.word("an attribute")
@@ -163,7 +163,7 @@ func (p *parser) attribute() Attribute {
 }
 
 // word reads any identifier, reserved or not.
-func (p *parser) word(what string) string {
+func (p *Parser) word(what string) string {
 	if p.tok.Kind != token.Ident {
 		p.fail(what)
 	}
@@ -171,7 +171,7 @@ func (p *parser) word(what string) string {
 }
 
 // annotation reads what follows a colon.
-func (p *parser) annotation() Annotation {
+func (p *Parser) annotation() Annotation {
 	a := Annotation{Node: Node{p.tok.Pos}, Name: p.word("a semantic")}
 	if !p.accept(token.LParen) {
 		return a

@@ -178,7 +178,7 @@ func (u *Unit) describe(severity Severity, pos Pos, msg string) Diagnostics {
 	list := Diagnostics{u.diagnostic(severity, pos, msg)}
 	for pos < 0 && len(list) <= maxNotes {
 		use, spelled := u.unexpand(pos)
-		list = append(list, u.diagnostic(Note, spelled, "expanded from macro '"+u.Text(use.macro)+"'"))
+		list = append(list, u.diagnostic(Note, spelled, "expanded from macro '"+u.Text(use.Name)+"'"))
 		pos = use.site
 	}
 	slices.Reverse(list[1:])

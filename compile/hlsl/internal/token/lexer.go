@@ -3,16 +3,19 @@ package token
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // Lexer splits one file into preprocessing tokens.
 type Lexer struct {
 	File *File
 
-	unit  *Unit
-	text  string
-	at    int
-	flags Flags // for the next token
+	unit    *Unit
+	text    string
+	at      int
+	flags   Flags // for the next token
+	spliced bool  // the token that is being read may span lines
 }
 
 // NewLexer returns a lexer at the start of a file.
@@ -30,11 +33,9 @@ func (l *Lexer) byteAt(i int) byte {
 	return 0
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
 // isWordByte leaves out the first bytes of the UTF-8 blocks that hold blanks and punctuation.
 func isWordByte(c byte) bool {
-	return c|0x20-'a' < 26 || isDigit(c) || c == '_' || c >= 0x80 && c != 0xc2 && c != 0xe2 && c != 0xef
+	return source.IsWord(c) || c >= 0x80 && c != 0xc2 && c != 0xe2 && c != 0xef
 }
 
 // spliceEnd returns the offset after a backslash at i that joins two lines, or i if there is none.
@@ -58,7 +59,7 @@ func (l *Lexer) AtLineEnd() bool {
 		switch l.text[l.at] {
 		case '\n':
 			return true
-		case ' ', '\t', '\f', '\v', 0, 0x1a:
+		case ' ', '\t', '\f', '\v', 0, 0x1a: // the last ends a file in DOS
 			l.at++
 		case '/':
 			if !l.skipComment() {
@@ -105,18 +106,33 @@ func (l *Lexer) skipComment() bool {
 // skipRawLine moves to the first line end that no backslash hides.
 func (l *Lexer) skipRawLine() {
 	for {
-		line, _, more := strings.Cut(l.text[l.at:], "\n")
-		l.at += len(line)
-		if !more || !strings.HasSuffix(strings.TrimRight(line, " \t"), `\`) {
+		l.at += len(l.rawLine())
+		last := l.at - 1 // the comment's slashes stop this
+		for l.text[last] == ' ' || l.text[last] == '\t' {
+			last--
+		}
+		if l.at == len(l.text) || l.text[last] != '\\' {
 			return
 		}
 		l.at++
 	}
 }
 
+// rawLine returns the text up to the next line end, hidden or not.
+func (l *Lexer) rawLine() string {
+	rest := l.text[l.at:]
+	if n := strings.IndexByte(rest, '\n'); n >= 0 {
+		return rest[:n]
+	}
+	return rest
+}
+
 // RestOfLine returns the text from here to the end of the line, and moves there.
 func (l *Lexer) RestOfLine() string {
 	start := l.at
+	if line := l.rawLine(); strings.IndexByte(line, '/') < 0 && strings.IndexByte(line, '\\') < 0 {
+		l.at += len(line) // nothing can hide its end
+	}
 	for l.at < len(l.text) && l.text[l.at] != '\n' {
 		switch c := l.text[l.at]; {
 		case c == '/' && l.skipComment():
@@ -151,16 +167,26 @@ func (l *Lexer) HeaderName() (name string, angled, ok bool) {
 	if angled = l.text[l.at] == '<'; angled {
 		closer = ">"
 	}
-	line, _, _ := strings.Cut(l.text[l.at+1:], "\n")
-	if name, _, ok = strings.Cut(line, closer); ok {
+	if name, _, ok = strings.Cut(l.rawLine()[1:], closer); ok {
 		l.at += len(name) + 2
 	}
 	return name, angled, ok
 }
 
+// skipSpaces and startsToken spare Next nearly every call of AtLineEnd.
+func (l *Lexer) skipSpaces() {
+	text, at := l.text, l.at
+	for ; at < len(text) && text[at] == ' '; at++ {
+		l.flags |= AfterSpace
+	}
+	l.at = at
+}
+
+func startsToken(c byte) bool { return ' ' < c && c < 0x80 && c != '/' && c != '\\' }
+
 // Next returns the next token.
 func (l *Lexer) Next() Token {
-	for l.AtLineEnd() {
+	for l.skipSpaces(); !startsToken(l.byteAt(l.at)) && l.AtLineEnd(); l.skipSpaces() {
 		if l.at == len(l.text) {
 			return Token{Pos: l.Pos(), Flags: LineStart}
 		}
@@ -170,14 +196,14 @@ func (l *Lexer) Next() Token {
 	t, start := Token{Pos: l.Pos(), Flags: l.flags}, l.at
 	l.flags = 0
 	switch c := l.text[l.at]; {
-	case isDigit(c) || c == '.' && isDigit(l.byteAt(l.at+1)):
+	case source.IsDigit(c) || c == '.' && source.IsDigit(l.byteAt(l.at+1)):
 		t.Kind = Number
 		l.number()
 	case isWordByte(c):
 		t.Kind = Ident
 		l.word()
 	case c == '"' || c == '\'':
-		t.Kind = l.quoted()
+		t.Kind, l.spliced = l.quoted(), true
 	default:
 		if t.Sym = l.punctuation(); t.Sym != None {
 			t.Kind = Punct
@@ -189,8 +215,8 @@ func (l *Lexer) Next() Token {
 		l.at += size
 	}
 	text := l.text[start:l.at]
-	if strings.IndexByte(text, '\n') >= 0 {
-		text = strings.ReplaceAll(text, "\\\n", "")
+	if l.spliced {
+		text, l.spliced = strings.ReplaceAll(text, "\\\n", ""), false
 	}
 	t.Sym = l.unit.Intern(text)
 	return t
@@ -198,13 +224,14 @@ func (l *Lexer) Next() Token {
 
 func (l *Lexer) word() {
 	for {
-		for l.at < len(l.text) && isWordByte(l.text[l.at]) {
-			l.at++
+		text, at := l.text, l.at
+		for at < len(text) && isWordByte(text[at]) {
+			at++
 		}
-		if l.byteAt(l.at) != '\\' || l.byteAt(l.at+1) != '\n' || !isWordByte(l.byteAt(l.at+2)) {
+		if l.at = at; l.byteAt(l.at) != '\\' || l.byteAt(l.at+1) != '\n' || !isWordByte(l.byteAt(l.at+2)) {
 			return
 		}
-		l.at += 2
+		l.at, l.spliced = l.at+2, true
 	}
 }
 

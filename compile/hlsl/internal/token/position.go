@@ -30,12 +30,17 @@ type rename struct {
 	shift  int
 }
 
+// Macro is what a position needs to know of the macro that it comes from.
+type Macro struct {
+	Name Sym
+	Body []Token
+}
+
 // expansion is one use of a macro.
 type expansion struct {
 	first Pos // minus the position of its first token
 	site  Pos
-	macro Sym
-	body  []Token
+	*Macro
 }
 
 // Unit is the state that the phases of one compilation share.
@@ -69,10 +74,10 @@ func (u *Unit) AddFile(name, text string, includedAt Pos) *File {
 }
 
 // AddExpansion records a use of a macro. Token i of its body has the result minus i as its position.
-func (u *Unit) AddExpansion(site Pos, macro Sym, body []Token) Pos {
+func (u *Unit) AddExpansion(site Pos, macro *Macro) Pos {
 	first := u.expanded + 1
-	u.expanded += Pos(len(body))
-	u.expansions = append(u.expansions, expansion{first, site, macro, body})
+	u.expanded += Pos(len(macro.Body))
+	u.expansions = append(u.expansions, expansion{first, site, macro})
 	return -first
 }
 
@@ -81,7 +86,7 @@ func (u *Unit) AddExpansion(site Pos, macro Sym, body []Token) Pos {
 func (u *Unit) unexpand(pos Pos) (use *expansion, spelled Pos) {
 	i := sort.Search(len(u.expansions), func(i int) bool { return u.expansions[i].first > -pos })
 	use = &u.expansions[i-1]
-	return use, use.body[-pos-use.first].Pos
+	return use, use.Body[-pos-use.first].Pos
 }
 
 // Locate returns the file and offset at which the token at pos was written, or its outermost macro used.

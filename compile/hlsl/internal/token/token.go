@@ -39,59 +39,9 @@ const (
 // Sym is an interned spelling. Punctuation and the words of the grammar have fixed numbers.
 type Sym uint32
 
-// The fixed symbols.
+// The fixed symbols. The modifiers are below 64, so that a word of bits is a set of them.
 const (
 	None Sym = iota
-
-	LParen
-	RParen
-	LBracket
-	RBracket
-	LBrace
-	RBrace
-	Comma
-	Semicolon
-	Colon
-	ColonColon
-	Question
-	Dot
-	Ellipsis
-	Arrow
-	Hash
-	HashHash
-	Not
-	Tilde
-	Increment
-	Decrement
-	AndAnd
-	OrOr
-	Equal
-	NotEqual
-	Less
-	Greater
-	LessEqual
-	GreaterEqual
-	Plus // the operators from here to Shr are in the order of their assignments
-	Minus
-	Star
-	Slash
-	Percent
-	And
-	Or
-	Xor
-	Shl
-	Shr
-	PlusAssign
-	MinusAssign
-	StarAssign
-	SlashAssign
-	PercentAssign
-	AndAssign
-	OrAssign
-	XorAssign
-	ShlAssign
-	ShrAssign
-	Assign
 
 	// Reserved words.
 	Break
@@ -161,6 +111,56 @@ const (
 	TriangleAdj
 	Vertices
 
+	LParen
+	RParen
+	LBracket
+	RBracket
+	LBrace
+	RBrace
+	Comma
+	Semicolon
+	Colon
+	ColonColon
+	Question
+	Dot
+	Ellipsis
+	Arrow
+	Hash
+	HashHash
+	Not
+	Tilde
+	Increment
+	Decrement
+	AndAnd
+	OrOr
+	Equal
+	NotEqual
+	Less
+	Greater
+	LessEqual
+	GreaterEqual
+	Plus // the operators from here to Shr are in the order of their assignments
+	Minus
+	Star
+	Slash
+	Percent
+	And
+	Or
+	Xor
+	Shl
+	Shr
+	PlusAssign
+	MinusAssign
+	StarAssign
+	SlashAssign
+	PercentAssign
+	AndAssign
+	OrAssign
+	XorAssign
+	ShlAssign
+	ShrAssign
+	Assign
+
 	// Other words with a meaning in some places.
 	Defined
 	Int
@@ -172,10 +172,6 @@ const (
 
 var spellings = [numFixed]string{
 	"",
-	"(", ")", "[", "]", "{", "}", ",", ";", ":", "::", "?", ".", "...", "->", "#", "##", "!", "~", "++", "--",
-	"&&", "||", "==", "!=", "<", ">", "<=", ">=",
-	"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
-	"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "=",
 	"break", "case", "cbuffer", "__decltype", "class", "continue", "default", "discard", "do", "else", "enum", "false",
 	"for", "if", "namespace", "operator", "return", "sizeof", "struct", "switch", "tbuffer", "template", "this", "true",
 	"typename", "using", "while",
@@ -184,6 +180,10 @@ var spellings = [numFixed]string{
 	"unsigned", "volatile",
 	"center", "globallycoherent", "indices", "line", "lineadj", "payload", "point", "precise", "primitives",
 	"sample", "shared", "triangle", "triangleadj", "vertices",
+	"(", ")", "[", "]", "{", "}", ",", ";", ":", "::", "?", ".", "...", "->", "#", "##", "!", "~", "++", "--",
+	"&&", "||", "==", "!=", "<", ">", "<=", ">=",
+	"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
+	"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "=",
 	"defined", "int", "interface", "__VA_ARGS__",
 }
 
@@ -234,36 +234,3 @@ func (s Sym) Precedence() int {
 	}
 	return 0
 }
-
-// Symbols interns the spellings of one compilation.
-type Symbols struct {
-	texts []string
-	index map[string]Sym
-}
-
-// NewSymbols returns a table of the fixed symbols.
-func NewSymbols() *Symbols {
-	const expected = 448
-	s := &Symbols{texts: make([]string, 0, expected), index: make(map[string]Sym, expected)}
-	for _, text := range spellings {
-		s.Intern(text)
-	}
-	return s
-}
-
-// Intern returns the one symbol that is spelled text.
-func (s *Symbols) Intern(text string) Sym {
-	sym, ok := s.index[text]
-	if !ok {
-		sym = Sym(len(s.texts))
-		s.texts = append(s.texts, text)
-		s.index[text] = sym
-	}
-	return sym
-}
-
-// Text returns a symbol's spelling.
-func (s *Symbols) Text(sym Sym) string { return s.texts[sym] }
-
-// NumSymbols returns a bound on the symbols so far.
-func (s *Symbols) NumSymbols() int { return len(s.texts) }

@@ -37,20 +37,19 @@ const (
 type Var struct {
 	types.Decor
 	Type    types.Type
-	Storage Storage
-	Const   bool
 	Init    Expr // a parameter's default
+	Binding *ir.Binding
+	Needs   *Needs // or nil
+	SpecID  uint32
+	Role    token.Sym // a parameter's input primitive, or its part in a mesh
 
+	Storage            Storage
+	Const              bool
 	Written            bool // something other than Init may change it
 	Interpolated       bool // it is, or is passed on to, the input of an attribute evaluation
 	InFunction         bool // a static variable that gets its value where it is declared
 	Literal, Reference bool // how a parameter is an operand of an Instruction
 	Effects            bool // Init does more than compute a value
-
-	Role    token.Sym // a parameter's input primitive, or its part in a mesh
-	Binding *ir.Binding
-	SpecID  uint32
-	Needs   Needs
 }
 
 // Needs are the SPIR-V extensions and capabilities that a use of something asks for.
