@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/container/source"
 )
@@ -16,82 +19,74 @@ func runApp(args []string) error {
 		_, err := fmt.Println(version())
 		return err
 	}
-	app := &cli.App{
-		Name:                      "gpuobj",
-		Usage:                     "inspect, edit, build and compile GPU shader binaries",
-		UsageText:                 "gpuobj COMMAND [FILE...] [OPTION...]\ngpuobj --version",
-		Description:               `"-" or no file means standard input. "gpuobj COMMAND --help" tells more.`,
-		Commands:                  commands(),
-		Action:                    noCommand,
-		DisableSliceFlagSeparator: true,
-		OnUsageError:              onUsageError,
-		ExitErrHandler:            func(*cli.Context, error) {},
-	}
-	for _, tool := range dropIns {
-		app.Commands = append(app.Commands, &cli.Command{
-			Name: tool.name, Usage: tool.summary, Category: "drop-ins, which take the original's flags",
-		})
+	var help bytes.Buffer // the library drops a failure to write
+	app := &cli.Command{
+		Name:           "gpuobj",
+		Usage:          "inspect, edit, build and compile GPU shader binaries",
+		UsageText:      "gpuobj COMMAND [FILE...] [OPTION...]\ngpuobj --version",
+		Description:    `"-" or no file means standard input. "gpuobj COMMAND --help" tells more.`,
+		Commands:       commands(),
+		Action:         noCommand,
+		Writer:         &help,
+		OnUsageError:   onUsageError,
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
 	for _, command := range app.Commands {
-		command.OnUsageError, command.HideHelpCommand = onUsageError, true
-		if len(args) > 1 && command.HasName(args[1]) {
-			rest, err := flagsFirst(command, args[2:])
-			if err != nil {
-				return err
-			}
-			args = append(args[:2:2], rest...)
+		command.OnUsageError, command.HideHelpCommand, command.DisableSliceFlagSeparator = onUsageError, true, true
+		if len(args) > 1 && command.Name == args[1] {
+			app.Commands = []*cli.Command{command} // the library would set up each of the others
+			args = append(args[:2:2], splitJoined(command.Flags, args[2:])...)
 		}
 	}
-	return app.Run(args)
+	err := app.Run(context.Background(), args)
+	if _, unknownTopic := err.(cli.ExitCoder); unknownTopic { //nolint:errorlint // a failed editor's error wraps one too
+		return usageError{err}
+	} else if err != nil || help.Len() == 0 {
+		return err
+	}
+	return writeOutput("", help.Bytes())
 }
 
-func onUsageError(_ *cli.Context, err error, _ bool) error { return usageError{err} }
+func onUsageError(_ context.Context, _ *cli.Command, err error, _ bool) error { return usageError{err} }
 
-func noCommand(c *cli.Context) error {
-	if !c.Args().Present() {
-		c.App.Writer = c.App.ErrWriter
-		_ = cli.ShowAppHelp(c) // the usage error matters more
+func noCommand(_ context.Context, app *cli.Command) error {
+	if !app.Args().Present() {
+		app.Writer = os.Stderr
+		_ = cli.ShowRootCommandHelp(app) // the usage error matters more
 		return usagef("no command given")
 	}
 	var names []string
-	for _, command := range c.App.Commands {
+	for _, command := range app.Commands {
 		names = append(names, command.Name)
 	}
-	return usagef("unknown command %q%s", c.Args().First(), source.Suggest(c.Args().First(), slices.Values(names)))
+	return usagef("unknown command %q%s", app.Args().First(), source.Suggest(app.Args().First(), slices.Values(names)))
 }
 
-// flagsFirst moves flags ahead of file names, since the library stops at the first
-// of those. It also splits a joined value, as in -DNAME=1.
-func flagsFirst(command *cli.Command, args []string) ([]string, error) {
+// splitJoined parts each flag from a value that is joined to it, as in -DNAME=1.
+func splitJoined(flags []cli.Flag, args []string) (split []string) {
 	takesValue := map[string]bool{}
-	for _, flag := range command.Flags {
+	for _, flag := range flags {
 		for _, name := range flag.Names() {
 			takesValue[name] = flag.(cli.DocGenerationFlag).TakesValue()
 		}
 	}
-	var flags, files []string
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
+	isValue := false
+	for i, arg := range args {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		needsValue, known := takesValue[name]
-		switch {
+		switch needsValue, known := takesValue[name]; {
+		case isValue || len(arg) < 2 || arg[0] != '-':
+			split, isValue = append(split, arg), false
 		case arg == "--":
-			files, i = append(files, args[i+1:]...), len(args)
+			return append(split, args[i:]...)
 		case arg == "--help" || arg == "-h": // the library would take a file name for a help topic
-			return []string{arg}, nil
-		case len(arg) < 2 || arg[0] != '-':
-			files = append(files, arg)
+			return []string{arg}
 		case !known && takesValue[arg[1:2]]:
-			flags = append(flags, arg[:2], arg[2:])
-		case !needsValue || hasValue:
-			flags = append(flags, arg)
-		case i+1 == len(args):
-			return nil, usagef("%s needs a value", arg)
+			split = append(split, arg[:2], arg[2:])
 		default:
-			flags, i = append(flags, arg, args[i+1]), i+1
+			split, isValue = append(split, arg), needsValue && !hasValue
 		}
 	}
-	return slices.Concat(flags, []string{"--"}, files), nil
+	return split
 }
 
 func outputFlag() cli.Flag {
@@ -104,7 +99,7 @@ func treeOutputFlag() cli.Flag {
 }
 
 func switchFlag(name, usage string, aliases ...string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Aliases: aliases, Usage: usage, DisableDefaultText: true}
+	return &cli.BoolFlag{Name: name, Aliases: aliases, Usage: usage, HideDefault: true}
 }
 
 func jsonFlag() cli.Flag { return switchFlag("json", "print JSON") }

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/container"
@@ -107,7 +107,7 @@ type batch struct {
 }
 
 // binaries returns the batch of a job over a command's files and folders.
-func binaries(c *cli.Context, do job) batch {
+func binaries(c *cli.Command, do job) batch {
 	return batch{inputs: listInputs(c.Args().Slice()), read: readBinary, do: do, what: "GPU binary"}
 }
 
@@ -194,7 +194,7 @@ func (b batch) one(in input) (result outcome) {
 }
 
 // print runs the batch into a command's output.
-func (b batch) print(c *cli.Context) error {
+func (b batch) print(c *cli.Command) error {
 	path := c.String("output")
 	if !isStandard(path) {
 		cleanUpOnInterrupt()
@@ -203,7 +203,7 @@ func (b batch) print(c *cli.Context) error {
 }
 
 // namesFolder reports whether a command's -o stands for a folder of outputs.
-func namesFolder(c *cli.Context) bool {
+func namesFolder(c *cli.Command) bool {
 	output := c.String("output")
 	if isStandard(output) {
 		return false

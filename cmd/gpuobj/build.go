@@ -1,12 +1,13 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/yamlconv"
 )
@@ -22,14 +23,14 @@ func buildCommand() *cli.Command {
 			"  gpuobj build tests.yaml --docnum 2 -D STAGE=5 -o test.dxil",
 		Flags: []cli.Flag{
 			treeOutputFlag(),
-			&cli.StringSliceFlag{Name: "D", KeepSpace: true, Usage: "replace the macro [[NAME]], given as `NAME=VALUE`"},
+			&cli.StringSliceFlag{Name: "D", Usage: "replace the macro [[NAME]], given as `NAME=VALUE`"},
 			&cli.IntFlag{Name: "docnum", Usage: "build document `N` of several, from 1", DefaultText: "the only one"},
 		},
 		Action: runBuild,
 	}
 }
 
-func runBuild(c *cli.Context) error {
+func runBuild(_ context.Context, c *cli.Command) error {
 	opts := yamlconv.BuildOptions{Document: c.Int("docnum"), Defines: map[string]string{}, Includes: true}
 	if c.IsSet("docnum") && opts.Document < 1 {
 		return usagef("--docnum counts from 1")
@@ -94,7 +95,7 @@ func schemaCommand() *cli.Command {
 		Description: "It covers every format, in YAML and in JSON, and describes each key.\n\n" +
 			"  gpuobj schema -o gpuobj.schema.json",
 		Flags: []cli.Flag{outputFlag()},
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			if c.Args().Present() {
 				return usagef("schema takes no files")
 			}

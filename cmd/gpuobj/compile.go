@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/compile"
@@ -23,12 +24,12 @@ func compileCommand() *cli.Command {
 			"  gpuobj compile kernel.ll --target gfx1100 --emit yaml",
 		Flags: []cli.Flag{
 			outputFlag(),
-			&cli.StringFlag{Name: "target", Usage: "dxil, spirv, or an AMD processor such as gfx1100"},
+			&cli.StringFlag{Name: "target", Usage: "the `TARGET`: dxil, spirv, or an AMD processor such as gfx1100"},
 			&cli.StringFlag{Name: "emit", Value: "binary", Usage: "write `FORM`: binary, yaml, asm or ir"},
 			&cli.StringFlag{Name: "T", Usage: "the HLSL `PROFILE`, such as ps_6_0"},
 			&cli.StringFlag{Name: "E", Usage: "the entry point's `NAME`", DefaultText: "main"},
-			&cli.StringSliceFlag{Name: "D", KeepSpace: true, Usage: "define a macro, given as `NAME[=BODY]`"},
-			&cli.StringSliceFlag{Name: "I", KeepSpace: true, TakesFile: true, Usage: "look for includes in `DIR` too"},
+			&cli.StringSliceFlag{Name: "D", Usage: "define a macro, given as `NAME[=BODY]`"},
+			&cli.StringSliceFlag{Name: "I", TakesFile: true, Usage: "look for includes in `DIR` too"},
 			&cli.StringFlag{Name: "HV", Value: "2021", Usage: "the `YEAR` of the HLSL version"},
 			&cli.BoolFlag{Name: "enable-16bit-types", Usage: "give half 16 bits, and enable int16_t and its kin"},
 			&cli.BoolFlag{Name: "Zpr", Usage: "make matrices row major by default"},
@@ -41,7 +42,7 @@ func compileCommand() *cli.Command {
 	}
 }
 
-func compileOptions(c *cli.Context) (opts compile.Options, err error) {
+func compileOptions(c *cli.Command) (opts compile.Options, err error) {
 	opts.Target, opts.AMDGPU.WaveSize = c.String("target"), c.Int("wave-size")
 	opts.HLSL = hlsl.Options{
 		Entry: c.String("E"), Defines: c.StringSlice("D"), IncludeDirs: c.StringSlice("I"),
@@ -57,7 +58,7 @@ func compileOptions(c *cli.Context) (opts compile.Options, err error) {
 	return opts, err
 }
 
-func runCompile(c *cli.Context) error {
+func runCompile(_ context.Context, c *cli.Command) error {
 	opts, err := compileOptions(c)
 	if err != nil {
 		return usageError{err}

@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 )
 
 func completionCommand() *cli.Command {
@@ -16,14 +17,14 @@ func completionCommand() *cli.Command {
 			"  source <(gpuobj completion bash)\n" +
 			"  source <(gpuobj completion zsh)     # after compinit\n" +
 			"  gpuobj completion fish | source",
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			switch shell := strings.Join(c.Args().Slice(), " "); shell {
 			case "bash":
-				return writeOutput("", []byte(bashCompletion(c.App.Commands)))
+				return writeOutput("", []byte(bashCompletion(commands())))
 			case "zsh":
-				return writeOutput("", []byte("autoload -U +X bashcompinit && bashcompinit\n"+bashCompletion(c.App.Commands)))
+				return writeOutput("", []byte("autoload -U +X bashcompinit && bashcompinit\n"+bashCompletion(commands())))
 			case "fish":
-				return writeOutput("", []byte(fishCompletion(c.App.Commands)))
+				return writeOutput("", []byte(fishCompletion(commands())))
 			default:
 				return usagef("expected bash, zsh or fish, found %q", shell)
 			}
@@ -39,9 +40,7 @@ func bashCompletion(commands []*cli.Command) string {
 		names.WriteString(command.Name + " ")
 		fmt.Fprintf(&cases, "      %s) words='--help", command.Name)
 		for _, flag := range command.Flags {
-			if flag != cli.HelpFlag {
-				cases.WriteString(" " + strings.Join(dashed(strings.Join(flag.Names(), " ")), " "))
-			}
+			cases.WriteString(" " + strings.Join(dashed(strings.Join(flag.Names(), " ")), " "))
 		}
 		cases.WriteString("' ;;\n")
 	}

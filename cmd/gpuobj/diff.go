@@ -2,13 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/yamlconv"
 )
@@ -33,7 +34,7 @@ type comparison struct {
 	Differences []yamlconv.Difference
 }
 
-func runDiff(c *cli.Context) error {
+func runDiff(_ context.Context, c *cli.Command) error {
 	before, after := c.Args().Get(0), c.Args().Get(1)
 	if c.NArg() != 2 || isStandard(before) && isStandard(after) {
 		return usagef("diff compares two files or two folders")

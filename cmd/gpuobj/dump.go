@@ -1,7 +1,8 @@
 package main
 
 import (
-	"github.com/urfave/cli/v2"
+	"context"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv"
@@ -17,7 +18,7 @@ func dumpCommand() *cli.Command {
 			"  gpuobj dump shaders -o documents     # a whole tree: a/b.spv becomes a/b.spv.yaml\n" +
 			"  gpuobj dump --json *.hsaco | jq '.Kernels[].Name'",
 		Flags: []cli.Flag{treeOutputFlag(), jsonFlag()},
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			json, extension := c.Bool("json"), ".yaml"
 			if json {
 				extension = ".json"
@@ -42,7 +43,7 @@ func disasmCommand() *cli.Command {
 			"  gpuobj disasm shader.spv\n" +
 			"  gpuobj disasm kernels | grep -c scratch_load",
 		Flags: []cli.Flag{outputFlag()},
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			b := binaries(c, func(in input, data []byte, _ func(error)) ([]byte, error) {
 				code, err := yamlconv.Disassemble(data)
 				if err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +12,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv"
@@ -30,15 +31,15 @@ func editCommand() *cli.Command {
 			"  gpuobj edit in.hsaco --set 'Kernels[reduce].Metadata.vgpr_count=64' -o out.hsaco",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write to `FILE`, and leave the input alone"},
-			&cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "assign `PATH=VALUE`, and open no editor"},
+			&cli.StringSliceFlag{Name: "set", Usage: "assign `PATH=VALUE`, and open no editor"},
 		},
 		Action: runEdit,
 	}
 }
 
-func runEdit(c *cli.Context) error {
+func runEdit(_ context.Context, c *cli.Command) error {
 	assignments := c.StringSlice("set")
-	if assignments == nil && isStandard(c.Args().First()) {
+	if len(assignments) == 0 && isStandard(c.Args().First()) {
 		return usagef("an editor needs a named file; only --set can read standard input")
 	}
 	path, data, err := readOneInput(c.Args().Slice())
@@ -46,7 +47,7 @@ func runEdit(c *cli.Context) error {
 		return err
 	}
 	output := cmp.Or(c.String("output"), path)
-	if assignments == nil {
+	if len(assignments) == 0 {
 		return inFile(path, (&editing{path: path, output: output, original: data}).run())
 	}
 	if data, err = yamlconv.Set(data, assignments, yamlconv.BuildOptions{File: "--set", Warn: warn}); err != nil {

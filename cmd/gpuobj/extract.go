@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/yamlconv/inspect"
@@ -40,7 +41,7 @@ func extractCommand() *cli.Command {
 	}
 }
 
-func runExtract(c *cli.Context) error {
+func runExtract(_ context.Context, c *cli.Command) error {
 	want := inspect.Selection{
 		Target: c.String("target"), Kernel: c.String("kernel"), Part: c.String("part"), Wrap: c.Bool("wrap"), Sources: c.Bool("sources"),
 	}

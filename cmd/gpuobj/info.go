@@ -1,13 +1,14 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/yamlconv/inspect"
@@ -24,7 +25,7 @@ func infoCommand() *cli.Command {
 			"  gpuobj info --json shaders | jq -r '.Bindings[].Name'\n" +
 			"  gpuobj info --json app.so | jq '.Entries[] | {Name, Usage}'",
 		Flags: []cli.Flag{outputFlag(), jsonFlag(), switchFlag("all", "list every member and argument, however many", "a")},
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			blank, asJSON, all := newPage(c.String("output")), c.Bool("json"), c.Bool("all")
 			b := binaries(c, func(in input, data []byte, warn func(error)) (out []byte, err error) {
 				summaries, damage := inspect.Summarize(data)
@@ -83,7 +84,7 @@ func checkCommand() *cli.Command {
 			"  gpuobj check shaders\n" +
 			"  gpuobj check --json shader.dxil | jq -r '.Findings[].Field'",
 		Flags: []cli.Flag{jsonFlag(), switchFlag("verbose", "name each file that passes too, and say what is not checked", "v")},
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			blank, asJSON, verbose := newPage(""), c.Bool("json"), c.Bool("verbose")
 			return binaries(c, func(in input, data []byte, _ func(error)) (out []byte, err error) {
 				verdict, err := inspect.Check(data)

@@ -14,14 +14,14 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 )
 
-// commands lists gpuobj's own commands.
+// commands lists gpuobj's own commands, and then the drop-ins for the sake of help and completion.
 func commands() []*cli.Command {
-	return []*cli.Command{
+	list := []*cli.Command{
 		dumpCommand(),
 		buildCommand(),
 		compileCommand(),
@@ -34,6 +34,10 @@ func commands() []*cli.Command {
 		schemaCommand(),
 		completionCommand(),
 	}
+	for _, tool := range dropIns {
+		list = append(list, &cli.Command{Name: tool.name, Usage: tool.summary, Category: "drop-ins, which take the original's flags"})
+	}
+	return list
 }
 
 // dropIn takes another tool's flags, as `gpuobj NAME` or through a link called NAME.

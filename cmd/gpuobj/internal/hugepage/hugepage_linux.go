@@ -15,15 +15,26 @@ func init() {
 	if Unwanted() {
 		return
 	}
-	const block = 40 << 10 // large enough to take whole pages
-	skipped = make([]byte, block)
-	next := address(skipped)&^(size-1) + size
-	for range size / block {
-		if skipped = make([]byte, block); address(skipped)+block > next {
-			break
-		}
+	// Small blocks come from pages that the thread has set aside, and a large one from after those.
+	const small, large = 40 << 10, 128 << 10
+	skipped = make([]byte, large)
+	end := address(skipped) + large
+	next := (end + size - 1) &^ (size - 1)
+	skipped = make([]byte, next-end)
+	for i := 0; i < 12 && address(skipped) < next-small; i++ {
+		skipped = make([]byte, small)
 	}
 	advise(next, 2*size)
+	growStack(0)
+}
+
+// growStack moves the stack on to the huge page too, at a size that most jobs fit. Each
+// move looks every frame up in tables that are not in memory yet, and now there are few.
+//
+//go:noinline
+func growStack(at int) byte {
+	var frame [96 << 10]byte
+	return frame[at]
 }
 
 // Advise covers a block that starts a page, and some bytes after it.
