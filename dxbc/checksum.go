@@ -1,6 +1,7 @@
 package dxbc
 
 import (
+	"bytes"
 	"crypto/md5"
 	"encoding"
 	"encoding/binary"
@@ -11,6 +12,11 @@ import (
 type Digest [16]byte
 
 func (d Digest) String() string { return hex.EncodeToString(d[:]) }
+
+// IsBypass reports whether d is one of the two checksums that Direct3D takes without computing one.
+func (d Digest) IsBypass() bool {
+	return (d[0] == 1 || d[0] == 2) && bytes.Count(d[:], d[:1]) == len(d)
+}
 
 // Checksum returns the value that signs a container: the MD5 rounds over all that
 // follows the checksum field, with a last block of Direct3D's own shape.

@@ -217,8 +217,8 @@ func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
 	out.Patch32(versionOffset, uint32(c.Major)|uint32(c.Minor)<<16)
 	out.Patch32(fileSizeOffset, log.room("FileSize", &c.FileSize, len(out)))
 	out.Patch32(fileSizeOffset+4, resolve(log, "PartCount", &c.PartCount, uint32(count)))
-	var sum Digest
-	if !c.Unsigned() {
+	sum := c.Checksum.Value
+	if !c.Checksum.Stated || !c.Unsigned() && !sum.IsBypass() {
 		sum = resolve(log, "the checksum", &c.Checksum, Checksum(out))
 	}
 	copy(out[checksumOffset:], sum[:])

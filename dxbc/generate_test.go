@@ -45,6 +45,7 @@ func (m maker) part() Part {
 		func() Part { return Part{Name: "RTS0", Body: new(m.rootSignature())} },
 		func() Part { return Part{Name: "RDEF", Body: m.definitions()} },
 		func() Part { return Part{Name: "RDAT", Body: m.runtimeData()} },
+		func() Part { return Part{Name: "IFCE", Body: m.interfaces()} },
 		func() Part { return Part{Name: "SRCI", Body: m.sourceInfo()} },
 	}
 	return makers[m.below(len(makers))]()
@@ -145,5 +146,14 @@ func (m maker) sourceInfo() *SourceInfo {
 		Compression: Compression(m.below(2)),
 		Files:       some(m, 2, func() SourceFile { return SourceFile{Name: m.name(), Content: string(m.bytes(9))} }),
 		Args:        some(m, 2, func() Arg { return Arg{m.name(), m.name()} }),
+	}
+}
+
+func (m maker) interfaces() *Interfaces {
+	choice := func() ClassChoice { return ClassChoice{uint16(m.below(3)), m.word()} }
+	return &Interfaces{
+		Slots:     some(m, 2, func() InterfaceSlot { return InterfaceSlot{uint32(m.below(4)), some(m, 3, choice)} }),
+		Types:     some(m, 3, func() ClassType { return ClassType{Name: m.name(), Stride: uint16(m.below(9))} }),
+		Instances: some(m, 2, func() ClassInstance { return ClassInstance{Name: m.name(), Texture: NoClassSlot} }),
 	}
 }

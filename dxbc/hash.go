@@ -26,20 +26,20 @@ func (c *Container) hasher() hasher {
 	return hasher{of("DXIL"), of("ILDB")}
 }
 
-// resolve returns the digest to write. Where the hash includes sources that the
-// container lacks, LLVM hashes DXIL, and any other value is as good.
+// resolve returns the digest to write. One that includes the source is never a mismatch:
+// DXC hashes the module before it takes out a root signature or subobjects, which leaves
+// no trace in ILDB. Where there is no ILDB, LLVM hashes DXIL.
 func (h *Hash) resolve(programs hasher, log *ledger) Digest {
-	const field = "the shader hash"
-	withSource := h.Flags&HashIncludesSource != 0
-	switch {
-	case withSource && programs.debug != nil:
-		return resolve(log, field, &h.Digest, programs.debug())
-	case programs.code == nil:
-		return h.Digest.Value
-	case withSource:
-		log = &ledger{policy: log.policy}
+	digest := programs.code
+	if h.Flags&HashIncludesSource != 0 {
+		if log = (&ledger{policy: log.policy}); programs.debug != nil {
+			digest = programs.debug
+		}
 	}
-	return resolve(log, field, &h.Digest, programs.code())
+	if digest == nil {
+		return h.Digest.Value
+	}
+	return resolve(log, "the shader hash", &h.Digest, digest())
 }
 
 func (h *Hash) code(c *coder) {

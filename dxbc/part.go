@@ -66,6 +66,8 @@ func NewBody(name string) Body {
 		return new(Definitions)
 	case "STAT":
 		return new(Statistics)
+	case "IFCE":
+		return new(Interfaces)
 	case "FX10":
 		return new(Effect)
 	case "LIBH":
@@ -121,7 +123,7 @@ func (p *Part) usualFill() Fill {
 	switch p.Body.(type) {
 	case Raw, *Container, *Effect, *LibraryHeader:
 		return FillNothing
-	case *Definitions, *FunctionSignature:
+	case *Definitions, *FunctionSignature, *Interfaces:
 		return FillAB
 	case *Signature:
 		if !HasMinPrecision(p.Name) {

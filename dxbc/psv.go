@@ -100,7 +100,8 @@ const (
 	longBindingSize  = 24
 )
 
-func (p *PSV) signatures() [3]*[]Element {
+// Signatures returns the addresses of Inputs, Outputs and PatchOrPrim.
+func (p *PSV) Signatures() [3]*[]Element {
 	return [...]*[]Element{&p.Inputs, &p.Outputs, &p.PatchOrPrim}
 }
 
@@ -124,7 +125,7 @@ func (p *PSV) code(c *coder) {
 	}
 	if counts != [3]int{} {
 		stride := c.implied(elementSize, 4)
-		for i, elements := range p.signatures() {
+		for i, elements := range p.Signatures() {
 			list(c, elements, counts[i], elementSize, func(e *Element) {
 				c.record(stride, func() { e.code(c, &tables) })
 			})
@@ -154,7 +155,7 @@ func (p *PSV) codeInfo(c *coder, tables *psvTables) (counts [3]int) {
 		number(c, &p.Stage, 1)
 		c.u8(&p.UsesViewID)
 		c.record(2, func() { p.codeStageCounts(c) })
-		for i, elements := range p.signatures() {
+		for i, elements := range p.Signatures() {
 			counts[i] = c.implied(len(*elements), 1)
 		}
 		c.u8(&p.InputVectors)

@@ -48,7 +48,7 @@ func (t *psvTables) next() elementRefs {
 // names lists the strings in the order of their use. The entry point's comes last.
 func (p *PSV) names() []string {
 	var names []string
-	for _, elements := range p.signatures() {
+	for _, elements := range p.Signatures() {
 		for _, e := range *elements {
 			names = append(names, e.Name)
 		}
@@ -75,7 +75,7 @@ func (p *PSV) tables(c *coder) psvTables {
 	default:
 		t.strings, offsets = mergedStrings(names)
 	}
-	for _, elements := range p.signatures() {
+	for _, elements := range p.Signatures() {
 		c.fits(uint64(len(*elements)), 8)
 		for _, e := range *elements {
 			if c.fits(uint64(len(e.Indices)), 8); c.err != nil {

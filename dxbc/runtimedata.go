@@ -116,7 +116,7 @@ type EntryElement struct {
 	Type                   ElementType
 	Interpolation          Interpolation
 	StartRow               uint8 // 0xFF if it has no register
-	LastCol                uint8 // the number of columns less one
+	Cols                   uint8 // 1 to 4
 	StartCol, Stream       uint8
 	UsageMask, DynamicMask uint8
 }
@@ -310,7 +310,10 @@ func (e *EntryElement) code(t *runtimeTables) {
 	number(t.coder, &e.Type, 1)
 	number(t.coder, &e.Interpolation, 1)
 	t.u8(&e.StartRow)
-	t.packed(bitField{&e.LastCol, 2}, bitField{&e.StartCol, 2}, bitField{&e.Stream, 2})
+	further := e.Cols - 1
+	if t.packed(bitField{&further, 2}, bitField{&e.StartCol, 2}, bitField{&e.Stream, 2}); t.reading() {
+		e.Cols = further + 1
+	}
 	t.packed(bitField{&e.UsageMask, 4}, bitField{&e.DynamicMask, 4})
 }
 

@@ -145,8 +145,8 @@ type VersionFlags uint32
 
 // The flags.
 const (
-	VersionDebug VersionFlags = 1 << iota
-	VersionValidated
+	VersionDebug     VersionFlags = 1 << iota
+	VersionValidated              // LLVM's name; DXC sets it in a build whose validator does not sign
 )
 
 var versionFlagsNames = []string{"IsDebugBuild", "IsValidated"}
@@ -338,11 +338,16 @@ const (
 	ElementUNormF64
 	ElementPackedS8x32
 	ElementPackedU8x32
+	ElementI8
+	ElementU8
+	ElementF8E4M3FN
+	ElementF8E5M2
 )
 
 var elementTypeNames = []string{
 	"Invalid", "I1", "I16", "U16", "I32", "U32", "I64", "U64", "F16", "F32", "F64", "SNormF16", "UNormF16",
-	"SNormF32", "UNormF32", "SNormF64", "UNormF64", "PackedS8x32", "PackedU8x32",
+	"SNormF32", "UNormF32", "SNormF64", "UNormF64", "PackedS8x32", "PackedU8x32", "I8", "U8", "F8_E4M3FN",
+	"F8_E5M2",
 }
 
 // Names lists the names by value.

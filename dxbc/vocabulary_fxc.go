@@ -181,12 +181,46 @@ func (ParameterFlags) Names() []string { return parameterFlagsNames }
 // Counter is an index into Statistics.
 type Counter uint8
 
-// The values that code refers to.
+// The values.
 const (
-	CounterInstructions  Counter = 0
-	CounterTempRegisters Counter = 1
-	CounterGSInstances   Counter = 29
-	NumCounters          Counter = 37
+	CounterInstructions Counter = iota
+	CounterTempRegisters
+	CounterDefines
+	CounterDeclarations
+	CounterFloatInstructions
+	CounterIntInstructions
+	CounterUIntInstructions
+	CounterStaticFlowControl
+	CounterDynamicFlowControl
+	CounterMacroInstructions
+	CounterTempArrays
+	CounterArrayInstructions
+	CounterCutInstructions
+	CounterEmitInstructions
+	CounterTextureSamples
+	CounterTextureLoads
+	CounterTextureCompares
+	CounterTextureBiases
+	CounterTextureGradients
+	CounterMovInstructions
+	CounterMovcInstructions
+	CounterConversions
+	CounterBitwiseInstructions
+	CounterInputPrimitive
+	CounterOutputTopology
+	CounterMaxOutputVertices
+	CounterTextureGathers
+	CounterLODInstructions
+	CounterSampleFrequency
+	CounterGSInstances
+	CounterControlPoints
+	CounterHSOutputPrimitive
+	CounterHSPartitioning
+	CounterTessellatorDomain
+	CounterBarriers
+	CounterAtomicInstructions
+	CounterTextureStores
+	NumCounters
 )
 
 var counterNames = []string{

@@ -140,7 +140,7 @@ const (
 	PrecisionSInt16   MinPrecision = 4
 	PrecisionUInt16   MinPrecision = 5
 	PrecisionAny16    MinPrecision = 0xF0
-	PrecisionAny10    MinPrecision = 241
+	PrecisionAny10    MinPrecision = 0xF1
 )
 
 var minPrecisionNames = []string{
@@ -195,6 +195,9 @@ const (
 
 var inputPrimitiveNames = []string{
 	"Undefined", "Point", "Line", "Triangle", 6: "LineWithAdjacency", "TriangleWithAdjacency", "Patch1",
+	"Patch2", "Patch3", "Patch4", "Patch5", "Patch6", "Patch7", "Patch8", "Patch9", "Patch10", "Patch11",
+	"Patch12", "Patch13", "Patch14", "Patch15", "Patch16", "Patch17", "Patch18", "Patch19", "Patch20", "Patch21",
+	"Patch22", "Patch23", "Patch24", "Patch25", "Patch26", "Patch27", "Patch28", "Patch29", "Patch30", "Patch31", "Patch32",
 }
 
 // Names lists the names by value.

@@ -72,6 +72,18 @@ func (n node) typ() *ir.Type {
 	return n.md.Value.Type
 }
 
+// words returns the array of numbers that n holds, or nil. One of only zeros may be empty.
+func (n node) words() []uint32 {
+	if n.typ() == nil {
+		return nil
+	}
+	words := make([]uint32, len(n.md.Value.Args))
+	for i, part := range n.md.Value.Args {
+		words[i] = uint32(part.Imm)
+	}
+	return words
+}
+
 // reading is a module that is being described.
 type reading struct {
 	m         *ir.Module
@@ -109,6 +121,7 @@ func Read(code []byte, depth dxinfo.Depth) (_ *dxinfo.Program, err error) {
 			r.out.Sources = append(r.out.Sources, container.File{Name: r.text(file.at(0)), Data: []byte(r.text(file.at(1)))})
 		}
 	}
+	r.out.ViewIDState = named(r.m, "dx.viewIdState").at(0).at(0).words()
 	r.resources(depth == dxinfo.Layouts)
 	return &r.out, r.budget.Err
 }

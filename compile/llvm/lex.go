@@ -3,6 +3,8 @@ package llvm
 import (
 	"strconv"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // tokenKind is a kind of token. A punctuation mark's kind is its own character.
@@ -46,8 +48,6 @@ const (
 )
 
 func isNameByte(c byte) bool { return (lowNameBytes>>c|highNameBytes>>(c-64))&1 != 0 }
-
-func isDigit(c byte) bool { return c-'0' < 10 }
 
 // peek skips blanks and comments, and returns the first byte of the next token.
 func (l *lexer) peek() byte {
@@ -133,7 +133,7 @@ func (l *lexer) bare(t *token) {
 	case c == '+':
 		t.kind = tokNumber
 		l.at++
-	case c == '-' || isDigit(c):
+	case c == '-' || source.IsDigit(c):
 		t.kind = tokNumber
 	default:
 		t.kind = tokWord
@@ -167,7 +167,7 @@ func numbered(s string) int {
 	}
 	n := 0
 	for _, c := range []byte(s) {
-		if !isDigit(c) {
+		if !source.IsDigit(c) {
 			return -1
 		}
 		n = 10*n + int(c-'0')

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // Print returns a module in current LLVM syntax, with the IR's shader extensions.
@@ -107,7 +108,7 @@ func (p *printer) quoted(s string) {
 
 func (p *printer) name(s string) {
 	for i, c := range []byte(s) {
-		if !isNameByte(c) || c == '$' || i == 0 && isDigit(c) {
+		if !isNameByte(c) || c == '$' || i == 0 && source.IsDigit(c) {
 			p.quoted(s)
 			return
 		}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 func (p *printer) metadataName(name string) {
 	p.put("!")
 	for i, c := range []byte(name) {
-		if isNameByte(c) && (i > 0 || !isDigit(c)) {
+		if isNameByte(c) && (i > 0 || !source.IsDigit(c)) {
 			p.buf = append(p.buf, c)
 		} else {
 			p.escape(c)

@@ -18,7 +18,7 @@ func NotChecked() []string {
 	return []string{
 		"the rules of Direct3D's validator for what the code may do",
 		"features that a shader asks for but does not use, or that follow from its resources",
-		"the dependency tables of PSV0, and the details of the functions in RDAT",
+		"the details of the functions in RDAT",
 		"debug information, statistics, and the layout of buffers",
 	}
 }
@@ -71,7 +71,7 @@ func (k *checker) structure() {
 	for _, m := range mismatches[:min(len(mismatches), container.FindingCount.Max)] {
 		rule, name, basis := "structure", strings.TrimPrefix(m.Field, "the "), "it computes to"
 		switch holder := k.partAt(m.At); {
-		case holder != nil && holder.Nested() != nil, m.At == k.c.Checksum.At && isBypass(k.c.Checksum.Value):
+		case holder != nil && holder.Nested() != nil:
 			continue
 		case m.At == k.c.Checksum.At:
 			if rule, name = "checksum", "Header.Hash"; err == nil && dxbc.DebugChecksum(data) == k.c.Checksum.Value {
@@ -108,8 +108,8 @@ func (k *checker) unsigned() {
 func (k *checker) rootSignatures(p *Program) {
 	valid := func(r *dxbc.RootSignature, part, path string) bool {
 		err := rootsig.Validate(r)
-		if err != nil && !k.Full() {
-			k.Addf("root-signature", field(part, path), contentAt(k.c.Part(part)), "%v", err)
+		if fault, ok := errors.AsType[*rootsig.Error](err); ok && !k.Full() {
+			k.Addf("root-signature", field(part, path), k.elementAt(k.c.Part(part), r, fault.Place), "%v", err)
 		}
 		return err == nil
 	}
@@ -128,6 +128,19 @@ func (k *checker) rootSignatures(p *Program) {
 	for _, fault := range rootsig.CheckBindings(root, p.Entries[0].State.Stage, bindingsOf(p)) {
 		k.Addf("root-signature", field("RTS0", ".RootSignature"), at, "the shader uses %s", fault.Msg)
 	}
+}
+
+// elementAt returns the offset of an element of a root signature in a part.
+func (k *checker) elementAt(part *dxbc.Part, r *dxbc.RootSignature, place rootsig.Place) int {
+	switch {
+	case place.Sampler:
+		return offsetOf(k, part, &r.Samplers[place.Index].Filter)
+	case place.Index < 0:
+		return contentAt(part)
+	case place.Range < 0:
+		return max(offsetOf(k, part, &r.Parameters[place.Index].Visibility)-4, contentAt(part)) // which follows its type
+	}
+	return offsetOf(k, part, &r.Parameters[place.Index].Ranges[place.Range].Class)
 }
 
 func bindingsOf(p *Program) []dxbc.Binding {
@@ -160,7 +173,8 @@ func (k *checker) tokens(part *dxbc.Part) *Program {
 	rdef := k.c.Part("RDEF")
 	target := dxbc.Stage(slices.Index(dxbc.Targets[:], definitions.Target))
 	if stated, want := profile(target, int(definitions.Major), int(definitions.Minor)), d.Profile.String(); stated != want {
-		k.Add(container.Measure("program", "the profile in", field("RDEF", ".Definitions"), contentAt(rdef), stated, "the code's is", want))
+		k.Add(container.Measure("program", "the profile in", field("RDEF", ".Definitions"),
+			offsetOf(k, rdef, &definitions.Minor), stated, "the code's is", want))
 	}
 	k.declaredResources(p, definitions, contentAt(rdef))
 	return p
@@ -197,11 +211,12 @@ func (k *checker) declaredVaryings(d *sm4.Declared) {
 		output         bool
 		stream, number uint32
 	}
-	masks := map[register]uint8{}
+	masks, firstRows := map[register]uint8{}, map[register]*dxbc.Parameter{}
 	for i, names := range signatureParts {
 		if s := dxbc.Find[*dxbc.Signature](k.c, names...); s != nil {
-			for _, row := range s.Parameters {
-				masks[register{i > 0, row.Stream, row.Register}] |= row.Mask // a hull shader's outputs include its patch constants
+			for j, row := range s.Parameters {
+				r := register{i > 0, row.Stream, row.Register} // a hull shader's outputs include its patch constants
+				masks[r], firstRows[r] = masks[r]|row.Mask, cmp.Or(firstRows[r], &s.Parameters[j])
 			}
 		}
 	}
@@ -213,10 +228,16 @@ func (k *checker) declaredVaryings(d *sm4.Declared) {
 		} else {
 			v.Stream = 0
 		}
-		if has := masks[register{v.Output, v.Stream, v.Register}]; part != nil && part.Damage == nil && v.Mask&^has != 0 {
-			k.Add(container.Measure("signature", fmt.Sprintf("the mask of %s%d in", letter, v.Register), field(part.Name, ".Signature"),
-				contentAt(part), components(has), "the code declares", components(v.Mask)))
+		r := register{v.Output, v.Stream, v.Register}
+		if part == nil || part.Damage != nil || v.Mask&^masks[r] == 0 {
+			continue
 		}
+		offset := contentAt(part)
+		if row := firstRows[r]; row != nil {
+			offset = offsetOf(k, part, &row.Mask)
+		}
+		k.Add(container.Measure("signature", fmt.Sprintf("the mask of %s%d in", letter, v.Register),
+			field(part.Name, ".Signature"), offset, components(masks[r]), "the code declares", components(v.Mask)))
 	}
 }
 

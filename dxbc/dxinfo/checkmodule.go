@@ -4,14 +4,11 @@ package dxinfo
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
-
-const moduleSays = "the module says"
 
 // module checks the parts that go with a DXIL module, and returns nil if that cannot be read.
 func (k *checker) module(part *dxbc.Part, read Reader) *Program {
@@ -43,63 +40,6 @@ func (k *checker) module(part *dxbc.Part, read Reader) *Program {
 	return p
 }
 
-// record is a structure in a part, whose fields are being compared.
-type record struct {
-	*checker
-	part       *dxbc.Part
-	rule, path string
-}
-
-func (r record) within(step string) record {
-	r.path += step + "."
-	return r
-}
-
-// agree reports whether a field of a record is right. The writer knows where each field is,
-// so the offset of a wrong one is where the part changes once that is corrected. If nothing
-// changes, the part's version or stage does not have the field.
-func agree[T comparable](r record, key string, stated *T, want T) bool {
-	found := *stated
-	if found == want || r.Full() {
-		return true
-	}
-	bare := dxbc.Part{Name: r.part.Name, Body: r.part.Body}
-	before, _ := bare.MarshalBinary()
-	*stated = want
-	after, _ := bare.MarshalBinary()
-	*stated = found
-	at := 0
-	for at < min(len(before), len(after)) && before[at] == after[at] {
-		at++
-	}
-	if at == len(before) && at == len(after) {
-		return true
-	}
-	r.Add(container.Mismatch(r.rule, field(r.part.Name, r.path+key), contentAt(r.part)+at, found, moduleSays, want))
-	return false
-}
-
-// sameLength reports whether a list is as long as it should be.
-func (r record) sameLength(key string, stated, want int) bool {
-	if stated != want {
-		r.Add(container.Measure(r.rule, "the length of", field(r.part.Name, r.path+key), contentAt(r.part), stated, moduleSays, want))
-	}
-	return stated == want
-}
-
-// required finds a part, and returns its body if that can be read.
-func required[B dxbc.Body](k *checker, name, rule, key string) (r record, body B, ok bool) {
-	part := k.c.Part(name)
-	if part == nil {
-		k.Addf("parts", field(name, ""), 0, "the part is missing, and the module calls for it")
-		return r, body, false
-	}
-	body, ok = part.Body.(B)
-	return record{k, part, rule, "." + key + "."}, body, ok
-}
-
-func item(key string, i int) string { return key + "[" + strconv.Itoa(i) + "]" }
-
 func (k *checker) signatures(e *Entry) {
 	for i, want := range e.Signatures {
 		name := signatureParts[i][0]
@@ -127,7 +67,7 @@ func (r record) rows(stated, want []dxbc.Parameter) {
 		row, r := &stated[i], r.within(item("Parameters", i))
 		other := wanted[key(row)]
 		if delete(wanted, key(row)); other == nil {
-			r.Addf(r.rule, field(r.part.Name, strings.TrimSuffix(r.path, ".")), contentAt(r.part),
+			r.Addf(r.rule, field(r.part.Name, strings.TrimSuffix(r.path, ".")), offsetOf(r.checker, r.part, &row.Index),
 				"the module has no semantic %s%d left for this row", row.Name, row.Index)
 			continue
 		}
@@ -156,6 +96,7 @@ func (k *checker) pipelineState(p *Program) {
 	r.stageInfo(&stated.StageInfo, &want.StageInfo)
 	agree(r, "MinimumWaveLaneCount", &stated.MinWaveLanes, want.MinWaveLanes)
 	agree(r, "MaximumWaveLaneCount", &stated.MaxWaveLanes, want.MaxWaveLanes)
+	known := len(k.Findings)
 	agree(r, "UsesViewID", &stated.UsesViewID, want.UsesViewID)
 	agree(r, "SigInputVectors", &stated.InputVectors, want.InputVectors)
 	agree(r, "SigOutputVectors", &stated.OutputVectors, want.OutputVectors)
@@ -165,18 +106,66 @@ func (k *checker) pipelineState(p *Program) {
 	}
 	agree(r, "EntryName", &stated.EntryName, want.EntryName)
 	for i, key := range [...]string{"SigInputElements", "SigOutputElements", "SigPatchOrPrimElements"} {
-		listed, wanted := *elementsOf(stated)[i], *elementsOf(want)[i]
-		if stated.Version > 0 && r.sameLength(key, len(listed), len(wanted)) {
-			for j := range listed {
-				r.within(item(key, j)).element(&listed[j], &wanted[j])
+		listed, wanted := stated.Signatures()[i], *want.Signatures()[i]
+		if stated.Version > 0 && sameLength(r, key, listed, len(wanted)) {
+			for j := range wanted {
+				r.within(item(key, j)).element(&(*listed)[j], &wanted[j])
 			}
 		}
+	}
+	if stated.Version > 0 && p.ViewIDState != nil && len(k.Findings) == known { // or the tables have other shapes
+		r.dependencies(stated, p.ViewIDState)
 	}
 	r.bindings(stated, p.Resources)
 }
 
+// dependencies compares PSV0's tables with the module's, each of which follows the number of
+// components that it is over. PSV0 rounds those numbers up to whole vectors.
+func (r record) dependencies(psv *dxbc.PSV, state []uint32) {
+	take := func(n uint64) []uint32 {
+		words := state[:min(n, uint64(len(state)))]
+		state = state[len(words):]
+		return words
+	}
+	count := func() (n uint64) {
+		for _, word := range take(1) {
+			n = uint64(word)
+		}
+		return n
+	}
+	table := func(key string, stated []uint32, masks, components uint64) {
+		want := take(masks * ((components + 31) / 32))
+		for i := range stated {
+			var word uint32
+			if i < len(want) {
+				word = want[i]
+			}
+			if !agree(r, item(key, i), &stated[i], word) {
+				return
+			}
+		}
+	}
+	streams, views, inputs := 1, uint64(min(psv.UsesViewID, 1)), count()
+	if psv.Stage == dxbc.StageGeometry {
+		streams = len(psv.OutputVectors)
+	}
+	var outputs uint64
+	for i := range streams {
+		outputs = count()
+		table(item("OutputVectorMasks", i), psv.ViewIDOutputMasks[i], views, outputs)
+		table(item("InputOutputMap", i), psv.InputOutputMaps[i], inputs, outputs)
+	}
+	switch third := count(); psv.Stage {
+	case dxbc.StageHull, dxbc.StageMesh:
+		table("PatchOrPrimMasks", psv.ViewIDPatchOrPrimMask, views, third)
+		table("InputPatchMap", psv.InputPatchMap, inputs, third)
+	case dxbc.StageDomain:
+		table("PatchOutputMap", psv.PatchOutputMap, third, outputs)
+	}
+}
+
 func (r record) bindings(psv *dxbc.PSV, resources []Resource) {
-	if r.rule = "bindings"; !r.sameLength("Resources", len(psv.Resources), len(resources)) {
+	if r.rule = "bindings"; !sameLength(r, "Resources", &psv.Resources, len(resources)) {
 		return
 	}
 	for i := range psv.Resources {
@@ -214,8 +203,10 @@ func (r record) element(stated, want *dxbc.Element) {
 	if !strings.EqualFold(stated.Name, want.Name) {
 		agree(r, "Name", &stated.Name, want.Name)
 	}
-	if !slices.Equal(stated.Indices, want.Indices) {
-		r.Add(container.Mismatch(r.rule, field("PSV0", r.path+"Indices"), contentAt(r.part), stated.Indices, moduleSays, want.Indices))
+	if !slices.Equal(stated.Indices, want.Indices) && !r.Full() {
+		const referenceBefore = 5 // an element's reference to its indices and their count precede StartRow
+		offset := max(offsetOf(r.checker, r.part, &stated.StartRow)-referenceBefore, contentAt(r.part))
+		r.Add(container.Mismatch(r.rule, field("PSV0", r.path+"Indices"), offset, stated.Indices, moduleSays, want.Indices))
 	}
 	if agree(r, "Allocated", &stated.Allocated, want.Allocated) && want.Allocated {
 		agree(r, "StartRow", &stated.StartRow, want.StartRow)
@@ -237,7 +228,7 @@ func (k *checker) runtimeData(p *Program) {
 	if !ok {
 		return
 	}
-	if r.sameLength("Resources", len(data.Resources), len(p.Resources)) {
+	if sameLength(r, "Resources", &data.Resources, len(p.Resources)) {
 		for i := range data.Resources {
 			r, stated, want := r.within(item("Resources", i)), &data.Resources[i], &p.Resources[i]
 			agree(r, "Class", &stated.Class, want.Type.Class())
@@ -246,6 +237,15 @@ func (k *checker) runtimeData(p *Program) {
 			agree(r, "LowerBound", &stated.LowerBound, want.LowerBound)
 			if want.LowerBound != dxbc.NoSlot {
 				agree(r, "UpperBound", &stated.UpperBound, want.UpperBound)
+			}
+		}
+	}
+	for i := range data.Functions {
+		for j, index := range data.Functions[i].Resources {
+			if int(index) >= len(data.Resources) && !r.Full() {
+				r := r.within(item("Functions", i))
+				k.Addf(r.rule, field("RDAT", r.path+item("Resources", j)), contentAt(r.part),
+					"it names resource %d, but there are %d", index, len(data.Resources))
 			}
 		}
 	}

@@ -137,7 +137,7 @@ func definedResource(b dxbc.NamedBinding) Resource {
 	}
 	r.Type = dxbc.TypeOf(class, r.Kind, b.Type >= dxbc.InputAppendStructured)
 	r.Space, r.LowerBound, r.UpperBound = b.Space, b.Register, b.Register+b.Count-1
-	if b.Count == 0 {
+	if b.Count == 0 || b.Count == dxbc.Unbounded {
 		r.UpperBound = dxbc.Unbounded
 	}
 	return r

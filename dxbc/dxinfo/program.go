@@ -24,6 +24,9 @@ type Program struct {
 	Entries   []Entry
 	Resources []Resource // in the order of PSV0
 	Sources   []container.File
+
+	// ViewIDState is the metadata dx.viewIdState, from which PSV0's dependency tables are copied.
+	ViewIDState []uint32
 }
 
 // Entry is an entry point.
@@ -63,10 +66,6 @@ type Reader func(bitcode []byte, depth Depth) (*Program, error)
 
 // signatureParts lists the parts that may hold each of an Entry's Signatures, DXIL's first.
 var signatureParts = [3][]string{{"ISG1", "ISGN"}, {"OSG1", "OSG5", "OSGN"}, {"PSG1", "PCSG"}}
-
-func elementsOf(p *dxbc.PSV) [3]*[]dxbc.Element {
-	return [...]*[]dxbc.Element{&p.Inputs, &p.Outputs, &p.PatchOrPrim}
-}
 
 func profile(stage dxbc.Stage, major, minor int) string {
 	prefixes := [...]string{"ps", "vs", "gs", "hs", "ds", "cs", "lib", dxbc.StageMesh: "ms", "as"}

@@ -137,7 +137,7 @@ func describeParts(s *container.Summary, c *dxbc.Container) {
 	switch {
 	case c.Unsigned():
 		s.Properties.Set("Checksum", "unsigned")
-	case isBypass(c.Checksum.Value):
+	case c.Checksum.Value.IsBypass():
 		s.Properties.Set("Checksum", "bypass")
 	case c.Checksum.Stated:
 		s.Properties.Set("Checksum", "wrong")
@@ -164,11 +164,6 @@ func describeParts(s *container.Summary, c *dxbc.Container) {
 		}
 		s.Properties.Set("Subobjects", strings.Join(names, ", "))
 	}
-}
-
-// isBypass reports whether a checksum is one of the two that Direct3D takes without computing it.
-func isBypass(sum dxbc.Digest) bool {
-	return (sum[0] == 1 || sum[0] == 2) && !slices.ContainsFunc(sum[:], func(b byte) bool { return b != sum[0] })
 }
 
 func entries(c *dxbc.Container, p *Program) (list []container.Entry) {

@@ -40,7 +40,7 @@ func (e *Error) Error() string { return e.Place.String() + ": " + e.Msg }
 
 const (
 	firstReservedSpace = 0xFFFFFFF0
-	// lowTierFlag is a root flag that the runtime accepts and no header names.
+	// lowTierFlag is a root flag that the validator accepts and the language has no word for.
 	lowTierFlag   dxbc.RootFlags = 1 << 31
 	maxAnisotropy                = 16
 	minLODBias                   = -16

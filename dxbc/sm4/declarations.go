@@ -38,6 +38,21 @@ var (
 	}
 )
 
+// The fields that are also read for their meaning.
+var (
+	systemValueField   = field{0, 0, 16}
+	interpolationField = field{inControls, 11, 4}
+	samplerModeField   = field{inControls, 11, 4}
+	dimensionField     = field{inControls, 11, 5}
+	primitiveField     = field{inControls, 11, 6} // or a topology
+	controlPointsField = field{inControls, 11, 6}
+	domainField        = field{inControls, 11, 2}
+	tessellatorField   = field{inControls, 11, 3} // its partitioning or its output
+)
+
+// The flags of a UAV, by bit.
+const coherentBit, orderedBit, counterBit = 16, 17, 23
+
 func count(l *line)    { l.number(" ", data(0)) }
 func register(l *line) { l.operandAt(" ", 0, declared) }
 
@@ -62,12 +77,12 @@ func indexableTemp(l *line) {
 
 func systemValue(l *line) {
 	register(l)
-	l.enum(", ", field{0, 0, 16}, systemValueNames)
+	l.enum(", ", systemValueField, systemValueNames)
 }
 
 func interpolation(l *line) {
-	if mode := control(11, 4); l.named(l.get(mode) != 0, interpolationNames) {
-		l.enum(" ", mode, interpolationNames)
+	if l.named(l.get(interpolationField) != 0, interpolationNames) {
+		l.enum(" ", interpolationField, interpolationNames)
 	}
 }
 
@@ -107,16 +122,15 @@ func constantBuffer(l *line) {
 
 func sampler(l *line) {
 	register(l)
-	l.enum(", ", control(11, 4), samplerModeNames)
+	l.enum(", ", samplerModeField, samplerModeNames)
 	space(l, 0)
 }
 
 func typedResource(l *line) {
 	const texture2DMS, texture2DMSArray = 4, 9
-	dimension, samples := control(11, 5), control(16, 7)
-	l.enum("_", dimension, dimensionNames)
-	if d := l.get(dimension); d == texture2DMS || d == texture2DMSArray {
-		l.number("(", samples)
+	l.enum("_", dimensionField, dimensionNames)
+	if d := l.get(dimensionField); d == texture2DMS || d == texture2DMSArray {
+		l.number("(", control(16, 7))
 		l.text(")")
 	}
 	typedRegister(l)
@@ -141,13 +155,13 @@ func structuredResource(l *line) {
 }
 
 func uavFlags(l *line) {
-	l.flag(16, "_glc")
-	l.flag(23, "_opc")
-	l.flag(17, "_rov")
+	l.flag(coherentBit, "_glc")
+	l.flag(counterBit, "_opc")
+	l.flag(orderedBit, "_rov")
 }
 
 func typedUAV(l *line) {
-	l.enum("_", control(11, 5), dimensionNames)
+	l.enum("_", dimensionField, dimensionNames)
 	uavFlags(l)
 	typedRegister(l)
 }
@@ -184,20 +198,19 @@ func structuredShared(l *line) {
 
 func inputPrimitive(l *line) {
 	const beforePatches, maxControlPoints = 7, 32
-	primitive := control(11, 6)
-	points := int64(l.get(primitive)) - beforePatches
+	points := int64(l.get(primitiveField)) - beforePatches
 	if l.optional(points >= 1 && points <= maxControlPoints, " patch") {
-		l.set(primitive, uint32(beforePatches+l.integer(points, 1, maxControlPoints)))
+		l.set(primitiveField, uint32(beforePatches+l.integer(points, 1, maxControlPoints)))
 	} else {
-		l.enum(" ", primitive, primitiveNames)
+		l.enum(" ", primitiveField, primitiveNames)
 	}
 }
 
-func outputTopology(l *line)          { l.enum(" ", control(11, 6), topologyNames) }
-func controlPoints(l *line)           { l.number(" ", control(11, 6)) }
-func tessellatorDomain(l *line)       { l.enum(" ", control(11, 2), domainNames) }
-func tessellatorPartitioning(l *line) { l.enum(" ", control(11, 3), partitioningNames) }
-func tessellatorOutput(l *line)       { l.enum(" ", control(11, 3), tessOutputNames) }
+func outputTopology(l *line)          { l.enum(" ", primitiveField, topologyNames) }
+func controlPoints(l *line)           { l.number(" ", controlPointsField) }
+func tessellatorDomain(l *line)       { l.enum(" ", domainField, domainNames) }
+func tessellatorPartitioning(l *line) { l.enum(" ", tessellatorField, partitioningNames) }
+func tessellatorOutput(l *line)       { l.enum(" ", tessellatorField, tessOutputNames) }
 
 func maxTessFactor(l *line) {
 	l.text(" l(")

@@ -73,7 +73,7 @@ func (d *Declared) note(in *Instruction, stream uint32) {
 	const doublesBit, minPrecisionBit = 12, 16
 	word := func(i int) uint32 { return in.get(data(i)) }
 	typed := func() DeclaredResource {
-		return DeclaredResource{Dimension: in.get(control(11, 5)), ReturnType: in.get(field{0, 0, 4})}
+		return DeclaredResource{Dimension: in.get(dimensionField), ReturnType: in.get(field{0, 0, 4})}
 	}
 	switch in.Opcode.String() {
 	case "dcl_constantbuffer":
@@ -83,7 +83,7 @@ func (d *Declared) note(in *Instruction, stream uint32) {
 		}
 		d.bind(in, 1, DeclaredResource{Size: 16 * min(registers, math.MaxUint32/16)})
 	case "dcl_sampler":
-		d.bind(in, 0, DeclaredResource{Comparison: in.get(control(11, 4)) == 1})
+		d.bind(in, 0, DeclaredResource{Comparison: in.get(samplerModeField) == 1})
 	case "dcl_resource", "dcl_uav_typed":
 		d.bind(in, 1, typed())
 	case "dcl_resource_raw", "dcl_uav_raw":
@@ -94,7 +94,7 @@ func (d *Declared) note(in *Instruction, stream uint32) {
 		"dcl_input_ps", "dcl_input_ps_sgv", "dcl_input_ps_siv":
 		if o := &in.Operands[0]; (o.Register == Input || o.Register == Output) && o.Selection == Mask && o.Dimensions > 0 {
 			d.Varyings = append(d.Varyings, DeclaredVarying{
-				o.Register == Output, stream, uint32(o.Indices[o.Dimensions-1].Offset), o.Components, in.get(control(11, 4)),
+				o.Register == Output, stream, uint32(o.Indices[o.Dimensions-1].Offset), o.Components, in.get(interpolationField),
 			})
 		}
 	case "dcl_globalFlags":
@@ -108,17 +108,17 @@ func (d *Declared) note(in *Instruction, stream uint32) {
 	case "dcl_tgsm_structured":
 		d.SharedBytes += word(0) * word(1)
 	case "dcl_input_control_point_count":
-		d.InputPoints = in.get(control(11, 6))
+		d.InputPoints = in.get(controlPointsField)
 	case "dcl_output_control_point_count":
-		d.OutputPoints = in.get(control(11, 6))
+		d.OutputPoints = in.get(controlPointsField)
 	case "dcl_tessellator_domain":
-		d.Domain = in.get(control(11, 2))
+		d.Domain = in.get(domainField)
 	case "dcl_tessellator_output_primitive":
-		d.TessellatorOutput = in.get(control(11, 3))
+		d.TessellatorOutput = in.get(tessellatorField)
 	case "dcl_inputprimitive":
-		d.InputPrimitive = in.get(control(11, 6))
+		d.InputPrimitive = in.get(primitiveField)
 	case "dcl_outputtopology":
-		d.Topology = in.get(control(11, 6))
+		d.Topology = in.get(primitiveField)
 	case "dcl_maxout":
 		d.MaxVertices = word(0)
 	}
@@ -126,7 +126,6 @@ func (d *Declared) note(in *Instruction, stream uint32) {
 
 // bind adds the registers of a declaration, whose space is in the given word of its data.
 func (d *Declared) bind(in *Instruction, spaceWord int, r DeclaredResource) {
-	const orderedBit, counterBit = 17, 23
 	o := &in.Operands[0]
 	r.Register, r.First, r.Last = o.Register, uint32(o.Indices[0].Offset), uint32(o.Indices[0].Offset)
 	if d.Profile.hasSpaces() {

@@ -16,8 +16,10 @@ const (
 	opCustomData    Opcode = 53
 	opSwitch        Opcode = 76
 	opInterfaceCall Opcode = 120
+	opFunctionBody  Opcode = 144
 	opFunctionTable Opcode = 145
 	opInterface     Opcode = 146
+	opThreadGroup   Opcode = 155
 )
 
 // String returns the mnemonic without suffixes, such as "sample_l" or "dcl_temps".

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 func (p *parser) operand(o *Operand, r role) {
@@ -26,14 +27,14 @@ func (p *parser) operand(o *Operand, r role) {
 func (p *parser) register(o *Operand, r role) {
 	p.next()
 	start := p.at
-	name := p.take(isLetter)
+	name := p.take(source.IsLetter)
 	var found bool
 	switch o.Register, found = registerNamed(name); {
 	case name == "":
 		p.expected("an operand")
 	case !found:
 		p.unknown(start, "register", registerNames())
-	case o.Register == Immediate32 && isDigit(p.peek()): // the two share a letter
+	case o.Register == Immediate32 && source.IsDigit(p.peek()): // the two share a letter
 		o.Register = Label
 	}
 	if o.Register.isImmediate() {
@@ -41,8 +42,8 @@ func (p *parser) register(o *Operand, r role) {
 		return
 	}
 	info := &registers[o.Register]
-	if isDigit(p.peek()) {
-		at, digits := p.at, p.take(isDigit)
+	if source.IsDigit(p.peek()) {
+		at, digits := p.at, p.take(source.IsDigit)
 		n, err := parseUnsigned(digits, 32)
 		p.checkNumber(digits, at, err)
 		o.Indices[0], o.Dimensions = Index{Offset: n, Words: 1}, 1
@@ -125,7 +126,7 @@ func (p *parser) immediate(o *Operand, r role) {
 
 // index reads "3", "r0.x", "r0.x + 3" or "3 + r0.x". Only the last stores an offset of zero.
 func (p *parser) index() (index Index) {
-	if isDigit(p.next()) {
+	if source.IsDigit(p.next()) {
 		if p.offset(&index); p.accept("+") {
 			index.Relative = p.relative()
 		}
@@ -170,7 +171,7 @@ func (p *parser) selection(o *Operand, r role) {
 	explicit := p.peek() == '.'
 	if explicit {
 		p.at++
-		if letters = p.take(isLetter); letters == "" {
+		if letters = p.take(source.IsLetter); letters == "" {
 			p.expected("components")
 		}
 		o.Selection = r.implied(len(letters))

@@ -32,7 +32,7 @@ func (p *parser) unknownSuffix() {
 		p.failAt(p.at, "unexpected %s", quote(p.upcoming()))
 		return
 	}
-	p.take(isWord)
+	p.take(source.IsWord)
 	p.unknown(p.start, "instruction", mnemonicNames())
 }
 
@@ -91,11 +91,11 @@ func (p *parser) name(_, most uint32, names []string) uint32 {
 		p.at = end
 		return uint32(n)
 	}
-	if isDigit(p.next()) {
+	if source.IsDigit(p.next()) {
 		return uint32(p.integer(0, 0, int64(most)))
 	}
 	known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
-	if start := p.at; p.take(isWord) != "" {
+	if start := p.at; p.take(source.IsWord) != "" {
 		p.unknown(start, "name", known)
 	}
 	p.expected("a name such as " + known[0])
@@ -105,7 +105,7 @@ func (p *parser) name(_, most uint32, names []string) uint32 {
 func (p *parser) components(uint32) uint32 {
 	p.next()
 	start := p.at
-	return uint32(p.selected(p.take(isLetter), start, Mask))
+	return uint32(p.selected(p.take(source.IsLetter), start, Mask))
 }
 
 // selected returns the Components that some letters stand for.

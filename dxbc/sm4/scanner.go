@@ -15,10 +15,6 @@ type scanner struct {
 	err    *source.Error
 }
 
-func isLetter(c byte) bool { return lower(c) >= 'a' && lower(c) <= 'z' }
-func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
-func isWord(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' }
-
 func lower(c byte) byte {
 	if c >= 'A' && c <= 'Z' {
 		return c + 'a' - 'A'
@@ -54,7 +50,7 @@ func quote(s string) string {
 // upcoming returns the word or the character at the current position.
 func (s *scanner) upcoming() string {
 	ahead := *s
-	if word := ahead.take(isWord); word != "" {
+	if word := ahead.take(source.IsWord); word != "" {
 		return word
 	}
 	for _, c := range s.src[s.at:] {
@@ -108,7 +104,9 @@ func (s *scanner) take(wanted func(byte) bool) string {
 	return s.src[start:s.at]
 }
 
-func (s *scanner) inWord() bool { return s.at > 0 && isWord(s.peek()) && isWord(s.src[s.at-1]) }
+func (s *scanner) inWord() bool {
+	return s.at > 0 && source.IsWord(s.peek()) && source.IsWord(s.src[s.at-1])
+}
 
 // accept reads want if it comes next. Blanks may surround punctuation, and may not split a word.
 func (s *scanner) accept(want string) bool {
@@ -130,7 +128,7 @@ func (s *scanner) match(want string) bool {
 			}
 			continue
 		}
-		if !isWord(c) || c != '_' && (i == 0 || !isWord(want[i-1])) {
+		if !source.IsWord(c) || c != '_' && (i == 0 || !source.IsWord(want[i-1])) {
 			s.next()
 		}
 		if lower(s.peek()) != lower(c) {
@@ -139,7 +137,7 @@ func (s *scanner) match(want string) bool {
 		s.at++
 		s.braces += int(bit(c == '{')) - int(bit(c == '}'))
 	}
-	return want == "" || !isLetter(want[len(want)-1]) || !isLetter(s.peek())
+	return want == "" || !source.IsLetter(want[len(want)-1]) || !source.IsLetter(s.peek())
 }
 
 // numeral returns the characters of a number of any kind, and where they start.
@@ -147,11 +145,11 @@ func (s *scanner) numeral() (string, int) {
 	s.next()
 	start := s.at
 	s.accept("-")
-	s.take(func(c byte) bool { return isWord(c) || c == '.' })
+	s.take(func(c byte) bool { return source.IsWord(c) || c == '.' })
 	if _, hex := cutHex(s.src[start:s.at]); !hex && s.at > start && lower(s.src[s.at-1]) == 'e' {
 		if c := s.peek(); c == '+' || c == '-' {
 			s.at++
-			s.take(isWord)
+			s.take(source.IsWord)
 		}
 	}
 	if s.at == start {

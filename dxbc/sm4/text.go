@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 const (
@@ -171,7 +173,7 @@ type mnemonic struct {
 
 // mnemonic reads the longest instruction name that comes next, and leaves its suffixes.
 func (p *parser) mnemonic() mnemonic {
-	word := strings.ToLower(p.take(isWord))
+	word := strings.ToLower(p.take(source.IsWord))
 	if word == "" {
 		p.expected("an instruction")
 	}

@@ -41,8 +41,10 @@ type indexForm struct {
 
 var errCutShort = errors.New("the instruction ends before its operands do")
 
-// canBeLong reports whether the opcode's tables may outgrow the first token's length field.
-func (op Opcode) canBeLong() bool { return op == opFunctionTable || op == opInterface }
+// canBeLong reports whether the word that extends the opcode's token is the instruction's length.
+func (op Opcode) canBeLong() bool {
+	return op == opInterfaceCall || op == opFunctionBody || op == opFunctionTable || op == opInterface || op == opThreadGroup
+}
 
 // lengthFollows reports whether the instruction's length is in its second word.
 func lengthFollows(token uint32) bool {

@@ -44,22 +44,19 @@ func mapDeclared(m *mapping.Mapper) (declared *dxinfo.Entry) {
 }
 
 func mapSemantic(m *mapping.Mapper, s *dxil.Semantic) {
-	count := func(key string, v *int, def, most int) mapping.Key {
-		k := mapping.Default(m, key, v, def, mapping.AtMost(most, mapping.Int[int]))
-		if m.Reading() && def > 0 && *v == 0 {
-			k.Failf("expected 1 to %d", most)
-		}
-		return k
-	}
+	upTo := func(most int) mapping.Func[int] { return mapping.AtMost(most, mapping.Int[int]) }
 	mapping.Required(m, "Name", &s.Name, mapping.String).Doc("The semantic, without its index.")
 	mapping.Field(m, "Index", &s.Index, mapping.Int).Doc("The semantic's index.")
 	mapping.Default(m, "CompType", &s.Type, dxbc.ComponentFloat32, enum).Doc("The type of each component. The default is Float32.")
-	count("Cols", &s.Cols, 4, 4).Doc("The number of components. The default is 4.")
-	count("Rows", &s.Rows, 1, 32).Doc("The number of registers, for an array or a matrix. The default is 1.")
+	mapping.Default(m, "Cols", &s.Cols, 4, oneTo(4)).Doc("The number of components. The default is 4.")
+	mapping.Default(m, "Rows", &s.Rows, 1, oneTo(32)).
+		Doc("The number of registers, for an array or a matrix. The default is 1.")
 	mapping.Field(m, "Interpolation", &s.Interpolation, enum).Doc("The default is what the type and the semantic imply.")
-	count("Stream", &s.Stream, 0, 3).Doc("The geometry shader's output stream.")
-	placed := count("StartRow", &s.Row, -1, 31).Doc("The first register. If it is absent, the element is packed as the compiler would.")
-	if column := count("StartCol", &s.Col, min(s.Row, 0), 3).Doc("The first component, from 0."); column.Present && !placed.Present {
+	mapping.Default(m, "Stream", &s.Stream, 0, upTo(3)).Doc("The geometry shader's output stream.")
+	placed := mapping.Default(m, "StartRow", &s.Row, -1, upTo(31)).
+		Doc("The first register. If it is absent, the element is packed as the compiler would.")
+	column := mapping.Default(m, "StartCol", &s.Col, min(s.Row, 0), upTo(3)).Doc("The first component, from 0.")
+	if column.Present && !placed.Present {
 		column.Failf("it needs a StartRow too")
 	}
 }
@@ -87,9 +84,9 @@ func applyDeclared(c *dxbc.Container, e *dxinfo.Entry) {
 	if p == nil {
 		return
 	}
-	for _, list := range [...][2]*[]dxbc.Element{{&p.Inputs, &want.Inputs}, {&p.Outputs, &want.Outputs}, {&p.PatchOrPrim, &want.PatchOrPrim}} {
-		if *list[0] == nil {
-			*list[0] = *list[1]
+	for i, elements := range p.Signatures() {
+		if *elements == nil {
+			*elements = *want.Signatures()[i]
 		}
 	}
 	p.InputVectors, p.PatchOrPrimVectors = cmp.Or(p.InputVectors, want.InputVectors), cmp.Or(p.PatchOrPrimVectors, want.PatchOrPrimVectors)

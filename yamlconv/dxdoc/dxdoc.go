@@ -31,10 +31,13 @@ var Format = &mapping.Format{
 		var d document
 		var c dxbc.Container
 		d.declared = mapDeclared(m)
-		if d.mapContainer(m, &c); d.declared != nil && m.Done() == nil {
-			applyDeclared(&c, d.declared)
-		}
-		return d.build(m, c.Encode)
+		d.mapContainer(m, &c)
+		return d.build(m, func() ([]byte, []dxbc.Mismatch, error) {
+			if d.declared != nil { // only now, since it moves the parts that listings point at
+				applyDeclared(&c, d.declared)
+			}
+			return c.Encode()
+		})
 	},
 	Disassemble: func(data []byte) (string, error) {
 		c, err := dxbc.Parse(data)
@@ -50,8 +53,11 @@ var Format = &mapping.Format{
 type document struct {
 	places   []mapping.Key // of the stated values; a Derived's At counts them from 1
 	listings []*listing
+	recounts []recount
 	byPart   map[*dxbc.Part]*listing // when writing
 	declared *dxinfo.Entry           // what the Signatures key says, if there is one
+
+	undersized bool // the header's FileSize is too small, on purpose
 }
 
 // build finishes reading, assembles the code and reports where stated values differ.
@@ -63,6 +69,9 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 	for _, l := range d.listings {
 		m.Fail(l.key.Locate(l.fault))
 	}
+	for _, r := range d.recounts {
+		r.apply()
+	}
 	if err := m.Done(); err != nil {
 		return nil, err
 	}
@@ -72,7 +81,7 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 		if mismatch.At > 0 {
 			key = d.places[mismatch.At-1]
 		}
-		if m.LLVM && mismatch.Short {
+		if m.LLVM && mismatch.Short && !d.undersized {
 			key.Failf("%s is too small: %s is needed", mismatch.Stated, mismatch.Computed)
 		}
 		key.Warnf("%v; the stated value is used", mismatch)
@@ -84,7 +93,7 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 // turns code into text.
 func (d *document) prepare(m *mapping.Mapper, c *dxbc.Container) {
 	if m.LLVM {
-		prepareForLLVM(m, c)
+		d.prepareForLLVM(m, c)
 		return
 	}
 	d.byPart = map[*dxbc.Part]*listing{}
@@ -99,9 +108,13 @@ func (d *document) prepare(m *mapping.Mapper, c *dxbc.Container) {
 
 // prepareForLLVM leaves the parts that obj2yaml has no keys for as bytes. Since
 // obj2yaml cannot warn, it refuses the damage that LLVM's refuses.
-func prepareForLLVM(m *mapping.Mapper, c *dxbc.Container) {
+func (d *document) prepareForLLVM(m *mapping.Mapper, c *dxbc.Container) {
 	if len(c.LostOffsets) > 0 {
 		m.Fail(c.Damage)
+	}
+	if c.FileSize.Stated {
+		whole, _ := c.MarshalBinary()
+		d.undersized = int(c.FileSize.Value) < len(whole)
 	}
 	for i := range c.Parts {
 		switch p := &c.Parts[i]; p.Name {
@@ -136,13 +149,16 @@ func (d *document) mapContainer(m *mapping.Mapper, c *dxbc.Container) {
 			mapping.Field(m, "Minor", &c.Minor, mapping.Int).Doc("The default is 0.")
 		}).Doc("The version of the container format. The default is 1.0.")
 		d.derived(m, "FileSize", &c.FileSize)
+		mapping.If(m, "AllowInvalid", d.undersized, &d.undersized, mapping.Bool).
+			Doc("Whether yaml2obj takes a FileSize or PartOffsets that leaves too little room, as build does.")
 		d.derived(m, "PartCount", &c.PartCount)
 		offsetsKey = mapping.If(m, "PartOffsets", m.LLVM, &offsets, numbers).
 			Doc("Where each part starts, if that is not to be computed. Gaps are filled with zeros.")
 		mapping.NonEmpty(m, "LostOffsets", &c.LostOffsets, numbers).
 			Doc("More entries of the part table, which lead to no whole part.")
 	}).Doc("The container's header. All of it can be computed.")
-	mapping.Field(m, "Parts", &c.Parts, mapping.List(mapping.Shared("Part", d.mapPart))).Doc("The parts, in file order.")
+	part := mapping.Shared("Part", func(m *mapping.Mapper, p *dxbc.Part) { d.mapPart(m, c, p) })
+	mapping.Field(m, "Parts", &c.Parts, mapping.List(part)).Doc("The parts, in file order.")
 	mapping.NonEmpty(m, "Trailer", &c.Trailer, mapping.Bytes).Doc("Bytes after the last part, which FileSize counts.")
 	mapping.NonEmpty(m, "Overlay", &c.Overlay, mapping.Bytes).Doc("Bytes past FileSize, outside the checksum.")
 

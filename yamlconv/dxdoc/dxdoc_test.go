@@ -69,8 +69,8 @@ func rebuilds(t *testing.T, data []byte) {
 			if !opts.LLVM && bytes.HasPrefix(data, []byte("DXBC")) {
 				t.Fatalf("%x: %v", data, err)
 			}
-		} else if !bytes.Equal(build(t, string(text)), data) {
-			t.Fatalf("%x is not rebuilt from\n%s", data, text)
+		} else if again, err := yamlconv.Build(text, yamlconv.BuildOptions{LLVM: opts.LLVM}); !bytes.Equal(again, data) {
+			t.Fatalf("%x is not rebuilt (%v) from\n%s", data, err, text)
 		}
 	}
 }
@@ -116,6 +116,52 @@ func TestEditToAnOddFile(t *testing.T) {
 	}
 }
 
+func TestUndersizedFileComesBack(t *testing.T) {
+	rebuilds(t, build(t, "--- !dxcontainer\nHeader: {FileSize: 40}\nParts: [{Name: SFI0}]"))
+}
+
+func TestCountsFollowTheCode(t *testing.T) {
+	const before = `--- !dxcontainer
+Parts:
+  - Name: SHEX
+    Code: |
+      gs_5_0
+      dcl_maxout 3
+      dcl_temps 1
+      add r0.x, r0.x, r0.x
+      ret
+  - Name: STAT
+    Statistics: {Instructions: 2, TempRegisters: 1, FloatInstructions: 1, MovInstructions: 7, MaxOutputVertices: 3}
+`
+	text := dump(t, build(t, before), yamlconv.DumpOptions{})
+	text = replace(t, text, "add r0.x, r0.x, r0.x", "mov r1.x, r0.x\n      emit")
+	text = replace(t, replace(t, text, "dcl_temps 1", "dcl_temps 2"), "dcl_maxout 3", "dcl_maxout 6")
+	c, _ := dxbc.Parse(build(t, text))
+	want := dxbc.Statistics{
+		dxbc.CounterInstructions: 3, dxbc.CounterTempRegisters: 2, dxbc.CounterMovInstructions: 8,
+		dxbc.CounterEmitInstructions: 1, dxbc.CounterMaxOutputVertices: 6, dxbc.NumCounters - 1: 0,
+	}
+	if got := *dxbc.Find[*dxbc.Statistics](c, "STAT"); !slices.Equal(got, want) {
+		t.Errorf("got %v from\n%s", got, text)
+	}
+}
+
+func TestSignaturesLeaveTheCodeInItsPart(t *testing.T) {
+	c, _ := dxbc.Parse(build(t, "--- !dxcontainer\nSignatures: {Stage: Pixel}\nParts: [{Name: SHEX, Code: ps_5_0}]"))
+	if code := dxbc.Find[dxbc.Raw](c, "SHEX"); len(code) != 8 {
+		t.Errorf("got %x", code)
+	}
+}
+
+func TestUncheckableDigestsPass(t *testing.T) {
+	text := "--- !dxcontainer\nHeader: {Hash: '" + strings.Repeat("02", 16) + "'}\nParts:\n- Name: ILDB\n" +
+		"- {Name: HASH, Hash: {IncludesSource: true, Digest: " + strings.Repeat("AB", 16) + "}}"
+	data, err := yamlconv.Build([]byte(text), yamlconv.BuildOptions{Warn: func(err error) { t.Error(err) }})
+	if err != nil || data[4] != 2 || data[len(data)-1] != 0xAB {
+		t.Errorf("got %x, %v", data, err)
+	}
+}
+
 func TestOriginalBitcodeYieldsToAnEdit(t *testing.T) {
 	c, _ := dxbc.Parse(build(t, document(t, "pixel")))
 	program := dxbc.Find[*dxbc.Program](c, "DXIL")
@@ -145,6 +191,7 @@ func TestMessages(t *testing.T) {
 		{"- {Name: SFI0, Flags: {}, Size: 12}", "warning in.yaml:3:33: Size: the Size of SFI0 is stated as 12, but computes to 8"},
 		{"- {Name: PSV0, PSVInfo: {InputOutputMap: [[1]]}}", "the length of InputOutputMap is stated as 1, but computes to 0"},
 		{"- {Name: HASH, Hash: {Digest: " + strings.Repeat("AB", 16) + "}}\n- Name: DXIL", "warning in.yaml:3:31: Digest: the shader hash"},
+		{"- {Name: STAT, Statistics: {Baseline: []}}", "Baseline: the container has no model 4 or 5 code"},
 		{"- Name: HASH\nHeader: {PartOffsets: [36, 40]}", "there are 2 offsets for 1 parts"},
 	} {
 		got := ""

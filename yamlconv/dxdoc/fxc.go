@@ -102,22 +102,31 @@ func (d definitions) mapTypeKeys(m *mapping.Mapper, t *dxbc.Type) {
 	})).Doc("The fields of a struct or class.")
 }
 
-func mapStatistics(m *mapping.Mapper, s *dxbc.Statistics) {
-	n := dxbc.Counter(len(*s))
-	mapping.Optional(m, "Counters", &n, dxbc.NumCounters, mapping.AtMost(dxbc.NumCounters, mapping.Int[dxbc.Counter])).
-		Doc("How many counters the part has: 29 in model 4. The default is all 37.")
-	if !m.Writing() {
-		*s = make(dxbc.Statistics, n)
-	}
-	for i, name := range n.Names() {
-		if m.When(i < len(*s)) {
-			counter := new(uint32)
-			if i < len(*s) {
-				counter = &(*s)[i]
-			}
-			optional(m, name, counter, mapping.Int).Doc("One of fxc's counts, which does not follow an edit.")
-		}
-	}
+func mapInterfaces(m *mapping.Mapper, f *dxbc.Interfaces) {
+	listed(m, "Types", &f.Types, mapping.Flow(func(m *mapping.Mapper, t *dxbc.ClassType) {
+		mapping.Field(m, "Name", &t.Name, mapping.String).Doc("The class's name.")
+		optional(m, "Stride", &t.Stride, mapping.Int).Doc("How many registers of a constant buffer an instance takes.")
+		optional(m, "Textures", &t.Textures, mapping.Int).Doc("How many textures it holds.")
+		optional(m, "Samplers", &t.Samplers, mapping.Int).Doc("How many samplers it holds.")
+		optional(m, "Reserved", &t.Reserved, mapping.Hex).Doc("The two bytes after the name's offset.")
+	})).Doc("The classes.")
+	listed(m, "Instances", &f.Instances, mapping.Flow(func(m *mapping.Mapper, v *dxbc.ClassInstance) {
+		mapping.Field(m, "Name", &v.Name, mapping.String).Doc("The variable's name.")
+		mapping.Field(m, "Type", &v.Type, mapping.Int).Doc("An index into Types.")
+		mapping.Optional(m, "Count", &v.Count, 1, mapping.Int).Doc("The length of an array. The default is 1.")
+		mapping.Field(m, "Buffer", &v.Buffer, mapping.Int).Doc("The constant buffer that holds it.")
+		mapping.Field(m, "Offset", &v.Offset, mapping.Int).Doc("Its first register there.")
+		mapping.Optional(m, "Texture", &v.Texture, dxbc.NoClassSlot, mapping.Int).Doc("Its first texture, if it has any.")
+		mapping.Optional(m, "Sampler", &v.Sampler, dxbc.NoClassSlot, mapping.Int).Doc("Its first sampler, if it has any.")
+	})).Doc("The shader's variables of those classes.")
+	listed(m, "Slots", &f.Slots, func(m *mapping.Mapper, s *dxbc.InterfaceSlot) {
+		mapping.Optional(m, "Count", &s.Count, 1, mapping.Int).Doc("The length of an array. The default is 1.")
+		mapping.Field(m, "Choices", &s.Choices, mapping.List(mapping.Flow(func(m *mapping.Mapper, c *dxbc.ClassChoice) {
+			mapping.Field(m, "Type", &c.Type, mapping.Int).Doc("An index into Types.")
+			mapping.Field(m, "Table", &c.Table, mapping.Int).Doc("The code's function table for that class.")
+		}))).Doc("The classes that may be bound.")
+	}).Doc("The interface variables.")
+	optional(m, "Reserved", &f.Reserved, mapping.Hex).Doc("The eight bytes after the header.")
 }
 
 func mapLibraryHeader(m *mapping.Mapper, l *dxbc.LibraryHeader) {

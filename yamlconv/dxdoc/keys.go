@@ -116,3 +116,12 @@ func allFlagKeys[T dxbc.Vocabulary](m *mapping.Mapper, v *T) {
 func bits[T mapping.Integer](width int, f mapping.Func[T]) mapping.Func[T] {
 	return mapping.AtMost(T(1<<width-1), f)
 }
+
+// oneTo maps a count that cannot be zero.
+func oneTo[T mapping.Integer](most T) mapping.Func[T] {
+	return func(m *mapping.Mapper, v *T) {
+		if mapping.Int(m, v); m.Reading() && (*v < 1 || *v > most) {
+			m.Failf("expected 1 to %d", most)
+		}
+	}
+}

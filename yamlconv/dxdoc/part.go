@@ -6,7 +6,7 @@ import (
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
 )
 
-func (d *document) mapPart(m *mapping.Mapper, p *dxbc.Part) {
+func (d *document) mapPart(m *mapping.Mapper, holder *dxbc.Container, p *dxbc.Part) {
 	name := mapping.Required(m, "Name", &p.Name, mapping.String).Doc("The part's tag, of four characters.")
 	if m.Reading() && len(p.Name) != 4 {
 		name.Failf("%q does not have four characters", p.Name)
@@ -17,7 +17,7 @@ func (d *document) mapPart(m *mapping.Mapper, p *dxbc.Part) {
 		Doc("Bytes before the part's header.")
 	padded := len(p.Padding) > 0 && !(m.LLVM && allZero(p.Padding))
 	if m.When(!m.Writing() || !m.LLVM || padded || !impliedBySize(p)) {
-		d.mapBody(m, p)
+		d.mapBody(m, holder, p)
 	}
 	mapping.If(m, "Fill", p.Fill != dxbc.FillUsual && (!m.LLVM || padded || p.Fill != dxbc.FillNothing),
 		&p.Fill, mapping.AtMost(dxbc.FillNothing, enum[dxbc.Fill])).
@@ -32,8 +32,11 @@ func (d *document) mapPart(m *mapping.Mapper, p *dxbc.Part) {
 
 	// A Size alone is that many zeros, except that LLVM gives its signatures a header.
 	if m.Reading() && p.Body == nil && (!p.Size.Stated || dxbc.HasMinPrecision(p.Name)) {
-		if p.Body = dxbc.NewBody(p.Name); p.Name == "PSV0" && d.declared != nil {
+		switch {
+		case p.Name == "PSV0" && d.declared != nil:
 			p.Body = declaredPSV(d.declared)
+		case p.Name != "IFCE": // which stored documents leave empty
+			p.Body = dxbc.NewBody(p.Name)
 		}
 	}
 }
@@ -51,7 +54,7 @@ func impliedBySize(p *dxbc.Part) bool {
 	return false
 }
 
-func (d *document) mapBody(m *mapping.Mapper, p *dxbc.Part) {
+func (d *document) mapBody(m *mapping.Mapper, holder *dxbc.Container, p *dxbc.Part) {
 	b := bodies{m, p, dxbc.NewBody(p.Name)}
 	body(b, "Flags", mapFeatures).Doc("SFI0: the optional features that the shader needs.")
 	body(b, "Hash", d.mapHash).Doc("HASH: the shader hash.")
@@ -64,7 +67,9 @@ func (d *document) mapBody(m *mapping.Mapper, p *dxbc.Part) {
 	body(b, "CompilerVersion", d.mapCompilerVersion).Doc("VERS: the compiler that made the shader.")
 	body(b, "SourceInfo", d.mapSourceInfo).Doc("SRCI: the sources and arguments of the compilation.")
 	body(b, "Definitions", mapDefinitions).Doc("RDEF: the bindings and buffers of a model 4 or 5 shader.")
-	body(b, "Statistics", mapStatistics).Doc("STAT: the instruction counts of a model 4 or 5 shader.")
+	body(b, "Statistics", func(m *mapping.Mapper, s *dxbc.Statistics) { d.mapStatistics(m, holder, s) }).
+		Doc("STAT: the instruction counts of a model 4 or 5 shader.")
+	body(b, "Interfaces", mapInterfaces).Doc("IFCE: the classes that a model 5 shader can be linked with.")
 	body(b, "Library", mapLibraryHeader).Doc("LIBH: the functions of a model 4 or 5 library.")
 	body(b, "FunctionSignature", mapFunctionSignature).Doc("LFS0: a library function's result and parameters.")
 	body(b, "Effect", d.mapEffect).Doc("FX10: an effect, cut at its shaders. Each shader has to keep its size.")
@@ -144,8 +149,6 @@ func (d *document) whyRaw(p *dxbc.Part) string {
 	switch p.Name {
 	case "Aon9", "XNAS", "XNAP":
 		return "Direct3D 9 code is not decoded"
-	case "IFCE":
-		return "class linkage is not decoded"
 	case "SDBG", "SPDB", "PDBI":
 		return "this debug information is not decoded"
 	}

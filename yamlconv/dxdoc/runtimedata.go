@@ -129,7 +129,9 @@ func mapEntryElement(m *mapping.Mapper, e *dxbc.EntryElement) {
 	mapping.Field(m, "Indices", &e.Indices, numbers).Doc("The semantic index of each row.")
 	mapping.Field(m, "StartRow", &e.StartRow, mapping.Int).Doc("255 if it has no register.")
 	optional(m, "StartCol", &e.StartCol, bits(2, mapping.Int[uint8])).Doc("The first component, from 0.")
-	mapping.Field(m, "LastCol", &e.LastCol, bits(2, mapping.Int[uint8])).Doc("The number of columns, less one.")
+	var further uint8
+	mapping.If(m, "LastCol", false, &further, bits(2, mapping.Int[uint8])).Doc("Another way to give Cols: one less.")
+	mapping.Default(m, "Cols", &e.Cols, further+1, oneTo[uint8](4)).Doc("The number of components in each row.")
 	optional(m, "Kind", &e.Kind, bits(8, enum[dxbc.SemanticKind])).Doc("The system value, if it is one.")
 	mapping.Field(m, "ComponentType", &e.Type, enum).Doc("The type of each component.")
 	optional(m, "Interpolation", &e.Interpolation, bits(8, enum[dxbc.Interpolation])).Doc("How it varies over a primitive.")

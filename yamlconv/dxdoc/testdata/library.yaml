@@ -50,7 +50,7 @@ Parts:
           MinShaderTarget: { ShaderKind: Pixel, MajorVersion: 0, MinorVersion: 0 }
           Entry:
             SigOutputElements:
-              - { Name: SV_Position, Indices: [ 0 ], StartRow: 0, LastCol: 3, Kind: Position, ComponentType: F32, UsageMask: 0xF }
+              - { Name: SV_Position, Indices: [ 0 ], StartRow: 0, Cols: 4, Kind: Position, ComponentType: F32, UsageMask: 0xF }
             OutputVectorMasks: 0F000000
       Subobjects:
         - Name:            config

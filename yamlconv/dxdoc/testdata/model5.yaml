@@ -49,6 +49,7 @@ Parts:
             Counters:        29
             Instructions:    2
             FloatInstructions: 1
+            Baseline:        [ 2, 0, 0, 0, 1, 0, 0, 1 ]
   - Name:            LIBH
     Library:
       Creator:         a test
@@ -58,6 +59,17 @@ Parts:
     Signature:
       Parameters:
         - { Stream: 1, Name: COLOR, Index: 0, CompType: Float32, Register: 0, Mask: 15, ExclusiveMask: 0 }
+  - Name:            IFCE
+    Interfaces:
+      Types:
+        - { Name: Lamp, Stride: 2, Textures: 1 }
+        - { Name: Sky }
+      Instances:
+        - { Name: lamps, Type: 0, Count: 3, Buffer: 1, Offset: 4, Texture: 2 }
+      Slots:
+        - Count:           2
+          Choices:
+            - { Type: 1, Table: 5 }
   - Name:            FX10
     Effect:
       - Records:         0110FFFE4C000000
