@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 )
 
@@ -246,7 +247,7 @@ func appendBrief(out []byte, n *parse.Node) []byte {
 		return fmt.Appendf(out, "(%d bytes)", len(n.Text))
 	case n.Kind == parse.Scalar && lines > 0:
 		return fmt.Appendf(out, "(%d lines)", lines)
-	case n.Kind == parse.Scalar && !n.Plain && (n.Text == "" || isDigit(n.Text[0]) || strings.TrimSpace(n.Text) != n.Text):
+	case n.Kind == parse.Scalar && !n.Plain && (n.Text == "" || source.IsDigit(n.Text[0]) || strings.TrimSpace(n.Text) != n.Text):
 		return strconv.AppendQuote(out, n.Text)
 	case n.Kind == parse.Scalar:
 		return append(out, n.Text...)

@@ -1,6 +1,10 @@
 package diff
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
+)
 
 // listing describes lines of text, with the numbered names in them set apart: %12, !3 and #0 of
 // LLVM, %12 and %_struct_12 of SPIR-V, and labels such as .L4.
@@ -26,9 +30,7 @@ func (l *listing) usesOf(line int) []int32 {
 	return l.uses[l.ends[line-1]:l.ends[line]]
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-func isNameByte(c byte) bool { return c|0x20-'a' < 26 || isDigit(c) || c == '_' || c == '.' }
+func isNameByte(c byte) bool { return source.IsWord(c) || c == '.' }
 
 func mix(hash uint32, c byte) uint32 { return (hash ^ uint32(c)) * 16777619 }
 
@@ -114,11 +116,11 @@ func (s *scanner) line(number int, line string) rune {
 
 // readName adds the name that starts at a byte to a hash, all but its digits.
 func readName(line string, at int, hash uint32) (end int, stem uint32, numbered bool) {
-	if numbered = isDigit(line[at]); !numbered {
+	if numbered = source.IsDigit(line[at]); !numbered {
 		hash = mix(hash, line[at])
 	}
 	for end = at + 1; end < len(line); end++ {
-		if c := line[end]; isDigit(c) {
+		if c := line[end]; source.IsDigit(c) {
 			numbered = true
 		} else if isNameByte(c) {
 			hash = mix(hash, c)
@@ -138,7 +140,7 @@ func (s *scanner) intern(text string) int32 {
 	const mostDigits = 7
 	number, id := 0, int32(len(s.names))
 	for i := 0; i < len(text) && number >= 0; i++ {
-		if number = 10*number + int(text[i]-'0'); !isDigit(text[i]) || i == mostDigits {
+		if number = 10*number + int(text[i]-'0'); !source.IsDigit(text[i]) || i == mostDigits {
 			number = -1
 		}
 	}

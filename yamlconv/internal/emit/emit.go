@@ -83,6 +83,7 @@ func (e *Emitter) newline(indent int) {
 		e.put(" # " + strings.ReplaceAll(source.Printable(e.comment), "[[", "[ ["))
 		e.comment = ""
 	}
+	e.reserve(2 * wrap) // append would grow a large buffer by only a quarter each time
 	e.put("\n")
 	e.lineStart = len(e.buf)
 	e.spaces(indent)

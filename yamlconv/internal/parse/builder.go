@@ -5,18 +5,13 @@ import "slices"
 // Builder makes a tree that comes from no text. Its nodes are at the start of any
 // document that they are put in, and a list with a Text is that many bytes.
 type Builder struct {
-	slab    []Node
-	pending []*Node // the open collections, each followed by its children so far
-	starts  []int   // where each open collection is in pending
+	pending []Node // the open collections, each followed by its children so far
+	starts  []int  // where each open collection is in pending
 }
 
 // Add appends a value, or the key of the value that follows it.
 func (b *Builder) Add(kind Kind, text string, plain bool) {
-	if len(b.slab) == cap(b.slab) {
-		b.slab = make([]Node, 0, min(2*cap(b.slab)+32, 1024))
-	}
-	b.slab = append(b.slab, Node{Kind: kind, Text: text, Plain: plain, built: true})
-	b.pending = append(b.pending, &b.slab[len(b.slab)-1])
+	b.pending = append(b.pending, Node{Kind: kind, Text: text, Plain: plain, built: true})
 }
 
 // Open appends a list or a mapping, which takes what is added until Close.
@@ -28,7 +23,7 @@ func (b *Builder) Open(kind Kind) {
 // Close ends the innermost list or mapping.
 func (b *Builder) Close() {
 	at := b.starts[len(b.starts)-1]
-	b.pending[at].children = slices.Clone(b.pending[at+1:])
+	b.pending[at] = b.pending[at].holding(slices.Clone(b.pending[at+1:])...)
 	b.pending, b.starts = b.pending[:at+1], b.starts[:len(b.starts)-1]
 }
 
@@ -39,4 +34,4 @@ func (b *Builder) Mark() (undo func()) {
 }
 
 // Root returns the first value.
-func (b *Builder) Root() *Node { return b.pending[0] }
+func (b *Builder) Root() *Node { return &b.pending[0] }

@@ -30,7 +30,7 @@ func (l *lifter) byteList() bool {
 			i++
 		}
 		if c := l.at(i); c == ']' && len(data) >= shortestByteList {
-			l.replace(&Node{Kind: List, Text: string(data)}, i+1)
+			l.replace(Node{Kind: List, Text: string(data)}, i+1)
 			return true
 		} else if c != ',' {
 			break

@@ -17,20 +17,17 @@ import (
 // IsNone reports whether n is "<none>", which stands for no value at all.
 func (n *Node) IsNone() bool { return n.Plain && n.Text == "<none>" }
 
-// Item returns an item of a list that is not Bytes.
-func (n *Node) Item(i int) *Node { return n.children[i] }
-
 // Get returns the value of a mapping's key, or nil.
 func (n *Node) Get(key string) *Node {
 	if i := n.keyIndex(key); i >= 0 {
-		return n.children[2*i+1]
+		return n.child(2*i + 1)
 	}
 	return nil
 }
 
 func (n *Node) keyIndex(key string) int {
 	for i := range n.Keys() {
-		if n.children[2*i].Text == key {
+		if n.child(2*i).Text == key {
 			return i
 		}
 	}
@@ -48,10 +45,8 @@ func (n *Node) Name() string {
 }
 
 // with returns a copy of n in which count children, from at on, are replaced.
-func (n *Node) with(at, count int, children ...*Node) *Node {
-	changed := *n
-	changed.children = slices.Concat(n.children[:at], children, n.children[at+count:])
-	return &changed
+func (n *Node) with(at, count int, children ...Node) *Node {
+	return new(n.holding(slices.Concat(n.children()[:at], children, n.children()[at+count:])...))
 }
 
 // Without returns a mapping without one of its keys.
@@ -60,28 +55,33 @@ func (n *Node) Without(key string) *Node { return n.with(2*n.keyIndex(key), 2) }
 // Overlay returns base with the values of over. Mappings are merged by key. Lists of mappings
 // are merged by name, and by position where an item has none. Anything else is replaced.
 func Overlay(base, over *Node) *Node {
-	merged := *over
 	switch {
 	case base.Kind == Mapping && over.Kind == Mapping:
-		merged.children = slices.Clone(base.children)
-		for key, value := range over.Entries() {
-			if i := merged.keyIndex(key.Text); i < 0 {
-				merged.children = append(merged.children, key, value)
-			} else if value.IsNone() {
-				merged.children = slices.Delete(merged.children, 2*i, 2*i+2)
-			} else {
-				merged.children[2*i], merged.children[2*i+1] = key, Overlay(merged.children[2*i+1], value)
-			}
+		return overlayEntries(base, over)
+	case base.Kind == List && over.Kind == List && len(over.children()) > 0 && over.Item(0).Kind == Mapping:
+		return new(over.holding(overlayItems(base.children(), over.children())...))
+	}
+	return over
+}
+
+func overlayEntries(base, over *Node) *Node {
+	merged := over.holding(slices.Clone(base.children())...)
+	for key, value := range over.Entries() {
+		switch i, entries := merged.keyIndex(key.Text), merged.inner; {
+		case i < 0:
+			*entries = append(*entries, *key, *value)
+		case value.IsNone():
+			*entries = slices.Delete(*entries, 2*i, 2*i+2)
+		default:
+			*merged.child(2 * i), *merged.child(2*i + 1) = *key, *Overlay(merged.child(2*i+1), value)
 		}
-	case base.Kind == List && over.Kind == List && len(over.children) > 0 && over.children[0].Kind == Mapping:
-		merged.children = overlayItems(base.children, over.children)
 	}
 	return &merged
 }
 
 // overlayItems gives each item to the first of its name that is not taken. Semantics share
 // their names, so an Index has to match too.
-func overlayItems(base, over []*Node) []*Node {
+func overlayItems(base, over []Node) []Node {
 	merged, byName := slices.Clone(base), map[string][]int{}
 	for i, item := range base {
 		byName[item.Name()] = append(byName[item.Name()], i)
@@ -97,7 +97,7 @@ func overlayItems(base, over []*Node) []*Node {
 			}
 		}
 		if at < len(base) {
-			merged[at] = Overlay(merged[at], item)
+			merged[at] = *Overlay(&merged[at], &item)
 		} else {
 			merged = append(merged, item)
 		}
@@ -198,34 +198,34 @@ func (d *Document) assign(n *Node, path []step, value *Node) (*Node, error) {
 	fresh := &Node{offset: int32(s.offset)}
 	switch {
 	case n.Kind == List && n.Text == "", n.Kind == Empty && s.text == appendStep:
-		list := &Node{Kind: List, children: n.children, offset: int32(s.offset)}
+		list := &Node{Kind: List, inner: n.inner, offset: int32(s.offset)}
 		if s.text == appendStep {
 			item, err := d.assign(fresh, path[1:], value)
-			return list.with(list.Len(), 0, item), err
+			return list.with(list.Len(), 0, *item), err
 		}
 		i, err := list.find(s.text)
 		if err != nil {
-			return nil, d.Errorf(fresh, "%v", err)
+			return n, d.Errorf(fresh, "%v", err)
 		} else if removes {
 			return list.with(i, 1), nil
 		}
-		item, err := d.assign(list.children[i], path[1:], value)
-		return list.with(i, 1, item), err
+		item, err := d.assign(list.Item(i), path[1:], value)
+		return list.with(i, 1, *item), err
 	case n.Kind != Mapping && n.Kind != Empty:
-		return nil, d.Errorf(fresh, "this is inside a single value, which can only be set as a whole")
+		return n, d.Errorf(fresh, "this is inside a single value, which can only be set as a whole")
 	}
-	m := &Node{Kind: Mapping, Text: n.Text, children: n.children, offset: int32(s.offset)}
-	if m.Keys() > 0 && strings.HasPrefix(m.children[0].Text, ".") && !strings.HasPrefix(s.text, ".") {
+	m := &Node{Kind: Mapping, Text: n.Text, inner: n.inner, offset: int32(s.offset)}
+	if m.Keys() > 0 && strings.HasPrefix(m.child(0).Text, ".") && !strings.HasPrefix(s.text, ".") {
 		s.text = "." + s.text // AMD's keys start with the dot that the path has before them
 	}
-	i, count, key := m.keyIndex(s.text), 2, &Node{Kind: Scalar, Text: s.text, offset: int32(s.offset)}
+	i, count, key := m.keyIndex(s.text), 2, Node{Kind: Scalar, Text: s.text, offset: int32(s.offset)}
 	if i < 0 {
 		i, count = m.Keys(), 0
-	} else if fresh = m.children[2*i+1]; removes {
+	} else if fresh = m.child(2*i + 1); removes {
 		return m.with(2*i, 2), nil
 	}
 	inner, err := d.assign(fresh, path[1:], value)
-	return m.with(2*i, count, key, inner), err
+	return m.with(2*i, count, key, *inner), err
 }
 
 // find returns the item of a list that has a name, or a number from 0.
@@ -237,7 +237,7 @@ func (n *Node) find(text string) (int, error) {
 		return i, nil
 	}
 	names := make([]string, n.Len())
-	for i, item := range n.children {
+	for i, item := range n.children() {
 		names[i] = item.Name()
 	}
 	i := slices.Index(names, text)
@@ -252,7 +252,7 @@ func (n *Node) find(text string) (int, error) {
 // Place moves the nodes of a tree that came from no text to that of another node.
 func (n *Node) Place(at *Node) {
 	n.offset = at.offset
-	for _, child := range n.children {
-		child.Place(at)
+	for i := range n.children() {
+		n.child(i).Place(at)
 	}
 }

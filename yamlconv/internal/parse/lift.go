@@ -27,8 +27,8 @@ type lifter struct {
 
 type block struct {
 	column, keys int
-	run          int   // where in the skeleton its uncut items start, or 0
-	cut          *Node // the piece that holds the items before those, or nil
+	run          int     // where in the skeleton its uncut items start, or 0
+	cut          *[]Node // the piece that holds the items before those, or nil
 }
 
 // pieceSize is the length of skeleton past which the items of a list are cut out: that of
@@ -126,7 +126,7 @@ func (l *lifter) copy(n int) {
 }
 
 // replace puts a placeholder for the node that ends at end.
-func (l *lifter) replace(node *Node, end int) {
+func (l *lifter) replace(node Node, end int) {
 	if node.offset = int32(l.pos); node.Kind == Scalar {
 		node.Text = restoreRawBytes(node.Text)
 	}
@@ -181,11 +181,10 @@ func (l *lifter) dash(column int) {
 	if list.run > 0 && len(l.out)-list.run > pieceSize {
 		indent := strings.Repeat(" ", column)
 		if items := l.cutItems(list.run, indent, ""); list.cut != nil {
-			list.cut.children = append(list.cut.children, items...)
+			*list.cut = append(*list.cut, items...)
 		} else {
-			list.cut = &Node{Kind: piece, children: items}
 			l.out = append(l.out, "- "...)
-			l.replace(list.cut, l.pos)
+			list.cut = l.startPiece(items)
 			l.out = append(l.out, "\n"+indent...)
 		}
 		list.run = 0
@@ -197,12 +196,18 @@ func (l *lifter) dash(column int) {
 }
 
 // cutItems takes the items of a list, from an offset on, out of the skeleton.
-func (l *lifter) cutItems(from int, prefix, suffix string) []*Node {
+func (l *lifter) cutItems(from int, prefix, suffix string) []Node {
 	list, err := l.take(from, prefix, suffix)
 	if l.itemsErr = cmp.Or(l.itemsErr, err); err != nil {
 		return nil
 	}
-	return list.children
+	return list.children()
+}
+
+// startPiece puts a placeholder for items that were cut out, and returns them for more to be added.
+func (l *lifter) startPiece(items []Node) *[]Node {
+	l.replace(Node{Kind: piece, inner: &items}, l.pos)
+	return &items
 }
 
 // enter notes a key or a dash at a column, and returns its collection.
@@ -278,7 +283,7 @@ func (l *lifter) flow() {
 	l.flows++
 	l.awaited, l.props = 0, 0
 	l.check(container.DocumentDepth, len(l.blocks)-1+l.flows)
-	var cut *Node // the piece that holds the items before run
+	var cut *[]Node // the piece that holds the items before run
 	for run, hasKey := len(l.out), false; l.skipBlank(); {
 		switch c := l.peek(); c {
 		case ',', closer:
@@ -287,12 +292,11 @@ func (l *lifter) flow() {
 			if closer == ']' && c == ',' && len(l.out)-run > pieceSize {
 				items := l.cutItems(run, "[", "]")
 				if cut != nil { // whose comma serves for this one
-					cut.children = append(cut.children, items...)
+					*cut = append(*cut, items...)
 					l.pos++
 					continue
 				}
-				cut = &Node{Kind: piece, children: items}
-				l.replace(cut, l.pos)
+				cut = l.startPiece(items)
 				run = len(l.out) + len(",")
 			}
 			if l.copy(1); c == closer {

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -37,8 +36,22 @@ type Node struct {
 	offset  int32 // in the document's text
 
 	// Text is a scalar's value. The other kinds have a use for it too, to keep nodes small.
-	Text     string
-	children []*Node // items, or keys and values in turn
+	Text  string
+	inner *[]Node // behind a pointer, since most nodes are scalars
+}
+
+// children returns items, or keys and values in turn.
+func (n *Node) children() []Node {
+	if n.inner == nil {
+		return nil
+	}
+	return *n.inner
+}
+
+// holding returns a copy of n that has other children.
+func (n Node) holding(children ...Node) Node {
+	n.inner = &children
+	return n
 }
 
 // Tag returns the tag, without its "!", of a mapping or an empty value.
@@ -62,7 +75,7 @@ func (n *Node) Len() int {
 	if n.Kind != List {
 		return 0
 	}
-	return len(n.children) + len(n.Text)
+	return len(n.children()) + len(n.Text)
 }
 
 // Keys returns the number of entries in a mapping.
@@ -70,11 +83,16 @@ func (n *Node) Keys() int {
 	if n.Kind != Mapping {
 		return 0
 	}
-	return len(n.children) / 2
+	return len(n.children()) / 2
 }
 
 // Entry returns an entry of a mapping. The keys are distinct scalars.
-func (n *Node) Entry(i int) (key, value *Node) { return n.children[2*i], n.children[2*i+1] }
+func (n *Node) Entry(i int) (key, value *Node) { return n.child(2 * i), n.child(2*i + 1) }
+
+// Item returns an item of a list that is not Bytes.
+func (n *Node) Item(i int) *Node { return n.child(i) }
+
+func (n *Node) child(i int) *Node { return &(*n.inner)[i] }
 
 // Entries returns the entries of a mapping, in order.
 func (n *Node) Entries() iter.Seq2[*Node, *Node] {
@@ -93,8 +111,11 @@ type Document struct {
 
 // Items returns the items of a list.
 func (d *Document) Items(list *Node) iter.Seq2[int, *Node] {
-	if list.Len() == 0 || list.Text == "" {
-		return slices.All(list.children[:list.Len()])
+	if list.Text == "" {
+		return func(yield func(int, *Node) bool) {
+			for i := 0; i < list.Len() && yield(i, list.Item(i)); i++ {
+			}
+		}
 	}
 	return func(yield func(int, *Node) bool) {
 		at := int(list.offset)

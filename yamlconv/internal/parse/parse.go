@@ -123,6 +123,7 @@ func (d *Document) parse(s span) error {
 		return err
 	}
 	r := resolver{doc: d, anchors: map[string]anchor{}}
-	d.Root = r.resolve(root, 0)
+	d.Root = &root
+	r.resolve(d.Root, 0)
 	return r.err
 }

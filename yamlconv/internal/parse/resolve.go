@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -18,7 +19,7 @@ type resolver struct {
 }
 
 type anchor struct {
-	node         *Node // which every alias shares
+	node         Node // whose children every alias shares
 	size, height int
 }
 
@@ -37,46 +38,48 @@ func (r *resolver) check(n *Node, limit container.Limit, value int) {
 	}
 }
 
-func (r *resolver) resolve(n *Node, depth int) *Node {
+func (r *resolver) resolve(n *Node, depth int) {
 	switch n.Kind {
 	case List:
-		n.children = r.items(make([]*Node, 0, len(n.children)), n, depth)
+		r.list(n, depth)
 	case Mapping:
 		r.mapping(n, depth)
 	case tagged:
-		value := *r.resolve(n.children[0], depth)
-		value.Plain = value.Plain && strings.TrimPrefix(n.Text, "!") != "str"
-		if value.Kind == Mapping || value.Kind == Empty {
-			value.Text, value.offset = n.Text, n.offset
+		tag := *n
+		*n = *n.child(0)
+		r.resolve(n, depth)
+		n.Plain = n.Plain && strings.TrimPrefix(tag.Text, "!") != "str"
+		if n.Kind == Mapping || n.Kind == Empty {
+			n.Text, n.offset = tag.Text, tag.offset
 		}
-		return &value
+		return
 	case anchored:
-		size, deepest := r.size, r.deepest
-		r.deepest = depth
-		value := r.resolve(n.children[0], depth)
-		r.anchors[n.Text] = anchor{value, r.size - size, r.deepest - depth}
+		name, size, deepest := n.Text, r.size, r.deepest
+		*n, r.deepest = *n.child(0), depth
+		r.resolve(n, depth)
+		r.anchors[name] = anchor{*n, r.size - size, r.deepest - depth}
 		r.deepest = max(r.deepest, deepest)
-		return value
+		return
 	case alias:
-		return r.alias(n, depth)
+		r.alias(n, depth)
+		return
 	}
 	r.size += nodeSize + len(n.Text)
 	r.deepest = max(r.deepest, depth)
-	return n
 }
 
-func (r *resolver) items(items []*Node, list *Node, depth int) []*Node {
-	for _, item := range list.children {
-		if item.Kind == piece {
-			items = r.items(items, item, depth)
+func (r *resolver) list(n *Node, depth int) {
+	for i := 0; i < len(n.children()); {
+		if item := n.child(i); item.Kind == piece {
+			*n.inner = slices.Concat(n.children()[:i], item.children(), n.children()[i+1:])
 		} else {
-			items = append(items, r.resolve(item, depth+1))
+			r.resolve(item, depth+1)
+			i++
 		}
 	}
-	return items
 }
 
-func (r *resolver) alias(n *Node, depth int) *Node {
+func (r *resolver) alias(n *Node, depth int) {
 	a, ok := r.anchors[n.Text]
 	if !ok {
 		r.failf(n, "no anchor &%s comes before this alias", n.Text)
@@ -86,41 +89,41 @@ func (r *resolver) alias(n *Node, depth int) *Node {
 	r.deepest = max(r.deepest, depth+a.height)
 	r.check(n, container.AliasExpansion, r.repeated)
 	r.check(n, container.DocumentDepth, r.deepest)
-	if r.err != nil {
-		return n
+	if r.err == nil {
+		*n = a.node
 	}
-	return a.node
 }
 
 func (r *resolver) mapping(n *Node, depth int) {
-	var merged []*Node
-	written, seen := *n, map[string]bool{}
-	n.children = n.children[:0]
-	for key, value := range written.Entries() {
-		switch key, value = r.resolve(key, depth+1), r.resolve(value, depth+1); {
+	var merged []Node
+	entries, seen := n.children()[:0], map[string]bool{}
+	for key, value := range n.Entries() {
+		r.resolve(key, depth+1)
+		switch r.resolve(value, depth+1); {
 		case r.err != nil:
 			return
 		case key.Kind != Scalar:
 			r.failf(key, "expected a key, found %v", key.Kind)
-		case key.Plain && key.Text == "<<" && value.children != nil && value.Kind == List:
-			merged = append(merged, value.children...)
+		case key.Plain && key.Text == "<<" && value.inner != nil && value.Kind == List:
+			merged = append(merged, value.children()...)
 		case key.Plain && key.Text == "<<":
-			merged = append(merged, value)
+			merged = append(merged, *value)
 		case seen[key.Text]:
 			r.failf(key, "duplicate key %q", key.Text)
 		default:
-			n.children, seen[key.Text] = append(n.children, key, value), true
+			entries, seen[key.Text] = append(entries, *key, *value), true
 		}
 	}
-	for _, other := range merged {
-		if other.Kind != Mapping {
+	for i := range merged {
+		if other := &merged[i]; other.Kind != Mapping {
 			r.failf(other, "expected a mapping to merge, found %v", other.Kind)
 		}
-		for key, value := range other.Entries() {
+		for key, value := range merged[i].Entries() {
 			if !seen[key.Text] {
-				n.children, seen[key.Text] = append(n.children, key, value), true
+				entries, seen[key.Text] = append(entries, *key, *value), true
 			}
 		}
 	}
+	*n.inner = entries
 	r.check(n, container.MappingKeys, n.Keys())
 }

@@ -20,7 +20,7 @@ func (l *lifter) plain() {
 			return
 		}
 	}
-	l.replace(&Node{Kind: Scalar, Plain: true, Text: unquote(l.text[l.pos:end], 0)}, end)
+	l.replace(Node{Kind: Scalar, Plain: true, Text: unquote(l.text[l.pos:end], 0)}, end)
 }
 
 // failRunOn explains a plain scalar that runs on into a key on a later line.
@@ -87,7 +87,7 @@ func (l *lifter) quoted() {
 		case quote == '\'' && l.at(end+1) == '\'':
 			end++
 		default:
-			l.replace(&Node{Kind: Scalar, Text: unquote(l.text[l.pos+1:end], quote)}, end+1)
+			l.replace(Node{Kind: Scalar, Text: unquote(l.text[l.pos+1:end], quote)}, end+1)
 			return
 		}
 	}
@@ -219,7 +219,7 @@ func (l *lifter) blockScalar() {
 	if chomp == '-' {
 		text = strings.TrimSuffix(text, "\n")
 	}
-	node := &Node{Kind: Scalar, Text: text, literal: l.text[start] == '|'}
+	node := Node{Kind: Scalar, Text: text, literal: l.text[start] == '|'}
 	if !node.literal {
 		node.Text = foldBlock(text)
 	}

@@ -27,7 +27,7 @@ const placeholder = "'x'"
 // shift says that the skeleton's text at one offset came from another in the file.
 type shift struct {
 	skeleton, file int
-	lifted         *Node // if that text is a placeholder
+	lifted         Node // Empty, unless that text is a placeholder
 }
 
 // shape is the library's parse of a text.
@@ -63,19 +63,19 @@ func explain(message string) string {
 
 // take removes the text from an offset on, and returns the tree that it makes between a
 // prefix and a suffix, with the lifted nodes in their places.
-func (s *skeleton) take(from int, prefix, suffix string) (*Node, error) {
+func (s *skeleton) take(from int, prefix, suffix string) (Node, error) {
 	first := sort.Search(len(s.shifts), func(i int) bool { return s.shifts[i].skeleton >= from })
 	s.scratch = append(append(append(s.scratch[:0], prefix...), s.out[from:]...), suffix...)
 	shape, err := s.shapeOf(s.scratch)
 	c := converter{doc: s.doc, lines: shape.lines, shifts: s.shifts[first:], start: from - len(prefix)}
 	s.out, s.shifts = s.out[:from], s.shifts[:first]
 	if syntax, ok := errors.AsType[syntaxError](err); ok {
-		return nil, s.doc.Errorf(c.node(Empty, syntax.GetToken()), "%s", explain(syntax.GetMessage()))
+		return Node{}, s.doc.Errorf(new(c.node(Empty, syntax.GetToken())), "%s", explain(syntax.GetMessage()))
 	} else if err != nil {
-		return nil, err
+		return Node{}, err
 	}
 	root := c.convert(shape.root)
-	if lost := c.nextLifted(); lost != nil { // which would have put later values out of step
+	if lost := c.nextLifted(); lost.Kind != Empty { // which would have put later values out of step
 		c.unexpected(lost)
 	}
 	return root, c.err
@@ -115,30 +115,30 @@ type converter struct {
 }
 
 // node returns a new node at the place in the file that a token came from.
-func (c *converter) node(kind Kind, t *token.Token) *Node {
+func (c *converter) node(kind Kind, t *token.Token) Node {
 	at := c.start
 	if t != nil {
 		at += c.lines[min(t.Position.Line, len(c.lines))-1] + t.Position.Column - 1
 	}
 	i := sort.Search(len(c.shifts), func(i int) bool { return c.shifts[i].skeleton > at })
-	return &Node{Kind: kind, offset: int32(c.shifts[max(i-1, 0)].file)}
+	return Node{Kind: kind, offset: int32(c.shifts[max(i-1, 0)].file)}
 }
 
-// nextLifted returns the node of the next placeholder, or nil after the last.
-func (c *converter) nextLifted() (n *Node) {
-	for ; n == nil && c.used < len(c.shifts); c.used++ {
+// nextLifted returns the node of the next placeholder, or an Empty one after the last.
+func (c *converter) nextLifted() (n Node) {
+	for ; n.Kind == Empty && c.used < len(c.shifts); c.used++ {
 		n = c.shifts[c.used].lifted
 	}
 	return n
 }
 
-func (c *converter) unexpected(n *Node) {
+func (c *converter) unexpected(n Node) {
 	if c.err == nil {
-		c.err = c.doc.Errorf(n, "unexpected text after this value")
+		c.err = c.doc.Errorf(&n, "unexpected text after this value")
 	}
 }
 
-func (c *converter) convert(from ast.Node) (n *Node) {
+func (c *converter) convert(from ast.Node) (n Node) {
 	switch from := from.(type) {
 	case nil:
 		n = c.node(Empty, nil)
@@ -147,17 +147,17 @@ func (c *converter) convert(from ast.Node) (n *Node) {
 	case *ast.MappingValueNode:
 		n = c.mapping(from.Start, []*ast.MappingValueNode{from})
 	case *ast.SequenceNode:
-		n = c.node(List, from.Start)
-		n.children = make([]*Node, len(from.Values))
+		items := make([]Node, len(from.Values))
 		for i, item := range from.Values {
-			n.children[i] = c.convert(item)
+			items[i] = c.convert(item)
 		}
+		n = c.node(List, from.Start).holding(items...)
 	case *ast.TagNode:
-		n = c.node(tagged, from.Start)
-		n.Text, n.children = strings.TrimPrefix(from.Start.Value, "!"), []*Node{c.convert(from.Value)}
+		n = c.node(tagged, from.Start).holding(c.convert(from.Value))
+		n.Text = strings.TrimPrefix(from.Start.Value, "!")
 	case *ast.AnchorNode:
-		n = c.node(anchored, from.Start)
-		n.Text, n.children = from.Name.GetToken().Value, []*Node{c.convert(from.Value)}
+		n = c.node(anchored, from.Start).holding(c.convert(from.Value))
+		n.Text = from.Name.GetToken().Value
 	case *ast.AliasNode:
 		n = c.node(alias, from.Start)
 		n.Text = from.Value.GetToken().Value
@@ -167,7 +167,7 @@ func (c *converter) convert(from ast.Node) (n *Node) {
 	return n
 }
 
-func (c *converter) scalar(t *token.Token) *Node {
+func (c *converter) scalar(t *token.Token) Node {
 	if t.Type == token.ImplicitNullType || t.Value == "" {
 		return c.node(Empty, t)
 	}
@@ -179,14 +179,14 @@ func (c *converter) scalar(t *token.Token) *Node {
 	return n
 }
 
-func (c *converter) mapping(start *token.Token, pairs []*ast.MappingValueNode) *Node {
-	n := c.node(Mapping, start)
-	n.children = make([]*Node, 0, 2*len(pairs))
+func (c *converter) mapping(start *token.Token, pairs []*ast.MappingValueNode) Node {
+	entries := make([]Node, 0, 2*len(pairs))
 	for _, pair := range pairs {
-		n.children = append(n.children, c.convert(pair.Key), c.convert(pair.Value))
+		entries = append(entries, c.convert(pair.Key), c.convert(pair.Value))
 	}
+	n := c.node(Mapping, start).holding(entries...)
 	if start.Type != token.MappingStartType {
-		n.offset = n.children[0].offset
+		n.offset = entries[0].offset
 	}
 	return n
 }
