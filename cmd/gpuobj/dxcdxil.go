@@ -60,7 +60,10 @@ func (job *dxcJob) directXOptions() []option {
 		{"export-shaders-only", "", false, "leave all but the entry points out of a library", enable(&o.ShadersOnly)},
 		{"denorm", "MODE", false, "what becomes of 32-bit denormals: any (default), preserve or ftz",
 			storeParsed(&o.Denorm, parseDenorm)},
-		{names: "Qstrip_priv Zsb enable-payload-qualifiers disable-payload-qualifiers"},
+		{"flegacy-resource-reservation", "", false, "keep the registers of unused resources free", enable(&o.ReserveUnused)},
+		{"enable-payload-qualifiers", "", false, "record payload access qualifiers in model 6.6 too", enable(&o.PayloadQualifiers)},
+		{"disable-payload-qualifiers", "", false, "record no payload access qualifiers", enable(&o.NoPayloadQualifiers)},
+		{names: "Qstrip_priv Zsb"},
 	}
 }
 

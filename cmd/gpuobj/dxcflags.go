@@ -44,10 +44,12 @@ func (job *dxcJob) languageOptions() []option {
 		{"WX Werror", "", false, "treat warnings as errors", enable(&o.WarningsAsErrors)},
 		{"no-warnings w", "", false, "print no warnings", enable(&o.NoWarnings)},
 		{"W", "NAME", true, "", job.warningGroup},
-		{names: "encoding fdiagnostics-format ferror-limit", value: "VALUE"},
-		{names: "Qstrip_priv Zsb enable-payload-qualifiers disable-payload-qualifiers"},
+		{"default-linkage", "internal|external", false, "whether a library exports the functions that do not say",
+			storeParsed(&o.ExportAll, eitherOf("internal", "external"))},
+		{names: "encoding fdiagnostics-format ferror-limit opt-enable opt-disable", value: "VALUE"},
 		{names: "nologo Ges Gfa Gfp Vd Cc Ni No Lx Qunused-arguments enable_unbounded_descriptor_tables " +
 			"ffinite-math-only fnew-inlining-behavior enable-lifetime-markers disable-lifetime-markers " +
+			"force-zero-store-lifetimes " +
 			"fdiagnostics-show-option fno-diagnostics-show-option fno-color-diagnostics fdisable-loc-tracking"},
 	}
 }
@@ -106,7 +108,7 @@ func (job *dxcJob) vulkanOptions() []option {
 		{"fvk-use-dx-position-w", "", false, "give pixel shaders Direct3D's w", enable(&o.InvertW)},
 		{"fvk-support-nonzero-base-instance", "", false, "count SV_InstanceID from zero", enable(&o.NonzeroBaseInstance)},
 		{"fvk-support-nonzero-base-vertex", "", false, "count SV_VertexID from zero", enable(&o.NonzeroBaseVertex)},
-		{"fvk-stage-io-order", "alpha|decl", false, "the order of locations", storeParsed(&o.AlphabeticalIO, parseIOOrder)},
+		{"fvk-stage-io-order", "alpha|decl", false, "the order of locations", storeParsed(&o.AlphabeticalIO, eitherOf("decl", "alpha"))},
 		{"fvk-b-shift", "AMOUNT SPACE|all", false, "shift the bindings of b registers", job.shift('b')},
 		{"fvk-t-shift", "AMOUNT SPACE|all", false, "shift the bindings of t registers", job.shift('t')},
 		{"fvk-s-shift", "AMOUNT SPACE|all", false, "shift the bindings of s registers", job.shift('s')},
@@ -144,11 +146,14 @@ func parseSlot(text string) (*spirv.Slot, error) {
 	return &spirv.Slot{Set: set, Binding: binding}, err
 }
 
-func parseIOOrder(text string) (alphabetical bool, err error) {
-	if text != "alpha" && text != "decl" {
-		err = fmt.Errorf("expected alpha or decl, found %q", text)
+// eitherOf returns a parser of the words for false and true.
+func eitherOf(no, yes string) func(string) (bool, error) {
+	return func(text string) (bool, error) {
+		if text != no && text != yes {
+			return false, fmt.Errorf("expected %s or %s, found %q", yes, no, text)
+		}
+		return text == yes, nil
 	}
-	return text == "alpha", err
 }
 
 func (job *dxcJob) shift(class byte) func(string) error {

@@ -26,7 +26,7 @@ func (p *Program) check() {
 	if p.validator > validatorFeedback {
 		p.failf(0, "validator version 1.%d is not supported: the newest is 1.%d", p.validator, validatorFeedback)
 	}
-	if shader.Stage > ir.Library && shader.Stage < ir.Mesh {
+	if shader.Stage.TracesRays() {
 		p.failf(0, "a %s shader belongs in a library", shader.Stage)
 	}
 	if p.isFixture() && p.isLibrary() {
@@ -55,9 +55,9 @@ func (p *Program) check() {
 	defined := map[string]bool{}
 	for _, f := range p.m.Definitions() {
 		if defined[f.Name] {
-			p.failf(f.Pos, "%s is exported twice, and overloads are not supported in a library", f.Name)
+			p.failf(f.Pos, "%s is exported twice under one name", plainName(f))
 		}
-		if slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate) {
+		if p.fromLLVM && slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate) {
 			p.failf(f.Pos, "%s takes an aggregate, which no function in DXIL can", f.Name)
 		}
 		defined[f.Name] = true
@@ -113,7 +113,7 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 		p.failf(v.Pos, "%s has no body, and only a library can leave a function to the linker", v.Callee().Name)
 	case v.Op == ir.OpPtrToInt || v.Op == ir.OpIntToPtr || v.Op == ir.OpInsertValue:
 		p.failf(v.Pos, "DXIL has no %s", v.Op)
-	case v.Op == ir.OpCall && v.Type.IsAggregate():
+	case v.Op == ir.OpCall && v.Type.IsAggregate() && p.fromLLVM:
 		p.failf(v.Pos, "%s gives an aggregate, which no function in DXIL can", v.Callee().Name)
 	case v.Type.Kind == ir.BFloat, v.Op == ir.OpFRem && v.Type.Bits == 64:
 		p.failf(v.Pos, "DXIL has no %s of this type", v.Op)

@@ -16,7 +16,7 @@ func stageModel(stage ir.Stage) int {
 	switch {
 	case stage >= ir.Mesh:
 		return dxop.DispatchMesh.Model()
-	case stage > ir.Library:
+	case stage.TracesRays():
 		return dxop.TraceRay.Model()
 	}
 	return 0

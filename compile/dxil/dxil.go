@@ -33,6 +33,11 @@ type Options struct {
 	ResourcesMayAlias bool // -res-may-alias
 	ShadersOnly       bool // -export-shaders-only
 	PackOptimized     bool // -pack-optimized
+	ReserveUnused     bool // -flegacy-resource-reservation
+
+	// Payload access qualifiers are recorded from shader model 6.7, unless these say otherwise.
+	PayloadQualifiers   bool // -enable-payload-qualifiers
+	NoPayloadQualifiers bool // -disable-payload-qualifiers
 
 	// AutoBindingSpace is the space of resources that name none (-auto-binding-space).
 	// Without it, a library leaves those that have no register unbound.

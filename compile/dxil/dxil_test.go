@@ -33,7 +33,7 @@ func compileHLSL(profile, text string, o dxil.Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, _, err := hlsl.Compile("shader.hlsl", text, hlsl.Options{Profile: parsed, Entry: entry, NarrowMinimum: true})
+	m, _, err := hlsl.Compile("shader.hlsl", text, hlsl.Options{Profile: parsed, Entry: entry, NarrowMinimum: true, RawRowLoads: true})
 	if err != nil {
 		return nil, err
 	}
@@ -197,6 +197,39 @@ func TestRegistersAreAssignedInOrderOfDeclaration(t *testing.T) {
 	if want := [][3]uint32{{0, 0, 0}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {0, 0, 0}, {3, 0, 0}}; !reflect.DeepEqual(got,
 		want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestUnusedResourcesCanReserveRegisters(t *testing.T) {
+	data, err := compileHLSL("ps_6_0", `
+		Buffer<float> unused[2] : register(t0), used;
+		float main() : SV_Target { return used[0]; }`, dxil.Options{ReserveUnused: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := dxbc.Find[*dxbc.PSV](parse(t, data), "PSV0").Resources; len(got) != 1 || got[0].LowerBound != 2 {
+		t.Errorf("got %+v, want one resource at t2", got)
+	}
+}
+
+func TestReflectionCountsInstructions(t *testing.T) {
+	path := reftool.File(t, "shader.hlsl", []byte(`
+		Texture2D t; SamplerState s; RWBuffer<uint> u; groupshared uint cells[8];
+		[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
+			cells[i] = i ^ 5;
+			GroupMemoryBarrierWithGroupSync();
+			[branch] if (cells[i >> 1] > 2) InterlockedAdd(u[0], 1);
+			u[i] = sqrt(t.SampleLevel(s, 0.5, 0).x * t.Load(0).y);
+		}`))
+	text, _ := os.ReadFile(path)
+	counts := func(path string) string {
+		lines := regexp.MustCompile(`\w*(Instruction\w*|(Array|Control)Count): \d+`)
+		return string(bytes.Join(lines.FindAll(reftool.Run(t, nil, "dxa", "-dumpreflection", path), -1), []byte("\n")))
+	}
+	theirs, _ := withDXC(t, path, "cs_6_0", "main")
+	got, want := counts(reftool.File(t, "ours", mustCompile(t, "cs_6_0", string(text)))), counts(theirs)
+	if got != want || !strings.Contains(got, "TempArrayCount: 32") {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

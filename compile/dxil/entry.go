@@ -105,13 +105,14 @@ func (p *Program) failElement(err *signature.Error) {
 
 // recordSize returns the bytes that a t takes in memory.
 func (p *Program) recordSize(t *ir.Type) int {
-	return p.layouts.Of(layout.Packed, p.widened(p.types.record(t)), false).Size
+	return p.layouts.Of(layout.Packed, p.widened(t), false).Size
 }
 
 // widened returns t as the data layout sizes it: 16 bits take a word unless they are native.
+// The structs of the source know that already.
 func (p *Program) widened(t *ir.Type) *ir.Type {
 	switch {
-	case p.m.Shader.Native16Bit:
+	case p.m.Shader.Native16Bit || t.Members != nil:
 	case t.Kind == ir.Array:
 		return p.m.Array(p.widened(t.Elem), t.Len)
 	case t.Kind == ir.Struct:

@@ -21,38 +21,71 @@ type handle struct {
 func (l *lowering) traceHandles(pool resourcePool) {
 	l.traced = map[*ir.Value]*handle{}
 	if slices.ContainsFunc(l.Func.Params, func(param *ir.Value) bool { return param.Type.Holds(ir.Handle) }) {
-		l.failf(l.Func.Pos, "%s takes a resource, which is not supported for an export", l.Func.Name)
+		l.failf(l.Func.Pos, "%s takes a resource, which is not supported for an export", plainName(l.Func))
 	}
 	var choices []*ir.Value
+	tables := map[*ir.Value]*ir.Value{}
 	l.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if l.Builder = b; v.Type.Kind != ir.Handle {
-			return v
-		}
-		h := &handle{}
-		switch g := v.Args[0].Root().Global(); {
-		case v.GPU() == ir.HeapHandle:
-			h.resource, h.index = l.resourceOf(pool, resourceKey{nil, v.Type, v.Flags&ir.Volatile != 0}),
-				l.word(v.Args[0])
-			h.nonUniform = isNonUniform(v.Args[0], maxIndexDepth)
-		case v.Op == ir.OpLoad && g != nil && g.Binding != nil:
-			h.resource = l.resourceOf(pool, resourceKey{g, v.Type, g.Binding.Coherent})
-			h.index, h.nonUniform = l.arrayIndex(v.Args[0])
-			if n := len(h.users); n == 0 || h.users[n-1] != l.Func {
-				h.users = append(h.users, l.Func)
+		switch l.Builder = b; {
+		case v.Op == ir.OpAlloca && isHandleArray(v.Elem):
+			tables[v], l.traced[v] = l.Alloca("", l.Array(l.I32, scalarCount(v.Elem))), &handle{}
+		case v.Op == ir.OpStore && tables[v.Args[1].Root()] != nil && v.Args[0].Type.Kind == ir.Handle:
+			at, _ := l.arrayIndex(v.Args[1])
+			l.Store(l.indexOf(v.Args[0]), l.PartPointer(tables[v.Args[1].Root()], at))
+			l.flows = append(l.flows, handleFlow{v.Args[0], v.Args[1].Root(), v.Pos})
+			return nil
+		case v.Type.Kind == ir.Handle:
+			if l.traced[v] = l.traceHandle(v, pool, tables); v.Op == ir.OpPhi {
+				choices = append(choices, v)
 			}
-		case v.Op == ir.OpPhi:
-			h.index, choices = l.Phi(l.I32), append(choices, v)
-		case v.Op == ir.OpSelect:
-			h.index, choices = l.Select(v.Args[0], l.indexOf(v.Args[1]), l.indexOf(v.Args[2])), append(choices, v)
-		default:
-			l.failf(v.Pos, "this resource does not come from one global variable, as DXIL requires")
-			h.index = l.Const32(0)
 		}
-		l.traced[v] = h
 		return v
 	})
-	l.traceChoices(choices)
+	l.followFlows()
+	for _, phi := range choices {
+		for i, pred := range phi.Targets {
+			l.traced[phi].index.AddIncoming(l.indexOf(phi.Args[i]), pred)
+		}
+	}
 	l.findCounters()
+}
+
+func isHandleArray(t *ir.Type) bool {
+	item, _ := repeated(t)
+	return item != t && item.Kind == ir.Handle
+}
+
+// traceHandle leaves the resource open if it depends on other handles. tables holds, for
+// each local array of handles, the array of their indices.
+func (l *lowering) traceHandle(v *ir.Value, pool resourcePool, tables map[*ir.Value]*ir.Value) *handle {
+	h, root := &handle{}, v.Args[0].Root()
+	switch g := root.Global(); {
+	case v.GPU() == ir.HeapHandle:
+		h.resource = l.resourceOf(pool, resourceKey{nil, v.Type, v.Flags&ir.Volatile != 0})
+		h.index, h.nonUniform = l.word(v.Args[0]), isNonUniform(v.Args[0], maxIndexDepth)
+	case v.Op == ir.OpLoad && g != nil && g.Binding != nil:
+		h.resource = l.resourceOf(pool, resourceKey{g, v.Type, g.Binding.Coherent})
+		h.index, h.nonUniform = l.arrayIndex(v.Args[0])
+		if n := len(h.users); n == 0 || h.users[n-1] != l.Func {
+			h.users = append(h.users, l.Func)
+		}
+	case v.Op == ir.OpLoad && tables[root] != nil:
+		h.index, h.nonUniform = l.arrayIndex(v.Args[0])
+		h.index, l.flows = l.Load(l.I32, l.PartPointer(tables[root], h.index)), append(l.flows, handleFlow{root, v, v.Pos})
+	case v.Op == ir.OpPhi || v.Op == ir.OpSelect:
+		if v.Op == ir.OpPhi {
+			h.index = l.Phi(l.I32)
+		} else {
+			h.index = l.Select(v.Args[0], l.indexOf(v.Args[1]), l.indexOf(v.Args[2]))
+		}
+		for _, arg := range v.Args {
+			l.flows = append(l.flows, handleFlow{arg, v, v.Pos})
+		}
+	default:
+		l.failf(v.Pos, "this resource does not come from one global variable, as DXIL requires")
+		h.index = l.Const32(0)
+	}
+	return h
 }
 
 func (l *lowering) indexOf(v *ir.Value) *ir.Value {
@@ -62,27 +95,25 @@ func (l *lowering) indexOf(v *ir.Value) *ir.Value {
 	return l.Const32(0)
 }
 
-// traceChoices gives phis and selects of handles the resource of their operands.
-func (l *lowering) traceChoices(choices []*ir.Value) {
+// handleFlow says that a phi, select or local array may pass a handle on.
+type handleFlow struct {
+	from, to *ir.Value
+	pos      ir.Pos
+}
+
+// followFlows gives each handle that is still open the resource of those that it may be.
+func (l *lowering) followFlows() {
 	for again := true; again; {
 		again = false
-		for _, v := range choices {
-			h := l.traced[v]
-			for _, arg := range v.Args {
-				switch from := l.traced[arg]; {
-				case from == nil || from.resource == nil:
-				case h.resource == nil || h.resource == from.resource && from.nonUniform && !h.nonUniform:
-					h.resource, h.nonUniform, again = from.resource, from.nonUniform, true
-				case h.resource != from.resource:
-					l.failf(v.Pos, "this chooses between %s and %s at run time, and DXIL can only index one array of resources",
-						h.resource, from.resource)
-				}
+		for _, flow := range l.flows {
+			switch from, to := l.traced[flow.from], l.traced[flow.to]; {
+			case from == nil || from.resource == nil:
+			case to.resource == nil || to.resource == from.resource && from.nonUniform && !to.nonUniform:
+				to.resource, to.nonUniform, again = from.resource, to.nonUniform || from.nonUniform, true
+			case to.resource != from.resource:
+				l.failf(flow.pos, "this chooses between %s and %s at run time, and DXIL can only index one array of resources",
+					to.resource, from.resource)
 			}
-		}
-	}
-	for _, v := range choices {
-		for i, pred := range v.Targets {
-			l.traced[v].index.AddIncoming(l.indexOf(v.Args[i]), pred)
 		}
 	}
 }

@@ -41,11 +41,8 @@ func (p *Program) legalize() {
 func (p *Program) legalizeDeclaration(f *ir.Function) {
 	params := make([]*ir.Type, len(f.Params))
 	for i, param := range f.Params {
-		switch t := param.Type; {
-		case t.Kind == ir.Pointer && t.Elem == nil:
+		if t := param.Type; t.Kind == ir.Pointer && t.Elem == nil {
 			param.Type = p.m.Pointer(p.firstAccess(f, param), t.Space)
-		case t.Kind == ir.Pointer && !p.fromLLVM:
-			param.Type = p.m.Pointer(p.types.record(t.Elem), t.Space)
 		}
 		param.Name, params[i] = "", p.types.value(param.Type)
 	}
@@ -55,7 +52,7 @@ func (p *Program) legalizeDeclaration(f *ir.Function) {
 		f.Attrs.Func = ir.AttributeSet{{Key: "fp32-denorm-mode", Value: p.options.Denorm, Quoted: true}}
 	}
 	if e := p.entryOf(f); e != nil {
-		if f.Linkage = ir.External; f == e.Func {
+		if f.Linkage = ir.External; f == e.Func && !e.Stage.TracesRays() {
 			f.Name = e.Name
 		}
 	}

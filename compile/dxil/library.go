@@ -47,7 +47,7 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 func (p *Program) export(f *ir.Function, rows map[*resource]uint32) dxbc.Function {
 	n := p.needs[f]
 	row := dxbc.Function{
-		Name: f.Name, UnmangledName: f.Name, Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages,
+		Name: f.Name, UnmangledName: plainName(f), Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages,
 		MinMajor: 6,
 	}
 	for r := range n.resources {

@@ -2,42 +2,73 @@ package dxil
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
-// wrapLinkage passes aggregates to and from a library's exports and imports by address,
-// since DXIL has no aggregate values. A result becomes the first parameter. The function
-// that takes values becomes internal, and is inlined.
+// A library's exports and imports have the signatures that DXC gives them, so that the
+// libraries of both compilers link with each other. Structs and arrays pass by address, and
+// such a result is the first parameter. A matrix passes by value, as a struct of its rows.
+
+// byValue marks the address of a matrix that lowering turns into the matrix itself.
+const byValue = "by_value"
+
+// plainName returns a function's name without its mangling.
+func plainName(f *ir.Function) string {
+	mangled, isMangled := strings.CutPrefix(f.Name, "\x01?")
+	if !isMangled {
+		return f.Name
+	}
+	name, _, _ := strings.Cut(mangled, "@")
+	return name
+}
+
+// wrapLinkage passes all aggregates by address, since the optimiser takes their values
+// apart. The function that takes values becomes internal, and is inlined.
 func (p *Program) wrapLinkage() {
-	m := p.m
-	for _, f := range slices.Clone(m.Funcs) {
-		result, isImport := f.Signature.Elem, len(f.Blocks) == 0
-		switch {
-		case !f.Exported() || slices.ContainsFunc(m.Shader.Entries, func(e *ir.Entry) bool { return e.Func == f }):
-			continue
+	entries := map[*ir.Function]bool{}
+	for _, e := range p.m.Shader.Entries {
+		entries[e.Func], entries[e.PatchFunc] = true, true
+	}
+	for _, f := range slices.Clone(p.m.Funcs) {
+		switch isImport := len(f.Blocks) == 0; {
+		case !f.Exported() || entries[f]:
 		case p.options.ShadersOnly && !isImport:
 			f.Linkage = ir.Internal
-			continue
-		case !result.IsAggregate() && !slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate):
-			continue
-		}
-		params := slices.Clone(f.Signature.Fields)
-		if result.IsAggregate() {
-			params, result = slices.Insert(params, 0, result), m.Void
-		}
-		for i, t := range params {
-			if t.IsAggregate() {
-				params[i] = m.Pointer(t, ir.SpacePrivate)
-			}
-		}
-		linked := m.NewFunction(f.Name, m.FuncType(result, params...))
-		if linked.Pos, f.Linkage = f.Pos, ir.Internal; isImport {
-			defineImport(f, linked)
-		} else {
-			defineExport(linked, f)
+		case !f.Signature.Elem.IsAggregate() && !slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate):
+		case isImport:
+			defineImport(f, byAddress(f))
+		default:
+			defineExport(byAddress(f), f)
 		}
 	}
+}
+
+// byAddress declares the function that takes over f's name.
+func byAddress(f *ir.Function) *ir.Function {
+	m, result := f.Module, f.Signature.Elem
+	var params []*ir.Type
+	var attrs []ir.AttributeSet
+	add := func(t *ir.Type, set ir.AttributeSet) {
+		if t.Kind == ir.Matrix {
+			set = ir.AttributeSet{{Key: ir.RowMajorAttribute}, {Key: byValue}}
+		}
+		if t.IsAggregate() {
+			t = m.Pointer(t, ir.SpacePrivate)
+		}
+		params, attrs = append(params, t), append(attrs, set)
+	}
+	if result.IsAggregate() {
+		add(result, f.Attrs.Result)
+		attrs[0], result = append(attrs[0], ir.Attribute{Key: "sret"}), m.Void
+	}
+	for i, t := range f.Signature.Fields {
+		add(t, f.Attrs.Param(i))
+	}
+	linked := m.NewFunction(f.Name, m.FuncType(result, params...))
+	linked.Pos, linked.Attrs.Params, f.Linkage = f.Pos, attrs, ir.Internal
+	return linked
 }
 
 func startBody(f *ir.Function) *ir.Builder {
@@ -55,28 +86,28 @@ func endBody(b *ir.Builder, result *ir.Value) {
 	}
 }
 
-func defineExport(linked, byValue *ir.Function) {
+func defineExport(linked, inner *ir.Function) {
 	b := startBody(linked)
-	args := slices.Clone(linked.Params[len(linked.Params)-len(byValue.Params):])
-	for i, t := range byValue.Signature.Fields {
+	args := slices.Clone(linked.Params[len(linked.Params)-len(inner.Params):])
+	for i, t := range inner.Signature.Fields {
 		if t.IsAggregate() {
 			args[i] = b.Load(t, args[i])
 		}
 	}
-	result := b.Call(byValue, args...)
+	result := b.Call(inner, args...)
 	if result.Type.IsAggregate() {
 		result = b.Store(result, linked.Params[0])
 	}
 	endBody(b, result)
 }
 
-func defineImport(byValue, linked *ir.Function) {
-	b, t := startBody(byValue), byValue.Signature.Elem
+func defineImport(inner, linked *ir.Function) {
+	b, t := startBody(inner), inner.Signature.Elem
 	var args []*ir.Value
 	if t.IsAggregate() {
 		args = append(args, b.Alloca("", t))
 	}
-	for _, arg := range byValue.Params {
+	for _, arg := range inner.Params {
 		if arg.Type.IsAggregate() {
 			arg = b.Store(arg, b.Alloca("", arg.Type)).Args[1]
 		}
@@ -87,4 +118,69 @@ func defineImport(byValue, linked *ir.Function) {
 		result = b.Load(t, args[0])
 	}
 	endBody(b, result)
+}
+
+func givesMatrix(f *ir.Function) bool {
+	return f.Attrs.Param(0).Has(byValue) && f.Attrs.Param(0).Has("sret")
+}
+
+// receiveMatrices gives each matrix that the function takes or gives by value a local variable.
+func (l *lowering) receiveMatrices() {
+	for i, param := range l.Func.Params {
+		attrs := l.Func.Attrs.Param(i)
+		if !attrs.Has(byValue) {
+			continue
+		}
+		t := l.types.linked(param.Type.Elem)
+		local := l.newAlloca(t)
+		if l.variables[param].storage[0] = local; attrs.Has("sret") {
+			l.result = local
+		} else {
+			l.atStart(func() *ir.Value { return l.Store(param, local) }).Align = local.Align
+		}
+	}
+}
+
+// callWithMatrices finishes a call whose arguments are lowered.
+func (l *lowering) callWithMatrices(call *ir.Value) *ir.Value {
+	callee, args := call.Callee(), call.CallArgs()
+	for i, arg := range args {
+		if attrs := callee.Attrs.Param(i); attrs.Has(byValue) && !attrs.Has("sret") {
+			args[i] = l.loadWhole(arg)
+		}
+	}
+	if !givesMatrix(callee) {
+		return call
+	}
+	result := l.Call(callee, args[1:]...)
+	result.Type = args[0].Type.Elem
+	l.Store(result, args[0]).Align = l.alignment(result.Type)
+	return nil
+}
+
+func (l *lowering) loadWhole(pointer *ir.Value) *ir.Value {
+	load := l.Load(pointer.Type.Elem, pointer)
+	load.Align = l.alignment(load.Type)
+	return load
+}
+
+// settleParameters gives a function its final signature, once every call of it is lowered.
+func (p *Program) settleParameters(f *ir.Function) {
+	for i, param := range f.Params {
+		if param.Type.Kind != ir.Pointer {
+			continue
+		}
+		if t := p.types.linked(param.Type.Elem); f.Attrs.Param(i).Has(byValue) {
+			param.Type = t
+		} else {
+			param.Type = p.m.Pointer(t, param.Type.Space)
+		}
+	}
+	if givesMatrix(f) {
+		f.Signature, f.Params = p.m.FuncType(f.Params[0].Type), f.Params[1:]
+	}
+	for i, param := range f.Params {
+		param.ID, param.Imm = i, uint64(i)
+	}
+	f.Renumber()
 }

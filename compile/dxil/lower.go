@@ -19,9 +19,11 @@ type lowering struct {
 	*ir.Builder
 	entry    *entry // nil in a plain function
 	traced   map[*ir.Value]*handle
+	flows    []handleFlow
 	made     map[handle]*ir.Value // the handles with a constant index
 	prologue ir.Block             // what goes at the start of the function
 	allocas  []*ir.Value          // and what goes before that
+	result   *ir.Value            // holds the matrix that the function gives
 	spent    []*ir.Value
 	columns  []column // the last few
 }
@@ -43,11 +45,17 @@ func (p *Program) lowerFunctions() {
 			l.lowerBody()
 		}
 	}
+	if p.err == nil && !p.fromLLVM {
+		for _, f := range p.m.Funcs {
+			p.settleParameters(f)
+		}
+	}
 }
 
 func (l *lowering) lowerBody() {
 	f := l.Func
 	l.takeParameters()
+	l.receiveMatrices()
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if l.Builder = b; l.err != nil {
 			return v
@@ -63,10 +71,6 @@ func (l *lowering) lowerBody() {
 	slices.Reverse(l.allocas)
 	f.Blocks[0].Insert(0, append(l.allocas, l.prologue.Instrs...)...)
 	f.Sweep()
-	for i, param := range f.Params {
-		param.ID = i // takeParameters makes them late
-	}
-	f.Renumber()
 }
 
 // atStart runs build with the builder at the start of the function.
@@ -100,6 +104,8 @@ func (l *lowering) lower(v *ir.Value) *ir.Value {
 		return opt.Part(l.Builder, v.Args[0], int(v.Args[1].Imm))
 	case v.Op == ir.OpBitcast && (v.Type.IsComposite() || v.Args[0].Type.IsComposite()):
 		return l.repack(v.Args[0], v.Type)
+	case v.Op == ir.OpRet && l.result != nil:
+		return l.Ret(l.loadWhole(l.result))
 	case v.Op == ir.OpFence:
 		return l.unsupported(v.Type, "fence")
 	case v.Op != ir.OpConstruct && slices.ContainsFunc(v.Args, l.isReference):
@@ -154,7 +160,7 @@ func (l *lowering) lowerCall(v *ir.Value) *ir.Value {
 			v.Args[i] = l.recordAddress(arg)
 		}
 	}
-	return v
+	return l.callWithMatrices(v)
 }
 
 // takeParameters gives a function its DXIL signature. An entry point gains the
@@ -169,13 +175,12 @@ func (l *lowering) takeParameters() {
 			continue
 		}
 		v := l.variables[g.Value]
-		pointer := l.Pointer(l.types.record(g.Content), 0)
+		pointer := l.Pointer(l.recordOf(v, g.Content), 0)
 		if e.Stage == ir.Mesh {
 			v.storage[0] = l.atStart(func() *ir.Value { return l.call(dxop.GetMeshPayload, pointer.Elem, pointer) })
 			continue
 		}
 		v.storage[0] = f.NewValue(ir.OpParam, pointer)
-		v.storage[0].Imm = uint64(len(f.Params))
 		f.Params = append(f.Params, v.storage[0])
 	}
 }

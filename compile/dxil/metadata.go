@@ -122,10 +122,41 @@ func (p *Program) writeMetadata() {
 	}
 	for _, e := range p.entries {
 		signatures := p.list(p.elementList(e.inputs), p.elementList(e.outputs), p.elementList(e.third))
-		entries = append(entries, m.MDTuple(m.MDValue(e.Func.Value), m.MDString(e.Name), signatures, resources,
+		entries = append(entries, m.MDTuple(m.MDValue(e.Func.Value), m.MDString(e.Func.Name), signatures, resources,
 			p.entryProperties(e)))
 	}
 	m.SetNamedMetadata("dx.entryPoints", entries...)
+	p.describePayloads()
+}
+
+// describePayloads tells the driver which stages use each field of a ray's payload.
+func (p *Program) describePayloads() {
+	const tagStructs, tagAccess, firstModel = 0, 0, 6
+	o := p.options
+	if o.PayloadQualifiers && p.model < firstModel {
+		p.failf(0, "payload access qualifiers need shader model 6.%d", firstModel)
+	}
+	if o.NoPayloadQualifiers || !o.PayloadQualifiers && p.model == firstModel || p.model < firstModel {
+		return
+	}
+	ops := []*ir.Metadata{p.number(tagStructs)}
+	for _, t := range p.m.Structs {
+		if record := p.types.linkeds[t]; record != nil && isQualified(t) {
+			fields := make([]*ir.Metadata, len(t.Members))
+			for i, member := range t.Members {
+				fields[i] = p.numbers(tagAccess, uint32(member.Access))
+			}
+			ops = append(ops, p.m.MDValue(p.m.Undef(record)), p.m.MDTuple(fields...))
+		}
+	}
+	if len(ops) > 1 {
+		p.m.SetNamedMetadata("dx.dxrPayloadAnnotations", p.m.MDTuple(ops...))
+	}
+}
+
+func isQualified(t *ir.Type) bool {
+	return slices.ContainsFunc(t.Members, func(member ir.Member) bool { return member.Access != 0 }) ||
+		slices.ContainsFunc(t.Fields, isQualified)
 }
 
 // nameResources adds the names that writeMetadata left out.

@@ -189,6 +189,9 @@ func (p *Program) reflect() {
 	p.nameResources()
 	m.SetNamedMetadata("dx.source.contents")
 	m.SetNamedMetadata("dx.source.mainFileName")
+	if !p.isLibrary() {
+		p.countCode()
+	}
 	m.Funcs = slices.DeleteFunc(m.Funcs, func(f *ir.Function) bool { return len(f.Blocks) == 0 })
 	for _, f := range m.Funcs {
 		f.Blocks, f.Linkage = nil, ir.External

@@ -42,12 +42,28 @@ func (p *Program) bindResources(pool resourcePool) {
 			waiting = append(waiting, r)
 		}
 	}
-	slices.SortStableFunc(placed, func(a, b *resource) int { return cmp.Compare(a.first, b.first) })
+	slices.SortStableFunc(placed, byRegister)
 	p.checkOverlaps(placed)
-	if len(waiting) > 0 {
-		p.allocate(waiting, placed)
+	if p.options.ReserveUnused {
+		placed = append(placed, p.statedRegisters()...)
+		slices.SortStableFunc(placed, byRegister)
 	}
+	p.allocate(waiting, placed)
 	p.makeSymbols()
+}
+
+func byRegister(a, b *resource) int { return cmp.Compare(a.first, b.first) }
+
+// statedRegisters returns a resource for each variable that names a register, used or not.
+func (p *Program) statedRegisters() (stated []*resource) {
+	for _, g := range p.m.Globals {
+		if handle, _ := repeated(g.Content); g.Binding != nil && g.Binding.Register.Set {
+			r := p.resourceOf(resourcePool{}, resourceKey{variable: g, handle: handle})
+			r.first, r.space = g.Binding.Register.N, g.Binding.Space.N
+			stated = append(stated, r)
+		}
+	}
+	return stated
 }
 
 // turn orders resources for allocation: the buffer of loose globals first, and tbuffers last.
@@ -143,6 +159,9 @@ func (f *freeRegisters) fit(r *resource) bool {
 }
 
 func (p *Program) allocate(waiting, placed []*resource) {
+	if len(waiting) == 0 {
+		return
+	}
 	banks := map[bank]*freeRegisters{}
 	bankOf := func(r *resource) *freeRegisters {
 		key := bank{r.class, r.space}

@@ -24,8 +24,10 @@ define i32 @run() {
   call void @main()
   ret i32 0
 }
-define %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1) {
-  ret %dx.types.Handle zeroinitializer
+define %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32 %register, i1) {
+  %start = getelementptr [300 x i32], ptr @words, i32 %register
+  %handle = insertvalue %dx.types.Handle undef, ptr %start, 0
+  ret %dx.types.Handle %handle
 }
 define i32 @dx.op.flattenedThreadIdInGroup.i32(i32) {
   ret i32 1
@@ -52,7 +54,8 @@ define void @dx.op.rawBufferStore.i32(i32, %dx.types.Handle, i32 %at, i32, i32 %
 }
 `
 
-// The readers, for each result type. A structured buffer's elements lie 100 words apart.
+// The readers, for each result type. A structured buffer's elements lie 100 words apart, and
+// the buffers of two registers 300.
 const (
 	rowReader = `
 define $1 $2(i32, %dx.types.Handle, i32 %row) {
@@ -61,8 +64,9 @@ define $1 $2(i32, %dx.types.Handle, i32 %row) {
   ret $1 %result
 }`
 	bufferReader = `
-define $1 $2(i32, %dx.types.Handle, i32 %index, i32 %offset, i8, i32) {
-  %element = getelementptr [100 x i32], ptr @words, i32 %index
+define $1 $2(i32, %dx.types.Handle %handle, i32 %index, i32 %offset, i8, i32) {
+  %start = extractvalue %dx.types.Handle %handle, 0
+  %element = getelementptr [100 x i32], ptr %start, i32 %index
   %at = getelementptr i8, ptr %element, i32 %offset
   %result = load $1, ptr %at, align 2
   ret $1 %result
@@ -81,6 +85,7 @@ func execute(t *testing.T, c *dxbc.Container) (words []uint32) {
 		text = string(reftool.Run(t, dxbc.Find[*dxbc.Program](c, "DXIL").Bitcode, "llvm-dis"))
 	}
 	for _, edit := range [][2]string{
+		{`(rawBufferLoad[\w.]+\(i32 139, \S+ \S+), (i32 \S+), i32 undef,`, "$1, i32 0, $2,"}, // a raw buffer has one element
 		{`declare (\S+) (@dx\.op\.cbufferLoadLegacy[\w.]+)\(.*`, rowReader},
 		{`declare (\S+) (@dx\.op\.rawBufferLoad[\w.]+)\(.*`, bufferReader},
 		{`(?m)^(target |declare .*@dx\.op\.).*`, ""},
@@ -175,6 +180,18 @@ func TestShadersCompute(t *testing.T) {
 			"struct S { uint a; float2x2 m; bool b; }; static const S table[2] = {1, 2, 3, 4, 5, false, 6, 7, 8, 9, 10, true};",
 			"put(table[one].a); put(uint2(table[one].m[one - 1])); put(uint(table[one - 1].m[one][0])); put(uint(table[one].b));",
 			[]uint32{6, 7, 8, 4, 1},
+		},
+		{
+			"a lone matrix is loaded by rows, and one in a struct in its own order",
+			"struct S { uint2x3 m; }; ByteAddressBuffer raw;",
+			"put(raw.Load<uint2x3>(0)[0]); put(raw.Load<S>(0).m[0]);",
+			[]uint32{0, 1, 2, 0, 2, 4},
+		},
+		{
+			"a local array of resources",
+			"StructuredBuffer<uint> all[4] : register(t0);",
+			"StructuredBuffer<uint> some[2] = {all[3], all[2]}; some[one - 1] = all[one]; put(some[0][0]); put(some[one][0]);",
+			[]uint32{300, 600},
 		},
 		{
 			"atomics on groupshared memory",

@@ -10,13 +10,16 @@ import (
 // types turns the IR's types into DXIL's, which have no signs, matrices or minimum precision.
 type types struct {
 	*ir.Module
-	values, records map[*ir.Type]*ir.Type
-	builtin         map[string]*ir.Type
-	taken           map[string]int // how many structs have asked for each name
+	values, records, linkeds map[*ir.Type]*ir.Type
+	builtin                  map[string]*ir.Type
+	taken                    map[string]int // how many structs have asked for each name
 }
 
 func newTypes(m *ir.Module) *types {
-	return &types{m, map[*ir.Type]*ir.Type{}, map[*ir.Type]*ir.Type{}, map[string]*ir.Type{}, map[string]int{}}
+	return &types{
+		Module: m, values: map[*ir.Type]*ir.Type{}, records: map[*ir.Type]*ir.Type{}, linkeds: map[*ir.Type]*ir.Type{},
+		builtin: map[string]*ir.Type{}, taken: map[string]int{},
+	}
 }
 
 // value returns the type that holds a t in a register.
@@ -78,6 +81,39 @@ func (ts *types) record(t *ir.Type) *ir.Type {
 		}
 	}
 	return ts.records[t]
+}
+
+// linked is record for what a library shares with others. It keeps its shape, as in DXC.
+func (ts *types) linked(t *ir.Type) *ir.Type {
+	if ts.linkeds[t] == nil {
+		switch t.Kind {
+		case ir.Array:
+			ts.linkeds[t] = ts.Array(ts.linked(t.Elem), t.Len)
+		case ir.Vector:
+			ts.linkeds[t] = ts.Vector(ts.record(t.Elem), t.Len)
+		case ir.Matrix:
+			rows := ts.Array(ts.Vector(ts.record(t.Scalar()), t.Elem.Lanes()), t.Len)
+			ts.linkeds[t] = ts.newStruct(matrixClass(t), rows)
+		case ir.Struct:
+			ts.linkeds[t] = ts.withFields(t, ts.linked)
+		default:
+			ts.linkeds[t] = ts.record(t)
+		}
+	}
+	return ts.linkeds[t]
+}
+
+func matrixClass(t *ir.Type) string {
+	scalar := typeName(t.Scalar(), false)
+	switch scalar {
+	case "uint":
+		scalar = "unsigned int"
+	case "int64_t":
+		scalar = "long long"
+	case "uint64_t":
+		scalar = "unsigned long long"
+	}
+	return "class.matrix." + scalar + "." + strconv.Itoa(t.Len) + "." + strconv.Itoa(t.Elem.Lanes())
 }
 
 // repeated returns what a nest of arrays, matrices and vectors holds, and how many.

@@ -17,6 +17,7 @@ type variable struct {
 	root    *ir.Value
 	layout  *layout.Layout
 	whole   bool
+	linked  bool              // another library may see its record
 	storage map[int]*ir.Value // the pieces by their first offset, or the record at 0
 }
 
@@ -30,7 +31,12 @@ func (p *Program) variableRule() layout.Rule {
 // findVariables decides how each variable is stored. In LLVM IR, one whose address is
 // handed on is left as it is, since anything may be done with that.
 func (p *Program) findVariables() {
-	escapes := map[*ir.Value]bool{}
+	escapes, rowMajor, ofMesh := map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[*ir.Value]bool{}
+	for _, e := range p.entries {
+		if e.Stage == ir.Mesh && e.Payload != nil {
+			ofMesh[e.Payload.Value] = true
+		}
+	}
 	var roots []*ir.Value
 	for _, g := range p.m.Globals {
 		if g.Type.Space < ir.SpaceInput && g.Binding == nil || g.Type.Space == ir.SpacePayload {
@@ -39,9 +45,10 @@ func (p *Program) findVariables() {
 		}
 	}
 	for _, f := range p.m.Definitions() {
-		for _, param := range f.Params {
+		for i, param := range f.Params {
 			if param.Type.Kind == ir.Pointer {
 				roots, escapes[param] = append(roots, param), true
+				rowMajor[param] = f.Attrs.Param(i).Has(ir.RowMajorAttribute)
 			}
 		}
 		for v := range f.Instrs() {
@@ -51,14 +58,21 @@ func (p *Program) findVariables() {
 			for i, arg := range v.Args {
 				if arg.Type.Kind == ir.Pointer && v.Root() == v && (v.Address() != arg || v.Op == ir.OpStore && i == 0) {
 					escapes[arg.Root()] = true
+					if v.GPU() == ir.DispatchMesh {
+						ofMesh[arg.Root()] = true
+					} else if v.Callee() != nil && v.Callee().Attrs.Param(i).Has(ir.RowMajorAttribute) {
+						rowMajor[arg.Root()] = true
+					}
 				}
 			}
 		}
 	}
 	for _, root := range roots {
 		if t := contentOf(root); !p.fromLLVM || !escapes[root] && !t.Holds(ir.Pointer) {
-			p.variables[root] = &variable{root, p.layouts.Of(p.variableRule(), t, false), escapes[root],
-				map[int]*ir.Value{}}
+			p.variables[root] = &variable{
+				root: root, layout: p.layouts.Of(p.variableRule(), t, rowMajor[root]), storage: map[int]*ir.Value{},
+				whole: escapes[root], linked: escapes[root] && !ofMesh[root],
+			}
 		}
 	}
 }
@@ -140,17 +154,56 @@ func (l *lowering) pointerTo(v *variable, at offset, t *ir.Type) *ir.Value {
 		return pointer
 	}
 	indices := []*ir.Value{l.Const32(0)}
+	if v.linked {
+		return l.GEP(pointer.Type.Elem, pointer, l.appendShaped(indices, v.layout.Type, path)...)
+	}
 	for _, step := range path {
 		indices = append(indices, l.sum(step, 1))
 	}
 	return l.GEP(pointer.Type.Elem, pointer, indices...)
 }
 
+// appendShaped appends the indices that lead along a path in a t that keeps its shape.
+// The path has one step for each nest, which there takes an index for each level.
+func (l *lowering) appendShaped(indices []*ir.Value, t *ir.Type, path []offset) []*ir.Value {
+	for _, step := range path {
+		if t.Kind == ir.Struct {
+			indices, t = append(indices, l.Const32(step.constant)), t.Fields[step.constant]
+			continue
+		}
+		for ; t.Kind == ir.Array || t.Kind == ir.Vector; t = t.Elem {
+			var whole offset
+			whole, step = step.divide(scalarCount(t.Elem))
+			indices = append(indices, l.sum(whole, 1))
+		}
+		if t.Kind == ir.Matrix { // its vectors only hold the scalars in order, and need not be its rows
+			k, lanes := l.sum(step, 1), l.Const32(t.Elem.Lanes())
+			indices = append(indices, l.Const32(0), l.Binary(ir.OpUDiv, k, lanes), l.Binary(ir.OpURem, k, lanes))
+		}
+	}
+	return indices
+}
+
+// recordOf returns the type that holds a t within a variable that stays whole.
+func (p *Program) recordOf(v *variable, t *ir.Type) *ir.Type {
+	if v.linked {
+		return p.types.linked(t)
+	}
+	return p.types.record(t)
+}
+
+func (l *lowering) newAlloca(t *ir.Type) *ir.Value {
+	alloca := l.Func.NewValue(ir.OpAlloca, l.Pointer(t, 0))
+	alloca.Elem, alloca.Align, alloca.Block = t, l.alignment(t), &l.prologue
+	l.allocas = append(l.allocas, alloca)
+	return alloca
+}
+
 func (l *lowering) storageOf(v *variable, p place) *ir.Value {
-	key, t := p.piece, l.types.record(p.layout.Type)
+	key, t := p.piece, p.layout.Type
 	if v.whole {
-		key, t = 0, l.types.record(v.layout.Type)
-	} else if p.count > 1 {
+		key, t = 0, l.recordOf(v, v.layout.Type)
+	} else if t = l.types.record(t); p.count > 1 {
 		t = l.Array(t, p.count)
 	}
 	if v.storage[key] != nil {
@@ -162,10 +215,7 @@ func (l *lowering) storageOf(v *variable, p place) *ir.Value {
 	case g != nil && g.Type.Space == ir.SpacePayload:
 		v.storage[key] = l.unsupported(l.Pointer(t, 0), "a second payload")
 	case g == nil:
-		alloca := l.Func.NewValue(ir.OpAlloca, l.Pointer(t, 0))
-		alloca.Elem, alloca.Align = t, l.alignment(t)
-		l.allocas = append(l.allocas, alloca)
-		v.storage[key] = alloca
+		v.storage[key] = l.newAlloca(t)
 	default:
 		v.storage[key] = l.newGlobal(v, key, t)
 	}
@@ -221,7 +271,7 @@ func (l *lowering) recordAddress(pointer *ir.Value) *ir.Value {
 	t := pointer.Type.Elem
 	if v := l.variables[pointer.Root()]; v != nil {
 		address := l.pointerTo(v, l.trace(pointer, t).offset, t)
-		if address != nil && address.Type.Elem == l.types.record(t) {
+		if address != nil && address.Type.Elem == l.recordOf(v, t) {
 			return address
 		}
 	}

@@ -103,7 +103,7 @@ func TestOnlyReachableFunctionsAreLowered(t *testing.T) {
 	if e := m.Shader.Entries; len(e) != 1 || e[0].Stage != ir.Miss || e[0].Payload == nil {
 		t.Errorf("entries are %+v", e)
 	}
-	if m.Function("unused") != nil || !m.Function("twice").Exported() {
+	if m.Function("unused") != nil || !m.Function("\x01?twice@@YAMM@Z").Exported() {
 		t.Error("want twice exported and no unused")
 	}
 }

@@ -65,7 +65,12 @@ type Member struct {
 	PackOffset Optional // in bytes, from packoffset or register(c#)
 	VkOffset   Optional // in bytes, from [[vk::offset]]
 	Semantic   string   // for reflection only
+	Access     PayloadAccess
 }
+
+// PayloadAccess says which stages may use a field of a ray's payload, as DXIL does: four
+// bits each for the caller, closest hit, miss and any hit, of which 1 is read and 2 write.
+type PayloadAccess uint16
 
 // Binding is where the source binds a resource. Back ends assign what it leaves
 // open, in the order of Module.Globals, which is the order of declaration.

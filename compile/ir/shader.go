@@ -31,6 +31,13 @@ func (s Stage) String() string {
 	}[s]
 }
 
+// TracesRays reports whether s is one of the ray tracing stages.
+func (s Stage) TracesRays() bool { return RayGeneration <= s && s <= Callable }
+
+// RowMajorAttribute marks a parameter or result of a library's export or import whose
+// matrices lie in memory by rows.
+const RowMajorAttribute = "row_major"
+
 // Shader is what a module says about itself as a shader.
 type Shader struct {
 	Stage        Stage // of the profile

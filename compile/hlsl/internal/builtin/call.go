@@ -28,7 +28,7 @@ type Host interface {
 	StreamIndex() int
 
 	// RawRowMajor reports whether a matrix in a byte address buffer is row major unless it says otherwise.
-	RawRowMajor() bool
+	RawRowMajor(loading bool) bool
 
 	Errorf(format string, args ...any)
 }

@@ -124,11 +124,11 @@ type rawAccess struct {
 func rawLoad(c *Call) *ir.Value {
 	handle := c.Receiver()
 	c.giveResidency(handle)
-	return rawAccess{c, handle}.read(c.Sig.Result, c.Type, 0, c.RawRowMajor())
+	return rawAccess{c, handle}.read(c.Sig.Result, c.Type, 0, c.RawRowMajor(c.Sig.Result.Kind == types.KindMatrix))
 }
 
 func rawStore(c *Call) *ir.Value {
-	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor())
+	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor(false))
 	return nil
 }
 

@@ -124,6 +124,18 @@ func (c *checker) oneOf(a syntax.Attribute, words ...string) string {
 // interpolationWords are in the order of the bits of ir.Interpolation.
 var interpolationWords = [...]token.Sym{token.Linear, token.NoInterpolation, token.NoPerspective, token.Centroid, token.Sample}
 
+// payloadStages returns the stages that a payload qualifier lists, as readers.
+func (c *checker) payloadStages(a syntax.Annotation) (access ir.PayloadAccess) {
+	for _, name := range a.Args {
+		if i := slices.Index([]string{"caller", "closesthit", "miss", "anyhit"}, name); i >= 0 {
+			access |= 1 << (4 * i)
+		} else if name != "" {
+			c.Errorf(a.At, "expected caller, closesthit, miss or anyhit, not '%s'", name)
+		}
+	}
+	return access
+}
+
 // decor returns what a declaration says about a name of type t. Like all below, it takes usable attributes.
 func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualifiedType, d *syntax.Declarator) types.Decor {
 	decor := types.Decor{Precise: spelled.Mods.Has(token.Precise), Coherent: t.mods.Has(token.GloballyCoherent)}
@@ -145,7 +157,9 @@ func (c *checker) decor(attrs []syntax.Attribute, spelled *syntax.Type, t qualif
 			varying.Name = strings.TrimRight(a.Name, "0123456789")
 			index, _ := strconv.ParseUint(a.Name[len(varying.Name):], 10, 32) // none is index 0
 			varying.Spelling, varying.Index, decor.Semantic = a.Name, uint32(index), a.Name
-		} else if !slices.Contains([]string{"register", "packoffset", "read", "write"}, strings.ToLower(a.Name)) {
+		} else if access := slices.Index([]string{"read", "write"}, strings.ToLower(a.Name)); access >= 0 {
+			decor.Access |= c.payloadStages(a) << access
+		} else if !slices.Contains([]string{"register", "packoffset"}, strings.ToLower(a.Name)) {
 			c.Errorf(a.At, "expected a semantic, register or packoffset, not '%s'", a.Name)
 		}
 	}

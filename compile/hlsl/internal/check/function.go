@@ -198,7 +198,8 @@ func (c *checker) signature(f *function) {
 		result, attrs := c.typeOf(d.Result), c.usable(d.Attrs)
 		result.Type = c.arrayOf(d.At, result.Type, d.Dims)
 		f.Result, f.Decor = result.Type, c.decor(attrs, d.Result, result, &d.Declarator)
-		f.Exported = d.Result.Mods.Has(token.Export)
+		local := d.Result.Mods.Has(token.Static) || d.Result.Mods.Has(token.Inline)
+		f.Exported = d.Result.Mods.Has(token.Export) || c.ExportAll && !local
 		for _, p := range d.Params {
 			f.Params = append(f.Params, c.parameter(p))
 		}

@@ -73,6 +73,8 @@ func (f *function) instantiate(source *tree.Func, args []place, values []*ir.Val
 			}
 		}
 		f.module.Shader.Instructions = append(f.module.Shader.Instructions, in)
+	} else {
+		f.link(declared, source)
 	}
 	return declared
 }
@@ -112,6 +114,7 @@ func (l *lowerer) export(source *tree.Func) {
 	}
 	f := l.newBody(source.Name, l.module.FuncType(l.typeOf(source.Result), params...), source.Pos)
 	f.Func.Linkage = ir.External
+	l.link(f.Func, source)
 	var args []place
 	for i, param := range f.Func.Params {
 		if param.Name = source.Params[i].Name; param.Type.Kind == ir.Pointer {

@@ -25,6 +25,7 @@ type Config struct {
 	Plain         bool     // every variable stays in memory
 	Flags         ir.Flags // of float arithmetic
 	NarrowMinimum bool     // minimum-precision types have 16 bits, not 32
+	RawRowLoads   bool     // Load reads a lone matrix from a byte address buffer by rows, whatever its order
 	RawRowMajor   bool     // a lone matrix in a byte address buffer is row major
 }
 
@@ -214,10 +215,17 @@ func (l *lowerer) finishSetup() {
 		initializers[v] = f.Func
 	}
 	f := l.startBody(l.setup)
-	for _, v := range l.program.Globals {
-		if initializer := initializers[v]; initializer != nil {
-			f.Call(initializer)
+	initialize := func() {
+		for _, v := range l.program.Globals {
+			if initializer := initializers[v]; initializer != nil {
+				f.Call(initializer)
+			}
 		}
+	}
+	if l.Shader.Stage == ir.Library { // each export calls this, and one thread may call many
+		f.once(f.newGuard("statics"), initialize)
+	} else {
+		initialize()
 	}
 	f.finish(nil)
 }

@@ -88,13 +88,23 @@ func (f *function) declare(v *tree.Var) {
 
 func (f *function) initializeOnce(v *tree.Var) {
 	if f.guards[v] == nil {
-		g := f.NewGlobal(f.unique(v.Name+".pending"), f.Bool, ir.SpacePrivate)
-		g.Linkage, g.Init, f.guards[v] = ir.Internal, f.ConstBool(true), g
+		f.guards[v] = f.newGuard(v.Name)
 	}
-	pending := memory{f.guards[v].Value}
+	f.once(f.guards[v], func() { f.Store(f.valueFor(&v.Decor, v.Init), f.global(v).Value) })
+}
+
+func (f *function) newGuard(name string) *ir.Global {
+	g := f.NewGlobal(f.unique(name+".pending"), f.Bool, ir.SpacePrivate)
+	g.Linkage, g.Init = ir.Internal, f.ConstBool(true)
+	return g
+}
+
+// once emits code that runs only the first time that a thread passes its guard.
+func (f *function) once(guard *ir.Global, emit func()) {
+	pending := memory{guard.Value}
 	f.either(pending.load(f), func() *ir.Value {
 		pending.store(f, f.ConstBool(false))
-		f.Store(f.valueFor(&v.Decor, v.Init), f.global(v).Value)
+		emit()
 		return nil
 	}, nil)
 }
