@@ -16,6 +16,7 @@ type readBody struct {
 	args     []*ir.Value // of the instruction being read
 	last     *ir.Value
 	location *ir.Metadata
+	unlisted map[*ir.Value]bool // instructions that no record stands for
 }
 
 const typicalInstructionBits = 48
@@ -189,7 +190,7 @@ func (r *reader) instruction(v *ir.Value) {
 		r.typedOperand()
 		v.Type, v.Op = r.storable(r.typ()), r.castOp()
 		v.Flags = r.flags(v.Op)
-	case instCompare:
+	case instCompare, retiredCompare:
 		v.Type = r.m.WithScalar(r.operand(r.typedOperand()).Type, r.m.Bool)
 		r.comparison(v)
 		v.Flags = r.flags(v.Op)
@@ -260,7 +261,12 @@ func (r *reader) gep(v *ir.Value) {
 		v.Flags = ir.InBounds
 	}
 	v.Elem = r.typ()
-	for r.typedOperand(); r.more(); {
+	r.typedOperand()
+	r.gepIndices(v)
+}
+
+func (r *reader) gepIndices(v *ir.Value) {
+	for r.more() {
 		r.typedOperand()
 	}
 	v.Type = r.m.GEPType(v.Elem, r.body.args)
@@ -337,14 +343,22 @@ func (r *reader) memoryAccess(v *ir.Value) {
 	case instFence:
 		v.Op = ir.OpFence
 	default:
-		r.unsupported("instruction")
+		r.retiredInstruction(v)
+		return
 	}
-	if v.Op != ir.OpFence && r.field() != 0 {
-		v.Flags = ir.Volatile
+	if v.Op != ir.OpFence {
+		v.Flags = r.volatile()
 	}
 	if r.Code != instLoad && r.Code != instStore {
 		r.synchronisation(v)
 	}
+}
+
+func (r *reader) volatile() ir.Flags {
+	if r.field() != 0 {
+		return ir.Volatile
+	}
+	return 0
 }
 
 func (r *reader) synchronisation(v *ir.Value) {
@@ -358,7 +372,10 @@ func (r *reader) synchronisation(v *ir.Value) {
 		v.Atomic.Scope = uint8(r.index(scope, len(r.m.Scopes), "synchronisation scope"))
 	}
 	if v.Op == ir.OpCmpXchg {
-		if v.Atomic.Failure = ordering(); r.optional() != 0 {
+		if v.Atomic.Failure = strongestFailure(v.Atomic.Ordering); r.more() {
+			v.Atomic.Failure = ordering()
+		}
+		if r.optional() != 0 {
 			v.Flags |= ir.Weak
 		}
 	}

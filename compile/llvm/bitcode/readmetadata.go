@@ -139,6 +139,7 @@ func (r *reader) attach(v *ir.Value) {
 
 func (r *reader) attachments() {
 	instrs := slices.AppendSeq(make([]*ir.Value, 0, r.body.f.NumValues()), r.body.f.Instrs())
+	instrs = slices.DeleteFunc(instrs, func(v *ir.Value) bool { return r.body.unlisted[v] })
 	r.records(func() {
 		if len(r.fields)%2 == 0 {
 			r.attach(r.body.f.Value)
