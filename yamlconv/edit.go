@@ -3,9 +3,9 @@ package yamlconv
 import (
 	"bytes"
 	"cmp"
-	"sync"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/diff"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
@@ -48,16 +48,12 @@ func Diff(a, b []byte) ([]Difference, error) {
 	}
 	var trees [2]*parse.Node
 	var errs [2]error
-	read := func(i int, data []byte) {
+	parallel.Each(len(trees), func(i int) {
 		var err error
-		if trees[i], err = (mapping.Config{Formats: formats}).Tree(data); err != nil {
+		if trees[i], err = (mapping.Config{Formats: formats}).Tree([...][]byte{a, b}[i]); err != nil {
 			errs[i] = &InputError{i == 1, err}
 		}
-	}
-	var second sync.WaitGroup
-	second.Go(func() { read(1, b) })
-	read(0, a)
-	second.Wait()
+	})
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}

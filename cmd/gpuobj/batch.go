@@ -72,20 +72,29 @@ func isRegular(path string) bool {
 var errSkipped = errors.New("skipped")
 
 // readBinary reads an input. Of those found in a folder it reads only GPU binaries.
-func readBinary(in input) ([]byte, error) {
-	if !in.found {
-		return readInput(in.path)
+func readBinary(in input) (data []byte, err error) {
+	if in.found {
+		data, err = readIfGPUCode(in.path)
+	} else {
+		data, err = readInput(in.path)
 	}
-	file, err := os.Open(in.path)
+	if len(data) >= largeBinary {
+		heap.ExpectWork()
+	}
+	return data, err
+}
+
+func readIfGPUCode(path string) ([]byte, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, inFile(in.path, err)
+		return nil, inFile(path, err)
 	}
 	defer file.Close()
 	var start [64]byte
 	if n, _ := file.ReadAt(start[:], 0); container.Detect(start[:n]) == container.Unknown {
 		return nil, errSkipped
 	}
-	data, err := readAll(in.path, file)
+	data, err := readAll(path, file)
 	if err == nil && !inspect.HoldsGPUCode(data) {
 		return nil, errSkipped
 	}
@@ -182,9 +191,6 @@ func (b batch) one(in input) (result outcome) {
 		return outcome{err: err}
 	} else if err = cmp.Or(in.err, err); err != nil {
 		return outcome{err: err}
-	}
-	if len(data) >= largeBinary {
-		heap.ExpectWork()
 	}
 	result.output, err = b.do(in, data, func(warning error) {
 		result.warnings = append(result.warnings, inFile(in.path, warning))

@@ -105,6 +105,7 @@ func (c *comparison) show(p page) []byte {
 		p.put(bold, d.Path+":")
 		switch {
 		case d.Hunks != "":
+			p.out = slices.Grow(p.out, len(d.Hunks)+1)
 			p.end()
 			for line := range strings.Lines(d.Hunks) {
 				p.line([...]style{plain, red, green, cyan}[strings.IndexByte(" -+@", line[0])], line[:len(line)-1])

@@ -72,7 +72,7 @@ func (e *Error) Excerpt() string {
 
 // Printable escapes whatever in s a terminal would act on or garble, tabs excepted.
 func Printable(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return (r < ' ' || r > '~') && !isPrintable(r) }) {
+	if !strings.ContainsFunc(s[SkipPlain(s, 0):], func(r rune) bool { return !isPrintable(r) }) {
 		return s
 	}
 	var out strings.Builder

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 )
@@ -26,10 +27,27 @@ type Difference struct {
 func Trees(a, b *parse.Node) []Difference {
 	var d differ
 	d.values("", "", a, b)
+	parallel.Each(len(d.texts), func(i int) {
+		t := d.texts[i]
+		found := &d.found[t.place]
+		if found.Hunks = unified(t.before, t.after, t.code); found.Hunks == "" {
+			found.Note = "differs only in numbering or spacing"
+		}
+	})
 	return d.found
 }
 
-type differ struct{ found []Difference }
+type differ struct {
+	found []Difference
+	texts []texts // compared last, on all cores
+}
+
+// texts are two that differ, and the place of their Difference.
+type texts struct {
+	before, after string
+	code          bool
+	place         int
+}
 
 func (d *differ) notef(path, format string, args ...any) {
 	d.found = append(d.found, Difference{Path: path, Note: fmt.Sprintf(format, args...)})
@@ -80,11 +98,8 @@ func (d *differ) values(path, key string, a, b *parse.Node) {
 	case (hasRecords(x) || hasRecords(y)) && !isBytes(x) && !isBytes(y):
 		d.lists(path, x, y)
 	case a != nil && b != nil && x.Kind == parse.Scalar && (strings.Contains(x.Text, "\n") || strings.Contains(y.Text, "\n")):
-		if hunks := unified(x.Text, y.Text, key == "Code"); hunks != "" {
-			d.found = append(d.found, Difference{Path: path, Hunks: hunks})
-		} else {
-			d.notef(path, "differs only in numbering or spacing")
-		}
+		d.texts = append(d.texts, texts{x.Text, y.Text, key == "Code", len(d.found)})
+		d.found = append(d.found, Difference{Path: path})
 	}
 	if len(d.found) == before {
 		d.found = append(d.found, Difference{Path: path, Old: brief(a), New: brief(b)})

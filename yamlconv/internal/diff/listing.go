@@ -21,6 +21,7 @@ type listing struct {
 type name struct {
 	text    string
 	defined int32 // the line, or unmatched
+	global  bool
 }
 
 func (l *listing) usesOf(line int) []int32 {
@@ -37,15 +38,16 @@ func mix(hash uint32, c byte) uint32 { return (hash ^ uint32(c)) * 16777619 }
 // scanner finds the names of one listing. LLVM numbers each function's values from 0 again.
 type scanner struct {
 	listing
-	global, local map[string]int32
-	numbered      []int32 // by the number after "%": an index into names, plus one
-	inFunction    bool
+	spelled    map[string]int32 // an index into names
+	numbered   []int32          // by the number after "%": an index into names, plus one
+	inFunction bool
+	firstLocal int32 // of the function's names
 }
 
 // scan reads some lines from the middle of a text, so it may start inside a function.
 func scan(lines []string, code bool) *listing {
 	n := len(lines)
-	s := &scanner{global: map[string]int32{}, local: make(map[string]int32, n/2), inFunction: true}
+	s := &scanner{spelled: make(map[string]int32, n/2), inFunction: true}
 	s.shapes, s.ends, s.defines = make([]rune, n), make([]int32, n), make([]int32, n)
 	s.uses, s.names = make([]int32, 0, 3*n), make([]name, 0, n)
 	for i, line := range lines {
@@ -78,7 +80,7 @@ const (
 func (s *scanner) line(number int, line string) rune {
 	if strings.HasPrefix(line, "define ") {
 		s.inFunction, s.numbered = true, s.numbered[:0]
-		s.local = map[string]int32{}
+		s.firstLocal = int32(len(s.names))
 	} else if line == "}" {
 		s.inFunction = false
 	}
@@ -152,16 +154,12 @@ func (s *scanner) intern(text string) int32 {
 			return known - 1
 		}
 		s.numbered[number] = id + 1
-	} else if known, ok := s.global[text]; ok {
-		return known
-	} else if !s.inFunction || text[0] == '!' || text[0] == '#' {
-		s.global[text] = id
-	} else if known, ok := s.local[text]; ok {
+	} else if known, ok := s.spelled[text]; ok && (s.names[known].global || s.inFunction && known >= s.firstLocal) {
 		return known
 	} else {
-		s.local[text] = id
+		s.spelled[text] = id
 	}
-	s.names = append(s.names, name{text, unmatched})
+	s.names = append(s.names, name{text, unmatched, !s.inFunction || text[0] == '!' || text[0] == '#'})
 	return id
 }
 

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/gpuobj/gpuobj/container/parallel"
 )
 
 // unified returns the hunks that turn one text into another. In code, a line has not changed
@@ -19,11 +20,9 @@ func unified(before, after string, code bool) string {
 	for start+end < shorter && linesA[len(linesA)-1-end] == linesB[len(linesB)-1-end] {
 		end++
 	}
-	var b *listing
-	var other sync.WaitGroup
-	other.Go(func() { b = scan(linesB[start:len(linesB)-end], code) })
-	a := scan(linesA[start:len(linesA)-end], code)
-	other.Wait()
+	middles, listings := [...][]string{linesA[start : len(linesA)-end], linesB[start : len(linesB)-end]}, [2]*listing{}
+	parallel.Each(len(middles), func(i int) { listings[i] = scan(middles[i], code) })
+	a, b := listings[0], listings[1]
 
 	al := newAlignment(len(a.shapes))
 	al.match(a.contexts, b.contexts)
@@ -71,7 +70,16 @@ func (n *name) isRenumberable() bool {
 // hunks prints the gaps. The lines around them are the second text's, as the added ones are.
 func hunks(gaps []gap, a, b []string) string {
 	const context = 3
+	size := 0
+	for _, g := range gaps {
+		for _, lines := range [...][]string{a[g.a0:g.a1], b[max(g.b0-context, 0):min(g.b1+context, len(b))]} {
+			for _, line := range lines {
+				size += len("+\n") + len(line)
+			}
+		}
+	}
 	var out strings.Builder
+	out.Grow(size + size/8)
 	put := func(sign byte, lines []string) {
 		for _, line := range lines {
 			out.WriteByte(sign)

@@ -1,13 +1,12 @@
 package emit
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 )
 
@@ -129,25 +128,9 @@ func isVisible(r rune) bool { return unicode.IsGraphic(r) && r != utf8.RuneError
 
 func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }
 
-// skipPrintable returns the offset of the first byte from i on that is not printable ASCII.
-func skipPrintable(s string, i int) int {
-	const eachByte = 0x0101010101010101
-	for ; i+8 <= len(s); i += 8 {
-		word := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
-		// A byte's top bit ends up set if it is below ' ' or above '~'. Carries only spoil later bytes.
-		if others := ((word - ' '*eachByte) | (word + eachByte)) & (0x80 * eachByte); others != 0 {
-			return i + bits.TrailingZeros64(others)/8
-		}
-	}
-	for i < len(s) && ' ' <= s[i] && s[i] <= '~' {
-		i++
-	}
-	return i
-}
-
 // isVerbatim reports whether s needs no escapes, where lines allows newlines and tabs.
 func isVerbatim(s string, lines bool) bool {
-	for i := skipPrintable(s, 0); i < len(s); i = skipPrintable(s, i+1) {
+	for i := source.SkipPlain(s, 0); i < len(s); i = source.SkipPlain(s, i+1) {
 		if lines && (s[i] == '\n' || s[i] == '\t') {
 			continue
 		}
