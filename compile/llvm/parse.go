@@ -1,11 +1,9 @@
 package llvm
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container"
@@ -54,6 +52,7 @@ type parser struct {
 
 	typeDepth, valueDepth int
 	args                  []*ir.Value // a stack of operands being gathered
+	instrs                []*ir.Value // of the block being parsed
 }
 
 // bailout unwinds the parser at the first fault.
@@ -241,65 +240,6 @@ func (p *parser) descend(depth *int) {
 	*depth++
 	if err := container.SyntaxDepth.Check(*depth); err != nil {
 		p.fail(err.Error())
-	}
-}
-
-// scope holds names that may be used before they are defined.
-type scope[T comparable] struct {
-	named    map[string]*binding[T]
-	numbered map[int]*binding[T]
-	order    []*binding[T]
-	spare    []binding[T]
-}
-
-type binding[T comparable] struct {
-	value   T // zero until the caller sets it
-	pos     int
-	defined bool
-}
-
-// lookup returns the binding for a name, making it if this is the first mention.
-func (s *scope[T]) lookup(name token) *binding[T] {
-	if s.named == nil {
-		s.named, s.numbered = map[string]*binding[T]{}, map[int]*binding[T]{}
-	}
-	if name.number >= 0 {
-		return mention(s, s.numbered, name.number, name.pos)
-	}
-	return mention(s, s.named, name.text, name.pos)
-}
-
-func mention[K, T comparable](s *scope[T], table map[K]*binding[T], key K, pos int) *binding[T] {
-	b := table[key]
-	if b == nil {
-		if len(s.spare) == 0 {
-			s.spare = make([]binding[T], min(len(s.order)+8, 256))
-		}
-		b, s.spare = &s.spare[0], s.spare[1:]
-		b.pos = pos
-		table[key], s.order = b, append(s.order, b)
-	}
-	return b
-}
-
-func (s *scope[T]) define(p *parser, name token) *binding[T] {
-	b := s.lookup(name)
-	if b.defined {
-		p.failAt(name.pos, "'"+name.String()+"' is defined twice")
-	}
-	b.defined = true
-	return b
-}
-
-// close reports the first name that was never defined.
-func (s *scope[T]) close(p *parser, what string) {
-	for _, b := range s.order {
-		if !b.defined {
-			name := p.spelling(b.pos)
-			maps.DeleteFunc(s.named, func(_ string, b *binding[T]) bool { return !b.defined })
-			hint := source.Suggest(strings.Trim(name[1:], `"`), maps.Keys(s.named))
-			p.failAt(b.pos, "undefined "+what+" '"+name+"'"+source.Printable(hint))
-		}
 	}
 }
 

@@ -56,7 +56,7 @@ func (p *parser) block() {
 	b := p.blockOf(p.defineLocal(name), name.pos)
 	b.Name = name.name()
 	p.body.f.Blocks, p.body.block = append(p.body.f.Blocks, b), b
-	for b.Terminator() == nil {
+	for p.instrs = p.instrs[:0]; len(p.instrs) == 0 || !p.instrs[len(p.instrs)-1].Op.IsTerminator(); {
 		if p.tok.kind == tokHash && p.mode != exactDXIL { // a debug record
 			p.next()
 			p.parenthesised()
@@ -64,6 +64,7 @@ func (p *parser) block() {
 			p.statement()
 		}
 	}
+	b.Instrs = p.m.CopyArgs(p.instrs)
 }
 
 func (p *parser) blockOf(b *binding[local], at int) *ir.Block {
@@ -125,7 +126,7 @@ func (p *parser) statement() {
 		p.failAt(name.pos, "this instruction gives no value to name")
 	}
 	*v = parsed
-	p.body.block.Append(v)
+	v.Block, p.instrs = p.body.block, append(p.instrs, v)
 	if intrinsic.kind == tokGlobal {
 		p.intrinsic = append(p.intrinsic, intrinsicCall{v, intrinsic})
 	}

@@ -209,7 +209,7 @@ func (p *parser) call(v *ir.Value) (intrinsic token) {
 	atCallee, callee := p.lexer, p.tok
 	p.skipCallee()
 	p.arguments(&attrs)
-	v.Elem = p.callSignature(stated)
+	v.Elem = p.callSignature(stated, callee)
 	v.Type = v.Elem.Elem
 	if callee.kind == tokGlobal && p.mode != exactDXIL && strings.HasPrefix(callee.text, "llvm.") {
 		intrinsic = callee
@@ -272,9 +272,16 @@ func (p *parser) arguments(attrs *ir.Attributes) {
 }
 
 // callSignature returns the function type of a call that states either that or its result.
-func (p *parser) callSignature(stated *ir.Type) *ir.Type {
+func (p *parser) callSignature(stated *ir.Type, callee token) *ir.Type {
 	if stated.Kind == ir.Func {
 		return stated
+	}
+	if b := p.symbols.named[callee.text]; b != nil && b.value != nil { // which is far cheaper than interning
+		t := b.value.Type.Elem
+		if t != nil && t.Kind == ir.Func && t.Elem == stated && !t.Variadic &&
+			slices.EqualFunc(t.Fields, p.args, func(param *ir.Type, arg *ir.Value) bool { return param == arg.Type }) {
+			return t
+		}
 	}
 	params := make([]*ir.Type, len(p.args))
 	for i, arg := range p.args {

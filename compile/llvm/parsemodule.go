@@ -305,7 +305,7 @@ func (p *parser) finish() {
 	}
 	if p.mode != exactDXIL {
 		var tuples []*ir.Metadata
-		for _, b := range p.nodes.order {
+		for b := range p.nodes.all() {
 			tuples = append(tuples, b.value)
 		}
 		p.m.DropDebugInfo(tuples)

@@ -109,17 +109,19 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 	for _, mark := range []byte(opening) {
 		p.expect(tokenKind(mark))
 	}
-	var parts []*ir.Value
+	base := len(p.args)
 	miscounted := func() { p.failAt(at, typeName(t)+" has "+strconv.Itoa(t.NumParts())+" parts") }
 	p.list(tokenKind(closing[0]), func() {
 		switch {
 		case t.Kind == ir.Struct && t.Fields == nil && !t.Opaque:
 			p.fail("the type " + typeName(t) + " has no fields here; define it before its constants")
-		case len(parts) == t.NumParts():
+		case len(p.args)-base == t.NumParts():
 			miscounted()
 		}
-		parts = append(parts, p.part(t.Part(len(parts))))
+		p.push(p.part(t.Part(len(p.args) - base)))
 	})
+	parts := p.m.CopyArgs(p.args[base:])
+	p.args = p.args[:base]
 	if len(parts) != t.NumParts() {
 		miscounted()
 	}

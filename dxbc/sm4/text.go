@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/gpuobj/gpuobj/container/source"
 )
@@ -30,7 +31,7 @@ func Disassemble(part []byte) (string, error) {
 		return "", err
 	}
 	d := &disassembler{checker: newAssembler(profile)}
-	d.printer = printer{out: make([]byte, 0, 2*len(part)), spaces: profile.hasSpaces()}
+	d.printer = printer{out: make([]byte, 0, 3*len(part)/2), spaces: profile.hasSpaces()}
 	d.line = line{direction: &d.printer, profile: profile}
 	d.printer.text(profile.String() + "\n")
 	for words := range instructions(body) {
@@ -40,7 +41,7 @@ func Disassemble(part []byte) (string, error) {
 			d.raw(words, err)
 		}
 	}
-	return string(d.printer.out), nil
+	return unsafe.String(unsafe.SliceData(d.printer.out), len(d.printer.out)), nil // nothing writes to it again
 }
 
 type disassembler struct {

@@ -54,6 +54,7 @@ type document struct {
 	places   []mapping.Key // of the stated values; a Derived's At counts them from 1
 	listings []*listing
 	recounts []recount
+	counts   map[*dxbc.Container]dxbc.Statistics
 	byPart   map[*dxbc.Part]*listing // when writing
 	declared *dxinfo.Entry           // what the Signatures key says, if there is one
 
@@ -70,7 +71,7 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 		m.Fail(l.key.Locate(l.fault))
 	}
 	for _, r := range d.recounts {
-		r.apply()
+		r.apply(d.count(r.holder))
 	}
 	if err := m.Done(); err != nil {
 		return nil, err

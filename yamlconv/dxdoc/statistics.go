@@ -15,13 +15,20 @@ type recount struct {
 	key        mapping.Key
 }
 
-func countCode(c *dxbc.Container) (dxbc.Statistics, error) {
-	return sm4.Count(dxbc.Find[dxbc.Raw](c, "SHEX", "SHDR"))
+// count returns gpuobj's counts for c's code, or nil if it has none. A container may repeat its STAT part.
+func (d *document) count(c *dxbc.Container) dxbc.Statistics {
+	counts, known := d.counts[c]
+	if !known {
+		if counts, _ = sm4.Count(dxbc.Find[dxbc.Raw](c, "SHEX", "SHDR")); d.counts == nil {
+			d.counts = map[*dxbc.Container]dxbc.Statistics{}
+		}
+		d.counts[c] = counts
+	}
+	return counts
 }
 
-func (r recount) apply() {
-	now, err := countCode(r.holder)
-	if err != nil {
+func (r recount) apply(now dxbc.Statistics) {
+	if now == nil {
 		r.key.Failf("the container has no model 4 or 5 code to count")
 		return
 	}
@@ -32,10 +39,9 @@ func (r recount) apply() {
 	}
 }
 
-// baselineOf returns gpuobj's counts without the zeros at their end, or nil if s is not of c's code.
-func baselineOf(c *dxbc.Container, s dxbc.Statistics) []uint32 {
-	counts, err := countCode(c)
-	if err != nil || len(s) == 0 || counts[dxbc.CounterInstructions] != s[dxbc.CounterInstructions] {
+// baselineOf returns counts without the zeros at their end, or nil if s is of other code.
+func baselineOf(counts, s dxbc.Statistics) []uint32 {
+	if counts == nil || len(s) == 0 || counts[dxbc.CounterInstructions] != s[dxbc.CounterInstructions] {
 		return nil
 	}
 	for len(counts) > 1 && counts[len(counts)-1] == 0 {
@@ -50,7 +56,7 @@ func (d *document) mapStatistics(m *mapping.Mapper, holder *dxbc.Container, s *d
 		Doc("How many counters the part has: 29 in model 4. The default is all 37.")
 	r := recount{holder: holder, statistics: s}
 	if m.Writing() {
-		r.baseline = baselineOf(holder, *s)
+		r.baseline = baselineOf(d.count(holder), *s)
 	} else {
 		*s = make(dxbc.Statistics, n)
 	}

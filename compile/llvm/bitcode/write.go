@@ -12,7 +12,16 @@ import (
 // Write returns the bitcode of a module that [ir.Verify] accepts. Poison becomes
 // undef, and flags that LLVM 3.7 lacks are dropped, since they only permit
 // optimisation. Anything else that it lacks is an error.
-func Write(m *ir.Module, encoding Encoding) ([]byte, error) { return write(m, encoding, 4096) }
+func Write(m *ir.Module, encoding Encoding) ([]byte, error) {
+	const leastSize, bytesEach = 4096, 10
+	items := m.NumConstants() + m.NumMetadata()
+	for _, f := range m.Funcs {
+		for _, b := range f.Blocks {
+			items += len(b.Instrs)
+		}
+	}
+	return write(m, encoding, max(leastSize, bytesEach*items))
+}
 
 // The abbreviations that all blocks of a kind share.
 const (
@@ -102,6 +111,7 @@ func (w *writer) emit(abbrev, code int) {
 }
 
 func appendText(fields []uint64, s string) []uint64 {
+	fields = slices.Grow(fields, len(s)) // debug info holds whole source files
 	for _, c := range []byte(s) {
 		fields = append(fields, uint64(c))
 	}
