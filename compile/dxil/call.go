@@ -40,7 +40,7 @@ func (l *lowering) call(op dxop.Op, on, result *ir.Type, args ...*ir.Value) *ir.
 	}
 	v := l.Call(f, args...)
 	if v.Type = result; l.Flags&ir.Precise != 0 && result.Kind == ir.Float && !result.MinPrecision {
-		v.Attached = []ir.Attachment{{Kind: "dx.precise", Node: l.MDTuple(l.MDValue(l.Const32(1)))}}
+		v.SetAttached([]ir.Attachment{{Kind: "dx.precise", Node: l.MDTuple(l.MDValue(l.Const32(1)))}})
 	}
 	return v
 }

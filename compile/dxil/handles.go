@@ -226,7 +226,7 @@ func (l *lowering) loadSymbol(h handle) *ir.Value {
 	pointer := h.symbol.Root()
 	if h.count != 1 {
 		if pointer = l.PartPointer(pointer, h.index); h.nonUniform {
-			pointer.Attached = []ir.Attachment{{Kind: "dx.nonuniform", Node: l.MDTuple(l.MDValue(l.Const32(1)))}}
+			pointer.SetAttached([]ir.Attachment{{Kind: "dx.nonuniform", Node: l.MDTuple(l.MDValue(l.Const32(1)))}})
 		}
 	}
 	loaded := l.Load(pointer.Type.Elem, pointer)

@@ -61,7 +61,7 @@ func (p *Program) legalizeDeclaration(f *ir.Function) {
 // plainSymbol drops what DXIL has no use for.
 func plainSymbol(s ir.Symbol) ir.Symbol {
 	plain := ir.Symbol{Value: s.Value}
-	if s.Attached = nil; !s.Exported() {
+	if s.SetAttached(nil); !s.Exported() {
 		plain.Linkage = ir.Internal
 	}
 	return plain
@@ -138,7 +138,8 @@ func (p *Program) eraseTypes(_ *ir.Builder, v *ir.Value) *ir.Value {
 		}
 	}
 	if v.Op == ir.OpCall {
-		v.Elem, v.Imm, v.Aux = v.Callee().Signature, uint64(ir.CallC), nil
+		v.Elem, v.Imm = v.Callee().Signature, uint64(ir.CallC)
+		v.SetAux(nil)
 		v.Type = v.Elem.Elem
 		return v
 	}
@@ -156,9 +157,9 @@ func (p *Program) eraseTypes(_ *ir.Builder, v *ir.Value) *ir.Value {
 // downgrade says v in the instructions of LLVM 3.7.
 func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 	v.Name = ""
-	v.Attached = slices.DeleteFunc(slices.Clone(v.Attached), func(a ir.Attachment) bool {
+	v.SetAttached(slices.DeleteFunc(slices.Clone(v.Attached()), func(a ir.Attachment) bool {
 		return !strings.HasPrefix(a.Kind, "dx.")
-	})
+	}))
 	for i, arg := range v.Args {
 		if arg.IsUndefined() && v.Op != ir.OpCall && v.Op != ir.OpPhi { // the validator refuses these
 			v.Args[i] = b.Zero(arg.Type)
@@ -194,7 +195,7 @@ func (p *Program) attachHints(f *ir.Function) {
 	attach := func(v *ir.Value, kind string, ops ...*ir.Metadata) {
 		node := m.NewMetadata(ir.Metadata{Kind: ir.MDTuple, Distinct: true})
 		node.Ops = append([]*ir.Metadata{node}, ops...)
-		v.Attached = append(v.Attached, ir.Attachment{Kind: kind, Node: node})
+		v.Attach(ir.Attachment{Kind: kind, Node: node})
 	}
 	var dom *ir.Dominators
 	for _, block := range f.Blocks {

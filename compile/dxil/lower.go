@@ -99,7 +99,7 @@ func (l *lowering) lower(v *ir.Value) *ir.Value {
 	case v.Op == ir.OpCall:
 		return l.lowerCall(v)
 	case v.Op == ir.OpExtractValue:
-		return opt.Part(l.Builder, v.Args[0], int(v.Indices[0]))
+		return opt.Part(l.Builder, v.Args[0], int(v.Indices()[0]))
 	case v.Op == ir.OpExtractElement:
 		return opt.Part(l.Builder, v.Args[0], int(v.Args[1].Imm))
 	case v.Op == ir.OpBitcast && (v.Type.IsComposite() || v.Args[0].Type.IsComposite()):

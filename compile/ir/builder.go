@@ -43,8 +43,7 @@ func (b *Builder) Emit(op Op, t *Type, args ...*Value) *Value {
 // Like appends an instruction that does what v does, with another type and operands.
 func (b *Builder) Like(v *Value, t *Type, args ...*Value) *Value {
 	c := b.Emit(v.Op, t, args...)
-	c.Flags, c.Atomic, c.Align, c.Imm, c.Elem = v.Flags, v.Atomic, v.Align, v.Imm, v.Elem
-	c.Indices, c.Aux, c.Attached = v.Indices, v.Aux, v.Attached
+	c.Flags, c.Atomic, c.Align, c.Imm, c.Elem, c.extra = v.Flags, v.Atomic, v.Align, v.Imm, v.Elem, v.extra
 	return c
 }
 
@@ -79,7 +78,7 @@ func (b *Builder) Extract(x *Value, i int) *Value {
 		return b.Emit(OpExtractElement, x.Type.Elem, x, b.Const32(i))
 	}
 	v := b.Emit(OpExtractValue, x.Type.Part(i), x)
-	v.Indices = []uint32{uint32(i)}
+	b.setIndex(v, i)
 	return v
 }
 
@@ -89,7 +88,7 @@ func (b *Builder) Insert(x, part *Value, i int) *Value {
 		return b.Emit(OpInsertElement, x.Type, x, part, b.Const32(i))
 	}
 	v := b.Emit(OpInsertValue, x.Type, x, part)
-	v.Indices = []uint32{uint32(i)}
+	b.setIndex(v, i)
 	return v
 }
 
@@ -137,7 +136,7 @@ func (b *Builder) GEP(elem *Type, pointer *Value, indices ...*Value) *Value {
 		t = b.Pointer(pointee, t.Space)
 	}
 	v := b.Emit(OpGEP, t)
-	v.Args = append(append(b.args.many(len(indices) + 1)[:0], pointer), indices...)
+	v.Args = append(append(b.args.Make(len(indices) + 1)[:0], pointer), indices...)
 	v.Elem, v.Flags = elem, InBounds
 	return v
 }
@@ -150,17 +149,17 @@ func (b *Builder) PartPointer(pointer, index *Value) *Value {
 // Call appends a direct call.
 func (b *Builder) Call(callee *Function, args ...*Value) *Value {
 	v := b.Emit(OpCall, callee.Signature.Elem)
-	v.Args = append(append(b.args.many(len(args) + 1)[:0], args...), callee.Value)
+	v.Args = append(append(b.args.Make(len(args) + 1)[:0], args...), callee.Value)
 	v.Elem, v.Imm = callee.Signature, uint64(callee.CallConv)
 	return v
 }
 
 // GPU appends a GPU operation. Optional operands missing from the end become Absent.
 func (b *Builder) GPU(op GPUOp, t *Type, args ...*Value) *Value {
-	v := b.Emit(OpGPU, t, args...)
-	v.Imm = uint64(op)
-	for range op.Info().NumOperands() - len(args) {
-		v.Args = append(v.Args, b.Absent())
+	v := b.Emit(OpGPU, t)
+	v.Imm, v.Args = uint64(op), b.args.Make(max(op.Info().NumOperands(), len(args)))
+	for i := copy(v.Args, args); i < len(v.Args); i++ {
+		v.Args[i] = b.Absent()
 	}
 	return v
 }
@@ -171,21 +170,21 @@ func (b *Builder) Ret(value ...*Value) *Value { return b.Emit(OpRet, b.Void, val
 // Br ends the block with a branch.
 func (b *Builder) Br(target *Block) *Value {
 	v := b.Emit(OpBr, b.Void)
-	v.Targets = []*Block{target}
+	v.Targets = b.CopyTargets([]*Block{target})
 	return v
 }
 
 // CondBr ends the block with a two-way branch.
 func (b *Builder) CondBr(condition *Value, then, otherwise *Block) *Value {
 	v := b.Emit(OpCondBr, b.Void, condition)
-	v.Targets = []*Block{then, otherwise}
+	v.Targets = b.CopyTargets([]*Block{then, otherwise})
 	return v
 }
 
 // Switch ends the block with a switch. AddIncoming adds a case's constant and target.
 func (b *Builder) Switch(value *Value, otherwise *Block) *Value {
 	v := b.Emit(OpSwitch, b.Void, value)
-	v.Targets = []*Block{otherwise}
+	v.Targets = b.CopyTargets([]*Block{otherwise})
 	return v
 }
 

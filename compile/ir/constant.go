@@ -9,8 +9,7 @@ import (
 )
 
 func (m *Module) newConstant(v Value) *Value {
-	c := m.values.one()
-	*c = v
+	c := m.values.New(v)
 	c.ID = m.numConstants
 	m.numConstants++
 	return c
@@ -48,7 +47,15 @@ func (m *Module) Const(t *Type, bits uint64) *Value {
 func (m *Module) ConstInt(t *Type, n int64) *Value { return m.Const(t, uint64(n)) }
 
 // Const32 returns n as an i32.
-func (m *Module) Const32(n int) *Value { return m.Const(m.I32, uint64(n)) }
+func (m *Module) Const32(n int) *Value {
+	if n < 0 || n >= len(m.small) {
+		return m.Const(m.I32, uint64(n))
+	}
+	if m.small[n] == nil {
+		m.small[n] = m.Const(m.I32, uint64(n))
+	}
+	return m.small[n]
+}
 
 // ConstBool returns true or false.
 func (m *Module) ConstBool(b bool) *Value {
@@ -61,6 +68,8 @@ func (m *Module) ConstBool(b bool) *Value {
 // ConstFloat returns the value of t nearest to x.
 func (m *Module) ConstFloat(t *Type, x float64) *Value {
 	switch scalar := t.Scalar(); {
+	case scalar.Kind == BFloat && math.IsNaN(x): // rounding could carry out of its payload
+		return m.Const(t, uint64(math.Float32bits(float32(x))>>16|0x40))
 	case scalar.Kind == BFloat:
 		bits := uint64(math.Float32bits(roundToOdd(x)))
 		return m.Const(t, (bits+0x7fff+bits>>16&1)>>16)
@@ -121,7 +130,7 @@ func (m *Module) ConstExpr(v Value) *Value {
 	for _, arg := range v.Args {
 		key = binary.AppendUvarint(key, uint64(arg.ID))
 	}
-	for _, index := range v.Indices {
+	for _, index := range v.Indices() {
 		key = binary.AppendUvarint(key, uint64(index))
 	}
 	c := m.composites[string(key)]

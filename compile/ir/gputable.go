@@ -26,12 +26,12 @@ func (info *GPUInfo) NumOperands() int {
 // Operand returns the operand that v's row in the table gives this name, or nil if
 // the row has no such name or the operand is Absent.
 func (v *Value) Operand(name string) *Value {
-	i := 0
-	for operand := range strings.FieldsSeq(v.GPU().Info().Operands) {
-		if strings.TrimSuffix(operand, "?") == name && v.Args[i].Present() {
-			return v.Args[i]
+	rest := v.GPU().Info().Operands
+	for _, arg := range v.Args {
+		var operand string
+		if operand, rest, _ = strings.Cut(rest, " "); arg.Present() && strings.TrimSuffix(operand, "?") == name {
+			return arg
 		}
-		i++
 	}
 	return nil
 }
@@ -141,7 +141,7 @@ var gpuOps = [NumGPUOps]GPUInfo{
 	ThreadIDInGroup:          {"ThreadIDInGroup", "axis", 0, whole},
 	FlatThreadIDInGroup:      {"FlatThreadIDInGroup", "", 0, whole},
 	Barrier:                  {"Barrier", "flags", Reads | Writes | Convergent, whole},
-	WaveLaneIndex:            {"WaveLaneIndex", "", 0, whole},
+	WaveLaneIndex:            {"WaveLaneIndex", "", Reads, whole}, // tracing a ray may move the thread
 	WaveLaneCount:            {"WaveLaneCount", "", 0, whole},
 	WaveIsFirstLane:          {"WaveIsFirstLane", "", Convergent, whole},
 	WaveAny:                  {"WaveAny", "condition", Convergent, whole},

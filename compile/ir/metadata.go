@@ -42,8 +42,10 @@ type Attachment struct {
 
 // Attachment returns v's metadata of the given kind, or nil.
 func (v *Value) Attachment(kind string) *Metadata {
-	if i := slices.IndexFunc(v.Attached, func(a Attachment) bool { return a.Kind == kind }); i >= 0 {
-		return v.Attached[i].Node
+	for _, a := range v.Attached() {
+		if a.Kind == kind {
+			return a.Node
+		}
 	}
 	return nil
 }
@@ -53,8 +55,7 @@ func (m *Module) NumMetadata() int { return m.numMetadata }
 
 // NewMetadata returns a node that is not interned, so it may be filled in later.
 func (m *Module) NewMetadata(md Metadata) *Metadata {
-	node := m.nodes.one()
-	*node = md
+	node := m.nodes.New(md)
 	node.ID = m.numMetadata
 	m.numMetadata++
 	return node
@@ -72,7 +73,7 @@ func (m *Module) internMetadata(key []byte, md Metadata) *Metadata {
 
 // MDString returns a metadata string.
 func (m *Module) MDString(s string) *Metadata {
-	return m.internMetadata([]byte(s), Metadata{Kind: MDString, Text: s})
+	return m.internMetadata(append(make([]byte, 0, 64), s...), Metadata{Kind: MDString, Text: s})
 }
 
 // MDValue returns v as metadata, interned if v is a constant.
@@ -81,7 +82,13 @@ func (m *Module) MDValue(v *Value) *Metadata {
 	if v.IsLocal() {
 		return m.NewMetadata(md)
 	}
-	return m.internMetadata(binary.AppendUvarint(make([]byte, 0, 16), uint64(v.ID)), md)
+	if v.ID >= len(m.wrapped) {
+		m.wrapped = append(m.wrapped, make([]*Metadata, m.numConstants-len(m.wrapped))...)
+	}
+	if m.wrapped[v.ID] == nil {
+		m.wrapped[v.ID] = m.NewMetadata(md)
+	}
+	return m.wrapped[v.ID]
 }
 
 // MDTuple returns the interned tuple of ops, and keeps the slice.
@@ -99,7 +106,7 @@ func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
 
 // MetadataOperand wraps md so that a call can take it.
 func (m *Module) MetadataOperand(md *Metadata) *Value {
-	return m.newConstant(Value{Op: OpMetadata, Type: m.Simple(Meta), Aux: md})
+	return m.newConstant(Value{Op: OpMetadata, Type: m.Simple(Meta), extra: &extra{aux: md}})
 }
 
 // Int returns the integer constant that md holds, sign-extended, if it holds one.
@@ -160,7 +167,7 @@ func (m *Module) DropDebugInfo(tuples []*Metadata) {
 	isRecord := func(md *Metadata) bool { return md != nil && md.Kind == MDDebug }
 	isIntrinsic := func(f *Function) bool { return f != nil && strings.HasPrefix(f.Name, "llvm.dbg.") }
 	detach := func(v *Value) {
-		v.Attached = slices.DeleteFunc(v.Attached, func(a Attachment) bool { return isRecord(a.Node) })
+		v.SetAttached(slices.DeleteFunc(v.Attached(), func(a Attachment) bool { return isRecord(a.Node) }))
 	}
 	m.HadDebugInfo = len(m.NamedMetadata("llvm.dbg.cu")) > 0
 	for _, md := range tuples {

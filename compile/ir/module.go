@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 )
 
 // Module is one unit of compilation.
@@ -27,9 +29,16 @@ type Module struct {
 	scalars      map[uint64]*Value
 	composites   map[string]*Value
 	metadata     map[string]*Metadata
-	values       slab[Value]
-	args         slab[*Value]
-	nodes        slab[Metadata]
+	wrapped      []*Metadata // by constant id, what MDValue gives
+	small        [16]*Value  // what Const32 gives
+	paths        [8]*extra   // see setIndex
+	spare        []*Value    // scratch for RewriteBlock
+
+	values  slab.Slab[Value]
+	args    slab.Slab[*Value]
+	blocks  slab.Slab[roomyBlock]
+	targets slab.Slab[*Block]
+	nodes   slab.Slab[Metadata]
 }
 
 // The synchronisation scopes that every module has.
@@ -107,7 +116,7 @@ type Global struct {
 // NewGlobal adds a variable, whose address has a pointer type that knows its pointee.
 func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
 	g := &Global{Content: content}
-	g.Value = m.newConstant(Value{Op: OpGlobal, Name: name, Type: m.Pointer(content, space), Aux: g})
+	g.Value = m.newConstant(Value{Op: OpGlobal, Name: name, Type: m.Pointer(content, space), extra: &extra{aux: g}})
 	m.Globals = append(m.Globals, g)
 	return g
 }
@@ -115,8 +124,8 @@ func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
 // NewFunction adds a function with no body.
 func (m *Module) NewFunction(name string, signature *Type) *Function {
 	f := &Function{Module: m, Signature: signature}
-	f.Value = m.newConstant(Value{Op: OpFunc, Name: name, Type: m.Pointer(signature, 0), Aux: f})
-	f.Params = m.args.many(len(signature.Fields))
+	f.Value = m.newConstant(Value{Op: OpFunc, Name: name, Type: m.Pointer(signature, 0), extra: &extra{aux: f}})
+	f.Params = m.args.Make(len(signature.Fields))
 	for i, t := range signature.Fields {
 		f.Params[i] = f.NewValue(OpParam, t)
 		f.Params[i].Imm = uint64(i)
@@ -126,7 +135,10 @@ func (m *Module) NewFunction(name string, signature *Type) *Function {
 }
 
 // CopyArgs returns a copy of a list of values, more cheaply than make.
-func (m *Module) CopyArgs(args []*Value) []*Value { return append(m.args.many(len(args))[:0], args...) }
+func (m *Module) CopyArgs(args []*Value) []*Value { return m.args.Clone(args) }
+
+// CopyTargets is CopyArgs for blocks.
+func (m *Module) CopyTargets(blocks []*Block) []*Block { return m.targets.Clone(blocks) }
 
 // Forward returns a stand-in for the address of a symbol that is not defined yet.
 func (m *Module) Forward(t *Type) *Value { return m.newConstant(Value{Op: OpGlobal, Type: t}) }

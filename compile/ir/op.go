@@ -62,8 +62,8 @@ const (
 	OpExtractElement // vector, index
 	OpInsertElement  // vector, element, index
 	OpShuffle        // x, y, constant mask
-	OpExtractValue   // aggregate; Indices
-	OpInsertValue    // aggregate, part; Indices
+	OpExtractValue   // aggregate; Indices()
+	OpInsertValue    // aggregate, part; Indices()
 	OpConstruct      // the parts of a composite, one for each; not in LLVM
 	OpGEP            // pointer, indices...; Elem is what the first index steps over
 	OpPhi            // one value for each of Targets, which has one entry for each incoming edge

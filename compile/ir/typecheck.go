@@ -217,8 +217,8 @@ func (v *Value) compositeFault() string {
 		}
 		return unless(isMask(last, t.Len, 2*x.Len), "the mask must be a constant vector of i32 that names their lanes")
 	case OpExtractValue, OpInsertValue:
-		part := x.Follow(v.Indices)
-		if part == nil || len(v.Indices) == 0 {
+		part := x.Follow(v.Indices())
+		if part == nil || len(v.Indices()) == 0 {
 			return "the indices lead to no part of the aggregate"
 		}
 		if v.Op == OpInsertValue {

@@ -12,23 +12,13 @@ type Types struct {
 	// Structs lists the named structs in the order they were made.
 	Structs []*Type
 
-	interned map[typeKey]*Type
-	count    int
-}
-
-type typeKey struct {
-	kind           Kind
-	sign           Sign
-	min, flag      bool
-	space          Space
-	bits, len      int
-	elem           *Type
-	resource       Resource
-	name, operands string
+	interned  map[string]*Type
+	resources map[Resource]int // a number for each, for the keys
+	count     int
 }
 
 func (ts *Types) init() {
-	ts.interned = map[typeKey]*Type{}
+	ts.interned, ts.resources = make(map[string]*Type, 48), map[Resource]int{}
 	ts.Void, ts.Bool = ts.Simple(Void), ts.Int(1)
 	ts.I8, ts.I16, ts.I32, ts.I64 = ts.Int(8), ts.Int(16), ts.Int(32), ts.Int(64)
 	ts.F16, ts.F32, ts.F64 = ts.Float(16), ts.Float(32), ts.Float(64)
@@ -40,23 +30,47 @@ func (ts *Types) NumTypes() int { return ts.count }
 // Intern returns the module's one type that equals t, which is no named struct.
 // It keeps t's slices.
 func (ts *Types) Intern(t Type) *Type {
-	operands := make([]byte, 0, 64)
-	for _, field := range t.Fields {
-		operands = binary.AppendUvarint(operands, uint64(field.ID)<<1)
+	key := t.appendKey(make([]byte, 0, 64))
+	if t.Kind == Handle {
+		if ts.resources[t.Resource] == 0 {
+			ts.resources[t.Resource] = len(ts.resources) + 1
+		}
+		key = binary.AppendUvarint(key, uint64(ts.resources[t.Resource]))
 	}
-	for _, n := range t.Ints {
-		operands = binary.AppendUvarint(operands, uint64(n)<<1|1)
-	}
-	key := typeKey{
-		t.Kind, t.Sign, t.MinPrecision, t.Packed || t.Variadic, t.Space, t.Bits, t.Len, t.Elem, t.Resource,
-		t.Name, string(operands),
-	}
-	found := ts.interned[key]
+	found := ts.interned[string(key)]
 	if found == nil {
 		found = ts.add(t)
-		ts.interned[key] = found
+		ts.interned[string(key)] = found
 	}
 	return found
+}
+
+// appendKey appends bytes that tell t from every type with the same Resource.
+func (t *Type) appendKey(key []byte) []byte {
+	elem := 0
+	if t.Elem != nil {
+		elem = t.Elem.ID + 1
+	}
+	key = append(key, byte(t.Kind), byte(t.Sign), packBits(t.MinPrecision, t.Packed, t.Variadic))
+	for _, n := range [...]int{int(t.Space), t.Bits, t.Len, elem, len(t.Fields), len(t.Ints)} {
+		key = binary.AppendUvarint(key, uint64(n))
+	}
+	for _, field := range t.Fields {
+		key = binary.AppendUvarint(key, uint64(field.ID))
+	}
+	for _, n := range t.Ints {
+		key = binary.AppendUvarint(key, uint64(n))
+	}
+	return append(key, t.Name...)
+}
+
+func packBits(flags ...bool) (packed byte) {
+	for i, flag := range flags {
+		if flag {
+			packed |= 1 << i
+		}
+	}
+	return packed
 }
 
 func (ts *Types) add(t Type) *Type {

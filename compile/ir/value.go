@@ -1,12 +1,15 @@
 package ir
 
+import "math"
+
 // Pos is a place in the source, which only the module's Locator can read. Zero is unknown.
 type Pos int32
 
 // Value is an instruction, a parameter or a constant. A constant expression has an
 // instruction's Op and no Block.
 //
-// What every pass reads fills the first cache line, and the size is a whole number of lines.
+// What every pass reads comes first, and what few values have lies behind one pointer, so that a
+// value fills two cache lines.
 type Value struct {
 	Op     Op
 	Atomic Atomic
@@ -21,36 +24,13 @@ type Value struct {
 	Block *Block
 	Imm   uint64
 
-	Pos      Pos
-	Align    uint32 // in bytes; 0 if unstated
-	Targets  []*Block
-	Elem     *Type
-	Indices  []uint32
-	Aux      Aux
-	Name     string
-	Attached []Attachment
-	_        uint64
+	Pos     Pos
+	Align   uint32 // in bytes; 0 if unstated
+	Targets []*Block
+	Elem    *Type
+	Name    string
+	extra   *extra
 }
-
-// Aux is a *Global, a *Function, a *Metadata, or the *Attributes of a call.
-type Aux interface{ aux() }
-
-func (*Global) aux()     {}
-func (*Function) aux()   {}
-func (*Metadata) aux()   {}
-func (*Attributes) aux() {}
-
-// Global returns the variable whose address v is, or nil.
-func (v *Value) Global() *Global { g, _ := v.Aux.(*Global); return g }
-
-// Func returns the function whose address v is, or nil.
-func (v *Value) Func() *Function { f, _ := v.Aux.(*Function); return f }
-
-// Metadata returns what an OpMetadata wraps, or nil.
-func (v *Value) Metadata() *Metadata { md, _ := v.Aux.(*Metadata); return md }
-
-// CallAttrs returns the attributes at a call site, or nil.
-func (v *Value) CallAttrs() *Attributes { a, _ := v.Aux.(*Attributes); return a }
 
 // Callee returns the function that v calls directly, or nil.
 func (v *Value) Callee() *Function {
@@ -98,8 +78,14 @@ func (v *Value) Address() *Value {
 }
 
 // Root returns the pointer that v was derived from by GEPs and casts.
-func (v *Value) Root() *Value {
-	for v.Op == OpGEP || v.Op == OpBitcast || v.Op == OpAddrSpaceCast {
+func (v *Value) Root() *Value { return v.follow(math.MaxInt) }
+
+// NearRoot is Root, but gives up part of the way along a long chain. It is for a caller that
+// asks about every access, and assumes the worst of a pointer that it does not know.
+func (v *Value) NearRoot() *Value { return v.follow(16) }
+
+func (v *Value) follow(steps int) *Value {
+	for ; steps > 0 && (v.Op == OpGEP || v.Op == OpBitcast || v.Op == OpAddrSpaceCast); steps-- {
 		v = v.Args[0]
 	}
 	return v
@@ -123,12 +109,19 @@ func (v *Value) AddIncoming(value *Value, pred *Block) {
 // Replace makes every use of the instruction v a use of w, from the next Sweep.
 func (v *Value) Replace(w *Value) {
 	if w = w.Current(); w != v {
-		v.Op, v.Args, v.Targets = OpReplaced, []*Value{w}, nil
+		v.remove(OpReplaced, []*Value{w})
 	}
 }
 
 // Delete removes the instruction v, which has no uses, at the next Sweep.
-func (v *Value) Delete() { v.Op, v.Args, v.Targets = OpDeleted, nil, nil }
+func (v *Value) Delete() { v.remove(OpDeleted, nil) }
+
+func (v *Value) remove(op Op, args []*Value) {
+	v.Op, v.Args, v.Targets = op, args, nil
+	if v.Block != nil && v.Block.Func != nil {
+		v.Block.Func.unswept = true
+	}
+}
 
 // Removed reports whether v was replaced or deleted.
 func (v *Value) Removed() bool { return v.Op <= OpReplaced }
@@ -200,7 +193,7 @@ func readOnly(pointer *Value) bool {
 	case SpaceInput, SpaceResource, SpaceConstants:
 		return true
 	}
-	root := pointer.Root()
+	root := pointer.NearRoot()
 	if g := root.Global(); g != nil {
 		return g.Constant
 	}

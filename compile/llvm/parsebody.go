@@ -150,7 +150,7 @@ func (p *parser) defineValue(name token, v *ir.Value) *ir.Value {
 func (p *parser) trailer(v *ir.Value) {
 	switch header := p.body.block; {
 	case p.tok.kind == tokMetadata:
-		v.Attached = append(v.Attached, p.attachment())
+		v.Attach(p.attachment())
 	case (v.Op >= ir.OpAlloca && v.Op <= ir.OpCmpXchg) && p.acceptWord("align"):
 		v.Align = p.alignment()
 	case v.Op == ir.OpAlloca && p.word() == "addrspace":

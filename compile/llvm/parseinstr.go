@@ -123,10 +123,10 @@ func (p *parser) aggregateAccess(v *ir.Value, aggregate *ir.Type) {
 	at := p.tok.pos
 	for p.moreOperands() {
 		at = p.tok.pos
-		v.Indices = append(v.Indices, uint32(p.unsigned(math.MaxUint32)))
+		v.SetIndices(append(v.Indices(), uint32(p.unsigned(math.MaxUint32))))
 	}
-	part := aggregate.Follow(v.Indices)
-	if part == nil || v.Indices == nil {
+	part := aggregate.Follow(v.Indices())
+	if part == nil || v.Indices() == nil {
 		p.failAt(at, "the indices lead to no part of "+typeName(aggregate))
 	}
 	if v.Op == ir.OpExtractValue {
@@ -223,7 +223,7 @@ func (p *parser) call(v *ir.Value) (intrinsic token) {
 	if attrs.Result != nil || attrs.Params != nil || p.atFunctionAttribute() {
 		kept := attrs
 		p.functionAttributes(&kept)
-		v.Aux = &kept
+		v.SetAux(&kept)
 	}
 	if p.accept('[') {
 		p.list(']', p.operandBundle)

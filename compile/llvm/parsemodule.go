@@ -131,7 +131,7 @@ func (p *parser) global() {
 	}
 	for p.accept(',') {
 		if p.tok.kind == tokMetadata {
-			g.Attached = append(g.Attached, p.attachment())
+			g.Attach(p.attachment())
 		} else if !p.symbolProperty(&g.Symbol) && !p.shaderProperty(g) {
 			p.expected("align, section, comdat or metadata")
 		}
@@ -168,14 +168,15 @@ func (p *parser) function(hasBody bool) {
 	}
 	f := p.m.NewFunction(name.name(), signature)
 	p.defineSymbol(name, &f.Symbol, said)
-	f.CallConv, f.Attrs, f.Attached = conv, attrs, attached
+	f.CallConv, f.Attrs = conv, attrs
+	f.SetAttached(attached)
 	for more := true; more; more = p.symbolProperty(&f.Symbol) {
 		p.functionAttributes(&f.Attrs)
 	}
 	p.refuse("gc", "prefix", "prologue", "personality")
 	if hasBody {
 		for p.tok.kind == tokMetadata {
-			f.Attached = append(f.Attached, p.attachment())
+			f.Attach(p.attachment())
 		}
 		p.functionBody(f, params)
 	}

@@ -225,7 +225,7 @@ func (p *printer) global(g *ir.Global) {
 	}
 	p.symbolProperties(&g.Symbol, ", ")
 	p.shaderProperties(g)
-	p.attachments(g.Attached, ", ")
+	p.attachments(g.Attached(), ", ")
 	p.put("\n")
 }
 
@@ -233,7 +233,7 @@ func (p *printer) function(f *ir.Function) {
 	p.attributeComment(f.Attrs.Func)
 	if len(f.Blocks) == 0 {
 		p.put("declare")
-		p.attachments(f.Attached, " ")
+		p.attachments(f.Attached(), " ")
 	} else {
 		p.put("define")
 		p.nameLocals(f)
@@ -255,7 +255,7 @@ func (p *printer) function(f *ir.Function) {
 	p.groupName(f.Attrs.Func)
 	p.symbolProperties(&f.Symbol, " ")
 	if len(f.Blocks) > 0 {
-		p.attachments(f.Attached, " ")
+		p.attachments(f.Attached(), " ")
 		p.put(" {")
 		for _, b := range f.Blocks {
 			p.block(b)

@@ -79,7 +79,7 @@ func (p *printer) statement(v *ir.Value) {
 		p.put(" ")
 		p.computation(v, p.value)
 	}
-	p.attachments(v.Attached, ", ")
+	p.attachments(v.Attached(), ", ")
 	p.remarks(v)
 	p.put("\n")
 }
@@ -130,7 +130,7 @@ func (p *printer) computation(v *ir.Value, second func(*ir.Value)) {
 		p.put(" to ")
 		p.typ(v.Type)
 	}
-	for _, index := range v.Indices {
+	for _, index := range v.Indices() {
 		p.put(", ")
 		p.int(int64(index))
 	}
@@ -247,8 +247,8 @@ func (p *printer) call(v *ir.Value) {
 
 // remarks prints an instruction's place in the source, and which DXIL operation it is.
 func (p *printer) remarks(v *ir.Value) {
-	if len(v.Attached) > 0 && debuginfo.IsLocation(v.Attached[0]) {
-		if at := v.Attached[0].Node.Numbers; at[debuginfo.LineAt] != 0 {
+	if len(v.Attached()) > 0 && debuginfo.IsLocation(v.Attached()[0]) {
+		if at := v.Attached()[0].Node.Numbers; at[debuginfo.LineAt] != 0 {
 			p.put(" ; line:")
 			p.uint(at[debuginfo.LineAt])
 			p.put(" col:")

@@ -152,7 +152,7 @@ func (p *printer) number(md *ir.Metadata) {
 }
 
 func (p *printer) numberAttached(v *ir.Value) {
-	for _, a := range v.Attached {
+	for _, a := range v.Attached() {
 		p.number(a.Node)
 	}
 }
@@ -197,7 +197,7 @@ func (s *structFinder) push(t *ir.Type) {
 }
 
 func (s *structFinder) instruction(v *ir.Value) {
-	s.size += 40 + 20*len(v.Args) + 32*len(v.Attached)
+	s.size += 40 + 20*len(v.Args) + 32*len(v.Attached())
 	s.typ(v.Type)
 	for _, arg := range v.Args {
 		s.value(arg)
@@ -206,7 +206,7 @@ func (s *structFinder) instruction(v *ir.Value) {
 	if attrs := v.CallAttrs(); attrs != nil {
 		s.attributes(attrs)
 	}
-	for _, a := range v.Attached {
+	for _, a := range v.Attached() {
 		if a.Kind != "dbg" {
 			s.metadata(a.Node)
 		}

@@ -136,7 +136,7 @@ func (p *parser) symbolField(f reflect.Value) {
 	name := p.next()
 	b := p.symbols.lookup(name)
 	p.deferred = append(p.deferred, func() {
-		symbol := reflect.ValueOf(b.value.Aux)
+		symbol := reflect.ValueOf(b.value.Aux())
 		if symbol.Type() != f.Type() {
 			p.failAt(name.pos, "expected a "+f.Type().Elem().Name())
 		}

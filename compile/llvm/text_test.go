@@ -225,7 +225,7 @@ func TestNamesAndFloatsSurvive(t *testing.T) {
 		f := m.NewFunction(name, m.FuncType(typ))
 		b := ir.NewBuilder(f)
 		b.Start(f.NewBlock(name))
-		b.Ret(constant).Attached = []ir.Attachment{{Kind: name, Node: m.MDTuple(m.MDString(name))}}
+		b.Ret(constant).SetAttached([]ir.Attachment{{Kind: name, Node: m.MDTuple(m.MDString(name))}})
 
 		back, err := Parse("", Print(m))
 		if err != nil {

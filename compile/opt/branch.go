@@ -20,40 +20,41 @@ func taken(branch, operand *ir.Value) *ir.Block {
 	return branch.Targets[1+slices.Index(branch.Args[1:], operand)]
 }
 
-// foldBranch leaves one target to a conditional branch or switch that can only go one
-// way, and calls drop for each edge that it removes. header is the loop whose back
-// edge leaves this block, if any.
-func foldBranch(block, header *ir.Block, drop func(to *ir.Block)) bool {
+// branch leaves one target to a conditional branch or switch that can only go one way.
+func (s *folder) branch(block *ir.Block) {
 	branch := block.Terminator()
 	if len(branch.Targets) < 2 && (branch.Op != ir.OpSwitch || block.Merge != nil) {
-		return false
+		return
 	}
 	target := taken(branch, branch.Args[0])
-	if !slices.ContainsFunc(branch.Targets, func(b *ir.Block) bool { return b != branch.Targets[0] }) {
+	if goesOneWay(branch) {
 		target = branch.Targets[0]
 	}
 	if target == nil {
-		return false
+		return
 	}
-	if header != nil && target != header {
+	if header := loopClosedBy(block); header != nil && target != header {
 		// The loop never repeats, so its continue block becomes ordinary code. No continue
 		// statement may be left to jump there.
 		if header.Continue == header || !fallsInto(header, header.Continue) {
-			return false
+			s.deferred = true
+			return
 		}
 		neverRepeat(header, header.Merge)
 	}
 	kept := slices.Index(branch.Targets, target)
 	for i, succ := range branch.Targets {
 		if i != kept {
-			succ.RemoveEdge(block)
-			drop(succ)
+			s.drop(succ)
 		}
 	}
-	branch.Targets = []*ir.Block{target}
+	if slices.Contains(branch.Targets[kept+1:], target) {
+		keepOneInput(target, block)
+	}
+	branch.Targets = branch.Targets[kept : kept+1 : kept+1]
 	if branch.Op == ir.OpSwitch && block.Merge != nil {
 		branch.Args = branch.Args[:1] // breaks still need the construct
-		return true
+		return
 	}
 	if branch.Op, branch.Args = ir.OpBr, nil; block.Continue == nil {
 		block.Merge = nil
@@ -61,5 +62,18 @@ func foldBranch(block, header *ir.Block, drop func(to *ir.Block)) bool {
 	if block.Hint >= ir.HintFlatten {
 		block.Hint = ir.NoHint
 	}
-	return true
+}
+
+func goesOneWay(branch *ir.Value) bool {
+	return !slices.ContainsFunc(branch.Targets, func(b *ir.Block) bool { return b != branch.Targets[0] })
+}
+
+// loopClosedBy returns the structured loop whose back edge leaves b, or nil.
+func loopClosedBy(b *ir.Block) *ir.Block {
+	for _, succ := range b.Succs() {
+		if succ.Continue != nil && succ.ID <= b.ID {
+			return succ
+		}
+	}
+	return nil
 }

@@ -8,11 +8,11 @@ import (
 
 // KeepWavesInLoops is for targets without merge blocks, and runs on the front end's structured code.
 //
-// Code on the way to a break runs only with the lanes that leave in that iteration, but in a plain
-// control-flow graph it lies after the loop, where all the lanes meet again. So a break that follows a
-// wave operation gets a second edge, back into the loop, under a condition that never holds. That is a
+// Code on the way to a break or return runs only with the lanes that leave in that iteration, but in a
+// plain control-flow graph it lies after the loop, where all the lanes meet again. So a way out that follows
+// a wave operation gets a second edge, back into the loop, under a condition that never holds. That is a
 // call, so that it is not folded, of a function with the given name. The function is returned, if any
-// break needed it, and the caller replaces its calls with true.
+// loop needed it, and the caller replaces its calls with true.
 func KeepWavesInLoops(m *ir.Module, condition string) (opaqueTrue *ir.Function) {
 	usesWaves := map[*ir.Function]bool{}
 	var isWave func(v *ir.Value) bool
@@ -31,18 +31,16 @@ func KeepWavesInLoops(m *ir.Module, condition string) (opaqueTrue *ir.Function) 
 		}
 		dom := f.Dominators()
 		loops := dom.Loops()
-		for _, header := range dom.Order {
+		for _, header := range slices.Backward(dom.Order) { // so that a return is tied to its innermost loop
 			loop := loops[header.ID]
-			if loop == nil || loop.Header != header || header.Continue == nil || header.Hint == ir.HintUnroll {
+			if loop == nil || loop.Header != header || header.Continue == nil {
 				continue
 			}
-			leaving := slices.DeleteFunc(slices.Clone(dom.Order), func(b *ir.Block) bool {
-				return !dom.Dominates(header, b) || dom.Dominates(header.Merge, b) || loop.Contains(loops[b.ID])
-			})
+			leaving := waysOut(loop, loops, dom)
 			if slices.ContainsFunc(leaving, hasWave) {
 				if opaqueTrue == nil {
 					opaqueTrue = m.NewFunction(condition, m.FuncType(m.Bool))
-					opaqueTrue.Attrs.Func = ir.AttributeSet{{Key: "readnone"}}
+					opaqueTrue.Attrs.Func = ir.AttributeSet{{Key: "readnone"}, {Key: alwaysTrue, Quoted: true}}
 				}
 				addFalseEdges(header, leaving, opaqueTrue)
 			}
@@ -51,15 +49,46 @@ func KeepWavesInLoops(m *ir.Module, condition string) (opaqueTrue *ir.Function) 
 	return opaqueTrue
 }
 
+// alwaysTrue is the attribute by which Unroll knows the function.
+const alwaysTrue = "always-true"
+
+// isFalseEdge reports whether the second edge of a branch is one that KeepWavesInLoops added.
+func isFalseEdge(branch *ir.Value) bool {
+	if branch.Op != ir.OpCondBr {
+		return false
+	}
+	callee := branch.Args[0].Callee()
+	return callee != nil && callee.Attrs.Func.Has(alwaysTrue)
+}
+
+// waysOut returns the blocks that lie within a loop in the source, but never lead back to its header.
+func waysOut(loop *ir.Loop, loops []*ir.Loop, dom *ir.Dominators) (leaving []*ir.Block) {
+	for blocks := dom.Subtree(loop.Header); len(blocks) > 0; {
+		b := blocks[0]
+		if b == loop.Header.Merge {
+			blocks = blocks[len(dom.Subtree(b)):]
+		} else if blocks = blocks[1:]; !loop.Contains(loops[b.ID]) {
+			leaving = append(leaving, b)
+		}
+	}
+	return leaving
+}
+
 func addFalseEdges(header *ir.Block, leaving []*ir.Block, opaqueTrue *ir.Function) {
-	b := ir.NewBuilder(header.Func)
 	for _, block := range leaving {
-		if last := block.Terminator(); last.Op == ir.OpBr && last.Targets[0] == header.Merge {
-			b.Block, block.Instrs = block, block.Instrs[:len(block.Instrs)-1]
-			b.CondBr(b.Call(opaqueTrue), header.Merge, header.Continue)
-			for _, phi := range header.Continue.Phis() {
-				phi.AddIncoming(b.Undef(phi.Type), block)
-			}
+		last, out := block.Terminator(), header.Merge
+		if last.Op != ir.OpRet && (last.Op != ir.OpBr || last.Targets[0] != out) {
+			continue
+		}
+		b := ir.Reopen(block)
+		if last.Op == ir.OpRet {
+			out = b.Func.NewBlock("")
+			out.Append(last)
+			b.Func.Blocks = append(b.Func.Blocks, out)
+		}
+		b.CondBr(b.Call(opaqueTrue), out, header.Continue)
+		for _, phi := range header.Continue.Phis() {
+			phi.AddIncoming(b.Undef(phi.Type), block)
 		}
 	}
 }

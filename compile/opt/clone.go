@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/gpuobj/gpuobj/compile/ir"
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/ir"
+)
 
 // cloner copies blocks into a function. Its tables are indexed by the originals' ids;
 // what has no entry is referred to unchanged.
@@ -33,7 +37,7 @@ func (c *cloner) clone(blocks []*ir.Block) []*ir.Block {
 	start := len(c.into.Blocks)
 	for _, b := range blocks {
 		twin := c.into.NewBlock(b.Name)
-		twin.Instrs = make([]*ir.Value, 0, len(b.Instrs))
+		twin.Instrs = slices.Grow(twin.Instrs, len(b.Instrs))
 		twin.Merge, twin.Continue, twin.Hint, twin.UnrollCount = b.Merge, b.Continue, b.Hint, b.UnrollCount
 		for _, v := range b.Instrs {
 			c.values[v.ID] = c.into.CloneValue(v)

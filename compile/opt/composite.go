@@ -10,7 +10,7 @@ import (
 func constantIndex(v *ir.Value) (int, bool) {
 	switch v.Op {
 	case ir.OpExtractValue, ir.OpInsertValue:
-		return int(v.Indices[0]), len(v.Indices) == 1
+		return int(v.Indices()[0]), len(v.Indices()) == 1
 	case ir.OpExtractElement, ir.OpInsertElement:
 		index := v.Args[len(v.Args)-1]
 		return int(index.Imm), index.Op == ir.OpConst && index.Imm < uint64(v.Args[0].Type.Len)
@@ -18,40 +18,44 @@ func constantIndex(v *ir.Value) (int, bool) {
 	return 0, false
 }
 
+// maxSteps is how far origin looks. Folding keeps the chains of small composites shorter than that.
+const maxSteps = 4 * maxRebuilt
+
 // origin follows part i of x back through constructs, inserts and shuffles. It gives the
-// part itself with -1, or else the earliest composite that holds it, and where.
-func origin(m *ir.Module, x *ir.Value, i int) (*ir.Value, int) {
-	for {
+// part itself with -1, or else the earliest composite that it found to hold it, and where.
+func origin(m *ir.Module, x *ir.Value, i int) (from *ir.Value, at, steps int) {
+	for ; steps < maxSteps; steps++ {
 		x = x.Current()
 		if part := m.ConstPart(x, i); part != nil {
-			return part, -1
+			return part, -1, steps
 		}
 		switch x.Op {
 		case ir.OpConstruct:
-			return x.Args[i].Current(), -1
+			return x.Args[i].Current(), -1, steps
 		case ir.OpInsertElement, ir.OpInsertValue:
 			at, known := constantIndex(x)
 			if !known {
-				return x, i
+				return x, i, steps
 			} else if at == i {
-				return x.Args[1].Current(), -1
+				return x.Args[1].Current(), -1, steps
 			}
 			x = x.Args[0]
 		case ir.OpShuffle:
 			lane, width := x.Lane(i), x.Args[0].Type.Len
 			if lane < 0 {
-				return m.Undef(x.Type.Elem), -1
+				return m.Undef(x.Type.Elem), -1, steps
 			}
 			x, i = x.Args[lane/width], lane%width
 		default:
-			return x, i
+			return x, i, steps
 		}
 	}
+	return x.Current(), i, steps
 }
 
 // Part returns part i of a composite, and appends an extract only if it has to.
 func Part(b *ir.Builder, x *ir.Value, i int) *ir.Value {
-	x, i = origin(b.Module, x, i)
+	x, i, _ = origin(b.Module, x, i)
 	if i < 0 {
 		return x
 	}
@@ -70,48 +74,80 @@ func Parts(b *ir.Builder, x *ir.Value) []*ir.Value {
 	return parts
 }
 
-func (s *folder) extract(v *ir.Value) *ir.Value {
+// seeThrough returns what an extract gives, from as near its origin as it can, or else the extract.
+func seeThrough(b *ir.Builder, v *ir.Value) *ir.Value {
 	x := v.Args[0]
-	if len(v.Indices) > 1 {
-		for _, i := range v.Indices {
-			x = Part(s.Builder, x, int(i))
+	if path := v.Indices(); len(path) > 1 {
+		for _, i := range path {
+			x = Part(b, x, int(i))
 		}
 		return x
 	}
 	i, known := constantIndex(v)
 	if !known {
-		return nil
+		return v
 	}
-	if from, _ := origin(s.Module, x, i); from != x {
-		return Part(s.Builder, x, i)
+	switch from, at, steps := origin(b.Module, x, i); {
+	case at < 0:
+		return from
+	case from != x && steps < maxSteps:
+		return b.Extract(from, at)
 	}
+	return v
+}
+
+func (s *folder) extract(v *ir.Value) *ir.Value {
+	if w := seeThrough(s.Builder, v); w != v {
+		return w
+	}
+	x := v.Args[0]
 	// Memory that never changes can be read later, and only where it is needed.
 	if x.Op == ir.OpLoad && x.Effects() == 0 && (x.Type.Kind == ir.Struct || x.Type.Kind == ir.Array) {
-		return s.Load(v.Type, s.GEP(x.Type, x.Args[0], s.Const32(0), s.Const32(i)))
+		part := s.Load(v.Type, s.GEP(x.Type, x.Args[0], s.Const32(0), s.Const32(int(v.Indices()[0]))))
+		part.Align = partAlign(x, x.Type, v.Type)
+		return part
 	}
 	return nil
 }
 
-// maxRebuilt is the most parts that a composite may have for an insert to rebuild it.
+// maxRebuilt is the most parts that a composite may have for an insert or shuffle to rebuild it.
 const maxRebuilt = 16
 
-// insert turns an insert into a construct once all the parts are known.
-func (s *folder) insert(v *ir.Value) *ir.Value {
-	if v.Type.NumParts() > maxRebuilt {
-		return nil
-	}
-	parts := make([]*ir.Value, 0, maxRebuilt)
+// trace appends the origin of each part of an insert or shuffle. It counts those that are the part itself,
+// and reports whether some lie behind so many steps that most of those must have been overwritten.
+func (s *folder) trace(v *ir.Value, lanes []lane) (_ []lane, known int, far bool) {
 	for i := range v.Type.NumParts() {
-		part, at := origin(s.Module, v, i)
-		if at >= 0 {
-			return nil
+		of, index, steps := origin(s.Module, v, i)
+		if lanes, far = append(lanes, lane{of, index}), far || steps > min(2*v.Type.NumParts()+2, maxSteps-1); index < 0 {
+			known++
 		}
-		parts = append(parts, part)
 	}
-	return s.Construct(v.Type, parts...)
+	return lanes, known, far
 }
 
-// lane is one part of a composite.
+// rebuild returns a construct of the lanes.
+func (s *folder) rebuild(t *ir.Type, lanes []lane) *ir.Value {
+	parts := make([]*ir.Value, 0, maxRebuilt)
+	for _, l := range lanes {
+		if parts = append(parts, l.of); l.index >= 0 {
+			parts[len(parts)-1] = s.Extract(l.of, l.index)
+		}
+	}
+	return s.Construct(t, parts...)
+}
+
+// insert turns an insert into a construct once all the parts are known, or the chain has grown long.
+func (s *folder) insert(v *ir.Value) *ir.Value {
+	if _, known := constantIndex(v); !known || v.Type.NumParts() > maxRebuilt {
+		return nil
+	}
+	if lanes, known, far := s.trace(v, make([]lane, 0, maxRebuilt)); far || known == len(lanes) {
+		return s.rebuild(v.Type, lanes)
+	}
+	return nil
+}
+
+// lane is one part of a composite, or with index -1 the part itself.
 type lane struct {
 	of    *ir.Value
 	index int
@@ -131,19 +167,12 @@ func (s *folder) construct(v *ir.Value) *ir.Value {
 }
 
 func (s *folder) shuffle(v *ir.Value) *ir.Value {
-	lanes := make([]lane, v.Type.Len)
-	known, moved := 0, false
-	for i := range lanes {
-		of, index := origin(s.Module, v, i)
-		lanes[i], moved = lane{of, index}, moved || of != v.Args[0] && of != v.Args[1]
-		if index < 0 {
-			known++
-		}
-	}
+	lanes, known, far := s.trace(v, make([]lane, 0, maxRebuilt))
+	moved := slices.ContainsFunc(lanes, func(l lane) bool { return l.of != v.Args[0] && l.of != v.Args[1] })
 	switch {
-	case known == len(lanes):
-		return s.Construct(v.Type, Parts(s.Builder, v)...)
-	case known > 0 || !moved && !isWhole(v.Type, lanes):
+	case known == len(lanes), far && len(lanes) <= maxRebuilt:
+		return s.rebuild(v.Type, lanes)
+	case known > 0 || far || !moved && !isWhole(v.Type, lanes):
 		return nil
 	}
 	return s.gather(v, lanes)

@@ -10,45 +10,81 @@ import (
 // A store to an alloca counts as an effect only once something else uses that alloca.
 func DeadCode(f *ir.Function) {
 	// One walk backwards meets nearly every use before its definition. The rest go to work.
-	live, passed := make([]bool, f.NumValues()), make([]bool, f.NumValues())
-	var work []*ir.Value
-	mark := func(values []*ir.Value) {
-		for _, v := range values {
-			if v.Block != nil && !live[v.ID] {
-				if live[v.ID] = true; passed[v.ID] {
-					work = append(work, v)
-				}
-			}
-		}
-	}
-	waiting := map[*ir.Value][]*ir.Value{}
+	d := liveness{states: make([]state, f.NumValues())}
 	var doubtful []*ir.Block
 	for _, b := range slices.Backward(f.Blocks) {
 		allLive := true
 		for _, v := range slices.Backward(b.Instrs) {
-			switch passed[v.ID] = true; {
-			case v.Op == ir.OpStore && v.Flags&ir.Volatile == 0 && v.Args[1].Root().Op == ir.OpAlloca:
-				waiting[v.Args[1].Root()] = append(waiting[v.Args[1].Root()], v)
-			case v.Op == ir.OpAlloca && live[v.ID]:
-				work = append(work, v)
-			case live[v.ID] || v.Effects()&ir.Writes != 0:
-				live[v.ID] = true
-				mark(v.Args)
-			}
-			allLive = allLive && live[v.ID]
+			allLive = d.pass(v) && allLive
 		}
 		if !allLive {
 			doubtful = append(doubtful, b)
 		}
 	}
-	for len(work) > 0 {
-		v := work[len(work)-1]
-		work = work[:len(work)-1]
-		if mark(v.Args); v.Op == ir.OpAlloca {
-			mark(waiting[v])
+	for len(d.work) > 0 {
+		v := d.work[len(d.work)-1]
+		d.work = d.work[:len(d.work)-1]
+		if d.mark(v.Args); v.Op == ir.OpAlloca {
+			d.mark(d.waiting[v])
 		}
 	}
 	for _, b := range doubtful {
-		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool { return !live[v.ID] })
+		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool { return d.states[v.ID] != live })
 	}
+}
+
+type state uint8
+
+const (
+	unmet  state = iota
+	passed       // and not live so far
+	live
+)
+
+type liveness struct {
+	states  []state // by id
+	work    []*ir.Value
+	waiting map[*ir.Value][]*ir.Value // by alloca, the stores that were met before it was live
+}
+
+func (d *liveness) mark(values []*ir.Value) {
+	for _, v := range values {
+		if v.Block == nil {
+			continue
+		}
+		if d.states[v.ID] == passed {
+			d.work = append(d.work, v)
+		}
+		d.states[v.ID] = live
+	}
+}
+
+// pass meets v in the walk, and reports whether it is live so far.
+func (d *liveness) pass(v *ir.Value) bool {
+	switch isLive := d.states[v.ID] == live; {
+	case isLive && v.Op == ir.OpAlloca:
+		d.work = append(d.work, v)
+	case !isLive && (v.Effects()&ir.Writes == 0 || d.waits(v)):
+		d.states[v.ID] = passed
+		return false
+	}
+	d.states[v.ID] = live
+	d.mark(v.Args)
+	return true
+}
+
+// waits reports whether v is a store to an alloca that is not live yet, and if so notes it.
+func (d *liveness) waits(v *ir.Value) bool {
+	if v.Op != ir.OpStore || v.Flags&ir.Volatile != 0 {
+		return false
+	}
+	root := v.Args[1].NearRoot()
+	if root.Op != ir.OpAlloca || d.states[root.ID] == live {
+		return false
+	}
+	if d.waiting == nil {
+		d.waiting = map[*ir.Value][]*ir.Value{}
+	}
+	d.waiting[root] = append(d.waiting[root], v)
+	return true
 }

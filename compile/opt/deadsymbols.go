@@ -50,12 +50,10 @@ func (r *reach) value(v *ir.Value) {
 }
 
 func (r *reach) metadata(md *ir.Metadata) {
-	if md == nil || r.nodes[md.ID] {
-		return
-	}
-	r.nodes[md.ID] = true
-	r.value(md.Value)
-	for _, op := range md.Ops {
-		r.metadata(op)
-	}
+	md.Walk(func(node *ir.Metadata) bool {
+		fresh := !r.nodes[node.ID]
+		r.nodes[node.ID] = true
+		r.value(node.Value)
+		return fresh
+	}, nil)
 }

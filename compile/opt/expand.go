@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -9,24 +10,19 @@ import (
 // Expand rewrites the GPU arithmetic that a back end does not have in terms of simpler
 // operations, which are expanded in turn. Operations with no expansion stay, native or not.
 func Expand(f *ir.Function, native func(*ir.Value) bool) {
-	for again := true; again; {
-		again = false
-		f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-			if v.Op != ir.OpGPU || len(v.Args) == 0 || native(v) {
-				return v
-			}
-			e := expander{b}
-			simpler := e.lanewise(v)
-			if simpler == nil {
-				simpler = e.geometric(v)
-			}
-			if simpler == nil {
-				return v
-			}
-			again = true
-			return simpler
-		})
+	Prune(f)
+	walk(f, Options{Native: native}.lower)
+}
+
+func expand(b *ir.Builder, v *ir.Value, native func(*ir.Value) bool) *ir.Value {
+	if len(v.Args) == 0 || native(v) {
+		return v
 	}
+	e := expander{b}
+	if simpler := e.lanewise(v); simpler != nil {
+		return simpler
+	}
+	return cmp.Or(e.geometric(v), v)
 }
 
 // expander writes formulas. Its arithmetic suits the type of the operands.

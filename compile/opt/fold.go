@@ -6,77 +6,73 @@ import (
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
-// Fold evaluates constants, applies identities and settles constant branches, in one
-// pass in which each result feeds the next. It reports whether another pass may find
-// more. f must be pruned, and stays so.
-func Fold(f *ir.Function) bool {
-	f.Renumber()
-	s := folder{Builder: ir.NewBuilder(f), edges: make([]int, len(f.Blocks))}
-	for _, b := range f.Blocks {
-		s.edges[b.ID] = len(b.Preds)
+// fold evaluates constants, applies identities and settles constant branches, in one pass in which
+// each result feeds the next. Unless lower is nil, that has the first look at every instruction.
+// It reports whether another pass may find more. f must be pruned, and stays so, but need not be swept.
+func fold(f *ir.Function, lower rule) bool {
+	if f.NumValues() > 2*f.NumInstrs() {
+		f.Renumber()
+	} else {
+		f.RenumberBlocks()
 	}
+	s := &folder{lower: lower, lost: make([]int32, len(f.Blocks))}
+	s.walker = newWalker(f, s.step)
 	for _, b := range f.Blocks {
-		if s.edges[b.ID] == 0 && len(b.Preds) > 0 {
+		lost := int(s.lost[b.ID])
+		if s.Block = b; lost > 0 && lost == len(b.Preds) {
 			for _, succ := range b.Succs() {
 				s.drop(succ)
 			}
 			empty(b)
 			continue
 		}
+		if lost > 0 {
+			dropLostInputs(b)
+		}
 		s.block(b)
-		foldBranch(b, loopClosedBy(b), s.drop)
+		s.branch(b)
 	}
-	if s.removed {
-		f.Sweep()
+	for _, header := range s.headers {
+		dropLostInputs(header)
 	}
-	if s.cut {
+	if s.finish(); s.cut {
 		Prune(f)
 	}
-	return s.cut || s.again
-}
-
-// loopClosedBy returns the structured loop whose back edge leaves b, or nil.
-func loopClosedBy(b *ir.Block) *ir.Block {
-	for _, succ := range b.Succs() {
-		if succ.Continue != nil && succ.ID <= b.ID {
-			return succ
-		}
-	}
-	return nil
+	// A loop's phis were met before the values that come round to them.
+	return s.cut && s.deferred || slices.ContainsFunc(s.phis, func(phi *ir.Value) bool { return s.phi(phi) != nil })
 }
 
 type folder struct {
-	*ir.Builder
-	edges   []int // how many still lead to each block
-	pending []*ir.Value
-	removed bool // an instruction was replaced or deleted
-	cut     bool // an edge was removed
-	again   bool // an instruction was made that has not been folded itself
+	*walker
+	lower    rule
+	lost     []int32     // by block id, how many of the edges into it are gone
+	headers  []*ir.Block // of the loops that have lost a back edge
+	cut      bool        // an edge was removed
+	deferred bool        // a constant branch had to stay, as long as other edges did
 }
 
+// drop notes that an edge from the current block is gone.
 func (s *folder) drop(to *ir.Block) {
-	s.edges[to.ID]--
+	if n := len(s.headers); to.ID <= s.Block.ID && (n == 0 || s.headers[n-1] != to) {
+		s.headers = append(s.headers, to)
+	}
+	s.lost[to.ID]++
 	s.cut = true
 }
 
-func (s *folder) block(b *ir.Block) {
-	s.pending = append(s.pending[:0], b.Instrs...)
-	s.Block, b.Instrs = b, b.Instrs[:0]
-	for _, v := range s.pending {
-		v.UpdateArgs()
-		s.Pos, s.Flags = v.Pos, v.Flags&(ir.Fast|ir.Precise)
-		before := len(b.Instrs)
-		if w := s.simpler(v); w != nil {
-			// A loop's phis are met before the values that come round to them.
-			s.again = s.again || len(b.Instrs) > before || v.Op == ir.OpPhi
-			v.Replace(w)
-		} else if v.Op == ir.OpStore && v.Args[0].IsUndefined() && v.Flags&ir.Volatile == 0 && v.Args[1].Type.Space != ir.SpaceOutput {
-			v.Delete()
-		} else {
-			b.Append(v)
+func (s *folder) step(b *ir.Builder, v *ir.Value) *ir.Value {
+	if s.lower != nil {
+		if w := s.lower(b, v); w != v {
+			return w
 		}
-		s.removed = s.removed || v.Removed()
 	}
+	if v.Op == ir.OpStore && v.Args[0].IsUndefined() && v.Flags&ir.Volatile == 0 && v.Args[1].Type.Space != ir.SpaceOutput {
+		return nil
+	}
+	if w := s.simpler(v); w != nil {
+		return w
+	}
+	return v
 }
 
 // simpler returns a better value for v, or nil.
@@ -112,7 +108,9 @@ func (s *folder) simpler(v *ir.Value) *ir.Value {
 	case ir.OpGEP:
 		return s.gep(v)
 	case ir.OpLoad:
-		return s.constantAt(v.Args[0], v.Type)
+		if v.Flags&ir.Volatile == 0 {
+			return s.constantAt(v.Args[0], v.Type)
+		}
 	}
 	return nil
 }
@@ -145,11 +143,11 @@ func (s *folder) phi(v *ir.Value) *ir.Value {
 
 func (s *folder) gep(v *ir.Value) *ir.Value {
 	base := v.Args[0]
-	if len(v.Args) == 2 && v.Args[1].IsZero() && v.Type == base.Type {
+	if (len(v.Args) == 1 || len(v.Args) == 2 && v.Args[1].IsZero()) && v.Type == base.Type {
 		return base
 	}
 	if base.Op == ir.OpGEP && base.IsLocal() && stepsInto(v, pointee(base)) {
-		joined := s.Like(v, v.Type, slices.Concat(base.Args, v.Args[2:])...)
+		joined := s.Like(v, v.Type, append(append(make([]*ir.Value, 0, 8), base.Args...), v.Args[2:]...)...)
 		joined.Elem, joined.Flags = base.Elem, v.Flags&base.Flags
 		return joined
 	}

@@ -1,39 +1,63 @@
 package opt
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container"
 )
 
 // Inline replaces every call of a defined function with its body, and deletes the
-// functions that nothing needs any more. Recursion is an error. Callees come first,
+// functions that nothing needs any more. The rest are pruned.
+// Recursion is an error. Callees come first,
 // with their variables promoted, so that there is less to copy.
 func Inline(m *ir.Module) error {
-	in := inliner{uses: make([]int, m.NumConstants()), finished: map[*ir.Function]bool{}}
+	in := inliner{funcs: make([]inlinee, m.NumConstants())}
+	in.precise = slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return g.Flags&ir.Precise != 0 })
 	for _, f := range m.Funcs {
 		for v := range f.Instrs() {
+			in.precise = in.precise || v.Flags&ir.Precise != 0
 			if callee := v.Callee(); callee != nil {
-				in.uses[callee.ID]++
+				in.funcs[callee.ID].uses++
 			}
 		}
 	}
-	in.roots = roots(m)
-	for _, f := range in.roots {
+	needed := roots(m)
+	for _, f := range needed {
+		in.funcs[f.ID].root = true
+	}
+	for _, f := range needed {
 		if err := in.finish(f); err != nil {
 			return err
 		}
 	}
 	DeadSymbols(m)
+	for _, f := range m.Definitions() {
+		if !in.funcs[f.ID].finished { // only its address is used
+			Prune(f)
+		}
+	}
 	return nil
 }
 
 type inliner struct {
-	roots    []*ir.Function
-	uses     []int                 // by a function's id, the calls of it that are left
-	finished map[*ir.Function]bool // false while its callees are being finished
+	funcs   []inlinee // by id
+	precise bool      // something in the module is
 }
+
+type inlinee struct {
+	uses              int32 // the calls of it that are left
+	size              int32 // once it is finished, with all that it calls
+	root              bool
+	started, finished bool
+	hasCalls          bool // it has left its calls for its one caller to inline
+}
+
+// A function with one caller leaves its calls to that, if they would make it this many times
+// as large. Or else each link of a long chain of calls would go through all the code below it.
+const maxGrowth, smallFunction = 8, 256
 
 func inlinable(v *ir.Value) *ir.Function {
 	if callee := v.Callee(); callee != nil && len(callee.Blocks) > 0 && callee.Signature == v.Elem {
@@ -43,63 +67,125 @@ func inlinable(v *ir.Value) *ir.Function {
 }
 
 func (in *inliner) finish(f *ir.Function) error {
-	if in.finished[f] || len(f.Blocks) == 0 {
+	self := &in.funcs[f.ID]
+	if self.finished || len(f.Blocks) == 0 {
 		return nil
 	}
-	in.finished[f] = false
+	self.started = true
 	Prune(f)
-	size := f.NumValues()
+	below, err := in.finishCallees(f)
+	if err != nil {
+		return err
+	}
+	if self.uses > 0 {
+		singleReturn(f)
+	}
+	self.hasCalls = self.uses == 1 && !self.root && below > maxGrowth*max(f.NumValues(), smallFunction)
+	if below > 0 && !self.hasCalls {
+		in.inlineCalls(f)
+		below = 0
+	}
+	if in.precise {
+		SpreadPrecise(f)
+	}
+	if toRegisters(f); self.uses > 0 {
+		f.Renumber()
+	}
+	self.finished, self.size = true, int32(f.NumValues()+below)
+	return nil
+}
+
+// finishCallees returns how many instructions f's calls will add.
+func (in *inliner) finishCallees(f *ir.Function) (size int, err error) {
 	for v := range f.Instrs() {
 		callee := inlinable(v)
 		if callee == nil {
 			continue
 		}
-		if finished, started := in.finished[callee]; started && !finished {
-			return f.Module.Errorf(v.Pos, "recursive call of %s: recursion is not supported", callee.Name)
+		if other := in.funcs[callee.ID]; other.started && !other.finished {
+			return 0, f.Module.Errorf(v.Pos, "recursive call of %s: recursion is not supported", callee.Name)
 		}
 		if err := in.finish(callee); err != nil {
-			return err
+			return 0, err
 		}
-		size += callee.NumValues()
-		if err := container.FunctionSize.Check(size); err != nil {
-			return f.Module.Errorf(v.Pos, "cannot inline %s: %v", callee.Name, err)
+		size += int(in.funcs[callee.ID].size)
+		if err := container.FunctionSize.Check(f.NumValues() + size); err != nil {
+			return 0, f.Module.Errorf(v.Pos, "cannot inline %s: %v", callee.Name, err)
 		}
 	}
-	calls := size > f.NumValues()
-	if in.uses[f.ID] > 0 {
-		singleReturn(f)
-	}
-	if calls {
-		in.inlineCalls(f)
-	}
-	SpreadPrecise(f)
-	toRegisters(f)
-	f.Renumber()
-	in.finished[f] = true
-	return nil
+	return size, nil
 }
 
 func (in *inliner) inlineCalls(f *ir.Function) {
 	var allocas []*ir.Value
-	f.Rewrite(func(b *ir.Builder, call *ir.Value) *ir.Value {
+	work := slices.Clone(f.Blocks)
+	visit := func(b *ir.Builder, call *ir.Value) *ir.Value {
 		callee := inlinable(call)
 		if callee == nil {
 			return call
 		}
+		allocas = append(allocas, passArguments(b, call, callee)...)
 		body := in.bodyOf(callee, f, call.Args)
+		if in.funcs[callee.ID].hasCalls {
+			work = append(work, body...)
+		}
 		allocas = append(allocas, takeAllocas(body[0])...)
 		b.Br(body[0])
 		b.Start(f.NewBlock(""))
-		return joinReturns(b, body, call.Type)
-	})
+		returns := slices.DeleteFunc(slices.Clone(body), func(b *ir.Block) bool { return b.Terminator().Op != ir.OpRet })
+		result := JoinExits(b, returns, call.Type)
+		passPrecise(call, result)
+		return result
+	}
+	for b := ir.NewBuilder(f); len(work) > 0; work = work[1:] {
+		b.RewriteBlock(work[0], visit)
+	}
 	f.Blocks[0].Insert(0, allocas...)
+	f.Sweep()
 	Prune(f)
+}
+
+// passArguments readies a call's operands to stand for the parameters. It returns the
+// variables that it makes, for those that get a copy of what they point to.
+func passArguments(b *ir.Builder, call *ir.Value, callee *ir.Function) (allocas []*ir.Value) {
+	for i, param := range callee.Params {
+		passPrecise(param, call.Args[i])
+		if t, align := byValue(callee, i); t != nil {
+			variable := b.Func.NewValue(ir.OpAlloca, param.Type)
+			variable.Elem, variable.Align, variable.Pos = t, align, call.Pos
+			value := b.Load(t, call.Args[i])
+			b.Store(value, variable)
+			value.Align, call.Args[i], allocas = align, variable, append(allocas, variable)
+		}
+	}
+	return allocas
+}
+
+// byValue returns what parameter i points to if it is byval, and the stated alignment of that.
+func byValue(f *ir.Function, i int) (t *ir.Type, align uint32) {
+	for _, a := range f.Attrs.Param(i) {
+		switch {
+		case a.Key == "byval" && f.Params[i].Type.Kind == ir.Pointer:
+			t = cmp.Or(f.Params[i].Type.Elem, a.Type)
+		case a.Key == "align":
+			n, _ := strconv.ParseUint(a.Value, 10, 32)
+			align = uint32(n & -n)
+		}
+	}
+	return t, align
+}
+
+func passPrecise(from, to *ir.Value) {
+	if from.Flags&ir.Precise != 0 && to != nil && to.Current().IsLocal() {
+		to.Current().Flags |= ir.Precise
+	}
 }
 
 // bodyOf appends the callee's blocks to f. The last call of a shader's function, whose
 // address cannot have been taken, gets the blocks themselves and not a copy.
 func (in *inliner) bodyOf(callee, f *ir.Function, args []*ir.Value) []*ir.Block {
-	if in.uses[callee.ID]--; in.uses[callee.ID] == 0 && f.Module.Shader != nil && !slices.Contains(in.roots, callee) {
+	info := &in.funcs[callee.ID]
+	if info.uses--; info.uses == 0 && f.Module.Shader != nil && !info.root {
 		for i, param := range callee.Params {
 			param.Replace(args[i])
 		}
@@ -112,23 +198,25 @@ func (in *inliner) bodyOf(callee, f *ir.Function, args []*ir.Value) []*ir.Block 
 	return c.clone(callee.Blocks)
 }
 
-// joinReturns turns the returns in body into branches to b's block, and gives the result.
-func joinReturns(b *ir.Builder, body []*ir.Block, t *ir.Type) (result *ir.Value) {
-	if t != b.Void {
+// JoinExits makes blocks that return, or that end in unreachable, branch to b's empty block
+// instead. It gives the value of type t that they return, or nil if that is void.
+func JoinExits(b *ir.Builder, exits []*ir.Block, t *ir.Type) (result *ir.Value) {
+	if t != b.Void && len(exits) != 1 {
 		result = b.Phi(t)
 	}
-	for _, block := range body {
-		if ret := block.Terminator(); ret.Op == ir.OpRet {
-			if result != nil {
-				result.AddIncoming(ret.Args[0], block)
+	for _, exit := range exits {
+		last := exit.Terminator()
+		if t != b.Void {
+			if last.Op != ir.OpRet {
+				last.Args = []*ir.Value{b.Undef(t)}
 			}
-			ret.Op, ret.Args, ret.Targets = ir.OpBr, nil, []*ir.Block{b.Block}
+			if len(exits) == 1 {
+				result = last.Args[0]
+			} else {
+				result.AddIncoming(last.Args[0], exit)
+			}
 		}
-	}
-	if result != nil && len(result.Args) == 1 {
-		only := result.Args[0]
-		b.Block.Instrs = nil
-		return only
+		last.Op, last.Args, last.Targets = ir.OpBr, nil, b.CopyTargets([]*ir.Block{b.Block})
 	}
 	return result
 }

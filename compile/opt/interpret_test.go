@@ -131,7 +131,7 @@ func (in *interpreter) execute(v *ir.Value, args []datum) (d datum) {
 	case ir.OpConstruct:
 		d.parts = args
 	case ir.OpExtractValue:
-		return args[0].parts[v.Indices[0]]
+		return args[0].parts[v.Indices()[0]]
 	case ir.OpExtractElement:
 		return args[0].parts[args[1].n&3]
 	case ir.OpInsertElement:

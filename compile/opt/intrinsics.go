@@ -30,11 +30,30 @@ var annotations = [...]string{"lifetime", "dbg", "assume", "donothing", "experim
 // Intrinsics turns calls of LLVM's target-neutral maths intrinsics into GPU operations,
 // and deletes annotations. Other intrinsics are left to the back ends.
 func Intrinsics(m *ir.Module) {
-	if !slices.ContainsFunc(m.Funcs, func(f *ir.Function) bool { return strings.HasPrefix(f.Name, "llvm.") }) {
+	ops := map[*ir.Function]ir.GPUOp{} // NotGPU for an annotation
+	for _, f := range m.Funcs {
+		if !strings.HasPrefix(f.Name, "llvm.") {
+			continue
+		}
+		if i := slices.IndexFunc(intrinsics[:], func(row intrinsic) bool { return IsIntrinsic(f, row.name) }); i >= 0 {
+			ops[f] = intrinsics[i].op
+		} else if slices.ContainsFunc(annotations[:], func(name string) bool { return IsIntrinsic(f, name) }) {
+			ops[f] = ir.NotGPU
+		}
+	}
+	if len(ops) == 0 {
 		return
 	}
 	for _, f := range m.Definitions() {
-		f.Rewrite(lowerIntrinsic)
+		f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
+			switch op, known := ops[v.Callee()]; {
+			case op != ir.NotGPU:
+				return lowerIntrinsic(b, v, op)
+			case known && v.Type == b.Void:
+				return nil
+			}
+			return v
+		})
 	}
 }
 
@@ -45,19 +64,7 @@ func IsIntrinsic(f *ir.Function, name string) bool {
 	return isLLVM && found && (suffix == "" || suffix[0] == '.')
 }
 
-func lowerIntrinsic(b *ir.Builder, v *ir.Value) *ir.Value {
-	callee := v.Callee()
-	if callee == nil {
-		return v
-	}
-	if v.Type == b.Void && slices.ContainsFunc(annotations[:], func(name string) bool { return IsIntrinsic(callee, name) }) {
-		return nil
-	}
-	i := slices.IndexFunc(intrinsics[:], func(row intrinsic) bool { return IsIntrinsic(callee, row.name) })
-	if i < 0 {
-		return v
-	}
-	op := intrinsics[i].op
+func lowerIntrinsic(b *ir.Builder, v *ir.Value, op ir.GPUOp) *ir.Value {
 	args := v.CallArgs()[:min(op.Info().NumOperands(), len(v.CallArgs()))]
 	if len(args) < op.Info().NumOperands() || slices.ContainsFunc(args, func(arg *ir.Value) bool { return arg.Type != v.Type }) {
 		return v

@@ -10,7 +10,7 @@ import (
 // read becomes constant. One that only entry points use becomes a local variable of
 // each, since every invocation starts with its own copy.
 func Localize(m *ir.Module) {
-	if m.Shader == nil {
+	if m.Shader == nil || !slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return static(g.Value) != nil }) {
 		return
 	}
 	entries := entryFuncs(m)
@@ -63,6 +63,9 @@ func localize(f *ir.Function, shared []bool) {
 			}
 			v.Args[i] = locals[g]
 		}
+	}
+	if len(allocas) == 0 {
+		return
 	}
 	entry := f.Blocks[0]
 	entry.Insert(0, slices.Concat(takeAllocas(entry), allocas, stores)...)

@@ -35,6 +35,7 @@ func Optimize(m *ir.Module, o Options) error {
 	}
 	if !o.Structured {
 		for _, f := range m.Funcs {
+			LimitRounds(f)
 			Unstructure(f)
 		}
 	}
@@ -57,27 +58,41 @@ func optimize(f *ir.Function, o Options) error {
 			return err
 		}
 		// Folding makes indices constant, which frees more variables from memory.
-		Simplify(f)
-		for ForwardCopies(f) || toRegisters(f) {
-			Simplify(f)
+		simplify(f, nil)
+		for hasVariables(f) && (ForwardCopies(f) || toRegisters(f)) {
+			simplify(f, nil)
 		}
 		var err error
 		if again, err = Unroll(f); err != nil {
 			return err
 		}
 	}
-	if o.Native != nil {
-		Expand(f, o.Native)
-	}
 	if o.Scalar {
-		SplitAccesses(f)
-		Scalarize(f)
-		Simplify(f)
+		splitPhis(f)
+	}
+	if o.Scalar || o.Native != nil {
+		simplify(f, o.lower)
 	}
 	if NumberNearbyValues(f, cmp.Or(o.Reach, math.MaxInt)) {
-		Simplify(f)
+		simplify(f, nil)
 	}
 	return nil
+}
+
+// lower is the rules of Expand, SplitAccesses and Scalarize, as far as the back end wants them.
+func (o Options) lower(b *ir.Builder, v *ir.Value) *ir.Value {
+	if v.Op == ir.OpGPU && o.Native != nil {
+		if w := expand(b, v, o.Native); w != v {
+			return w
+		}
+	}
+	switch {
+	case !o.Scalar:
+		return v
+	case v.Op == ir.OpLoad || v.Op == ir.OpStore:
+		return splitAccess(b, v)
+	}
+	return scalarize(b, v)
 }
 
 // toRegisters moves what it can from allocas to SSA values, and reports whether it did.
@@ -89,9 +104,18 @@ func toRegisters(f *ir.Function) bool {
 // Simplify folds, deletes dead code and tidies control flow until nothing changes.
 func Simplify(f *ir.Function) {
 	Prune(f)
-	for again := true; again; {
-		again = Fold(f)
+	simplify(f, nil)
+}
+
+// maxTidyRounds keeps a long chain of branches that are each of no use once the next has gone
+// from taking quadratic time. What is left of it is harmless.
+const maxTidyRounds = 32
+
+// simplify is Simplify for a pruned function. It applies lower, if there is one, as it first folds.
+func simplify(f *ir.Function, lower rule) {
+	for round, again := 0, true; again; round++ {
+		again, lower = fold(f, lower), nil
 		DeadCode(f)
-		again = SimplifyCFG(f) || again
+		again = round < maxTidyRounds && simplifyCFG(f) || again
 	}
 }

@@ -33,7 +33,7 @@ func eachFunction(pass func(*ir.Function)) func(*ir.Module) error {
 }
 
 var passes = map[string]func(*ir.Module) error{
-	"cfg":        eachFunction(func(f *ir.Function) { opt.SimplifyCFG(f) }),
+	"cfg":        eachFunction(opt.SimplifyCFG),
 	"copies":     eachFunction(func(f *ir.Function) { opt.ForwardCopies(f) }),
 	"deadcode":   eachFunction(opt.DeadCode),
 	"fold":       eachFunction(opt.Simplify),

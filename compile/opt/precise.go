@@ -4,6 +4,7 @@ import "github.com/gpuobj/gpuobj/compile/ir"
 
 // SpreadPrecise marks as precise, and takes the fast-math flags from, everything that
 // feeds a precise value or variable. It runs before promotion hides the variables.
+// Inlining carries the mark on from a parameter to its argument, and from a call to its result.
 func SpreadPrecise(f *ir.Function) {
 	var work []*ir.Value
 	for v := range f.Instrs() {
@@ -24,7 +25,7 @@ func SpreadPrecise(f *ir.Function) {
 	for len(work) > 0 {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
-		if v.Block == nil || seen[v.ID] {
+		if !v.IsLocal() || seen[v.ID] {
 			continue
 		}
 		seen[v.ID], v.Flags = true, v.Flags&^ir.Fast|ir.Precise

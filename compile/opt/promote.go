@@ -8,34 +8,33 @@ import (
 
 // Promote turns each alloca that is only loaded and stored whole into SSA values, and
 // reports whether there was one. Phis go on the iterated dominance frontier of the
-// stores, for variables that some block reads before it writes. f must be pruned.
+// stores, unless the variable is plainly dead there. f must be pruned.
 func Promote(f *ir.Function) bool {
-	p := promoter{f: f}
+	p := &promoter{f: f}
 	if !p.findVariables() {
 		return false
 	}
-	p.dom = f.Dominators()
 	p.placePhis()
-	p.rename(f.Blocks[0])
-	for i := range p.variables {
-		p.variables[i].alloca.Delete()
-	}
-	f.Sweep()
+	p.rename()
 	return true
 }
 
+func hasVariables(f *ir.Function) bool { return slices.ContainsFunc(f.Blocks[0].Instrs, isVariable) }
+
 type variable struct {
-	alloca  *ir.Value
-	stores  []*ir.Block
-	liveIn  bool
-	current *ir.Value
+	alloca   *ir.Value
+	escapes  bool
+	stores   []*ir.Block
+	lastRead *ir.Block // the last block that reads it before it writes, if any does
+	unscoped bool      // the first store does not dominate all those blocks
+	current  *ir.Value
 }
 
 type promoter struct {
 	f         *ir.Function
 	dom       *ir.Dominators
 	variables []variable
-	byID      []*variable
+	byID      []int32        // an alloca's place in variables, from 1
 	phis      [][]assignment // by block id, those that were added
 	edges     [][]edge       // by block id, its edges to blocks with such phis
 	undo      []assignment
@@ -51,47 +50,72 @@ type assignment struct {
 	value *ir.Value
 }
 
-// accessed returns the promoted variable that v loads or stores, or nil.
-func (p *promoter) accessed(v *ir.Value) *variable {
-	if pointer := v.Address(); pointer != nil && pointer.Op == ir.OpAlloca {
-		return p.byID[pointer.ID]
+// dominators is put off, as there may be nothing to promote.
+func (p *promoter) dominators() *ir.Dominators {
+	if p.dom == nil {
+		p.dom = p.f.Dominators()
+	}
+	return p.dom
+}
+
+// variableAt returns the variable whose address a value is, or nil. The alloca may have been deleted.
+func (p *promoter) variableAt(v *ir.Value) *variable {
+	if v == nil || v.Op != ir.OpAlloca && v.Op != ir.OpDeleted || p.byID[v.ID] == 0 {
+		return nil
+	}
+	if x := &p.variables[p.byID[v.ID]-1]; !x.escapes {
+		return x
 	}
 	return nil
 }
 
 func (p *promoter) findVariables() bool {
-	if !slices.ContainsFunc(p.f.Blocks[0].Instrs, isVariable) {
+	if !hasVariables(p.f) {
 		return false
 	}
-	escapes := make([]bool, p.f.NumValues())
+	p.f.RenumberBlocks()
+	p.byID = make([]int32, p.f.NumValues())
+	for _, v := range p.f.Blocks[0].Instrs {
+		if isVariable(v) {
+			p.variables = append(p.variables, variable{alloca: v})
+			p.byID[v.ID] = int32(len(p.variables))
+		}
+	}
 	for v := range p.f.Instrs() {
 		for i, arg := range v.Args {
-			if arg.Op == ir.OpAlloca && !accessesWhole(v, i, arg.Elem) {
-				escapes[arg.ID] = true
+			if x := p.variableAt(arg); x != nil {
+				p.note(x, v, i)
 			}
 		}
 	}
-	for _, v := range p.f.Blocks[0].Instrs {
-		if isVariable(v) && !escapes[v.ID] {
-			p.variables = append(p.variables, variable{alloca: v, current: p.f.Module.Undef(v.Elem)})
+	return slices.ContainsFunc(p.variables, func(x variable) bool { return !x.escapes })
+}
+
+// note records that x is operand i of v.
+func (p *promoter) note(x *variable, v *ir.Value, i int) {
+	switch n := len(x.stores); {
+	case !accessesWhole(v, i, x.alloca.Elem):
+		x.escapes = true
+	case n > 0 && x.stores[n-1] == v.Block:
+	case v.Op == ir.OpStore:
+		x.stores = append(x.stores, v.Block)
+	default:
+		x.lastRead, x.unscoped = v.Block, x.unscoped || n == 0 || !p.dominators().Dominates(x.stores[0], v.Block)
+	}
+}
+
+// earliest returns, by block id, a bound on how early a block can be that each leads to.
+func earliest(f *ir.Function) []int32 {
+	bounds := make([]int32, len(f.Blocks))
+	for i, end := 0, -1; i < len(f.Blocks); i++ { // end is the last block of the loops that are open
+		if bounds[i] = int32(i); i <= end {
+			bounds[i] = bounds[i-1]
+		}
+		for _, pred := range f.Blocks[i].Preds {
+			end = max(end, pred.ID)
 		}
 	}
-	p.byID = make([]*variable, p.f.NumValues())
-	for i := range p.variables {
-		p.byID[p.variables[i].alloca.ID] = &p.variables[i]
-	}
-	for v := range p.f.Instrs() {
-		x := p.accessed(v)
-		if x == nil || len(x.stores) > 0 && x.stores[len(x.stores)-1] == v.Block {
-			continue
-		}
-		if v.Op == ir.OpStore {
-			x.stores = append(x.stores, v.Block)
-		} else {
-			x.liveIn = true
-		}
-	}
-	return len(p.variables) > 0
+	return bounds
 }
 
 func (p *promoter) frontiers() [][]*ir.Block {
@@ -110,30 +134,42 @@ func (p *promoter) frontiers() [][]*ir.Block {
 }
 
 func (p *promoter) placePhis() {
-	frontiers := p.frontiers()
+	p.dominators()
+	frontiers, bounds := p.frontiers(), earliest(p.f)
 	latest := make([]*variable, p.f.NumBlocks())
 	p.phis, p.edges = make([][]assignment, p.f.NumBlocks()), make([][]edge, p.f.NumBlocks())
+	var undefined []*ir.Value
 	for i := range p.variables {
 		x := &p.variables[i]
-		for work := x.stores; x.liveIn && len(work) > 0; work = work[1:] {
+		if x.escapes {
+			continue
+		}
+		x.current = p.f.Module.Undef(x.alloca.Elem)
+		for work := x.stores; x.lastRead != nil && len(work) > 0; work = work[1:] {
 			for _, join := range frontiers[work[0].ID] {
-				if latest[join.ID] == x {
+				// Where many returns or breaks meet, a phi for every variable would take quadratic space.
+				outOfScope := !x.unscoped && (join == x.stores[0] || !p.dom.Dominates(x.stores[0], join))
+				if latest[join.ID] == x || outOfScope || int(bounds[join.ID]) > x.lastRead.ID {
 					continue
 				}
-				phi := p.f.NewValue(ir.OpPhi, x.alloca.Elem)
-				phi.Args, phi.Targets = slices.Repeat([]*ir.Value{x.current}, len(join.Preds)), slices.Clone(join.Preds)
-				phi.Pos, latest[join.ID] = x.alloca.Pos, x
+				undefined = undefined[:0]
+				for range join.Preds {
+					undefined = append(undefined, x.current)
+				}
+				phi := p.f.NewValue(ir.OpPhi, x.alloca.Elem, undefined...)
+				phi.Targets, phi.Pos, latest[join.ID] = p.f.Module.CopyTargets(join.Preds), x.alloca.Pos, x
 				p.phis[join.ID], work = append(p.phis[join.ID], assignment{x, phi}), append(work, join)
 			}
 		}
 	}
+	var added []*ir.Value
 	for _, b := range p.f.Blocks {
 		if len(p.phis[b.ID]) == 0 {
 			continue
 		}
-		added := make([]*ir.Value, len(p.phis[b.ID]))
-		for i, phi := range p.phis[b.ID] {
-			added[i] = phi.value
+		added = added[:0]
+		for _, phi := range p.phis[b.ID] {
+			added = append(added, phi.value)
 		}
 		b.Insert(0, added...)
 		for i, pred := range b.Preds {
@@ -146,30 +182,44 @@ func (p *promoter) assign(x *variable, value *ir.Value) {
 	p.undo, x.current = append(p.undo, assignment{x, x.current}), value
 }
 
-func (p *promoter) rename(b *ir.Block) {
-	mark := len(p.undo)
-	for _, phi := range p.phis[b.ID] {
-		p.assign(phi.to, phi.value)
-	}
-	for _, v := range b.Instrs {
-		switch x := p.accessed(v); {
-		case x != nil && v.Op == ir.OpLoad:
-			v.Replace(x.current)
-		case x != nil:
-			p.assign(x, v.Args[0])
-			v.Delete()
+// rename goes down the dominator tree, and undoes a block's assignments when it leaves its subtree.
+func (p *promoter) rename() {
+	type scope struct{ end, mark int } // in the preorder, and in undo
+	var open []scope
+	w := newWalker(p.f, p.visit)
+	for i, b := range p.dom.Subtree(p.f.Blocks[0]) {
+		for len(open) > 0 && open[len(open)-1].end == i {
+			mark := open[len(open)-1].mark
+			for _, old := range slices.Backward(p.undo[mark:]) {
+				old.to.current = old.value
+			}
+			p.undo, open = p.undo[:mark], open[:len(open)-1]
+		}
+		if end := i + len(p.dom.Subtree(b)); len(open) == 0 || end < open[len(open)-1].end {
+			open = append(open, scope{end, len(p.undo)})
+		}
+		for _, phi := range p.phis[b.ID] {
+			p.assign(phi.to, phi.value)
+		}
+		w.block(b)
+		for _, e := range p.edges[b.ID] {
+			for _, phi := range p.phis[e.to.ID] {
+				phi.value.Args[e.index] = phi.to.current
+			}
 		}
 	}
-	for _, e := range p.edges[b.ID] {
-		for _, phi := range p.phis[e.to.ID] {
-			phi.value.Args[e.index] = phi.to.current
-		}
+	w.finish()
+}
+
+func (p *promoter) visit(_ *ir.Builder, v *ir.Value) *ir.Value {
+	switch x := p.variableAt(v.Address()); {
+	case x != nil && v.Op == ir.OpLoad:
+		return x.current
+	case x != nil:
+		p.assign(x, v.Args[0])
+		return nil
+	case p.variableAt(v) != nil:
+		return nil
 	}
-	for _, child := range p.dom.Children(b) {
-		p.rename(child)
-	}
-	for _, old := range slices.Backward(p.undo[mark:]) {
-		old.to.current = old.value
-	}
-	p.undo = p.undo[:mark]
+	return v
 }

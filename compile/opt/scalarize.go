@@ -13,20 +13,16 @@ import (
 func Scalarize(f *ir.Function) {
 	Prune(f)
 	splitPhis(f)
-	f.Rewrite(scalarize)
+	walk(f, scalarize)
 }
 
 func scalarize(b *ir.Builder, v *ir.Value) *ir.Value {
 	switch {
 	case v.Op == ir.OpExtractValue:
-		x := v.Args[0]
-		for _, i := range v.Indices {
-			x = Part(b, x, int(i))
-		}
-		return x
+		return seeThrough(b, v)
 	case v.Op == ir.OpExtractElement:
-		if i, known := constantIndex(v); known {
-			return Part(b, v.Args[0], i)
+		if _, known := constantIndex(v); known {
+			return seeThrough(b, v)
 		}
 		parts := Parts(b, v.Args[0])
 		for i, part := range parts[1:] {
@@ -34,7 +30,7 @@ func scalarize(b *ir.Builder, v *ir.Value) *ir.Value {
 		}
 		return parts[0]
 	case v.Op == ir.OpInsertValue:
-		return withPart(b, v.Args[0], v.Args[1], v.Indices)
+		return withPart(b, v.Args[0], v.Args[1], v.Indices())
 	case v.Op == ir.OpInsertElement:
 		if i, known := constantIndex(v); known {
 			return withPart(b, v.Args[0], v.Args[1], []uint32{uint32(i)})
@@ -71,20 +67,21 @@ func byParts(b *ir.Builder, v *ir.Value, t *ir.Type, args []*ir.Value) *ir.Value
 	if !t.IsComposite() {
 		return b.Like(v, t, args...)
 	}
-	parts, operands := make([]*ir.Value, t.NumParts()), make([]*ir.Value, len(args))
-	for i := range parts {
+	parts, operands := make([]*ir.Value, 0, 4), append(make([]*ir.Value, 0, 4), args...)
+	for i := range t.NumParts() {
 		for j, arg := range args {
-			if operands[j] = arg; arg.Type.IsComposite() {
+			if arg.Type.IsComposite() {
 				operands[j] = Part(b, arg, i)
 			}
 		}
-		parts[i] = byParts(b, v, t.Part(i), operands)
+		parts = append(parts, byParts(b, v, t.Part(i), operands))
 	}
 	return b.Construct(t, parts...)
 }
 
 // splitPhis replaces each phi of a composite with a phi for each scalar in it. The
 // predecessors take their values apart with plain extracts, which scalarize sees through.
+// A walk has to follow.
 func splitPhis(f *ir.Function) {
 	b, incoming := ir.NewBuilder(f), make([]*ir.Value, f.NumBlocks())
 	for _, block := range f.Blocks {
@@ -102,7 +99,6 @@ func splitPhis(f *ir.Function) {
 		block.Instrs = block.Instrs[len(old):]
 		block.Insert(0, append(phis, b.Block.Instrs...)...)
 	}
-	f.Sweep()
 }
 
 // splitPhi adds the scalar phis that make up phi to phis, and builds its value from them.
@@ -114,26 +110,18 @@ func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value, incoming []*ir.Va
 	}
 	parts := make([]*ir.Value, phi.Type.NumParts())
 	for i := range parts {
-		part := b.Func.NewValue(ir.OpPhi, phi.Type.Part(i))
-		part.Block, part.Pos, part.Flags = phi.Block, phi.Pos, phi.Flags
+		part := b.Func.NewValue(ir.OpPhi, phi.Type.Part(i), phi.Args...)
+		part.Block, part.Pos, part.Flags, part.Targets = phi.Block, phi.Pos, phi.Flags, b.CopyTargets(phi.Targets)
 		for _, pred := range phi.Targets {
 			incoming[pred.ID] = nil
 		}
 		for edge, pred := range phi.Targets {
 			if incoming[pred.ID] == nil { // two edges from one block must agree
-				incoming[pred.ID] = beforeTerminator(pred, func(b *ir.Builder) *ir.Value { return Part(b, phi.Args[edge], i) })
+				incoming[pred.ID] = atEnd(b, pred, func() *ir.Value { return Part(b, phi.Args[edge], i) })
 			}
-			part.AddIncoming(incoming[pred.ID], pred)
+			part.Args[edge] = incoming[pred.ID]
 		}
 		parts[i] = splitPhi(b, part, phis, incoming)
 	}
 	return b.Construct(phi.Type, parts...)
-}
-
-// beforeTerminator runs build with a builder just before the end of a block.
-func beforeTerminator(block *ir.Block, build func(*ir.Builder) *ir.Value) *ir.Value {
-	last := block.Terminator()
-	v := build(ir.Reopen(block))
-	block.Append(last)
-	return v
 }

@@ -25,15 +25,19 @@ func CheckSize(funcs ...*ir.Function) error {
 
 // splitSize estimates how many instructions v becomes. A vector of up to four counts as one.
 func splitSize(v *ir.Value) int {
-	t := v.Type
-	if v.Op == ir.OpStore {
-		t = v.Args[0].Type
-	}
+	t := accessedType(v)
 	switch {
 	case t.Kind == ir.Vector:
 		return (t.Len + 3) / 4
 	case t.IsAggregate() && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
 		return 2 * countParts(t) // an address and an access each
+	case t.IsAggregate() && (v.Op == ir.OpPhi || v.Op == ir.OpSelect):
+		return countParts(t)
+	case v.Op == ir.OpInsertValue:
+		if n := countParts(t); n <= container.FunctionSize.Max {
+			return 1 + n/8 // an operand for each part
+		}
+		return container.FunctionSize.Max + 1
 	}
 	return 1
 }

@@ -8,6 +8,7 @@ const maxSplit = 4096
 // SplitVariables replaces each aggregate alloca whose parts are picked by constant
 // indices with one alloca for each part, all the way down. An access to one lane of a
 // vector alloca becomes an access to the whole. It reports whether anything changed.
+// f must be pruned.
 func SplitVariables(f *ir.Function) bool {
 	changed := false
 	for {
@@ -15,13 +16,15 @@ func SplitVariables(f *ir.Function) bool {
 		if s.parts == nil {
 			return changed
 		}
-		f.Rewrite(s.visit)
-		for v := range f.Instrs() {
-			if isLanePointer(v) && s.splits(v.Args[0]) || s.splits(v) && v.Elem.Kind != ir.Vector {
-				v.Delete()
+		walk(f, s.visit)
+		for _, v := range s.spent {
+			v.Delete()
+		}
+		for i, v := range s.spent {
+			if i == 0 || v.Block != s.spent[i-1].Block {
+				v.Block.Sweep()
 			}
 		}
-		f.Sweep()
 		f.Blocks[0].Insert(0, s.allocas...)
 		changed = true
 	}
@@ -46,8 +49,10 @@ func splittable(f *ir.Function) [][]*ir.Value {
 				indexed[arg.ID] = true
 			case arg.Op == ir.OpAlloca && !accessesWhole(v, i, arg.Elem):
 				stuck[arg.ID] = true
-			case arg.Op == ir.OpGEP && arg.Root().Op == ir.OpAlloca && !staysWithin(v, i, pointee(arg)):
-				stuck[arg.Root().ID] = true
+			case arg.Op == ir.OpGEP:
+				if root := arg.NearRoot(); root.Op == ir.OpAlloca && !staysWithin(v, i, root) {
+					stuck[root.ID] = true
+				}
 			}
 		}
 	}
@@ -79,11 +84,29 @@ func stepsInto(v *ir.Value, t *ir.Type) bool {
 	return v.Op == ir.OpGEP && v.Elem == t && len(v.Args) > 2 && v.Args[1].IsZero()
 }
 
-// staysWithin reports whether v, given the address of a t as its operand i, cannot
-// reach the memory next to it. Shaders have no pointer arithmetic.
-func staysWithin(v *ir.Value, i int, t *ir.Type) bool {
+// staysWithin reports whether v, whose operand i is a GEP into a variable, cannot reach the memory
+// next to what that points to. Shaders have no pointer arithmetic.
+func staysWithin(v *ir.Value, i int, variable *ir.Value) bool {
+	t := pointee(v.Args[i])
 	handsOver := v.Op == ir.OpGPU || v.Op == ir.OpCall && v.Block.Func.Module.Shader != nil
-	return accessesWhole(v, i, t) || stepsInto(v, t) || handsOver && !isLanePointer(v.Args[i])
+	return accessesWhole(v, i, t) || handsOver && !isLanePointer(v.Args[i]) ||
+		stepsInto(v, t) && isBounded(v) && v.NearRoot() == variable // or else its uses go unchecked
+}
+
+// isBounded reports whether each index of a GEP that steps into something stays within its
+// array. It has to in a shader, but in LLVM IR it may run on into the next one.
+func isBounded(gep *ir.Value) bool {
+	if gep.Block.Func.Module.Shader != nil {
+		return true
+	}
+	t := gep.Elem
+	for _, index := range gep.Args[2:] {
+		if index.Op != ir.OpConst || index.Imm >= uint64(t.NumParts()) {
+			return false
+		}
+		t = t.Part(int(index.Imm))
+	}
+	return true
 }
 
 // pointee returns the type that a GEP points to, even if its pointer is opaque.
@@ -101,7 +124,7 @@ func picksPart(v, variable *ir.Value) bool {
 	if !stepsInto(v, t) {
 		return false
 	}
-	return t.Kind == ir.Vector || v.Args[2].Op == ir.OpConst && v.Args[2].Imm < uint64(t.NumParts())
+	return t.Kind == ir.Vector || v.Args[2].Op == ir.OpConst && v.Args[2].Imm < uint64(t.NumParts()) && isBounded(v)
 }
 
 func isLanePointer(v *ir.Value) bool {
@@ -112,6 +135,7 @@ type splitter struct {
 	f       *ir.Function
 	parts   [][]*ir.Value
 	allocas []*ir.Value
+	spent   []*ir.Value // to be deleted once their uses have been rewritten
 }
 
 func (s *splitter) splits(v *ir.Value) bool {
@@ -128,6 +152,9 @@ func (s *splitter) part(variable *ir.Value, i int) *ir.Value {
 }
 
 func (s *splitter) visit(b *ir.Builder, v *ir.Value) *ir.Value {
+	if isLanePointer(v) && s.splits(v.Args[0]) || s.splits(v) && v.Elem.Kind != ir.Vector {
+		s.spent = append(s.spent, v)
+	}
 	if v.Op == ir.OpGEP && s.splits(v.Args[0]) && v.Elem.Kind != ir.Vector {
 		part := s.part(v.Args[0], int(v.Args[2].Imm))
 		if len(v.Args) == 3 {
@@ -141,7 +168,7 @@ func (s *splitter) visit(b *ir.Builder, v *ir.Value) *ir.Value {
 	case isLanePointer(pointer) && s.splits(pointer.Args[0]):
 		return s.accessLane(b, v, pointer.Args[0], pointer.Args[2])
 	case s.splits(pointer) && pointer.Elem.Kind != ir.Vector:
-		return accessParts(b, v, func(i int) *ir.Value { return s.part(pointer, i) })
+		return accessParts(b, v, func(i int) (*ir.Value, uint32) { return s.part(pointer, i), 0 })
 	}
 	return v
 }
@@ -153,39 +180,4 @@ func (s *splitter) accessLane(b *ir.Builder, v, variable, lane *ir.Value) *ir.Va
 	}
 	b.Store(b.Emit(ir.OpInsertElement, whole.Type, whole, v.Args[0], lane), variable)
 	return nil
-}
-
-// accessParts does the work of a load or store of a composite, one part at a time.
-func accessParts(b *ir.Builder, v *ir.Value, address func(i int) *ir.Value) *ir.Value {
-	if v.Op == ir.OpStore {
-		for i := range v.Args[0].Type.NumParts() {
-			b.Store(Part(b, v.Args[0], i), address(i)).Flags = v.Flags
-		}
-		return nil
-	}
-	parts := make([]*ir.Value, v.Type.NumParts())
-	for i := range parts {
-		parts[i] = b.Load(v.Type.Part(i), address(i))
-		parts[i].Flags = v.Flags
-	}
-	return b.Construct(v.Type, parts...)
-}
-
-// SplitAccesses turns each load or store of an aggregate into loads or stores of the
-// scalars, vectors and handles in it.
-func SplitAccesses(f *ir.Function) {
-	for again := true; again; {
-		again = false
-		f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-			t := v.Type
-			if v.Op == ir.OpStore {
-				t = v.Args[0].Type
-			}
-			if v.Op != ir.OpLoad && v.Op != ir.OpStore || !t.IsAggregate() {
-				return v
-			}
-			again = true
-			return accessParts(b, v, func(i int) *ir.Value { return b.GEP(t, v.Address(), b.Const32(0), b.Const32(i)) })
-		})
-	}
 }

@@ -14,6 +14,8 @@ type simulator struct {
 	reached []bool      // by block id, in this round
 	next    []*ir.Block // by block id, where its branch goes if that is known
 	exit    *ir.Block   // where a constant led out of the loop in this round
+	tested  bool        // a constant had a say in some branch in this round
+	bounded bool        // and it was one that can leave the loop
 	args    []*ir.Value
 }
 
@@ -24,6 +26,9 @@ func newSimulator(f *ir.Function) *simulator {
 	}
 }
 
+// maxGuesses is how long a loop is run while no constant bears on its exits, in case one comes to.
+const maxGuesses = 1024
+
 // rounds returns how often l's header runs at most, or 0 if the constants do not tell
 // within the limit.
 func (s *simulator) rounds(l *loop) int {
@@ -32,12 +37,13 @@ func (s *simulator) rounds(l *loop) int {
 	entering := func(pred *ir.Block) bool { return !l.contains(pred) }
 	for round := 1; ; round++ {
 		stuck := s.startRound(header, entering)
-		tested := s.runBody(l)
+		s.runBody(l)
 		entering = func(pred *ir.Block) bool { return l.contains(pred) && s.takes(pred, header) }
 		switch {
 		case !slices.ContainsFunc(header.Preds, entering):
 			return round
-		case !tested, stuck && round > 1, round > container.UnrollCount.Max:
+		case !s.tested, stuck && round > 1, !s.bounded && round > max(maxGuesses, header.UnrollCount),
+			round > container.UnrollCount.Max:
 			return 0
 		}
 	}
@@ -65,9 +71,9 @@ func (s *simulator) startRound(header *ir.Block, entering func(*ir.Block) bool) 
 	return same
 }
 
-// runBody runs one round, and reports whether a constant decided any branch.
-func (s *simulator) runBody(l *loop) (tested bool) {
-	s.exit = nil
+// runBody runs one round.
+func (s *simulator) runBody(l *loop) {
+	s.exit, s.tested, s.bounded = nil, false, false
 	for i, b := range l.blocks {
 		// An edge from a later block belongs to an inner loop, of which nothing is known.
 		inner := slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.ID >= b.ID })
@@ -84,15 +90,34 @@ func (s *simulator) runBody(l *loop) (tested bool) {
 			}
 		}
 		if s.next[b.ID] = nil; len(b.Succs()) > 1 {
-			s.next[b.ID] = taken(b.Terminator(), s.value(b.Terminator().Args[0]))
-		}
-		if next := s.next[b.ID]; next != nil {
-			if tested = true; !l.contains(next) {
-				s.exit = next
-			}
+			s.branch(l, b)
 		}
 	}
-	return tested
+}
+
+func (s *simulator) branch(l *loop, b *ir.Block) {
+	branch := b.Terminator()
+	if isFalseEdge(branch) {
+		s.next[b.ID] = branch.Targets[0]
+		return
+	}
+	next := taken(branch, s.value(branch.Args[0]))
+	if s.next[b.ID] = next; next != nil && !l.contains(next) {
+		s.exit = next
+	}
+	if next != nil || s.partlyKnown(branch.Args[0], 3) {
+		s.tested = true
+		s.bounded = s.bounded || slices.ContainsFunc(branch.Targets, func(to *ir.Block) bool { return !l.contains(to) })
+	}
+}
+
+// partlyKnown reports whether a constant is among the terms of a condition, as in i < 4 && unknown.
+func (s *simulator) partlyKnown(v *ir.Value, depth int) bool {
+	if s.value(v) != nil {
+		return true
+	}
+	return depth > 0 && v.Type.IsBool() && (v.Op == ir.OpAnd || v.Op == ir.OpOr || v.Op == ir.OpPhi) &&
+		slices.ContainsFunc(v.Args, func(term *ir.Value) bool { return term.IsLocal() && s.partlyKnown(term, depth-1) })
 }
 
 func (s *simulator) takes(from, to *ir.Block) bool {
@@ -125,8 +150,10 @@ func (s *simulator) evaluate(v *ir.Value) *ir.Value {
 	for _, arg := range v.Args {
 		s.args = append(s.args, s.value(arg))
 	}
-	if v.Op == ir.OpAnd && slices.Contains(s.args, s.m.ConstBool(false)) {
-		return s.m.ConstBool(false) // as in i < 4 && unknown
+	if (v.Op == ir.OpAnd || v.Op == ir.OpOr) && v.Type.IsBool() {
+		if decisive := s.m.ConstBool(v.Op == ir.OpOr); slices.Contains(s.args, decisive) {
+			return decisive
+		}
 	}
 	if slices.Contains(s.args, nil) {
 		return nil

@@ -8,14 +8,14 @@ import (
 )
 
 // Unroll writes out, in full, the outermost loops marked [unroll] whose length can be
-// found by running them on constants. It reports whether there were any; Simplify and
-// Promote then tidy up, which may reveal the lengths of inner loops. A loop that cannot
+// found by running them on constants. It reports whether there were any; Simplify then
+// tidies up, which may reveal the lengths of inner loops. A loop that cannot
 // be unrolled keeps its hint. f must be pruned, and stays so.
 func Unroll(f *ir.Function) (bool, error) {
 	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Hint == ir.HintUnroll }) {
 		return false, nil
 	}
-	f.Renumber()
+	f.RenumberBlocks()
 	loops, err := chooseLoops(f)
 	if len(loops) == 0 {
 		return false, err
@@ -25,8 +25,8 @@ func Unroll(f *ir.Function) (bool, error) {
 	for _, l := range slices.Backward(loops) { // so that an exit into the next loop finds it finished
 		l.unroll(c)
 	}
-	f.Sweep()
 	Prune(f)
+	Promote(f)
 	return true, nil
 }
 
@@ -40,7 +40,7 @@ func (l *loop) contains(b *ir.Block) bool { return b.ID < len(l.within) && l.wit
 
 func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 	natural, within := f.Dominators().Loops(), make([]*loop, len(f.Blocks))
-	sim, size := newSimulator(f), f.NumValues()
+	sim, size := newSimulator(f), f.NumInstrs()
 	for _, header := range f.Blocks {
 		if header.Hint != ir.HintUnroll || within[header.ID] != nil ||
 			natural[header.ID] == nil || natural[header.ID].Header != header {
@@ -57,6 +57,11 @@ func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 		if l.rounds = sim.rounds(l); l.rounds == 0 {
 			l.claim(nil)
 			continue
+		}
+		for _, b := range l.blocks { // each copy of a break has its own lanes
+			if branch := b.Terminator(); isFalseEdge(branch) && natural[branch.Targets[1].ID] == natural[header.ID] {
+				branch.Args[0] = f.Module.ConstBool(true)
+			}
 		}
 		if header.Continue == nil && sim.exit != nil {
 			l.addBreakPaths(sim.exit)
@@ -94,43 +99,41 @@ func (l *loop) claim(owner *loop) {
 // spillLiveOut passes each value that outlives its loop through a variable, so that
 // uses after the loop see the copy that ran last. A phi on an exit edge needs none.
 func spillLiveOut(f *ir.Function, loops []*loop) {
-	within := loops[0].within
-	variables := make([]*ir.Value, f.NumValues())
-	var allocas []*ir.Value
-	reload := func(b *ir.Builder, value *ir.Value, user *ir.Block) *ir.Value {
-		if value.Block == nil || within[value.Block.ID] == nil || within[value.Block.ID] == within[user.ID] {
-			return value
-		}
+	within, variables := loops[0].within, make([]*ir.Value, f.NumValues())
+	var spilled, allocas []*ir.Value
+	b := ir.NewBuilder(f)
+	outlives := func(value *ir.Value, user *ir.Block) bool {
+		return value.Block != nil && within[value.Block.ID] != nil && within[value.Block.ID] != within[user.ID]
+	}
+	reload := func(value *ir.Value) *ir.Value {
 		if variables[value.ID] == nil {
-			variables[value.ID] = f.NewValue(ir.OpAlloca, b.Pointer(value.Type, ir.SpacePrivate))
-			variables[value.ID].Elem = value.Type
-			allocas = append(allocas, variables[value.ID])
+			variable := f.NewValue(ir.OpAlloca, b.Pointer(value.Type, ir.SpacePrivate))
+			variable.Elem, variables[value.ID] = value.Type, variable
+			spilled, allocas = append(spilled, value), append(allocas, variable)
 		}
 		return b.Load(value.Type, variables[value.ID])
 	}
-	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		for i := 0; i < len(v.Args) && v.Op != ir.OpPhi; i++ {
-			v.Args[i] = reload(b, v.Args[i], b.Block)
-		}
-		return v
-	})
-	for _, block := range f.Blocks {
-		for _, phi := range block.Phis() {
-			for i, pred := range phi.Targets {
-				phi.Args[i] = beforeTerminator(pred, func(b *ir.Builder) *ir.Value { return reload(b, phi.Args[i], pred) })
+	reloadArgs := func(_ *ir.Builder, v *ir.Value) *ir.Value {
+		for i, arg := range v.Args {
+			if v.Op != ir.OpPhi && outlives(arg, v.Block) {
+				v.Args[i] = reload(arg)
 			}
 		}
+		return v
 	}
-	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		if v.Op.IsTerminator() {
-			for _, value := range b.Block.Instrs {
-				if value.ID < len(variables) && variables[value.ID] != nil {
-					b.Store(value, variables[value.ID])
+	for _, block := range f.Blocks {
+		b.RewriteBlock(block, reloadArgs)
+		for _, phi := range block.Phis() {
+			for i, pred := range phi.Targets {
+				if outlives(phi.Args[i], pred) {
+					phi.Args[i] = atEnd(b, pred, func() *ir.Value { return reload(phi.Args[i]) })
 				}
 			}
 		}
-		return v
-	})
+	}
+	for i, value := range spilled {
+		atEnd(b, value.Block, func() *ir.Value { return b.Store(value, allocas[i]) })
+	}
 	f.Blocks[0].Insert(0, allocas...)
 }
 
@@ -188,10 +191,11 @@ type exitEdge struct {
 func (l *loop) exitPhis() (exits []exitEdge) {
 	for _, b := range l.blocks {
 		for _, succ := range b.Succs() {
+			if l.contains(succ) {
+				continue
+			}
 			for _, phi := range succ.Phis() {
-				if !l.contains(succ) {
-					exits = append(exits, exitEdge{phi, phi.Incoming(b), b})
-				}
+				exits = append(exits, exitEdge{phi, phi.Incoming(b), b})
 			}
 		}
 	}

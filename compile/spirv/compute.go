@@ -48,7 +48,7 @@ func (e *emitter) compute(v *ir.Value) id {
 	case v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement:
 		return e.accessLane(v)
 	case v.Op == ir.OpInsertValue:
-		path := literalPath(v.Type, v.Indices)
+		path := literalPath(v.Type, v.Indices())
 		if len(path) == 0 {
 			return e.of(x[1])
 		}
@@ -222,7 +222,7 @@ func literalPath(t *ir.Type, indices []uint32) (path []uint32) {
 
 func (e *emitter) extractValue(v *ir.Value) value {
 	var x value
-	t, indices := v.Args[0].Type, v.Indices
+	t, indices := v.Args[0].Type, v.Indices()
 	if v.Args[0].IsLocal() {
 		x = e.values[v.Args[0].ID]
 	} else {

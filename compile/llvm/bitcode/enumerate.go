@@ -71,7 +71,7 @@ func (n *numbering) module(m *ir.Module, encoding Encoding) {
 		}
 	}
 	for _, f := range m.Definitions() {
-		n.attached(f.Attached)
+		n.attached(f.Attached())
 		for v := range f.Instrs() {
 			n.instruction(v)
 		}
@@ -95,7 +95,7 @@ func (n *numbering) instruction(v *ir.Value) {
 	if attrs := v.CallAttrs(); attrs != nil {
 		n.attributes.number(attrs, v.Pos)
 	}
-	if len(v.Attached) > 0 {
+	if len(v.Attached()) > 0 {
 		location, others := splitLocation(v)
 		if n.attached(others); location != nil {
 			for _, op := range location.Ops {

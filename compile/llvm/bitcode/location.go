@@ -71,12 +71,12 @@ func (w *writer) location(md *ir.Metadata) {
 
 // splitLocation parts an instruction's place in the source from its other attachments.
 func splitLocation(v *ir.Value) (location *ir.Metadata, others []ir.Attachment) {
-	switch i := slices.IndexFunc(v.Attached, debuginfo.IsLocation); i {
+	switch i := slices.IndexFunc(v.Attached(), debuginfo.IsLocation); i {
 	case -1:
-		return nil, v.Attached
+		return nil, v.Attached()
 	case 0:
-		return v.Attached[0].Node, v.Attached[1:]
+		return v.Attached()[0].Node, v.Attached()[1:]
 	default:
-		return v.Attached[i].Node, slices.Concat(v.Attached[:i], v.Attached[i+1:])
+		return v.Attached()[i].Node, slices.Concat(v.Attached()[:i], v.Attached()[i+1:])
 	}
 }

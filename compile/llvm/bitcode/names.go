@@ -88,7 +88,7 @@ func (r *reader) symbolTable(function string) {
 			return
 		}
 		v := r.values[r.index(id, len(r.values), "value")]
-		if r.Code != symbolValue || v.IsLocal() != (r.body.f != nil) || !v.IsLocal() && v.Aux == nil {
+		if r.Code != symbolValue || v.IsLocal() != (r.body.f != nil) || !v.IsLocal() && v.Aux() == nil {
 			r.failf("value %d cannot have a name here", id)
 		}
 		v.Name = name

@@ -89,7 +89,7 @@ func (r *reader) functionRecord() {
 		if b.last == nil || b.location == nil {
 			r.failf("a location belongs to no instruction")
 		}
-		b.last.Attached = append(b.last.Attached, ir.Attachment{Kind: "dbg", Node: b.location})
+		b.last.Attach(ir.Attachment{Kind: "dbg", Node: b.location})
 	default:
 		r.statement()
 	}
@@ -244,11 +244,12 @@ func (r *reader) aggregateAccess(v *ir.Value) {
 		v.Op = ir.OpInsertValue
 		r.typedOperand()
 	}
-	v.Indices = make([]uint32, len(r.fields))
+	indices := make([]uint32, len(r.fields))
 	for i, index := range r.fields {
-		v.Indices[i] = uint32(index)
+		indices[i] = uint32(index)
 	}
-	part := v.Type.Follow(v.Indices)
+	v.SetIndices(indices)
+	part := v.Type.Follow(v.Indices())
 	if r.expectType(part != nil); v.Op == ir.OpExtractValue {
 		v.Type = part
 	}
@@ -414,7 +415,7 @@ func (r *reader) call(v *ir.Value) {
 		r.typedOperand()
 	}
 	if attrs := r.attributes(attributes, len(r.body.args)); attrs != nil {
-		v.Aux = attrs
+		v.SetAux(attrs)
 	}
 	r.push(callee)
 }

@@ -133,7 +133,7 @@ func (r *reader) attach(v *ir.Value) {
 		if kind == "" {
 			r.failf("a kind of metadata is not defined")
 		}
-		v.Attached = append(v.Attached, ir.Attachment{Kind: kind, Node: r.node()})
+		v.Attach(ir.Attachment{Kind: kind, Node: r.node()})
 	}
 }
 

@@ -54,7 +54,8 @@ func (r *reader) retiredCmpXchg(v *ir.Value) {
 			b.unlisted = map[*ir.Value]bool{}
 		}
 		b.unlisted[exchange] = true
-		v.Op, v.Type, v.Indices = ir.OpExtractValue, t, []uint32{0}
+		v.Op, v.Type = ir.OpExtractValue, t
+		v.SetIndices([]uint32{0})
 	}
 	exchange.Op, exchange.Type, exchange.Flags = ir.OpCmpXchg, r.m.Tuple(t, r.m.Bool), r.volatile()
 	r.synchronisation(exchange)

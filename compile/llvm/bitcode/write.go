@@ -293,7 +293,7 @@ func (w *writer) symbols() {
 			w.attributes.number(&f.Attrs, f.Pos), alignment(f.Value), sections[f.Section],
 			position(visibilities, f.Visibility), collector, flag(f.UnnamedAddr == "unnamed_addr"), prologue,
 			position(dllStorages, f.DLLStorage), comdats[f.Comdat], prefix, personality)
-		if w.emit(plain, moduleFunction); len(f.Blocks) == 0 && len(f.Attached) > 0 {
+		if w.emit(plain, moduleFunction); len(f.Blocks) == 0 && len(f.Attached()) > 0 {
 			w.lacks(f.Pos, "metadata on a declaration")
 		}
 	}
@@ -334,7 +334,7 @@ func (w *writer) variable(g *ir.Global, abbrev int, section, comdat uint64) {
 		w.add(rare[:]...)
 		abbrev = plain
 	}
-	if w.emit(abbrev, moduleVariable); len(g.Attached) > 0 {
+	if w.emit(abbrev, moduleVariable); len(g.Attached()) > 0 {
 		w.lacks(g.Pos, "metadata on a variable")
 	}
 }

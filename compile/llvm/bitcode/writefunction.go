@@ -21,11 +21,11 @@ func (w *writer) function(f *ir.Function) {
 	w.Record(plain, funcBlocks, uint64(len(f.Blocks)))
 	w.constants(constants, false)
 	w.localMetadata(f)
-	attached := len(f.Attached) > 0
+	attached := len(f.Attached()) > 0
 	for v := range f.Instrs() {
 		w.emit(w.instructionRecord(v))
 		w.body.next += flag(v.Type.Kind != ir.Void)
-		if len(v.Attached) > 0 {
+		if len(v.Attached()) > 0 {
 			location, others := splitLocation(v)
 			if attached = attached || len(others) > 0; location != nil {
 				w.location(location)
@@ -157,7 +157,7 @@ func (w *writer) computationRecord(v *ir.Value) (code int) {
 		return instShuffle
 	case ir.OpExtractValue, ir.OpInsertValue:
 		w.addAllTyped(args...)
-		for _, index := range v.Indices {
+		for _, index := range v.Indices() {
 			w.add(uint64(index))
 		}
 		return choose(v.Op == ir.OpExtractValue, instExtractValue, instInsertValue)

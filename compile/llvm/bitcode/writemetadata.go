@@ -117,8 +117,8 @@ func (w *writer) attachments(f *ir.Function) {
 		}
 		w.emit(plain, mdAttachment)
 	}
-	if len(f.Attached) > 0 {
-		record(f.Attached)
+	if len(f.Attached()) > 0 {
+		record(f.Attached())
 	}
 	index := uint64(0)
 	for v := range f.Instrs() {

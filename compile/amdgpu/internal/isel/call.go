@@ -50,7 +50,7 @@ func leavesFloats(name string) bool {
 }
 
 func (s *selector) operation(v *ir.Value, op *mir.Op) value {
-	args, r := v.CallArgs(), request{name: op.Name, mods: v.Indices}
+	args, r := v.CallArgs(), request{name: op.Name, mods: v.Indices()}
 	if op.Is(mir.Quad) {
 		defer s.tookDerivative()
 	}

@@ -241,7 +241,7 @@ func (s *selector) descriptor(v *ir.Value) value {
 }
 
 func (s *selector) extract(v *ir.Value) value {
-	x, t, path := s.value(v.Args[0]), v.Args[0].Type, v.Indices
+	x, t, path := s.value(v.Args[0]), v.Args[0].Type, v.Indices()
 	if v.Op == ir.OpExtractElement {
 		if index := v.Args[1]; index.Op != ir.OpConst || index.Imm >= uint64(t.Len) {
 			return s.fail("this form of %v is not supported", v.Op)

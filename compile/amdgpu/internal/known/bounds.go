@@ -13,7 +13,7 @@ import (
 const reach = 6
 
 // Assume notes that a 32-bit parameter is at most limit.
-func Assume(param *ir.Value, limit int) { param.Indices = []uint32{uint32(limit)} }
+func Assume(param *ir.Value, limit int) { param.SetIndices([]uint32{uint32(limit)}) }
 
 // Ones returns the greatest number of so many bits.
 func Ones(n int) uint64 { return 1<<min(n, 64) - 1 }
@@ -42,8 +42,8 @@ func bound(v *ir.Value, depth int) uint64 {
 	switch {
 	case v.Op == ir.OpConst:
 		return v.Imm
-	case v.Op == ir.OpParam && v.Indices != nil:
-		return uint64(v.Indices[0])
+	case v.Op == ir.OpParam && v.Indices() != nil:
+		return uint64(v.Indices()[0])
 	case depth == 0 || v.Type.Kind != ir.Int || v.Type.Bits > 64:
 		return all
 	}

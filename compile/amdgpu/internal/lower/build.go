@@ -29,7 +29,7 @@ func floatSuffix(t *ir.Type) string { return "_f" + strconv.Itoa(t.Bits) }
 // with gives a machine operation its modifiers.
 func with(call *ir.Value, mods ...uint32) *ir.Value {
 	if call.Op == ir.OpCall {
-		call.Indices = mods
+		call.SetIndices(mods)
 	}
 	return call
 }

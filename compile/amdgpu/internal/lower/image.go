@@ -295,7 +295,7 @@ func (l *lowerer) findDemandedLanes() {
 			switch {
 			case v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst:
 				lanes = 1 << v.Args[1].Imm
-			case v.Op == ir.OpExtractValue && v.Indices[0] == 0:
+			case v.Op == ir.OpExtractValue && v.Indices()[0] == 0:
 				lanes = l.demanded[v.ID]
 			case v.Op == ir.OpExtractValue:
 				lanes = 0

@@ -143,7 +143,7 @@ func isSpeculatable(v *ir.Value) bool {
 	case ir.OpLoad: // reading past the end of a buffer is harmless
 		return v.Args[0].Type.Space == abi.InvariantBuffer
 	case ir.OpCall:
-		return v.Indices == nil && v.Effects() == 0
+		return v.Indices() == nil && v.Effects() == 0
 	}
 	return true
 }

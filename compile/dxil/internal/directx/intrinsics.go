@@ -156,7 +156,7 @@ func (c *converter) retype(f *ir.Function) {
 			}
 		}
 		for _, arg := range v.Args {
-			if arg.Op == ir.OpCall && (v.Op != ir.OpExtractValue || v.Indices[0] != 0) {
+			if arg.Op == ir.OpCall && (v.Op != ir.OpExtractValue || v.Indices()[0] != 0) {
 				c.statusRead[arg] = true
 			}
 		}

@@ -1,0 +1,84 @@
+package opt
+
+import "github.com/gpuobj/gpuobj/compile/ir"
+
+// Prune deletes unreachable blocks, puts the rest in reverse postorder and links them.
+// An unreachable merge or continue block stays, emptied.
+func Prune(f *ir.Function) {
+	order := f.Reachable()
+	if len(order) < len(f.Blocks) {
+		emptyOthers(f, order)
+	}
+	if isStructured(f) {
+		order = f.ReversePostorder()
+	}
+	f.Blocks = order
+	f.Link()
+}
+
+func emptyOthers(f *ir.Function, reachable []*ir.Block) {
+	reached, bereft := make([]bool, f.NumBlocks()), make([]bool, f.NumBlocks())
+	for _, b := range reachable {
+		reached[b.ID] = true
+	}
+	for _, b := range f.Blocks {
+		if !reached[b.ID] {
+			for _, succ := range b.Succs() {
+				bereft[succ.ID] = true
+			}
+			empty(b)
+		}
+	}
+	for _, b := range reachable {
+		if bereft[b.ID] {
+			dropLostInputs(b)
+		}
+		if b.Continue != nil && !reached[b.Continue.ID] {
+			closeLoop(ir.Reopen(b.Continue), b)
+		}
+	}
+}
+
+// empty leaves nothing but an unreachable instruction in a block that never runs. Its
+// successors then need dropLostInputs.
+func empty(block *ir.Block) {
+	last := block.Terminator()
+	last.Op, last.Args, last.Targets = ir.OpUnreachable, nil, nil
+	block.Instrs, block.Merge, block.Continue = append(block.Instrs[:0], last), nil, nil
+}
+
+// dropLostInputs takes from b's phis the blocks that have been emptied, or whose branch now goes
+// only elsewhere. One edge at a time, that would take quadratic time at the end of a long switch.
+func dropLostInputs(b *ir.Block) {
+	for _, phi := range b.Phis() {
+		filterInputs(phi, func(from *ir.Block) bool {
+			succs := from.Succs()
+			return len(succs) > 1 || len(succs) == 1 && succs[0] == b
+		})
+	}
+}
+
+// keepOneInput tells b's phis that only one of the edges from pred is left.
+func keepOneInput(b, pred *ir.Block) {
+	for _, phi := range b.Phis() {
+		seen := false
+		filterInputs(phi, func(from *ir.Block) bool {
+			repeated := seen && from == pred
+			seen = seen || from == pred
+			return !repeated
+		})
+	}
+}
+
+func filterInputs(phi *ir.Value, keep func(from *ir.Block) bool) {
+	if phi.Removed() {
+		return
+	}
+	args, targets := phi.Args, phi.Targets
+	phi.Args, phi.Targets = args[:0], targets[:0]
+	for i, from := range targets {
+		if keep(from) {
+			phi.AddIncoming(args[i], from)
+		}
+	}
+}
