@@ -14,7 +14,6 @@ func NotChecked() []string {
 	return []string{
 		"wait counts, hazards, and whether the code stays inside its LDS, scratch and arguments",
 		"registers that the code picks at run time, or uses in functions that it calls indirectly",
-		"the metadata's .sgpr_count, where the descriptor or the processor grants enough",
 		"the YAML metadata of version 2, and PAL's registers other than the count of VGPRs",
 	}
 }
@@ -60,8 +59,12 @@ func (c *checker) metadata(l *linker) {
 			c.Damage("Metadata", c.noteAt, err)
 		}
 	}
-	if stated := o.Metadata.Get("amdhsa.target"); stated.Kind == StringKind && stated.Text != o.isaName() {
-		c.Add(container.Mismatch("metadata", "Metadata[amdhsa.target]", c.noteAt, stated.Text, "the ELF header says", o.isaName()))
+	for _, f := range l.targetFaults() {
+		at := c.noteAt
+		if f.rule == "structure" {
+			at = 0
+		}
+		c.Add(f.finding(f.field, at))
 	}
 	for _, entry := range o.Metadata.Get(kernelsKey).Items {
 		if symbol := entry.Get(".symbol").Text; l.names[symbol] == nil || l.names[strings.TrimSuffix(symbol, descriptorSuffix)] == nil {
@@ -103,18 +106,25 @@ func (c *checker) kernel(l *linker, k *kernel, s *span) {
 		kc.aligned(s.descriptor, "DescriptorSymbol.Align", descriptorAlign)
 	}
 	kc.aligned(s, "Align", kernelAlign)
-	k.sgprs = max(k.sgprs, k.neededSGPRs()) // the hardware does not go by .sgpr_count, and working kernels understate it
+	// Where a descriptor's field is stated the linker looks no further, but the counts must hold too.
 	fault := l.checkKernel(k)
-	if fault == nil && k.Metadata.Has(".vgpr_count") { // the linker looks no further than the descriptor
+	if fault == nil && k.Metadata.Has(".vgpr_count") {
 		fault = k.checkVGPRCount()
+	}
+	if fault == nil && k.Metadata.Has(".sgpr_count") {
+		fault = k.checkSGPRCount()
 	}
 	if short, ok := errors.AsType[*shortfall](fault); ok {
 		name, at := kc.locate(short.by)
 		c.Add(container.Measure("registers", "the number of "+short.what+" in", name, at, short.granted, "the code needs", short.needed))
 	}
+	if err := l.checkPreload(k); err != nil {
+		c.Addf("descriptor", kc.path+"Code", c.offsetOf(s), "%v", err)
+	}
 	if s.descriptor != nil && len(k.Metadata.Items) > 0 {
-		kc.descriptor()
-		kc.arguments()
+		for _, f := range k.faults() {
+			c.Add(f.finding(kc.locate(f.field)))
+		}
 	}
 }
 
@@ -132,43 +142,4 @@ func (c kernelChecker) locate(name string) (path string, offset int) {
 		return c.path + "Metadata" + name, c.noteAt
 	}
 	return name + " of " + c.k.Name, c.noteAt
-}
-
-// descriptor compares the descriptor with the one that the metadata calls for.
-func (c kernelChecker) descriptor() {
-	k := c.k
-	compare := func(name, basis string, wrong func(stated, want uint64) bool) {
-		if stated, has := k.Descriptor[name]; has && wrong(stated, k.derived[name]) {
-			path, at := c.locate(name)
-			c.Add(container.Mismatch("descriptor", path, at, stated, basis, k.derived[name]))
-		}
-	}
-	differs := func(stated, want uint64) bool { return stated != want }
-	less := func(stated, want uint64) bool { return stated < want }
-	compare("group_segment_fixed_size", "the metadata says", differs)
-	compare("private_segment_fixed_size", "the metadata says", differs)
-	compare("kernarg_size", "the metadata says", func(stated, want uint64) bool { return stated != want && stated != 0 }) // 0 is unstated
-	if k.Metadata.Get(".wavefront_size").Kind == UintKind {
-		k.derived["wavefront_size32"] = bit(k.Metadata.Get(".wavefront_size").Bits == 32)
-		compare("wavefront_size32", "the metadata's .wavefront_size calls for", differs)
-	}
-	if k.field("enable_dynamic_vgpr") == 0 {
-		compare(vgprBlocks, "the metadata's .vgpr_count calls for", less)
-	}
-	compare("enable_private_segment", "the kernel's use of scratch calls for", less)
-	compare("user_sgpr_count", "the user SGPRs that it enables take", less)
-}
-
-func (c kernelChecker) arguments() {
-	size, end := c.k.metadata.Get(".kernarg_segment_size").Uint(), uint64(0)
-	for i, arg := range c.k.metadata.Get(".args").Items {
-		if at := arg.Get(".offset").Uint(); at < end {
-			path := c.path + "Metadata.args[" + strconv.Itoa(i) + "].offset"
-			c.Add(container.Mismatch("metadata", path, c.noteAt, at, "the argument before it ends at", end))
-		}
-		end = arg.Get(".offset").Uint() + arg.Get(".size").Uint()
-	}
-	if end > size {
-		c.Add(container.Mismatch("metadata", c.path+"Metadata.kernarg_segment_size", c.noteAt, size, "the arguments end at", end))
-	}
 }

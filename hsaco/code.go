@@ -134,9 +134,7 @@ func (c *Code) errorAt(offset uint32, pos int, format string, args ...any) error
 
 func isTemporary(name string) bool { return name == "" || strings.HasPrefix(name, ".L") }
 
-func isNameByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '.' || c == '$'
-}
+func isNameByte(c byte) bool { return source.IsWord(c) || c == '.' || c == '$' }
 
 // nameLength returns the length of the unquoted name that s starts with.
 func nameLength(s string) int {
@@ -149,7 +147,7 @@ func nameLength(s string) int {
 
 // spell quotes a name that is not an identifier.
 func spell(name string) string {
-	if name != "" && nameLength(name) == len(name) && (name[0] < '0' || name[0] > '9') {
+	if name != "" && nameLength(name) == len(name) && !source.IsDigit(name[0]) {
 		return name
 	}
 	return strconv.QuoteToASCII(name)
@@ -220,6 +218,9 @@ func (p *printer) nextMark() uint32 {
 	}
 	return next
 }
+
+// wordBranch is s_branch before gfx11, with no distance.
+const wordBranch = 0xbf820000
 
 // The words that pad code.
 const (

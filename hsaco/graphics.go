@@ -63,12 +63,6 @@ func (k *kernel) programRegisters() []Register {
 		if k.processor.Generation >= isa.GFX10 && k.Descriptor.or("memory_ordered", 1) != 0 {
 			rsrc1 |= [...]uint32{PS: 1 << 25, VS: 1 << 27, GS: 1 << 25, HS: 1 << 24, LS: 0}[k.Stage]
 		}
-	} else if _, stated := k.Descriptor["granulated_lds_size"]; !stated {
-		granule := uint64(512)
-		if k.processor.Generation == isa.GFX6 {
-			granule = 256
-		}
-		rsrc2 |= uint32(container.AlignUp(k.field("group_segment_fixed_size"), granule)/granule) << 15
 	}
 	address := stages[k.Stage].rsrc1
 	usual := slices.DeleteFunc([]Register{{address, rsrc1}, {address + 4, rsrc2}}, func(usual Register) bool {
@@ -77,14 +71,10 @@ func (k *kernel) programRegisters() []Register {
 	return append(usual, k.Registers...)
 }
 
-func (l *linker) stagedKernels() []*kernel {
-	return slices.DeleteFunc(slices.Clone(l.kernels), func(k *kernel) bool { return k.Stage == NoStage })
-}
-
 // config returns the content of .AMDGPU.config.
 func (l *linker) config() []byte {
 	var w container.Writer
-	for _, k := range l.stagedKernels() {
+	for _, k := range l.staged {
 		for _, r := range k.programRegisters() {
 			w.U32(r.Address)
 			w.U32(r.Value)
@@ -96,7 +86,7 @@ func (l *linker) config() []byte {
 // palMetadata adds a pipeline of the kernels that have a stage, unless metadata has its own.
 func (l *linker) palMetadata(metadata Value) Value {
 	hardware, registers := Map(), Map()
-	for _, k := range l.stagedKernels() {
+	for _, k := range l.staged {
 		hardware.Set("."+k.Stage.String(), Map(
 			String("_amdgpu_"+k.Stage.String()+"_main").As(".entry_point"),
 			String(k.symbolName()).As(".entry_point_symbol"),
@@ -164,8 +154,8 @@ func (l *linker) checkShader(k *kernel) error {
 		}
 	}
 	// The config section lists the shaders' registers in turn, without their names.
-	if shaders := l.configuredShaders(); len(shaders) == len(l.kernels) && len(l.Functions) == 0 {
-		errs = append(errs, checkRSRC1(uint64(shaders[slices.Index(l.kernels, k)][0].Value), configSection))
+	if shaders := l.configured; len(shaders) == len(l.kernels) && len(l.Functions) == 0 {
+		errs = append(errs, checkRSRC1(uint64(shaders[k.index][0].Value), configSection))
 	}
 	return cmp.Or(errs...)
 }

@@ -1,8 +1,7 @@
 package hsaco
 
 import (
-	"cmp"
-	"fmt"
+	"errors"
 	"math/bits"
 	"slices"
 
@@ -17,6 +16,7 @@ type kernel struct {
 	*Kernel
 	object    *Object
 	processor *isa.Processor
+	index     int // among the kernels
 	lanes     int
 	form      descriptorForm
 	usage     Usage // of the kernel and all that it can call
@@ -33,7 +33,7 @@ func (o *Object) hasSeparateDescriptor(k *Kernel) bool { return o.ABI == HSA && 
 
 func (k *kernel) resolve() (err error) {
 	if k.Metadata.Kind != NilKind && k.Metadata.Kind != MapKind {
-		return fmt.Errorf("the metadata must be a map")
+		return errors.New("the metadata must be a map")
 	}
 	k.countRegisters()
 	k.completeMetadata()
@@ -81,6 +81,10 @@ func (k *kernel) extraSGPRs(vcc, flatScratch bool) uint64 {
 	return 2 * bit(vcc)
 }
 
+func (k *kernel) usesFlatScratch() bool {
+	return k.usage.FlatScratch || k.field("user_sgpr_flat_scratch_init") != 0
+}
+
 var userSGPRs = [...]struct {
 	field string
 	count uint64
@@ -117,8 +121,7 @@ func (k *kernel) countRegisters() {
 	if !k.processor.Has(isa.PackedWorkItemID) {
 		vgprs += k.field("system_vgpr_workitem_id")
 	}
-	flatScratch := k.usage.FlatScratch || k.field("user_sgpr_flat_scratch_init") != 0
-	if sgprs = max(sgprs, k.usage.SGPRs) + k.extraSGPRs(k.usage.VCC, flatScratch); k.processor.Has(isa.FixedSGPRCount) {
+	if sgprs = max(sgprs, k.usage.SGPRs) + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch()); k.processor.Has(isa.FixedSGPRCount) {
 		sgprs = max(sgprs, fixedSGPRs)
 	}
 	k.sgprs = k.Descriptor.or(inlineSGPRs, k.number(".sgpr_count", sgprs))
@@ -194,11 +197,15 @@ func (k *kernel) deriveDescriptor() {
 	if d[sgprBlocks] = 0; p.Generation < isa.GFX10 {
 		d[sgprBlocks] = granulate(k.sgprs, sgprGranule)
 	}
+	if k.Stage == CS { // under HSA the dispatch gives the size
+		granule := uint64(unitOf(p, k.lanes, false).ldsGranule)
+		d["granulated_lds_size"] = (k.field("group_segment_fixed_size") + granule - 1) / granule
+	}
 	if k.form.size == inlineSize {
 		d[inlineVGPRs], d[inlineSGPRs] = k.vgprs, k.sgprs
 		d["amd_machine_version_major"], d["amd_machine_version_minor"] = uint64(p.Generation), uint64(p.Minor)
 		d["amd_machine_version_stepping"] = uint64(p.Stepping)
-		d["kernel_code_entry_byte_offset"] = inlineSize
+		d["kernel_code_entry_byte_offset"], d["is_xnack_enabled"] = inlineSize, bit(k.object.Target.XNACK == On)
 		d["wavefront_size"] = uint64(bits.TrailingZeros(uint(k.lanes)))
 	}
 }
@@ -219,101 +226,11 @@ func (k *kernel) resource(name string) uint64 {
 		return k.number(".uses_dynamic_stack", 0)
 	case "numbered_sgpr":
 		flag := func(name string) bool {
-			return slices.ContainsFunc(k.Resources, func(r Resource) bool { return r.Name == name && or(r.Value, 0) != 0 })
+			return slices.ContainsFunc(k.Resources, func(r Resource) bool { return r.Name == name && container.Or(r.Value, 0) != 0 })
 		}
 		return k.sgprs - min(k.sgprs, k.extraSGPRs(flag("uses_vcc"), flag("uses_flat_scratch")))
 	}
 	return 0
-}
-
-// shortfall is code that needs more registers than a field grants.
-type shortfall struct {
-	needed, granted uint64
-	what, by        string
-}
-
-func (s *shortfall) Error() string {
-	return fmt.Sprintf("the code needs %d %s, but %s grants %d; raise it, leave it out to have it computed, or set AllowInvalid",
-		s.needed, s.what, s.by, s.granted)
-}
-
-func tooFew(needed uint64, what string, granted uint64, by string) error {
-	if needed <= granted {
-		return nil
-	}
-	return &shortfall{needed, granted, what, by}
-}
-
-// checkVGPRCount compares the code with the count in the metadata.
-func (k *kernel) checkVGPRCount() error {
-	by := ".vgpr_count"
-	if _, stated := k.Descriptor[inlineVGPRs]; stated {
-		by = inlineVGPRs
-	}
-	return cmp.Or(
-		tooFew(k.totalVGPRs(k.usage.VGPRs, k.usage.AGPRs), "VGPRs", k.vgprs, by),
-		tooFew(k.usage.AGPRs, "AGPRs", k.agprs, ".agpr_count"),
-	)
-}
-
-func (k *kernel) neededSGPRs() uint64 {
-	if k.processor.Generation >= isa.GFX10 {
-		return k.usage.SGPRs
-	}
-	return k.usage.SGPRs + 2*bit(k.usage.VCC)
-}
-
-func (k *kernel) checkSGPRCount() error {
-	by := ".sgpr_count"
-	if _, stated := k.Descriptor[inlineSGPRs]; stated {
-		by = inlineSGPRs
-	}
-	return tooFew(k.neededSGPRs(), "SGPRs", k.sgprs, by)
-}
-
-// checkRegisters makes sure that the code stays inside what the hardware will allocate.
-// A descriptor field that is stated takes the place of the metadata's count.
-func (k *kernel) checkRegisters() error {
-	p, u := k.processor, k.usage
-	_, vgprsStated := k.Descriptor[vgprBlocks]
-	_, sgprsStated := k.Descriptor[sgprBlocks]
-	if _, inline := k.Descriptor[inlineVGPRs]; u.Indexed != "" && !vgprsStated && !inline && !k.Metadata.Has(".vgpr_count") {
-		return fmt.Errorf("the register counts cannot be computed from code that uses %s; state .vgpr_count", u.Indexed)
-	}
-	var errs []error
-	if !vgprsStated {
-		errs = append(errs, k.checkVGPRCount())
-	}
-	if !sgprsStated || p.Generation >= isa.GFX10 {
-		errs = append(errs, k.checkSGPRCount())
-	}
-	vgprs := max(u.VGPRs, u.AGPRs)
-	if p.Has(isa.UnifiedVGPRs) && u.AGPRs > 0 {
-		offset := (k.field("accum_offset") + 1) * accumGranule
-		errs, vgprs = append(errs, tooFew(u.VGPRs, "VGPRs below its AGPRs", offset, "accum_offset")), offset+u.AGPRs
-	}
-	if k.field("enable_dynamic_vgpr") == 0 {
-		errs = append(errs, tooFew(vgprs, "VGPRs", (k.field(vgprBlocks)+1)*k.vgprGranule(), vgprBlocks))
-	}
-	if p.Generation < isa.GFX10 {
-		granted := (k.field(sgprBlocks) + 1) * sgprGranule
-		if p.Generation >= isa.GFX8 {
-			granted = container.AlignUp(granted, 2*sgprGranule)
-		}
-		errs = append(errs, tooFew(k.neededSGPRs(), "SGPRs", granted, sgprBlocks))
-	}
-	return cmp.Or(errs...)
-}
-
-// overrides lists the stated descriptor fields that grant less than the metadata says.
-func (k *kernel) overrides() (warnings []error) {
-	for _, name := range [...]string{vgprBlocks, "group_segment_fixed_size", "private_segment_fixed_size"} {
-		if stated := k.field(name); stated < k.derived[name] {
-			err := fmt.Errorf("the descriptor's %s is %d, but the metadata calls for %d", name, stated, k.derived[name])
-			warnings = append(warnings, &BlockError{&k.Block, err})
-		}
-	}
-	return warnings
 }
 
 // KernelFacts is all that a file says about a kernel, stated or not.

@@ -199,7 +199,7 @@ func (l *linker) layOut() error {
 	f := &l.file
 	f.Header = elfobj.Header{
 		OSABI: abis[l.ABI].osABI, ABIVersion: uint8(max(l.version()-2, 0)), Type: elf.ET_REL, Machine: elf.EM_AMDGPU,
-		Flags: or(l.Layout.Flags, l.usualFlags()), SectionsAt: container.AlignUp(p.offset, 8),
+		Flags: container.Or(l.Layout.Flags, l.usualFlags()), SectionsAt: container.AlignUp(p.offset, 8),
 		Names: uint16(l.sectionNames().index),
 	}
 	if !l.Relocatable {

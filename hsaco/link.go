@@ -3,6 +3,7 @@ package hsaco
 import (
 	"cmp"
 	"debug/elf"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,8 +19,11 @@ type linker struct {
 	*Object
 	surveys map[*Function]*survey
 	kernels []*kernel
-	pieces  []*piece
-	names   map[string]*place // blocks, symbols and labels; nil for a label that several blocks have
+	staged  []*kernel // those that have a Stage
+	// configured holds the registers of each shader in .AMDGPU.config.
+	configured [][]Register
+	pieces     []*piece
+	names      map[string]*place // blocks, symbols and labels; nil for a label that several blocks have
 
 	specs    map[string]*Section
 	byName   map[string]*section
@@ -81,9 +85,12 @@ func (o *Object) Link(warn func(error)) ([]byte, error) {
 		return nil, err
 	}
 	if warn != nil && !o.AllowInvalid {
+		for _, f := range l.targetFaults() {
+			warn(errors.New(f.finding(f.field, 0).Message))
+		}
 		for _, k := range l.kernels {
-			for _, warning := range k.overrides() {
-				warn(warning)
+			for _, f := range k.faults() {
+				warn(&BlockError{&k.Block, errors.New(f.finding(f.field, 0).Message)})
 			}
 		}
 	}
@@ -112,11 +119,12 @@ func plan(o *Object, surveys map[*Function]*survey) (*linker, error) {
 			return nil, err
 		}
 	}
+	l.configured = l.configuredShaders()
 	return l, nil
 }
 
 func (l *linker) finish() error {
-	for _, step := range [...]func() error{l.sizeTables, l.layOut, l.fillBlocks, l.fillTables} {
+	for _, step := range [...]func() error{l.sizeTables, l.layOut, l.moveDebugInformation, l.fillBlocks, l.fillTables} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -154,9 +162,12 @@ func (l *linker) collect(units []Unit) error {
 		}
 		p.align = kernelAlign
 		p.kernel = &kernel{
-			Kernel: u.Kernel, object: l.Object, processor: l.Target.Processor, lanes: l.waveSize(u.Kernel), form: separate,
+			Kernel: u.Kernel, object: l.Object, processor: l.Target.Processor,
+			index: len(l.kernels), lanes: l.waveSize(u.Kernel), form: separate,
 		}
-		l.kernels = append(l.kernels, p.kernel)
+		if l.kernels = append(l.kernels, p.kernel); u.Kernel.Stage != NoStage {
+			l.staged = append(l.staged, p.kernel)
+		}
 		if l.inline(u.Kernel) {
 			p.kernel.form, p.codeAt, p.symbolType = inline, inlineSize, inlineKernelSymbol
 		} else if l.hasSeparateDescriptor(u.Kernel) {
@@ -293,76 +304,4 @@ func (l *linker) resolveKernels() error {
 		}
 	}
 	return nil
-}
-
-// check finds what would make a loader or the hardware fail.
-func (l *linker) check() error {
-	for _, k := range l.kernels {
-		if err := l.checkKernel(k); err != nil {
-			return &BlockError{&k.Block, err}
-		}
-	}
-	return cmp.Or(l.checkPALEntries(), l.checkNotes())
-}
-
-func (l *linker) checkKernel(k *kernel) error {
-	if l.ABI != HSA && !l.inline(k.Kernel) && k.Stage == NoStage {
-		return l.checkShader(k)
-	}
-	if symbol := k.metadata.Get(".symbol"); symbol.Kind == StringKind && symbol.Text != k.symbolName()+descriptorSuffix {
-		return fmt.Errorf("the metadata's .symbol is %q, not this kernel's descriptor; leave it out", symbol.Text)
-	}
-	return k.checkRegisters()
-}
-
-// fingerprint sums up the address of every block and instruction.
-func (l *linker) fingerprint() Fingerprint {
-	var sum Fingerprint
-	for _, s := range l.sections {
-		for _, p := range s.pieces {
-			sum.mix(s.Address + p.offset)
-			if sum.mix(p.size); p.function != nil {
-				sum.mix(uint64(l.surveys[p.function].shape))
-			}
-		}
-	}
-	return sum&0xffffffffffff | 1 // short enough for any JSON reader
-}
-
-func (l *linker) checkPins() error {
-	layout := l.fingerprint()
-	for _, p := range l.pieces {
-		if p.pinned != 0 && p.pinned != layout {
-			return p.errorf("it holds addresses that cannot follow what has moved; fix them and remove Pinned")
-		}
-		if p.function == nil {
-			continue
-		}
-		for _, pin := range p.function.Code.Pins {
-			if pin.Layout != layout {
-				return &BlockError{p.owner, p.function.Code.errorAt(pin.Offset, pin.pos,
-					"%q depends on an address that cannot follow what has moved; use labels and remove .pinned",
-					p.instructionAt(pin.Offset))}
-			}
-		}
-	}
-	for _, s := range l.sections {
-		if s.spec.Pinned == 0 || s.spec.Pinned == layout {
-			continue
-		}
-		advice := "remove the section"
-		if isDebug(s.Name) {
-			advice = "set StripDebug: true to leave the debug information out"
-		}
-		return sectionErrorf(s.key, "it describes code or data that has moved; %s", advice)
-	}
-	return nil
-}
-
-func (p *piece) instructionAt(offset uint32) string {
-	var in isa.Inst
-	if p.isa.Decode(p.data[min(int(offset), len(p.data)):], &in) == 0 {
-		return "the code here"
-	}
-	return string(p.isa.AppendText(nil, &in))
 }

@@ -2,6 +2,7 @@ package hsaco
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,11 +26,11 @@ func (o *Object) usualNotes() []Note {
 	switch {
 	case o.version() == 2:
 		const vendor, architecture = "AMD\x00", "AMDGPU\x00"
-		p := o.Target.Processor
+		major, minor, stepping := o.Target.isaVersion()
 		var w container.Writer
 		w.U16(uint16(len(vendor)))
 		w.U16(uint16(len(architecture)))
-		w.Bytes(elfobj.EncodeWords([]uint32{uint32(p.Generation), uint32(p.Minor), uint32(p.Stepping)}))
+		w.Bytes(elfobj.EncodeWords([]uint32{major, minor, stepping}))
 		w.Text(vendor + architecture)
 		return []Note{
 			{Name: "AMD", Type: NoteVersion, Desc: elfobj.EncodeWords([]uint32{2, 1})},
@@ -128,7 +129,7 @@ func (l *linker) checkNotes() error {
 		case generated > 0:
 			return &BlockError{&k.Block, fmt.Errorf("there is no metadata note %d", k.Note)}
 		case opaque != nil && !bytes.Contains(opaque, []byte(k.symbolName())):
-			return &BlockError{&k.Block, fmt.Errorf("the metadata note does not describe this kernel; edit the note too")}
+			return &BlockError{&k.Block, errors.New("the metadata note does not describe this kernel; edit the note too")}
 		}
 	}
 	return nil

@@ -7,9 +7,10 @@
 // left alone gives the same bytes back and one that is edited stays consistent. The zero
 // value of every field but Target asks for the usual thing.
 //
-// Where a file holds an address that Parse cannot turn into a name, as in a computed jump
-// or in debug information, the holder is pinned: it notes a Fingerprint of the layout, and
-// MarshalBinary refuses to write a file in which anything has moved.
+// Where a file holds an address that Parse cannot turn into a name, as in a computed jump,
+// the holder is pinned: it notes a Fingerprint of the layout, and MarshalBinary refuses to
+// write a file in which anything has moved. Debug sections are pinned too, but in a linked
+// file they are rewritten to follow the labels that Parse adds for them.
 package hsaco
 
 import (
@@ -45,7 +46,7 @@ type Object struct {
 
 	// AllowInvalid turns off the checks of the code against its descriptor and metadata.
 	AllowInvalid bool
-	// StripDebug leaves out the debug information, which otherwise pins the code.
+	// StripDebug leaves out the debug information, for code that it cannot follow.
 	StripDebug bool
 }
 
@@ -75,6 +76,8 @@ type Attributes struct {
 	Visibility Visibility
 	// Unsized and Untyped give a symbol of size zero and one of type STT_NOTYPE.
 	Unsized, Untyped bool
+	// DebugAddress, unless zero, is where the debug information has the block's start.
+	DebugAddress uint64
 }
 
 // Binding is a symbol's binding. The zero value is Global, or for a descriptor its kernel's.
@@ -212,6 +215,7 @@ type Note struct {
 // The types of AMD's notes.
 const (
 	NoteVersion     = 1
+	NoteHSAIL       = 2
 	NoteISAVersion  = 3
 	NoteV2Metadata  = 10 // YAML text
 	NoteISAName     = 11

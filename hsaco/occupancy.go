@@ -7,8 +7,8 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
-// unit is what the waves of one compute unit, or of one pair of them, share.
-type unit struct {
+// computeUnit is what the waves of one compute unit, or of one pair of them, share.
+type computeUnit struct {
 	simds, waves    int // waves is for each SIMD
 	vgprs, granule  int // of each lane of a SIMD
 	lds, ldsGranule int
@@ -17,8 +17,8 @@ type unit struct {
 
 // unitOf describes a processor as waves of that many lanes see it. From gfx10 on a group
 // may spread over a pair of compute units.
-func unitOf(p *isa.Processor, lanes int, paired bool) unit {
-	u := unit{simds: 4, waves: 10, vgprs: 256, granule: 4, lds: 64 << 10, ldsGranule: 512, barriers: 16}
+func unitOf(p *isa.Processor, lanes int, paired bool) computeUnit {
+	u := computeUnit{simds: 4, waves: 10, vgprs: 256, granule: 4, lds: 64 << 10, ldsGranule: 512, barriers: 16}
 	switch {
 	case p.Generation == isa.GFX6:
 		u.lds, u.ldsGranule = 32<<10, 256

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"debug/elf"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,6 +47,7 @@ func Parse(data []byte) (*Object, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.markDebugAddresses()
 	if err := r.fit(data); err != nil {
 		return nil, err
 	}
@@ -138,38 +138,36 @@ func (r *reader) readHeader() error {
 	if o.ABI == HSA {
 		o.Version = int(f.ABIVersion) + 2
 	}
-	o.Target.Processor = cmp.Or(isa.ProcessorOf(f.Flags), successorOf(f.Flags), r.processorInNote())
-	if o.Target.Processor == nil {
+	if o.Target.Processor = processorOf(f.Flags); o.Target.Processor != nil {
+		o.readSettings(f.Flags)
+	} else if o.Target = r.targetInNotes(); o.Target.Processor == nil {
 		return fail("processor %#x is not supported", uint8(f.Flags))
 	}
-	o.setFlags(f.Flags)
+	if f.Flags != o.usualFlags() {
+		o.Layout.Flags = new(f.Flags)
+	}
 	return o.checkTarget()
 }
 
-// successorOf returns gfx942 for its withdrawn steppings gfx940 and gfx941, which have its
-// instructions. Layout.Flags then keeps the file's own number.
-func successorOf(flags uint32) *isa.Processor {
-	if mach := uint8(flags); mach == 0x40 || mach == 0x4b {
-		return isa.ProcessorNamed("gfx942")
+// targetInNotes returns the target that the notes of version 2 name, if they do.
+func (r *reader) targetInNotes() (t Target) {
+	section := r.file.Section(".note")
+	if section == nil {
+		return t
 	}
-	return nil
-}
-
-// processorInNote reads the note that names the processor in the oldest files.
-func (r *reader) processorInNote() *isa.Processor {
-	s := r.file.Section(".note")
-	if s == nil {
-		return nil
-	}
-	notes, _ := s.Notes()
+	notes, _ := section.Notes()
+	finalized := false
 	for _, n := range notes {
 		if n.Name == "AMD" && n.Type == NoteISAVersion {
-			c := container.NewCursor("ISA version", n.Desc, 0)
-			c.U32()
-			return isa.ProcessorNamed(fmt.Sprintf("gfx%d%d%x", c.U32(), c.U32(), c.U32()))
+			t = targetOfISAVersion(n.Desc)
 		}
+		finalized = finalized || n.Name == "AMD" && n.Type == NoteHSAIL
 	}
-	return nil
+	// The HSAIL finaliser gives xnack the lowest bit of the header's flags.
+	if finalized && t.Processor != nil && t.Processor.Has(isa.XNACK) {
+		t.XNACK = Off + Setting(r.file.Flags&1)
+	}
+	return t
 }
 
 // holdsBlocks reports whether a section is cut into blocks, rather than generated or kept whole.

@@ -3,6 +3,7 @@ package hsaco_test
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -169,12 +170,46 @@ func TestHandWrittenCode(t *testing.T) {
 	sameFile(t, link(t, rewrite(t, parse(t, lld(t, before)), growBeforeEnd)), lld(t, after))
 }
 
-func TestDebugInformationPinsTheCode(t *testing.T) {
+// After an edit, the debug information says what LLVM's does for the edited source.
+func TestDebugInformationFollowsTheCode(t *testing.T) {
+	// Offsets into sections may differ, and so may the encoding of an advance.
+	offsets := regexp.MustCompile(`(?m)^0x[0-9a-f]{8}:|\(0x[0-9a-f]{8}\b|list = 0x\w+|^\w{8} \w{8} \w{8} FDE|.*(_length|DW_CFA_advance|DW_CFA_nop|\.debug_line\[|^debug_line\[).*\n`)
+	describe := func(t *testing.T, data []byte) string {
+		reftool.Run(t, data, "llvm-dwarfdump", "--verify", "-")
+		text := reftool.Run(t, data, "llvm-dwarfdump", "--debug-info", "--debug-line", "--debug-frame", "--debug-aranges", "--debug-addr", "-")
+		return offsets.ReplaceAllString(string(text), "")
+	}
+	grow := strings.NewReplacer("s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt").Replace
+	for flags, compression := range map[string]string{
+		"-gdwarf-5": "zstd", "-gdwarf-5 -ffunction-sections": "none",
+		"-gdwarf-4 -gdwarf-aranges": "zlib", "-gdwarf-2 -ffunction-sections": "none",
+	} {
+		t.Run(flags, func(t *testing.T) {
+			t.Parallel()
+			source := string(clang(t, "gfx900", append(strings.Fields(flags), "-S")...))
+			source = strings.ReplaceAll(source, "\ts_setpc_b64", ".cfi_undefined 2600\n\ts_setpc_b64")
+			before := lld(t, llvmMC(t, "gfx900", source), "--compress-debug-sections="+compression)
+			sameFile(t, link(t, rewrite(t, parse(t, before), unchanged)), before)
+			got := link(t, rewrite(t, parse(t, before), grow))
+			gotLines := strings.Split(describe(t, got), "\n")
+			for i, want := range strings.Split(describe(t, lld(t, llvmMC(t, "gfx900", grow(source)))), "\n") {
+				if i >= len(gotLines) || gotLines[i] != want {
+					t.Fatalf("line %d is %q, want %q", i+1, gotLines[min(i, len(gotLines)-1)], want)
+				}
+			}
+			describe(t, link(t, rewrite(t, parse(t, got), grow)))
+		})
+	}
+}
+
+func TestDebugInformationThatCannotFollow(t *testing.T) {
 	t.Parallel()
 	object := clang(t, "gfx1100", "-c", "-g")
-	for _, data := range [][]byte{object, lld(t, object)} {
-		sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
-		o := rewrite(t, parse(t, data), growBeforeEnd)
+	sameFile(t, link(t, rewrite(t, parse(t, object), unchanged)), object)
+	withoutKernel, reordered := parse(t, lld(t, object)), parse(t, lld(t, object))
+	withoutKernel.Kernels = withoutKernel.Kernels[:1]
+	reordered.Kernels[1].Order = -1
+	for _, o := range []*hsaco.Object{rewrite(t, parse(t, object), growBeforeEnd), withoutKernel, reordered} {
 		_, err := o.MarshalBinary()
 		wantError(t, err, "StripDebug")
 		o.StripDebug = true

@@ -1,9 +1,7 @@
 package hsaco
 
 import (
-	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -63,12 +61,6 @@ type survey struct {
 	jumps []uint32
 }
 
-func (f *Fingerprint) mix(v uint64) {
-	const prime = 0x100000001b3
-	*f = (*f ^ Fingerprint(v)) * prime
-	*f ^= *f >> 32
-}
-
 func surveyCode(t *isa.Target, code []byte) survey {
 	s := survey{inside: make([]bool, len(code)/4+1)}
 	var in isa.Inst
@@ -91,27 +83,6 @@ func surveyCode(t *isa.Target, code []byte) survey {
 // starts reports whether an instruction starts at an offset, or the code ends there.
 func (s *survey) starts(offset uint64) bool {
 	return offset%4 == 0 && offset/4 < uint64(len(s.inside)) && !s.inside[offset/4]
-}
-
-// EachUnit calls f on all cores, and returns the error of the first unit that has one, as a *BlockError.
-func EachUnit(units []Unit, f func(i int, u Unit) error) error {
-	errs := make([]error, len(units))
-	var group sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(units))
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < len(units); i += workers {
-				errs[i] = f(i, units[i])
-			}
-		})
-	}
-	group.Wait()
-	for i, err := range errs {
-		if err != nil {
-			return &BlockError{&units[i].Block, err}
-		}
-	}
-	return nil
 }
 
 func surveyUnits(units []Unit) map[*Function]*survey {

@@ -20,6 +20,8 @@ type section struct {
 	index  int
 	pieces []*piece
 	group  *section
+	// followsCode is set once a pinned section has been rewritten for the new layout.
+	followsCode bool
 
 	symbol      *symbol
 	relocations []fixup  // those that this section lists
@@ -105,7 +107,7 @@ func (s *section) kind() *sectionKind {
 func (s *section) holdsBlocks() bool { return len(s.pieces) > 0 || s.key == ".text" }
 
 // flags returns the flags that the section will have, apart from SHF_GROUP, before its header is settled.
-func (s *section) flags() elf.SectionFlag { return or(s.spec.Flags, s.kind().flags) }
+func (s *section) flags() elf.SectionFlag { return container.Or(s.spec.Flags, s.kind().flags) }
 
 func isDebug(name string) bool {
 	return strings.HasPrefix(name, ".debug_") || strings.HasPrefix(name, ".zdebug_") || strings.HasPrefix(name, ".eh_frame")
@@ -170,7 +172,7 @@ func (l *linker) addUsualSections() error {
 			l.section(name)
 		}
 	}
-	if l.ABI == Mesa && len(l.stagedKernels()) > 0 {
+	if l.ABI == Mesa && len(l.staged) > 0 {
 		l.section(configSection)
 	}
 	// A group goes when the block that gives it its signature has gone.
@@ -214,7 +216,8 @@ func (l *linker) relaFor(s *section) *section {
 	}
 	if s.rela == nil {
 		name := ".rel" + s.key
-		if l.specs[name] == nil {
+		// The loaders of PAL and Mesa take addends only from the code. A dump has no stages, and names its table.
+		if l.specs[name] == nil && (len(l.staged) == 0 || l.specs[".rela"+s.key] != nil) {
 			name = ".rela" + s.key
 		}
 		s.rela = l.section(name)
@@ -262,8 +265,8 @@ func (l *linker) orderSections() error {
 	}
 	for _, s := range l.sections {
 		usual := l.usualHeader(s)
-		s.Type, s.Flags = cmp.Or(s.spec.Type, usual.Type), or(s.spec.Flags, usual.Flags)
-		s.Align, s.EntrySize = or(s.spec.Align, usual.Align), or(s.spec.EntrySize, usual.EntrySize)
+		s.Type, s.Flags = cmp.Or(s.spec.Type, usual.Type), container.Or(s.spec.Flags, usual.Flags)
+		s.Align, s.EntrySize = container.Or(s.spec.Align, usual.Align), container.Or(s.spec.EntrySize, usual.EntrySize)
 		for _, p := range s.pieces {
 			if p.align > max(s.Align, 1) {
 				s.Align = p.align
@@ -290,13 +293,6 @@ func (l *linker) merge(listed, unlisted []*section) (merged []*section) {
 	return append(merged, unlisted...)
 }
 
-func or[T any](stated *T, otherwise T) T {
-	if stated != nil {
-		return *stated
-	}
-	return otherwise
-}
-
 // usualHeader returns the type, flags, alignment and entry size of a section that states none.
 func (l *linker) usualHeader(s *section) elfobj.Section {
 	kind := s.kind()
@@ -308,7 +304,7 @@ func (l *linker) usualHeader(s *section) elfobj.Section {
 	if s.group != nil {
 		h.Flags |= elf.SHF_GROUP
 	}
-	if or(s.spec.Flags, h.Flags)&elf.SHF_STRINGS != 0 {
+	if container.Or(s.spec.Flags, h.Flags)&elf.SHF_STRINGS != 0 {
 		h.EntrySize = 1
 	}
 	if s.key == ".text" && !s.spec.NoCodeEnd {

@@ -45,7 +45,6 @@ func Summarize(data []byte, readYAML func(string) []Value) (*container.Summary, 
 	for _, stage := range palStages(o.Metadata) {
 		stages[palEntry(stage)] = stage
 	}
-	configs := l.configuredShaders()
 	for i, k := range l.kernels {
 		// What the file says comes first, and then what the descriptor and the code imply.
 		metadata, stage := k.Metadata, "Compute"
@@ -54,8 +53,8 @@ func Summarize(data []byte, readYAML func(string) []Value) (*container.Summary, 
 		} else if more, ok := older[k.symbolName()]; ok {
 			metadata = more
 		} else if o.ABI != HSA && !o.inline(k.Kernel) {
-			if stage = ""; len(configs) == len(l.kernels) {
-				metadata, stage = k.fromConfig(configs[i])
+			if stage = ""; len(l.configured) == len(l.kernels) {
+				metadata, stage = k.fromConfig(l.configured[i])
 			}
 		}
 		metadata = metadata.withDefaults(Uint(0).As(".max_flat_workgroup_size")).withDefaults(k.metadata.Items...)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
@@ -212,7 +213,7 @@ func (l *linker) addBlockSymbols() {
 			l.addBlockSymbol(descriptor)
 		}
 		for _, r := range p.function.Resources {
-			entry := elfobj.Symbol{Name: p.symbolName() + "." + r.Name, Section: elf.SHN_ABS, Value: or(r.Value, 0)}
+			entry := elfobj.Symbol{Name: p.symbolName() + "." + r.Name, Section: elf.SHN_ABS, Value: container.Or(r.Value, 0)}
 			sym := l.addSymbol(entry, &place{})
 			if r.Value == nil {
 				sym.kernel, sym.resource = p.kernel, r.Name

@@ -303,7 +303,7 @@ func (l *linker) dynamicEntries() []elfobj.Dynamic {
 		if t := computedTag(e.Tag); t != nil && l.byName[t.section] != nil {
 			value = t.value(l.byName[t.section])
 		}
-		list[i] = elfobj.Dynamic{Tag: e.Tag, Value: or(e.Value, value)}
+		list[i] = elfobj.Dynamic{Tag: e.Tag, Value: container.Or(e.Value, value)}
 	}
 	return list
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -51,6 +52,9 @@ func ParseTarget(id string) (Target, error) {
 		for _, f := range t.features() {
 			for setting, sign := range [...]string{Off: "-", On: "+"} {
 				if sign != "" && strings.EqualFold(part, f.name+sign) && t.Processor.Has(f.feature) {
+					if *f.setting != Any {
+						return t, fmt.Errorf("%s is set twice", f.name)
+					}
 					*f.setting, known = Setting(setting), true
 				}
 			}
@@ -156,8 +160,17 @@ func (o *Object) usualFlags() uint32 {
 	return flags
 }
 
-// setFlags is the reverse of usualFlags, once the processor is known.
-func (o *Object) setFlags(flags uint32) {
+// processorOf returns the processor in e_flags, or nil. The withdrawn gfx940 and gfx941 read
+// as gfx942, which has their instructions; Layout.Flags then keeps the file's own number.
+func processorOf(flags uint32) *isa.Processor {
+	if mach := uint8(flags); mach == 0x40 || mach == 0x4b {
+		return isa.ProcessorNamed("gfx942")
+	}
+	return isa.ProcessorOf(flags)
+}
+
+// readSettings is the reverse of usualFlags, once the processor is known.
+func (o *Object) readSettings(flags uint32) {
 	for _, f := range o.Target.features() {
 		switch {
 		case !o.Target.Processor.Has(f.feature):
@@ -167,57 +180,39 @@ func (o *Object) setFlags(flags uint32) {
 			*f.setting = Off
 		}
 	}
-	if flags != o.usualFlags() {
-		o.Layout.Flags = &flags
-	}
 }
 
-// Unit is a kernel or a function, with the instruction set that its code is in.
-type Unit struct {
-	*Function
-	Kernel *Kernel // nil for a function
-	ISA    *isa.Target
+// isaVersion returns the numbers by which version 2 names the target. Up to gfx906, xnack+ is the next stepping.
+func (t Target) isaVersion() (major, minor, stepping uint32) {
+	p := t.Processor
+	major, minor, stepping = uint32(p.Generation), uint32(p.Minor), uint32(p.Stepping)
+	if t.XNACK == On && major == 9 && minor == 0 && stepping <= 6 {
+		stepping++
+	}
+	return major, minor, stepping
 }
 
-// Units lists the kernels and then the functions.
-func (o *Object) Units() ([]Unit, error) {
-	if err := o.checkTarget(); err != nil {
-		return nil, err
+// targetOfISAVersion reads the content of a NoteISAVersion. The processor is nil if it is unknown.
+func targetOfISAVersion(desc []byte) Target {
+	c := container.NewCursor("ISA version", desc, 0)
+	c.U32() // the lengths of two names
+	id := fmt.Sprintf("gfx%d%d%x", c.U32(), c.U32(), c.U32())
+	switch id {
+	case "gfx800":
+		id = "gfx802"
+	case "gfx804":
+		id = "gfx803"
+	case "gfx801", "gfx810":
+		id += ":xnack+"
+	case "gfx900", "gfx902", "gfx904", "gfx90c":
+		id += ":xnack-"
+	case "gfx901", "gfx903", "gfx905":
+		id = id[:5] + string(id[5]-1) + ":xnack+"
+	case "gfx906":
+		id = "gfx906:sramecc-:xnack-"
+	case "gfx907":
+		id = "gfx906:sramecc-:xnack+"
 	}
-	units := make([]Unit, 0, len(o.Kernels)+len(o.Functions))
-	for i := range o.Kernels {
-		units = append(units, Unit{Function: &o.Kernels[i].Function, Kernel: &o.Kernels[i]})
-	}
-	for i := range o.Functions {
-		units = append(units, Unit{Function: &o.Functions[i]})
-	}
-	for i := range units {
-		u := &units[i]
-		var err error
-		if u.ISA, err = o.Target.Processor.Target(o.waveSize(u.Kernel)); err != nil {
-			return nil, &BlockError{&u.Block, err}
-		}
-	}
-	return units, nil
-}
-
-// waveSize returns the lane count of a kernel or, for nil, of the functions.
-func (o *Object) waveSize(k *Kernel) int {
-	p := o.Target.Processor
-	if k == nil && o.WaveSize == 0 && len(o.Kernels) > 0 {
-		k = &o.Kernels[0]
-	}
-	if p.Generation < isa.GFX10 || p.Has(isa.Wave32Only) {
-		return p.DefaultWaveSize()
-	}
-	if k != nil {
-		// The descriptor comes first, since it is what the hardware reads.
-		if wave32, stated := k.Descriptor["wavefront_size32"]; stated {
-			return 64 >> min(wave32, 1)
-		}
-		if lanes := k.Metadata.Get(".wavefront_size").Uint(); lanes == 32 || lanes == 64 {
-			return int(lanes)
-		}
-	}
-	return cmp.Or(o.WaveSize, p.DefaultWaveSize())
+	t, _ := ParseTarget(id)
+	return t
 }

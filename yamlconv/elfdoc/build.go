@@ -264,7 +264,7 @@ func usualEntrySize(name string, t elf.SectionType) uint64 {
 // fillHeader settles all of a section's header but its place.
 func (b *builder) fillHeader(p *part) (err error) {
 	p.Type, p.Align = p.typ, p.align
-	p.Flags, p.EntrySize = or(p.flags, usualFlags(p.name)), or(p.entrySize, usualEntrySize(p.name, p.typ))
+	p.Flags, p.EntrySize = container.Or(p.flags, usualFlags(p.name)), container.Or(p.entrySize, usualEntrySize(p.name, p.typ))
 	if p.link != nil {
 		p.Link, err = b.sectionIndex(p.key, *p.link)
 	} else if usual := b.part(usualLink(p.typ)); usual != nil {
@@ -293,7 +293,7 @@ func (b *builder) fillContent(p *part, table []byte) error {
 	case p.hasContent || p.size != nil && generated:
 		table = p.content
 	}
-	p.Data, p.Size = table, or(p.size, uint64(len(table)))
+	p.Data, p.Size = table, container.Or(p.size, uint64(len(table)))
 	if p.typ == elf.SHT_NOBITS || p == b.headers[0] {
 		return nil
 	}
@@ -382,7 +382,7 @@ func (b *builder) layOut() error {
 			p.Address = valueOf(p.address)
 			continue
 		}
-		if p.Offset = or(p.offset, container.AlignUp(offset, p.Align)); p.Offset < offset {
+		if p.Offset = container.Or(p.offset, container.AlignUp(offset, p.Align)); p.Offset < offset {
 			return errorAt(p.key, "the Offset 0x%X goes backward: what comes before ends at 0x%X", p.Offset, offset)
 		}
 		if p.address != nil {
@@ -411,7 +411,7 @@ func (b *builder) fillPart(p *part) error {
 			p.Align, p.Size = 8, uint64(len(b.headers))*elfobj.SectionHeaderSize
 		}
 	case typeFill:
-		p.Align, p.Size = 1, or(p.size, uint64(len(p.content)))
+		p.Align, p.Size = 1, container.Or(p.size, uint64(len(p.content)))
 		if err := container.FileSize.Check(int(p.Size)); err != nil {
 			return p.key.Locate(err)
 		}
@@ -438,7 +438,7 @@ func (b *builder) usualSegment(s *segment) (elfobj.Segment, error) {
 	if !hasFirst || !hasLast || first > last {
 		return h, errorAt(s.key, "a segment cannot run from %q to %q", s.first, s.last)
 	}
-	if h.Offset = or(s.offset, b.parts[first].Offset); h.Offset > b.parts[first].Offset {
+	if h.Offset = container.Or(s.offset, b.parts[first].Offset); h.Offset > b.parts[first].Offset {
 		return h, errorAt(s.key, "the segment's Offset is past that of %q, which is 0x%X", s.first, b.parts[first].Offset)
 	}
 	h.FileSize = b.parts[last].End() - h.Offset
@@ -455,7 +455,7 @@ func (b *builder) buildSegments() error {
 		if err != nil {
 			return err
 		}
-		h.FileSize, h.MemSize, h.Align = or(s.fileSize, h.FileSize), or(s.memSize, h.MemSize), or(s.align, h.Align)
+		h.FileSize, h.MemSize, h.Align = container.Or(s.fileSize, h.FileSize), container.Or(s.memSize, h.MemSize), container.Or(s.align, h.Align)
 		b.file.Segments = append(b.file.Segments, h)
 	}
 	return nil
@@ -464,7 +464,7 @@ func (b *builder) buildSegments() error {
 // marshal writes the file, and then applies the overrides.
 func (b *builder) marshal() ([]byte, error) {
 	for _, p := range b.headers {
-		p.Type, p.Flags = or(p.typeOverride, p.Type), or(p.flagsOverride, p.Flags)
+		p.Type, p.Flags = container.Or(p.typeOverride, p.Type), container.Or(p.flagsOverride, p.Flags)
 	}
 	data, err := b.file.MarshalBinary()
 	if err != nil {

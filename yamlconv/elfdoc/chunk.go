@@ -3,6 +3,7 @@ package elfdoc
 import (
 	"debug/elf"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/bundle"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 	"github.com/gpuobj/gpuobj/yamlconv/bundledoc"
@@ -176,11 +177,4 @@ func mapHashes(m *mapping.Mapper, c *chunk) {
 	}
 }
 
-func valueOf[T any](p *T) (v T) { return or(p, v) }
-
-func or[T any](stated *T, otherwise T) T {
-	if stated != nil {
-		return *stated
-	}
-	return otherwise
-}
+func valueOf[T any](p *T) (v T) { return container.Or(p, v) }

@@ -172,7 +172,7 @@ type noteType struct {
 
 // noteTypes ends with the names that LLVM prints for any owner's note with that number.
 var noteTypes = [...]noteType{
-	{"AMD", hsaco.NoteVersion, "NT_AMD_HSA_CODE_OBJECT_VERSION"}, {"AMD", 2, "NT_AMD_HSA_HSAIL"},
+	{"AMD", hsaco.NoteVersion, "NT_AMD_HSA_CODE_OBJECT_VERSION"}, {"AMD", hsaco.NoteHSAIL, "NT_AMD_HSA_HSAIL"},
 	{"AMD", hsaco.NoteISAVersion, "NT_AMD_HSA_ISA_VERSION"}, {"AMD", hsaco.NoteV2Metadata, "NT_AMD_HSA_METADATA"},
 	{"AMD", hsaco.NoteISAName, "NT_AMD_HSA_ISA_NAME"}, {"AMD", hsaco.NotePALMetadata, "NT_AMD_PAL_METADATA"},
 	{"GNU", 1, "NT_GNU_ABI_TAG"}, {"GNU", 2, "NT_GNU_HWCAP"}, {"GNU", 3, "NT_GNU_BUILD_ID"},

@@ -40,6 +40,8 @@ func mapAttributes(m *mapping.Mapper, a *hsaco.Attributes) {
 		Doc("The default is STV_PROTECTED, or STV_DEFAULT for a local symbol.")
 	mapping.Optional(m, "Unsized", &a.Unsized, false, mapping.Bool).Doc("Gives the symbol the size 0.")
 	mapping.Optional(m, "Untyped", &a.Untyped, false, mapping.Bool).Doc("Gives the symbol the type STT_NOTYPE.")
+	mapping.Optional(m, "DebugAddress", &a.DebugAddress, 0, mapping.Hex).
+		Doc("Where the debug information has the block's start, so that it can follow the block.")
 }
 
 func mapBlock(m *mapping.Mapper, b *hsaco.Block) {
@@ -111,7 +113,7 @@ func (d *document) mapVariable(m *mapping.Mapper, v *hsaco.Variable) {
 
 func mapPinned(m *mapping.Mapper, f *hsaco.Fingerprint) {
 	mapping.Optional(m, "Pinned", f, 0, mapping.Hex).
-		Doc("The layout that the addresses in this content are for. Build refuses any other.")
+		Doc("The layout that the addresses in this content are for. For any other, build rewrites DWARF and refuses the rest.")
 }
 
 func mapRefs(m *mapping.Mapper, refs *[]hsaco.Ref) {
@@ -140,6 +142,10 @@ func mapDescriptor(m *mapping.Mapper, d *hsaco.Descriptor) {
 	if m.Reading() {
 		*d = make(hsaco.Descriptor, len(fields))
 		for _, f := range fields {
+			// The assembler has two names for this bit, depending on the processor.
+			if f.name == "system_sgpr_private_segment_wavefront_offset" {
+				f.name = "enable_private_segment"
+			}
 			(*d)[f.name] = f.value
 		}
 	}

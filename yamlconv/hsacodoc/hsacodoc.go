@@ -34,7 +34,8 @@ type document struct {
 	hsaco.Object
 	// blocks has an entry for each kernel, function and variable, in that order, which is that of hsaco.Object.Units.
 	blocks      []block
-	mapped      int // the number of blocks that have been mapped
+	blockAt     map[*hsaco.Block]int // indexes blocks, once there is a fault to place
+	mapped      int                  // the number of blocks that have been mapped
 	sectionKeys map[string]mapping.Key
 }
 
@@ -104,6 +105,8 @@ func build(m *mapping.Mapper) (data []byte, err error) {
 		data, err = d.Link(func(warning error) {
 			if b, ok := d.blockOf(warning); ok {
 				b.key.Warnf("%v", warning)
+			} else {
+				m.Warnf("%v", warning)
 			}
 		})
 	}
@@ -133,22 +136,23 @@ func (d *document) blockOf(err error) (block, bool) {
 	if !ok {
 		return block{}, false
 	}
-	var all []*hsaco.Block
-	for i := range d.Kernels {
-		all = append(all, &d.Kernels[i].Block)
-	}
-	for i := range d.Functions {
-		all = append(all, &d.Functions[i].Block)
-	}
-	for i := range d.Variables {
-		all = append(all, &d.Variables[i].Block)
-	}
-	for i, b := range all {
-		if b == fault.Block {
-			return d.blocks[i], true
+	if d.blockAt == nil {
+		d.blockAt = map[*hsaco.Block]int{}
+		for i := range d.Kernels {
+			d.blockAt[&d.Kernels[i].Block] = len(d.blockAt)
+		}
+		for i := range d.Functions {
+			d.blockAt[&d.Functions[i].Block] = len(d.blockAt)
+		}
+		for i := range d.Variables {
+			d.blockAt[&d.Variables[i].Block] = len(d.blockAt)
 		}
 	}
-	return block{}, false
+	i, ok := d.blockAt[fault.Block]
+	if !ok {
+		return block{}, false
+	}
+	return d.blocks[i], true
 }
 
 // locate places an error at its section, its block or its line of code.
@@ -182,7 +186,7 @@ func mapDocument(m *mapping.Mapper, d *document) {
 	mapping.Optional(m, "AllowInvalid", &o.AllowInvalid, false, mapping.Bool).
 		Doc("Turns off the checks of the code against its descriptor and metadata.")
 	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).
-		Doc("Leaves out the debug information, so that code can move.")
+		Doc("Leaves out the debug information, for code that it cannot follow.")
 	mapping.NonEmpty(m, "Kernels", &o.Kernels, mapping.List(d.mapKernel)).Doc("The entry points.")
 	mapping.NonEmpty(m, "Functions", &o.Functions, mapping.List(d.mapFunction)).Doc("The code that is not a kernel.")
 	mapping.NonEmpty(m, "Variables", &o.Variables, mapping.List(d.mapVariable)).

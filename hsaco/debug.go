@@ -1,0 +1,195 @@
+package hsaco
+
+// The debug information of a linked file keeps the addresses that it was written for. Parse
+// marks each of them on its block or as a label, and the linker rewrites it from those marks.
+
+import (
+	"cmp"
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"slices"
+	"sort"
+	"strconv"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/compress"
+	"github.com/gpuobj/gpuobj/hsaco/internal/dwarf"
+)
+
+// debugLabel names the label for an old address. The end of a block has its own, since the
+// next block may start at the same address.
+func debugLabel(address uint64, blockEnd bool) string {
+	name := ".Ldwarf_" + strconv.FormatUint(address, 16)
+	if blockEnd {
+		return name + "_end"
+	}
+	return name
+}
+
+// debugContent returns the debug sections by name, unless one that is pinned cannot be rewritten.
+func (o *Object) debugContent() (map[string][]byte, bool) {
+	if o.Relocatable || !slices.ContainsFunc(o.Sections, func(s Section) bool { return s.Pinned != 0 }) {
+		return nil, false
+	}
+	content := map[string][]byte{}
+	for _, s := range o.Sections {
+		flags := container.Or(s.Flags, 0)
+		if !dwarf.Covers(s.Name) || flags&elf.SHF_ALLOC != 0 || len(s.Refs) > 0 {
+			if s.Pinned != 0 && isDebug(s.Name) {
+				return nil, false
+			}
+			continue
+		}
+		var err error
+		if content[s.Name] = s.Content; flags&elf.SHF_COMPRESSED != 0 {
+			content[s.Name], err = unpack(s.Content)
+		}
+		if err != nil {
+			return nil, false
+		}
+	}
+	return content, true
+}
+
+// A compressed section starts with its method, and its size and alignment when unpacked.
+const packedSizeAt, packedHeaderSize = 8, 24
+
+func packingOf(packed []byte) compress.Method {
+	if elf.CompressionType(packed[0]) == elf.COMPRESS_ZSTD {
+		return compress.Zstd
+	}
+	return compress.Zlib
+}
+
+func unpack(packed []byte) ([]byte, error) {
+	const mostRatio = 256 // keeps the work in step with the file's size
+	if len(packed) < packedHeaderSize {
+		return nil, io.ErrUnexpectedEOF
+	}
+	size := min(binary.LittleEndian.Uint64(packed[packedSizeAt:]), uint64(mostRatio*len(packed)))
+	return packingOf(packed).Decompress(packed[packedHeaderSize:], int(size))
+}
+
+// repack compresses data in the way of an earlier version of it.
+func repack(data, earlier []byte) ([]byte, error) {
+	stream, err := packingOf(earlier).Compress(data)
+	packed := slices.Concat(earlier[:packedHeaderSize], stream)
+	binary.LittleEndian.PutUint64(packed[packedSizeAt:], uint64(len(data)))
+	return packed, err
+}
+
+// debugMark is a label for a span's code or, with no name, the span's own start.
+type debugMark struct {
+	span *span
+	Label
+}
+
+// markDebugAddresses marks every address in the debug information or, failing that, none.
+func (r *reader) markDebugAddresses() {
+	content, ok := r.object.debugContent()
+	if !ok {
+		return
+	}
+	marks := map[debugMark]bool{}
+	_, err := dwarf.Move(content, func(address uint64, end bool) (uint64, error) {
+		mark, ok := r.debugMark(address, end)
+		if marks[mark] = true; !ok || r.namer[mark.Name] > 0 {
+			return 0, fmt.Errorf("no label can stand at %#x", address)
+		}
+		return address, nil
+	})
+	if err != nil {
+		return
+	}
+	labels := map[*Function][]Label{}
+	for mark := range marks {
+		if s := mark.span; mark.Name == "" {
+			s.attributes.DebugAddress = r.file.Sections[s.section].Address + s.start
+		} else {
+			labels[s.function] = append(labels[s.function], mark.Label)
+		}
+	}
+	for f, added := range labels {
+		slices.SortFunc(added, func(a, b Label) int { return cmp.Compare(a.Name, b.Name) })
+		f.Code.Labels = append(f.Code.Labels, added...)
+		slices.SortStableFunc(f.Code.Labels, func(a, b Label) int { return cmp.Compare(a.Offset, b.Offset) })
+	}
+}
+
+func (r *reader) debugMark(address uint64, end bool) (debugMark, bool) {
+	at, ok := r.spotAt(address - bit(end))
+	s, _ := r.spanAt(at)
+	if at.offset += bit(end); !ok || s == nil {
+		return debugMark{}, false
+	}
+	switch {
+	case at.offset == s.start, !s.isCode() && at.offset <= s.end:
+		return debugMark{span: s}, true
+	case s.isCode() && at.offset >= s.end: // the padding after a block goes with its end
+		return debugMark{s, Label{debugLabel(address, true), uint32(len(s.function.Code.Bytes))}}, true
+	}
+	offset, ok := r.codeOffset(s, at)
+	return debugMark{s, Label{debugLabel(address, false), offset}}, ok
+}
+
+// moveDebugInformation rewrites the debug sections if the layout is not the one that they are pinned to.
+func (l *linker) moveDebugInformation() error {
+	layout := l.fingerprint()
+	stale := slices.IndexFunc(l.sections, func(s *section) bool {
+		return s.spec.Pinned > toBePinned && s.spec.Pinned != layout && dwarf.Covers(s.key)
+	})
+	if stale < 0 {
+		return nil
+	}
+	content, ok := l.debugContent()
+	if !ok {
+		return nil
+	}
+	moved, err := dwarf.Move(content, l.debugLocator())
+	if err != nil {
+		return sectionErrorf(l.sections[stale].key, "it cannot follow what has moved (%v); %s", err, stripDebugAdvice)
+	}
+	for _, s := range l.sections {
+		data, changed := moved[s.key]
+		if s.followsCode = dwarf.Covers(s.key); changed && s.Flags&elf.SHF_COMPRESSED != 0 {
+			if data, err = repack(data, s.spec.Content); err != nil {
+				return &SectionError{s.key, err}
+			}
+		}
+		if changed {
+			s.SetData(data)
+		}
+	}
+	return l.layOut()
+}
+
+const stripDebugAdvice = "set StripDebug: true to leave the debug information out"
+
+// debugLocator finds an old address by its label, or else at the start of a block or inside a variable.
+func (l *linker) debugLocator() dwarf.Locate {
+	blocks := slices.DeleteFunc(slices.Clone(l.pieces), func(p *piece) bool { return p.DebugAddress == 0 })
+	slices.SortFunc(blocks, func(a, b *piece) int { return cmp.Compare(a.DebugAddress, b.DebugAddress) })
+	inBlock := func(address uint64, end bool) (uint64, bool) {
+		i := sort.Search(len(blocks), func(i int) bool { return blocks[i].DebugAddress > address-bit(end) }) - 1
+		if i < 0 || i > 0 && blocks[i-1].DebugAddress == blocks[i].DebugAddress {
+			return 0, false
+		}
+		p, offset := blocks[i], address-blocks[i].DebugAddress
+		return p.section.Address + p.offset + offset, offset == 0 || p.function == nil && offset <= p.size
+	}
+	return func(address uint64, end bool) (uint64, error) {
+		if label := l.names[debugLabel(address, false)]; label != nil {
+			return label.address(), nil
+		}
+		moved, found := inBlock(address, end)
+		if blockEnd := l.names[debugLabel(address, true)]; blockEnd != nil && (end || !found) {
+			return blockEnd.address(), nil
+		}
+		if !found {
+			return 0, fmt.Errorf("the label or DebugAddress for %#x is missing or repeated", address)
+		}
+		return moved, nil
+	}
+}
