@@ -192,7 +192,7 @@ func (r *reader) simplifyMetadata(n *Note, leftOver []Value) {
 			m.Set(kernelsKey, List(leftOver...))
 		}
 		m.blockDefaults(usual.Key)
-		if stated := m.Get(usual.Key); !n.Unsorted && bytes.Equal(stated.appendTo(nil, true), usual.appendTo(nil, true)) {
+		if stated := m.Get(usual.Key); !n.Unsorted && bytes.Equal(stated.encode(true), usual.encode(true)) {
 			m.Delete(usual.Key)
 		}
 	}

@@ -14,6 +14,7 @@ func NotChecked() []string {
 	return []string{
 		"wait counts, hazards, and whether the code stays inside its LDS, scratch and arguments",
 		"registers that the code picks at run time, or uses in functions that it calls indirectly",
+		"whether .sgpr_count includes vcc, where the descriptor grants enough",
 		"the YAML metadata of version 2, and PAL's registers other than the count of VGPRs",
 	}
 }
@@ -112,7 +113,8 @@ func (c *checker) kernel(l *linker, k *kernel, s *span) {
 		fault = k.checkVGPRCount()
 	}
 	if fault == nil && k.Metadata.Has(".sgpr_count") {
-		fault = k.checkSGPRCount()
+		// The hardware does not go by this count, and hand-written kernels that work leave vcc out of it.
+		fault = tooFew(k.usage.SGPRs, "SGPRs", k.sgprs, ".sgpr_count")
 	}
 	if short, ok := errors.AsType[*shortfall](fault); ok {
 		name, at := kc.locate(short.by)

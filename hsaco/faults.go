@@ -103,7 +103,8 @@ func (k *kernel) hardwareFaults(list *faults) {
 		atMost("user_sgpr_kernarg_preload_length", size-min(offset, size), "the arguments leave room for")
 	}
 	// The linker's own check counts only vcc, but flat_scratch and xnack_mask lie below it.
-	needed := k.usage.SGPRs + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch())
+	// Compilers leave room for xnack_mask only in code that asks for xnack+.
+	needed := k.usage.SGPRs + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch(), k.object.Target.XNACK == On)
 	list.addIf(p.Generation < isa.GFX10 && k.neededSGPRs() <= k.grantedSGPRs() && needed > k.grantedSGPRs(),
 		"registers", sgprBlocks, k.field(sgprBlocks), "the code and the special registers need", granulate(needed, sgprGranule))
 }

@@ -70,12 +70,12 @@ func (k *kernel) plainVGPRs() uint64 {
 }
 
 // extraSGPRs counts the special registers that take up the end of a wave's allocation.
-func (k *kernel) extraSGPRs(vcc, flatScratch bool) uint64 {
+func (k *kernel) extraSGPRs(vcc, flatScratch, xnack bool) uint64 {
 	switch p := k.processor; {
 	case p.Generation >= isa.GFX10:
 	case p.Generation >= isa.GFX8 && (flatScratch || p.Has(isa.ArchitectedFlatScratch)):
 		return 6
-	case flatScratch, p.Has(isa.XNACK) && k.object.Target.XNACK != Off:
+	case flatScratch, p.Has(isa.XNACK) && xnack:
 		return 4
 	}
 	return 2 * bit(vcc)
@@ -121,7 +121,8 @@ func (k *kernel) countRegisters() {
 	if !k.processor.Has(isa.PackedWorkItemID) {
 		vgprs += k.field("system_vgpr_workitem_id")
 	}
-	if sgprs = max(sgprs, k.usage.SGPRs) + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch()); k.processor.Has(isa.FixedSGPRCount) {
+	sgprs = max(sgprs, k.usage.SGPRs) + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch(), k.object.Target.XNACK != Off)
+	if k.processor.Has(isa.FixedSGPRCount) {
 		sgprs = max(sgprs, fixedSGPRs)
 	}
 	k.sgprs = k.Descriptor.or(inlineSGPRs, k.number(".sgpr_count", sgprs))
@@ -138,7 +139,7 @@ var filledKeys = [...]string{
 func (k *kernel) completeMetadata() {
 	const maxWorkgroup = 1024
 	args := k.Metadata.Get(".args")
-	args.Items = slices.Clone(args.Items)
+	shared := true // with the Object, which must not change
 	end, align := uint64(0), uint64(4)
 	for i, arg := range args.Items {
 		if arg.Kind != MapKind {
@@ -147,7 +148,12 @@ func (k *kernel) completeMetadata() {
 		// The metadata has no alignment, so an argument is taken to be a scalar or a vector.
 		size := arg.Get(".size").Uint()
 		natural := uint64(1) << bits.TrailingZeros64(size|16)
-		args.Items[i] = arg.withDefaults(Uint(container.AlignUp(end, natural)).As(".offset"))
+		if arg.Get(".offset").Kind == NilKind {
+			if shared {
+				args.Items, shared = slices.Clone(args.Items), false
+			}
+			args.Items[i] = arg.withDefaults(Uint(container.AlignUp(end, natural)).As(".offset"))
+		}
 		end, align = max(end, args.Items[i].Get(".offset").Uint()+size), max(align, natural)
 	}
 	defaults := []Value{
@@ -228,7 +234,7 @@ func (k *kernel) resource(name string) uint64 {
 		flag := func(name string) bool {
 			return slices.ContainsFunc(k.Resources, func(r Resource) bool { return r.Name == name && container.Or(r.Value, 0) != 0 })
 		}
-		return k.sgprs - min(k.sgprs, k.extraSGPRs(flag("uses_vcc"), flag("uses_flat_scratch")))
+		return k.sgprs - min(k.sgprs, k.extraSGPRs(flag("uses_vcc"), flag("uses_flat_scratch"), k.object.Target.XNACK != Off))
 	}
 	return 0
 }

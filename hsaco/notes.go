@@ -62,7 +62,7 @@ func (l *linker) notes(s *section) (list []elfobj.Note) {
 				n.Metadata = l.Metadata
 			}
 			metadata := l.completeMetadata(n.Metadata, generated)
-			n.Desc = metadata.appendTo(nil, !n.Unsorted)
+			n.Desc = metadata.encode(!n.Unsorted)
 			generated++
 		case n.Name == "AMD" && n.Type == NoteISAName:
 			n.Desc = []byte(l.isaName())

@@ -98,6 +98,17 @@ func Disassemble(data []byte) (string, error) {
 	return out.String(), nil
 }
 
+// TargetOf returns the target of a code object, without reading its code.
+func TargetOf(data []byte) (Target, error) {
+	file, err := elfobj.Parse(data)
+	if err != nil {
+		return Target{}, err
+	}
+	r := &reader{file: file, object: &Object{}}
+	err = r.readHeader()
+	return r.object.Target, err
+}
+
 func read(data []byte) (*reader, error) {
 	file, err := elfobj.Parse(data)
 	if err != nil {
@@ -281,13 +292,13 @@ func (r *reader) readNotes(s *elfobj.Section, spec *Section) {
 		return
 	}
 	for _, n := range notes {
-		note := Note{Name: n.Name, Type: n.Type, Desc: append([]byte{}, n.Desc...)}
+		note := Note{Name: n.Name, Type: n.Type, Desc: n.Desc}
 		switch {
 		case spec.Name != ".note":
 		case note.isMetadata():
 			if v, err := ParseMetadata(n.Desc); err == nil {
-				note.Unsorted = !bytes.Equal(v.appendTo(nil, true), n.Desc)
-				if !note.Unsorted || bytes.Equal(v.appendTo(nil, false), n.Desc) {
+				note.Unsorted = !bytes.Equal(v.encode(true), n.Desc)
+				if !note.Unsorted || bytes.Equal(v.encode(false), n.Desc) {
 					note.Metadata = v
 				}
 			}

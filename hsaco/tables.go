@@ -136,7 +136,7 @@ func (l *linker) sizeTable(s *section) error {
 			s.SetData(s.spec.Content) // linkers disagree on what an empty table is
 		}
 	case elf.SHT_NOTE:
-		s.SetData(slices.Concat(s.spec.Content, elfobj.EncodeNotes(l.notes(s), s.Align)))
+		s.SetData(slices.Insert(elfobj.EncodeNotes(l.notes(s), s.Align), 0, s.spec.Content...))
 	case elf.SHT_GROUP:
 		return l.buildGroup(s)
 	case elfobj.SectionAddrsig:

@@ -234,7 +234,7 @@ func (a *assembler) stringLiteral() {
 
 func (a *assembler) extendedInstruction(set uint32) {
 	switch kind := a.sets.get(set); {
-	case isDigit(a.token[0]):
+	case source.IsDigit(a.token[0]):
 		a.number(wordFormat) // and then any ids
 	case kind < firstTableKind:
 		a.failf(a.at, "expected a number, since %s is not a known instruction set imported above", a.nameOf(a.list[set]))

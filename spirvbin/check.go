@@ -17,69 +17,6 @@ func NotChecked() []string {
 	}
 }
 
-// section is a part of a module's logical layout.
-type section uint8
-
-const (
-	inCapabilities section = iota
-	inExtensions
-	inImports
-	inMemoryModel
-	inEntryPoints
-	inModes
-	inStrings
-	inNames
-	inProcesses
-	inAnnotations
-	inDeclarations
-	inEither // of the declarations and the functions
-	inFunctions
-)
-
-func (s section) String() string {
-	return [...]string{
-		"the capabilities", "the extensions", "the imports", "the memory model", "the entry points", "the execution modes",
-		"the strings and sources", "the names", "the record of processing", "the decorations", "the declarations",
-		"the declarations or functions", "the functions",
-	}[s]
-}
-
-func sectionOf(op Op) section {
-	switch op {
-	case OpCapability, OpConditionalCapabilityINTEL:
-		return inCapabilities
-	case OpExtension, OpConditionalExtensionINTEL:
-		return inExtensions
-	case OpExtInstImport:
-		return inImports
-	case OpMemoryModel, OpSamplerImageAddressingModeNV:
-		return inMemoryModel
-	case OpEntryPoint, OpConditionalEntryPointINTEL:
-		return inEntryPoints
-	case OpExecutionMode, OpExecutionModeId:
-		return inModes
-	case OpString, OpSource, OpSourceExtension, OpSourceContinued:
-		return inStrings
-	case OpName, OpMemberName:
-		return inNames
-	case OpModuleProcessed:
-		return inProcesses
-	case OpVariable, OpUntypedVariableKHR, OpUndef, OpLine, OpNoLine, OpExtInst, OpExtInstWithForwardRefsKHR, OpNop:
-		return inEither
-	}
-	switch entry := op.Entry(); {
-	case entry == nil:
-		return inEither
-	case entry.Class == ClassAnnotation:
-		return inAnnotations
-	case entry.Class == ClassTypeDeclaration, entry.Class == ClassConstantCreation:
-		return inDeclarations
-	case entry.Class == ClassExclude, entry.Class == ClassGraph, entry.Class == ClassReserved: // the grammar does not say
-		return inEither
-	}
-	return inFunctions
-}
-
 // checker walks a module.
 type checker struct {
 	container.Findings
@@ -92,8 +29,14 @@ type checker struct {
 	extensions   map[string]bool
 	judged       map[*Entry]bool
 
-	section                   section
-	inFunction, inBlock, body bool // body is whether the function has had a block
+	forwardPointers idTable[bool]
+
+	section             section
+	inFunction, inBlock bool
+	blocks              int // in this function so far
+	// onlyPhis and onlyVariables say that the block has had nothing else.
+	onlyPhis, onlyVariables   bool
+	hasDefinitions            bool // some function has had a block
 	memoryModels, entryPoints int
 }
 
@@ -184,78 +127,13 @@ func (k *checker) declare() {
 		} else {
 			k.definers.set(id, definer{int32(k.offset), k.in.Op})
 		}
+	case k.in.Op == OpTypeForwardPointer:
+		k.forwardPointers.set(k.in.word(0), true)
 	case k.in.Op == OpCapability:
 		k.enable(Capability(k.in.word(0)))
 	case k.in.Op == OpExtension:
 		k.extensions[String(k.in.Operands)] = true
 	}
-}
-
-func (k *checker) enable(c Capability) {
-	if entry := KindCapability.Lookup(uint32(c)); entry != nil && !k.capabilities[c] {
-		k.capabilities[c] = true
-		for _, implied := range entry.Capabilities {
-			k.enable(implied)
-		}
-	}
-}
-
-func (k *checker) layout() {
-	op, section := k.in.Op, sectionOf(k.in.Op)
-	if section == inEither {
-		if op != OpNop && op.Entry() != nil {
-			k.section = max(k.section, inDeclarations)
-		}
-		return
-	}
-	if section < k.section {
-		k.Add(container.Measure("layout", "the place of", k.field(), k.offset, "after "+k.section.String(), "it belongs", "with "+section.String()))
-		return
-	}
-	switch k.section = section; {
-	case op == OpMemoryModel:
-		k.memoryModels++
-	case op == OpEntryPoint:
-		if k.entryPoints++; k.definers.get(k.in.word(1)).op != OpFunction && k.definers.get(k.in.word(1)).offset != 0 {
-			k.failf("ids", "%%%d is not a function", k.in.word(1))
-		}
-	case section == inFunctions:
-		k.blocks(op)
-	}
-}
-
-// blocks follows the nesting of functions and blocks.
-func (k *checker) blocks(op Op) {
-	switch {
-	case op == OpFunction && k.inFunction:
-		k.failf("layout", "the function before it has no OpFunctionEnd")
-	case op != OpFunction && !k.inFunction:
-		k.failf("layout", "it is outside any function")
-		k.section = inDeclarations
-		return
-	case (op == OpLabel || op == OpFunctionEnd) && k.inBlock:
-		k.failf("layout", "the block before it has no branch or return at its end")
-	case op == OpFunctionParameter && k.body:
-		k.failf("layout", "a parameter comes after the function's first block")
-	case op != OpFunction && op != OpFunctionParameter && op != OpLabel && op != OpFunctionEnd && !k.inBlock:
-		k.failf("layout", "it is outside any block")
-		k.inBlock = true // one finding does for the run
-	}
-	switch op {
-	case OpFunction, OpFunctionEnd:
-		k.inFunction, k.inBlock, k.body = op == OpFunction, false, false
-	case OpLabel:
-		k.inBlock, k.body = true, true
-	}
-}
-
-func endsBlock(op Op) bool {
-	switch op {
-	case OpBranch, OpBranchConditional, OpSwitch, OpReturn, OpReturnValue, OpKill, OpUnreachable, OpTerminateInvocation,
-		OpIgnoreIntersectionKHR, OpTerminateRayKHR, OpEmitMeshTasksEXT:
-		return true
-	}
-	return false
 }
 
 func (k *checker) operands(operands []Operand) {
@@ -286,6 +164,9 @@ func (k *checker) use(id uint32, kind Kind) {
 		k.failf("ids", "%%%d is not defined", id)
 		k.definers.set(id, definer{-1, OpTypeVoid}) // once is enough
 	case kind != KindResultType:
+		if int(d.offset) >= k.offset && !k.mayReferForward(id, d.op) {
+			k.failf("ids", "%%%d is used before its definition, at offset %#x", id, d.offset)
+		}
 	case !strings.HasPrefix(d.op.Entry().Name, "OpType"):
 		k.failf("ids", "its type %%%d is an %v", id, d.op)
 	case int(d.offset) > k.offset:
@@ -293,58 +174,15 @@ func (k *checker) use(id uint32, kind Kind) {
 	}
 }
 
-// requires checks, at its first use, that the module declares what an opcode or enumerant needs.
-func (k *checker) requires(entry *Entry) {
-	if len(entry.Capabilities)+len(entry.Extensions) == 0 && entry.Since <= k.Version || k.judged[entry] {
-		return
-	}
-	if k.judged[entry] = true; len(entry.Capabilities) > 0 {
-		k.needs(entry.Name, entry.Capabilities...)
-	} else {
-		k.available(entry)
-	}
-}
-
-func (k *checker) needs(what string, oneOf ...Capability) {
-	var names []string
-	for _, c := range oneOf {
-		if k.capabilities[c] {
-			return
-		}
-		names = append(names, c.String())
-	}
-	k.failf("capabilities", "%s needs the capability %s, which is not declared", what, strings.Join(names, " or "))
-}
-
-// available checks that the module's version has an entry, or else one of its extensions.
-func (k *checker) available(entry *Entry) {
-	switch {
-	case entry.Since <= k.Version, slices.ContainsFunc(entry.Extensions, func(name string) bool { return k.extensions[name] }):
-	case len(entry.Extensions) > 0:
-		k.failf("capabilities", "%s needs the extension %s, which is not declared", entry.Name, strings.Join(entry.Extensions, " or "))
-	case entry.Since != Never:
-		k.Add(container.Mismatch("capabilities", "Version", k.offset, k.Version, entry.Name+" needs", entry.Since))
-	}
-}
-
-// width checks the capability that a number's width needs, which the grammar cannot say.
-func (k *checker) width() {
-	what, float := numberName(k.in), k.in.Op == OpTypeFloat
-	storage16 := []Capability{CapabilityStorageBuffer16BitAccess, CapabilityStoragePushConstant16, CapabilityStorageInputOutput16,
-		CapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR}
-	switch width := k.in.word(1); {
-	case width == 64 && float:
-		k.needs(what, CapabilityFloat64)
-	case width == 64:
-		k.needs(what, CapabilityInt64)
-	case width == 16 && (k.extensions["SPV_AMD_gpu_shader_half_float"] || k.extensions["SPV_AMD_gpu_shader_int16"]):
-	case width == 16 && float:
-		k.needs(what, append([]Capability{CapabilityFloat16, CapabilityFloat16Buffer}, storage16...)...)
-	case width == 16:
-		k.needs(what, append([]Capability{CapabilityInt16}, storage16...)...)
-	case width == 8 && !float:
-		k.needs(what, CapabilityInt8, CapabilityStorageBuffer8BitAccess, CapabilityStoragePushConstant8,
-			CapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR)
+// mayReferForward reports whether the current instruction can name an id that a later one defines.
+func (k *checker) mayReferForward(id uint32, definer Op) bool {
+	switch op := k.in.Op; sectionOf(op) {
+	case inEntryPoints, inModes, inNames, inAnnotations:
+		return true
+	default:
+		// Extensions and extended sets have their own rules, which the grammar does not give.
+		return definer == OpFunction || definer == OpLabel || k.forwardPointers.get(id) ||
+			op == OpPhi || op == OpExtInst || op >= Op(len(commonOps))
 	}
 }
 

@@ -38,7 +38,8 @@ type Entry struct {
 	Value uint32
 	Since Version // the first version that has it without an extension; 0 for all
 	Name  string
-	Class Class // of core instructions only
+	Class Class   // of core instructions only
+	Last  Version // the last version that has it; 0 if it was never withdrawn
 
 	Capabilities []Capability // a module needs any one of these; for a capability, those that it implies
 	Extensions   []string     // before Since, a module needs any one of these

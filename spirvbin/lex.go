@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // lexer cuts assembly into tokens, one ahead of the assembler. As in spirv-as, a
@@ -99,7 +101,7 @@ func pinnedNumber(comment string) uint32 {
 func decimal(s string) (uint32, bool) {
 	var n uint64
 	for i := range len(s) {
-		if n = 10*n + uint64(s[i]-'0'); !isDigit(s[i]) || n > math.MaxUint32 {
+		if n = 10*n + uint64(s[i]-'0'); !source.IsDigit(s[i]) || n > math.MaxUint32 {
 			return 0, false
 		}
 	}

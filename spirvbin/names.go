@@ -1,6 +1,10 @@
 package spirvbin
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
+)
 
 // maxNameLength bounds a name, which would otherwise grow with each level of a nested type.
 const maxNameLength = 256
@@ -59,10 +63,10 @@ func (n *namer) appendID(dst []byte, id uint32) []byte {
 func (n *namer) claim() idName {
 	numeric := true
 	for i, b := range n.name {
-		if !isNameByte(b) {
+		if !source.IsWord(b) {
 			n.name[i] = '_'
 		}
-		numeric = numeric && isDigit(b)
+		numeric = numeric && source.IsDigit(b)
 	}
 	base, isNew := n.store()
 	for name := base; ; n.taken[base]++ {
@@ -83,9 +87,6 @@ func (n *namer) store() (name string, isNew bool) {
 	n.taken[name] += 0 // adds the key with one lookup
 	return name, len(n.taken) > count
 }
-
-func isDigit(b byte) bool    { return b >= '0' && b <= '9' }
-func isNameByte(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || isDigit(b) || b == '_' }
 
 func (n *namer) text(s string) *namer          { n.name = append(n.name, s...); return n }
 func (n *namer) number(v uint32) *namer        { n.name = appendUint(n.name, v); return n }

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // numberFormat is how a scalar type lays out its literals.
@@ -163,7 +165,7 @@ func (f numberFormat) parse(text string) (uint64, bool) {
 		return f.extend(n), err == nil
 	}
 	magnitude, negative := strings.CutPrefix(text, "-")
-	if magnitude == "" || magnitude[0] != '.' && (magnitude[0] < '0' || magnitude[0] > '9') {
+	if magnitude == "" || magnitude[0] != '.' && !source.IsDigit(magnitude[0]) {
 		return 0, false
 	}
 	n, ok := f.parseMagnitude(magnitude)

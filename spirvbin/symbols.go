@@ -52,11 +52,11 @@ func (a *assembler) symbol() uint32 {
 		return recent.index
 	}
 	for i := range len(name) {
-		if !isNameByte(name[i]) && name[i] != '.' && name[i] != '-' {
+		if !source.IsWord(name[i]) && name[i] != '.' && name[i] != '-' {
 			a.failf(a.at+1+i, "an id can hold only letters, digits, '_', '.' and '-'")
 		}
 	}
-	if isDigit(name[0]) && strings.Trim(name, "0123456789") == "" {
+	if source.IsDigit(name[0]) && strings.Trim(name, "0123456789") == "" {
 		a.failf(a.at, "an id must fit in 32 bits")
 	}
 	a.byName[name], recent.index = next, next

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/container/compress"
 	"github.com/gpuobj/gpuobj/container/reftool"
+	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/bundle"
 )
 
@@ -162,6 +163,43 @@ func BenchmarkRepack(b *testing.B) {
 	for b.Loop() {
 		if _, err := packed.MarshalBinary(); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestCheck(t *testing.T) {
+	entry := func(id, target string) bundle.Entry {
+		parsed, err := hsaco.ParseTarget(target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := (&hsaco.Object{Target: parsed}).MarshalBinary()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return bundle.Entry{ID: id, Data: data}
+	}
+	const hip = "hipv4-amdgcn-amd-amdhsa--"
+	for want, entries := range map[string][]bundle.Entry{
+		"":                         {entry(hip+"gfx90a:xnack+", "gfx90a"), entry(hip+"gfx90a:xnack-", "gfx90a:xnack-")},
+		"is for gfx90a:xnack-":     {entry(hip+"gfx90a", "gfx90a:xnack-")},
+		"is gfx906, but":           {entry("hip-amdgcn-amd-amdhsa-gfx906+xnack", "gfx900")},
+		"is gfx803, but":           {entry(hip+"fiji", "gfx900")},
+		"earlier entry for gfx90a": {entry(hip+"gfx90a", "gfx90a"), entry(hip+"gfx90a:xnack+", "gfx90a")},
+	} {
+		findings := (&bundle.Bundle{Entries: entries}).Check()
+		if len(findings) != min(len(want), 1) || want != "" && !strings.Contains(findings[0].Message, want) {
+			t.Errorf("got %v, want %q", findings, want)
+		}
+	}
+	data, err := (&bundle.Bundle{Compression: &bundle.Compression{Version: 2}}).MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for damage := range 2 {
+		data[16] ^= byte(damage)
+		if b, err := bundle.Parse(data); err != nil || len(b.Check()) != damage {
+			t.Errorf("%d bits of the hash are wrong, and Check disagrees: %v", damage, err)
 		}
 	}
 }

@@ -20,6 +20,8 @@ type Compression struct {
 	Original []byte
 	// Trailer is whatever follows the wrapper in a file of its own.
 	Trailer []byte
+
+	plain []byte // what Original unpacked to, if Parse read it
 }
 
 const hashSize = 8
@@ -60,7 +62,7 @@ func decompress(data []byte, base int) (wrapper *Compression, plain []byte, size
 		return nil, nil, 0, fmt.Errorf("compressed bundle at offset 0x%X: %w", base+start, err)
 	}
 	size += start
-	wrapper.Original = data[:size]
+	wrapper.Original, wrapper.plain = data[:size], plain
 	return wrapper, plain, size, nil
 }
 

@@ -161,6 +161,8 @@ func TestEditsAgreeWithObjcopy(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	seed, _ := minimal().MarshalBinary()
 	f.Add(seed)
+	const highFlagsAt = 80 + elfobj.SectionHeaderSize + 12
+	f.Add(slices.Replace(slices.Clone(seed), highFlagsAt, highFlagsAt+1, 1))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := elfobj.Parse(data)
 		if err != nil {

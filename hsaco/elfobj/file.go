@@ -189,10 +189,12 @@ func (f *File) parseSections(data []byte, count uint16) error {
 	c := container.NewCursor("section headers", data, 0)
 	c.Seek(int(f.SectionsAt))
 	for i := range c.Count(uint64(count), SectionHeaderSize) {
-		s := &Section{
-			"", c.U32(), elf.SectionType(c.U32()), elf.SectionFlag(c.U64()),
-			c.U64(), c.U64(), c.U64(), c.U32(), c.U32(), c.U64(), c.U64(), nil,
+		s := &Section{NameAt: c.U32(), Type: elf.SectionType(c.U32()), Flags: elf.SectionFlag(c.U32())}
+		if c.U32() != 0 {
+			c.Failf("section %d has flags above the 32 that ELF defines", i)
 		}
+		s.Address, s.Offset, s.Size, s.Link, s.Info = c.U64(), c.U64(), c.U64(), c.U32(), c.U32()
+		s.Align, s.EntrySize = c.U64(), c.U64()
 		if s.Type != elf.SHT_NOBITS && s.Type != elf.SHT_NULL {
 			if size := uint64(len(data)); s.Offset > size || s.Size > size-s.Offset {
 				c.Failf("section %d has %d bytes at offset %d, in a file of %d", i, s.Size, s.Offset, size)

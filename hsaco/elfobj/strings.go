@@ -34,9 +34,14 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 		size += len(s) + 1
 	}
 	w := make(container.Writer, 1, size)
-	places := make(map[string][]uint32, len(names))
+	// first has each string's next unused copy, and later the others, which only a seed can have.
+	first, later := make(map[string]uint32, max(len(names), len(t.Seed))), map[string][]uint32{}
 	add := func(s string) {
-		places[s] = append(places[s], uint32(len(w)))
+		if first[s] == 0 {
+			first[s] = uint32(len(w))
+		} else {
+			later[s] = append(later[s], uint32(len(w)))
+		}
 		w.CString(s)
 	}
 	for _, s := range t.Seed {
@@ -49,9 +54,9 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 		slices.SortFunc(sorted, compareEnds)
 		for i, s := range sorted {
 			switch {
-			case s == "" || places[s] != nil:
+			case s == "" || first[s] != 0:
 			case i > 0 && strings.HasSuffix(sorted[i-1], s):
-				places[s] = []uint32{places[sorted[i-1]][0] + uint32(len(sorted[i-1])-len(s))}
+				first[s] = first[sorted[i-1]] + uint32(len(sorted[i-1])-len(s))
 			default:
 				add(s)
 			}
@@ -62,12 +67,14 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 		if s == "" {
 			continue
 		}
-		if len(places[s]) == 0 {
+		if first[s] == 0 {
 			add(s)
 		}
-		offsets[i] = places[s][0]
-		if packing == Repeated {
-			places[s] = places[s][1:]
+		if offsets[i] = first[s]; packing != Repeated {
+			continue
+		}
+		if first[s] = 0; len(later[s]) > 0 {
+			first[s], later[s] = later[s][0], later[s][1:]
 		}
 	}
 	return w, offsets
@@ -113,19 +120,17 @@ func compareEnds(a, b string) int {
 
 // DescribeStrings finds the simplest arrangement that builds a table with names at the given offsets.
 func DescribeStrings(data []byte, names []string, offsets []uint32, usual Packing) (t Strings, ok bool) {
-	seeds := [][]string{nil}
-	if len(data) > 1 {
-		seeds = append(seeds, strings.Split(string(data[1:len(data)-1]), "\x00"))
-	}
-	for _, seed := range seeds {
-		for _, packing := range [...]Packing{DefaultPacking, InOrder, Repeated, TailMerged} {
-			t = Strings{packing, seed}
-			if d, o := t.Build(names, usual); bytes.Equal(d, data) && slices.Equal(o, offsets) {
-				return t, true
+	try := func(seed []string) bool {
+		return slices.ContainsFunc([]Packing{DefaultPacking, InOrder, Repeated, TailMerged}, func(packing Packing) bool {
+			if t = (Strings{packing, seed}); packing == usual {
+				return false // the default has been tried
 			}
-		}
+			d, o := t.Build(names, usual)
+			return bytes.Equal(d, data) && slices.Equal(o, offsets)
+		})
 	}
-	return t, false
+	ok = try(nil) || len(data) > 1 && try(strings.Split(string(data[1:len(data)-1]), "\x00"))
+	return t, ok
 }
 
 // stringReader reads names out of a string table.

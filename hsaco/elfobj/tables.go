@@ -39,6 +39,9 @@ func EntrySize(t elf.SectionType) uint64 {
 // records decodes a section that is an array.
 func records[T any](s *Section, read func(*container.Cursor) T) ([]T, error) {
 	var list []T
+	if size := EntrySize(s.Type); size > 0 && len(s.Data) > 0 {
+		list = make([]T, 0, uint64(len(s.Data))/size)
+	}
 	c := s.cursor()
 	for c.Len() > 0 {
 		list = append(list, read(c))
@@ -117,7 +120,7 @@ func (s *Section) Relocations() ([]Relocation, error) {
 
 // EncodeRelocations returns the bytes of a relocation section of type t.
 func EncodeRelocations(t elf.SectionType, relocations []Relocation) []byte {
-	var w container.Writer
+	w := make(container.Writer, 0, len(relocations)*RelaSize)
 	for _, r := range relocations {
 		w.U64(r.Offset)
 		w.U32(r.Type)
@@ -159,7 +162,12 @@ func (s *Section) Notes() ([]Note, error) {
 
 // EncodeNotes returns the bytes of a note section with the given alignment.
 func EncodeNotes(notes []Note, sectionAlign uint64) []byte {
-	var w container.Writer
+	const mostAround = 32 // the header, and the padding of the name and the content
+	size := 0
+	for _, n := range notes {
+		size += len(n.Name) + len(n.Desc) + mostAround
+	}
+	w := make(container.Writer, 0, size)
 	for _, n := range notes {
 		name := n.Name
 		if name != "" {

@@ -32,6 +32,9 @@ func build(m *mapping.Mapper) ([]byte, error) {
 	if err := m.Done(); err != nil {
 		return nil, err
 	}
+	for _, finding := range b.Check() {
+		m.Warnf("%s", finding.Message)
+	}
 	return b.MarshalBinary()
 }
 

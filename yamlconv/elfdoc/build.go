@@ -95,8 +95,8 @@ func (b *builder) listParts() error {
 	imply(b.dynamicSymbols != nil, ".dynsym", elf.SHT_DYNSYM, 8)
 	imply(b.dynamicSymbols != nil, ".dynstr", elf.SHT_STRTAB, 1)
 	imply(b.symbols != nil, ".symtab", elf.SHT_SYMTAB, 8)
-	for _, s := range b.dwarf.sections {
-		imply(true, s.Name, elf.SHT_PROGBITS, 1)
+	for _, name := range dwarfSections {
+		imply(b.dwarf.has(name), name, elf.SHT_PROGBITS, 1)
 	}
 	// A header table that lists its sections can go without .strtab, as a stripped file does.
 	imply(table.names == nil && !table.noHeaders || slices.Contains(table.names, ".strtab"), ".strtab", elf.SHT_STRTAB, 1)
@@ -171,7 +171,8 @@ func (b *builder) symbolIndex(p *part, name string) (uint32, error) {
 func (b *builder) listSymbols() error {
 	for i := range b.tables {
 		t := &b.tables[i]
-		t.entries, t.byName = []elfobj.Symbol{{}}, map[string]uint32{}
+		count := len(valueOf(t.stated))
+		t.entries, t.byName = make([]elfobj.Symbol, 1, 1+count), make(map[string]uint32, count)
 		for _, s := range valueOf(t.stated) {
 			if s.section != "" {
 				index, err := b.sectionIndex(s.key, s.section)
@@ -201,8 +202,12 @@ func (b *builder) namesIn(table string) (uses elfobj.Uses) {
 		}
 	}
 	for _, t := range &b.tables {
+		if t.strings != table {
+			continue
+		}
+		uses = slices.Grow(uses, len(t.entries))
 		for i, s := range valueOf(t.stated) {
-			if t.strings == table && s.nameAt == nil {
+			if s.nameAt == nil {
 				add(elfobj.Plain(s.Name), &t.entries[i+1].NameAt)
 			}
 		}
@@ -317,8 +322,8 @@ func (b *builder) table(p *part) (data []byte, err error) {
 			return elfobj.EncodeSymbols(t.entries), nil
 		}
 	}
-	if data, ok := b.dwarf.content(p.name); ok {
-		return data, nil
+	if b.dwarf.has(p.name) {
+		return b.dwarf.encode(p.name)
 	}
 	switch {
 	case p.Data != nil:

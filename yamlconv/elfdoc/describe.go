@@ -58,7 +58,7 @@ func (d *describer) describeSymbols(table, strings string) *[]symbol {
 	if err != nil || len(entries) == 0 || entries[0] != (elfobj.Symbol{}) {
 		return nil
 	}
-	namer, list, names := elfobj.Namer{}, []symbol{}, []string{""}
+	namer, list, names := make(elfobj.Namer, len(entries)), make([]symbol, 0, len(entries)), make([]string, 1, len(entries))
 	for i, e := range entries[1:] {
 		sym := symbol{Symbol: e}
 		if e.InSection() {
@@ -127,15 +127,36 @@ func (d *describer) describeChunks() {
 			}
 		}
 	}
+	llvmStates := d.offsetsThatLLVMStates()
 	for _, i := range order {
 		s := f.Sections[i]
 		addOthers(s.Offset)
 		add(d.describeSection(i), s.Align, uint64(len(s.Data)))
+		if c := &d.chunks[len(d.chunks)-1]; llvmStates[i] && c.overrides[shOffset] == nil {
+			c.offset = new(s.Offset)
+		}
 	}
 	addOthers(1 << 63)
 	if last := d.chunks[len(d.chunks)-1]; last.typ == typeHeaderTable && last.offset == nil && last.names == nil {
 		d.chunks = d.chunks[:len(d.chunks)-1]
 	}
+}
+
+// offsetsThatLLVMStates marks the sections whose Offset is in LLVM's document. It knows of no
+// fills, and keeps an empty section after a longer one that starts at the same place.
+func (d *describer) offsetsThatLLVMStates() []bool {
+	f := d.file
+	order := f.FileOrder()
+	slices.SortFunc(order, func(i, j int) int {
+		return cmp.Or(cmp.Compare(f.Sections[i].Offset, f.Sections[j].Offset), cmp.Compare(i, j))
+	})
+	states := make([]bool, len(f.Sections))
+	end := elfobj.HeaderSize + uint64(len(f.Segments))*elfobj.SegmentHeaderSize
+	for _, i := range order {
+		s := f.Sections[i]
+		states[i], end = s.Offset != container.AlignUp(end, s.Align), s.End()
+	}
+	return states
 }
 
 // stated returns a pointer to v, or nil if v is the usual value.
@@ -218,6 +239,9 @@ func (d *describer) describeTable(s *elfobj.Section, c *chunk) bool {
 			t.names = append(t.names, d.symbolName(s, i))
 		}
 		again = elfobj.EncodeSignificant(indices)
+	default:
+		t.describeHostTable(s.Data)
+		again = t.hostTable(nil)
 	}
 	exact := bytes.Equal(again, s.Data)
 	if exact {
@@ -226,12 +250,21 @@ func (d *describer) describeTable(s *elfobj.Section, c *chunk) bool {
 	return exact
 }
 
+// listedIn reports whether LLVM counts a section to a segment. It goes by the start alone of one that has no bytes.
+func listedIn(h *elfobj.Segment, s *elfobj.Section) bool {
+	if s.Type == elf.SHT_NOBITS {
+		return s.Address >= h.VAddr && s.Address <= h.VAddr+h.MemSize ||
+			s.Size > 0 && s.Offset >= h.Offset && s.Offset+s.Size <= h.Offset+h.FileSize
+	}
+	return h.Covers(s)
+}
+
 func (d *describer) describeSegments() {
 	for _, h := range d.file.Segments {
 		s := segment{Segment: h, offset: new(h.Offset)}
 		for i := range d.chunks {
 			c := &d.chunks[i]
-			if at := d.sections[c.name]; c.name != "" && c.overrides[shOffset] == nil && h.Covers(at) && at.Offset >= h.Offset {
+			if at := d.sections[c.name]; c.name != "" && c.overrides[shOffset] == nil && listedIn(&h, at) && at.Offset >= h.Offset {
 				s.first, s.last = cmp.Or(s.first, c.name), c.name
 			}
 		}
@@ -252,7 +285,7 @@ func (d *describer) fit(data []byte) error {
 		s := &d.segments[i]
 		usual := b.file.Segments[i]
 		s.fileSize, s.memSize = stated(s.FileSize, usual.FileSize), stated(s.MemSize, usual.MemSize)
-		s.align = stated(s.Align, usual.Align)
+		s.align = cmp.Or(stated(s.Align, 1), stated(s.Align, usual.Align))
 	}
 	for _, t := range &b.tables {
 		if p := b.part(t.name); p != nil && t.stated != nil && p.Info == elfobj.CountLocals(t.entries) {

@@ -25,10 +25,10 @@ func dump(m *mapping.Mapper, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if !m.LLVM {
-		if err := d.openBundles(m); err != nil {
-			return err
-		}
+	if m.LLVM {
+		d.openDWARF()
+	} else if err := d.openBundles(m); err != nil {
+		return err
 	}
 	d.Map(m)
 	return nil
@@ -107,7 +107,8 @@ func (d *Document) Map(m *mapping.Mapper) {
 		Doc("The sections and fills, in the order of their bytes.")
 	mapping.Pointer(m, "Symbols", &d.symbols, mapping.List(mapSymbol)).Doc("The entries of .symtab.")
 	mapping.Pointer(m, "DynamicSymbols", &d.dynamicSymbols, mapping.List(mapSymbol)).Doc("The entries of .dynsym.")
-	mapping.If(m, "DWARF", false, &d.dwarf, mapDWARF).Doc("The content of the debug sections that obj2yaml takes apart.")
+	mapping.Optional(m, "DWARF", &d.dwarf, dwarf{}, mapDWARF).
+		Doc("The content of the debug sections that obj2yaml takes apart.")
 }
 
 func mapFileHeader(m *mapping.Mapper, h *fileHeader) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/yamlconv"
 )
@@ -26,13 +27,27 @@ func samples(t *testing.T) map[string][]byte {
 	}
 	host := compile(hostSource, "-xc -target x86_64-linux -gdwarf-4 -gdwarf-aranges -ffunction-sections -fstack-size-section")
 	kernel := compile(kernelSource, "-xcl -target amdgcn-amd-amdhsa -mcpu=gfx90a:xnack+ -nogpulib -g")
+	older := compile(kernelSource+"__kernel void l(void) {}",
+		"-xcl -target amdgcn-amd-amdhsa -mcpu=gfx11-generic -nogpulib -gdwarf-4 -gdwarf-aranges -ffunction-sections -fstack-size-section")
 	versions := reftool.File(t, "versions", []byte("V1 { global: greet; };"))
 	versioned := link(host, "--version-script", versions, "-soname=libgreet.so", "-z", "pack-relative-relocs")
 	caller := compile("int greet(int); int f(void) { return greet(1); }", "-xc -target x86_64-linux")
 	return map[string][]byte{
 		"host object": host, "host library": versioned, "kernel object": kernel, "code object": link(kernel),
+		"DWARF 4 object": older, "DWARF 4 code object": link(older),
 		"stripped library": link(caller, "-s", reftool.File(t, "libgreet.so", versioned)),
 		"AArch64 library":  link(compile(hostSource, "-xc -target aarch64-linux")),
+	}
+}
+
+// hasLines checks that ours has each line of theirs, in order.
+func hasLines(t *testing.T, name, ours, theirs string) {
+	for line := range strings.Lines(theirs) {
+		var found bool
+		if _, ours, found = strings.Cut(ours, line); !found {
+			t.Errorf("%s: LLVM's line is missing or out of order: %s", name, line)
+			return
+		}
 	}
 }
 
@@ -49,6 +64,12 @@ func TestAgainstLLVM(t *testing.T) {
 		}
 		if err != nil || !bytes.Equal(built, data) {
 			t.Errorf("%s does not come back: %v", name, err)
+		}
+		if strings.HasSuffix(name, "object") && !strings.HasSuffix(name, "code object") {
+			theirs, _, _ = bytes.Cut(theirs, []byte("  debug_a")) // LLVM shows these with their relocations applied
+		}
+		if container.Detect(data) == container.AMDGPU {
+			hasLines(t, name, string(ours), string(theirs))
 		}
 	}
 }

@@ -9,8 +9,10 @@ import (
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
 )
 
-// This file has the tables that LLVM's obj2yaml takes apart but that a dump keeps as
-// Content, since nothing about a GPU is in them. They are only ever read.
+// This file has the further tables that LLVM's obj2yaml takes apart. A dump keeps those that
+// no code object has as Content.
+
+const stackSizesName = ".stack_sizes"
 
 type versionNeed struct {
 	version uint16
@@ -44,7 +46,7 @@ func mapHostTables(m *mapping.Mapper, c *chunk) {
 		mapping.NonEmpty(m, "Libraries", &c.names, mapping.FlowList(mapping.String[string])).
 			Doc("The libraries to link with.")
 	}
-	if m.When(c.typ == elf.SHT_PROGBITS && elfobj.Plain(c.name) == ".stack_sizes") {
+	if m.When(c.typ == elf.SHT_PROGBITS && elfobj.Plain(c.name) == stackSizesName) {
 		mapping.NonEmpty(m, "Entries", &c.stackSizes, mapping.List(func(m *mapping.Mapper, s *stackSize) {
 			mapping.Optional(m, "Address", &s.address, 0, mapping.Hex).Doc("The function's address.")
 			mapping.Required(m, "Size", &s.size, mapping.Hex).Doc("The function's stack size.")
@@ -159,92 +161,24 @@ func (c *chunk) hostTable(offsets []uint32) []byte {
 	return w
 }
 
-// dwarf holds the debug sections that the DWARF key gives, already encoded.
-type dwarf struct{ sections []elfobj.Section }
-
-func (d *dwarf) content(name string) ([]byte, bool) {
-	for _, s := range d.sections {
-		if s.Name == name {
-			return s.Data, true
+// describeHostTable fills in the tables of this file that a code object can have.
+func (c *chunk) describeHostTable(data []byte) {
+	r := container.NewCursor(c.name, data, 0)
+	switch {
+	case c.typ == typeCallGraph:
+		for r.Len() > 0 {
+			c.numbers = append(c.numbers, r.U64())
+		}
+	case c.typ == typeLibraries:
+		for r.Len() > 0 {
+			c.names = append(c.names, r.CString())
+		}
+	case c.typ == elf.SHT_PROGBITS && elfobj.Plain(c.name) == stackSizesName:
+		for r.Len() > 0 {
+			address := r.U64()
+			size, length := binary.Uvarint(data[r.Pos():])
+			r.Bytes(length)
+			c.stackSizes = append(c.stackSizes, stackSize{address, size})
 		}
 	}
-	return nil, false
-}
-
-func mapDWARF(m *mapping.Mapper, d *dwarf) {
-	section := func(key string, item func(m *mapping.Mapper, w *container.Writer)) {
-		var w container.Writer
-		var items []struct{}
-		list := mapping.List(func(m *mapping.Mapper, _ *struct{}) { item(m, &w) })
-		if mapping.Field(m, key, &items, list).Doc("The section's strings or tables.").Present {
-			d.sections = append(d.sections, elfobj.Section{Name: "." + key, Data: w})
-		}
-	}
-	section("debug_str", func(m *mapping.Mapper, w *container.Writer) {
-		var s string
-		mapping.String(m, &s)
-		w.CString(s)
-	})
-	section("debug_aranges", mapAddressRanges)
-	section("debug_ranges", func(m *mapping.Mapper, w *container.Writer) {
-		offset := uint32(len(*w))
-		key := mapping.Field(m, "Offset", &offset, mapping.Hex).Doc("Where the list starts in the section.")
-		if int(offset) < len(*w) || container.FileSize.Check(int(offset)) != nil {
-			key.Failf("the list cannot start at 0x%X", offset)
-			return
-		}
-		w.Fill(int(offset)-len(*w), 0)
-		mapAddressSize(m, "AddrSize")
-		mapAddresses(m, w, "Entries", "LowOffset", "HighOffset")
-		w.Fill(16, 0)
-	})
-	section("debug_addr", func(m *mapping.Mapper, w *container.Writer) {
-		mapUnit(m, w, 5, func() {
-			w.Bytes([]byte{mapAddressSize(m, "AddressSize"), 0})
-			mapAddresses(m, w, "Entries", "Address")
-		})
-	})
-}
-
-func mapAddressRanges(m *mapping.Mapper, w *container.Writer) {
-	mapUnit(m, w, 2, func() {
-		var unit uint32
-		mapping.Field(m, "CuOffset", &unit, mapping.Hex).Doc("The offset of the unit in .debug_info.")
-		w.U32(unit)
-		w.Bytes([]byte{mapAddressSize(m, "AddressSize"), 0})
-		w.Fill(4, 0) // the pairs are aligned to their size
-		mapAddresses(m, w, "Descriptors", "Address", "Length")
-		w.Fill(16, 0)
-	})
-}
-
-// mapUnit writes the length and the version that come before a table.
-func mapUnit(m *mapping.Mapper, w *container.Writer, version uint16, table func()) {
-	at := w.Reserve32()
-	mapping.Field(m, "Version", &version, mapping.Int).Doc("The table's version.")
-	w.U16(version)
-	table()
-	length := uint32(len(*w) - at - 4)
-	mapping.Field(m, "Length", &length, mapping.Hex).Doc("Its length, if that is not to be computed.")
-	w.Patch32(at, length)
-}
-
-func mapAddressSize(m *mapping.Mapper, name string) uint8 {
-	size := uint8(8)
-	if key := mapping.Field(m, name, &size, mapping.Hex).Doc("Only 8 is supported."); size != 8 {
-		key.Failf("only addresses of 8 bytes are supported")
-	}
-	return size
-}
-
-// mapAddresses writes a list of records whose fields are all addresses.
-func mapAddresses(m *mapping.Mapper, w *container.Writer, key string, fields ...string) {
-	var items []struct{}
-	mapping.Field(m, key, &items, mapping.List(func(m *mapping.Mapper, _ *struct{}) {
-		for _, field := range fields {
-			var address uint64
-			mapping.Field(m, field, &address, mapping.Hex).Doc("An address or a length.")
-			w.U64(address)
-		}
-	})).Doc("The table's entries.")
 }

@@ -2,7 +2,6 @@ package hsacodoc
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -153,60 +152,15 @@ func mapDescriptor(m *mapping.Mapper, d *hsaco.Descriptor) {
 
 func mapMetadata(m *mapping.Mapper, v *hsaco.Value) mapping.Key {
 	return mapping.If(m, "Metadata", len(v.Items) > 0, v, func(m *mapping.Mapper, v *hsaco.Value) {
-		tree := toTree(v)
-		if mapping.Any(m, &tree); m.Reading() {
-			if *v = fromTree(&tree); v.Kind != hsaco.MapKind && v.Kind != hsaco.NilKind {
-				m.Failf("expected a mapping")
-			}
+		if mapping.Any(treeOf)(m, v); m.Reading() && v.Kind != hsaco.MapKind && v.Kind != hsaco.NilKind {
+			m.Failf("expected a mapping")
 		}
 	})
 }
 
-func toTree(v *hsaco.Value) mapping.Tree {
-	t := mapping.Tree{Name: v.Key}
-	switch v.Kind {
-	case hsaco.BoolKind:
-		t.Kind, t.Bool = mapping.BoolTree, v.Bits != 0
-	case hsaco.UintKind:
-		t.Kind, t.Uint = mapping.UintTree, v.Bits
-	case hsaco.NegativeKind:
-		t.Kind, t.Int = mapping.IntTree, int64(v.Bits)
-	case hsaco.FloatKind:
-		t.Kind, t.Float = mapping.FloatTree, math.Float64frombits(v.Bits)
-	case hsaco.StringKind:
-		t.Kind, t.String = mapping.StringTree, v.Text
-	case hsaco.ListKind:
-		t.Kind = mapping.ListTree
-	case hsaco.MapKind:
-		t.Kind = mapping.MapTree
+// treeOf relies on the two packages listing their kinds in the same order.
+func treeOf(v *hsaco.Value) mapping.Tree[hsaco.Value] {
+	return mapping.Tree[hsaco.Value]{
+		Kind: (*mapping.TreeKind)(&v.Kind), Bits: &v.Bits, Text: &v.Text, Items: &v.Items, Name: &v.Key,
 	}
-	t.Items = make([]mapping.Tree, len(v.Items))
-	for i := range v.Items {
-		t.Items[i] = toTree(&v.Items[i])
-	}
-	return t
-}
-
-func fromTree(t *mapping.Tree) (v hsaco.Value) {
-	switch t.Kind {
-	case mapping.BoolTree:
-		v = hsaco.Bool(t.Bool)
-	case mapping.UintTree:
-		v = hsaco.Uint(t.Uint)
-	case mapping.IntTree:
-		v = hsaco.Value{Kind: hsaco.NegativeKind, Bits: uint64(t.Int)}
-	case mapping.FloatTree:
-		v = hsaco.Value{Kind: hsaco.FloatKind, Bits: math.Float64bits(t.Float)}
-	case mapping.StringTree:
-		v = hsaco.String(t.String)
-	case mapping.ListTree:
-		v.Kind = hsaco.ListKind
-	case mapping.MapTree:
-		v.Kind = hsaco.MapKind
-	}
-	v.Key, v.Items = t.Name, make([]hsaco.Value, len(t.Items))
-	for i := range t.Items {
-		v.Items[i] = fromTree(&t.Items[i])
-	}
-	return v
 }

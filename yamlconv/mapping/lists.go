@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
+	"github.com/gpuobj/gpuobj/yamlconv/internal/emit"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 )
 
@@ -34,6 +35,16 @@ func Flow[T any](f Func[T]) Func[T] {
 	return func(m *Mapper, v *T) {
 		m.at.flow = true
 		f(m, v)
+	}
+}
+
+// Unbroken is Flow for a list of flags, which LLVM never breaks into lines.
+func Unbroken[T any](f Func[T]) Func[T] {
+	return func(m *Mapper, v *T) {
+		if text, ok := m.out.(*emit.Emitter); ok && m.LLVM {
+			defer text.KeepLine()()
+		}
+		Flow(f)(m, v)
 	}
 }
 

@@ -194,46 +194,49 @@ func TestLLVMParsesWhatIsWritten(t *testing.T) {
 	}
 }
 
-func drawTree(t *rapid.T, depth int) Tree {
-	tree := Tree{Kind: TreeKind(rapid.IntRange(0, int(StringTree)+min(depth, 1)*2).Draw(t, "kind"))}
-	switch tree.Kind {
+type tree struct {
+	Kind       TreeKind
+	Bits       uint64
+	Text, Name string
+	Items      []tree
+}
+
+func mapTree(m *Mapper, t *tree) {
+	Field(m, "Tree", t, Any(func(t *tree) Tree[tree] { return Tree[tree]{&t.Kind, &t.Bits, &t.Text, &t.Items, &t.Name} }))
+}
+
+func drawTree(t *rapid.T, depth int) tree {
+	v := tree{Kind: TreeKind(rapid.IntRange(0, int(StringTree)+min(depth, 1)*2).Draw(t, "kind"))}
+	switch v.Kind {
 	case BoolTree:
-		tree.Bool = rapid.Bool().Draw(t, "")
+		v.Bits = rapid.Uint64Max(1).Draw(t, "")
 	case IntTree:
-		tree.Int = rapid.Int64Max(-1).Draw(t, "")
+		v.Bits = uint64(rapid.Int64Max(-1).Draw(t, ""))
 	case UintTree:
-		tree.Uint = rapid.Uint64().Draw(t, "")
+		v.Bits = rapid.Uint64().Draw(t, "")
 	case FloatTree:
-		tree.Float = rapid.Float64().Draw(t, "")
+		v.Bits = math.Float64bits(rapid.Float64().Draw(t, ""))
 	case StringTree:
-		tree.String = awkward.Draw(t, "")
+		v.Text = awkward.Draw(t, "")
 	case ListTree, MapTree:
-		tree.Items = []Tree{}
+		v.Items = []tree{}
 		for _, name := range rapid.SliceOfNDistinct(awkward, 0, 3, rapid.ID).Draw(t, "") {
-			if tree.Items = append(tree.Items, drawTree(t, depth-1)); tree.Kind == MapTree {
-				tree.Items[len(tree.Items)-1].Name = name
+			if v.Items = append(v.Items, drawTree(t, depth-1)); v.Kind == MapTree {
+				v.Items[len(v.Items)-1].Name = name
 			}
 		}
 	}
-	return tree
-}
-
-func forgetPositions(tree *Tree) {
-	tree.Key = Key{}
-	for i := range tree.Items {
-		forgetPositions(&tree.Items[i])
-	}
+	return v
 }
 
 func TestTreeKeepsTypes(t *testing.T) {
-	mapTree := func(m *Mapper, tree *Tree) { Field(m, "Tree", tree, Any) }
 	rapid.Check(t, func(t *rapid.T) {
 		want := drawTree(t, 3)
 		for _, style := range []string{"yaml", "llvm", "json"} {
-			var got Tree
+			var got tree
 			text := dumpValue(t, want, mapTree, style)
 			err := holding(&got, mapTree).buildText(text)
-			if forgetPositions(&got); err != nil || !reflect.DeepEqual(got, want) {
+			if err != nil || !reflect.DeepEqual(got, want) {
 				t.Fatalf("%s\nerror %v\n got %+v\nwant %+v", text, err, got, want)
 			}
 		}
@@ -309,12 +312,12 @@ func TestMessages(t *testing.T) {
 }
 
 func TestDumpRefusesWhatBuildWould(t *testing.T) {
-	deep, wide := Tree{}, Tree{Kind: MapTree, Items: make([]Tree, container.MappingKeys.Max+1)}
+	deep, wide := tree{}, tree{Kind: MapTree, Items: make([]tree, container.MappingKeys.Max+1)}
 	for range container.DocumentDepth.Max {
-		deep = Tree{Kind: ListTree, Items: []Tree{deep}}
+		deep = tree{Kind: ListTree, Items: []tree{deep}}
 	}
-	for _, tree := range []Tree{deep, wide} {
-		_, err := holding(&tree, func(m *Mapper, tree *Tree) { Field(m, "Tree", tree, Any) }).Dump([]byte(container.MagicDXContainer), false)
+	for _, v := range []tree{deep, wide} {
+		_, err := holding(&v, mapTree).Dump([]byte(container.MagicDXContainer), false)
 		if _, ok := errors.AsType[*container.LimitError](err); !ok {
 			t.Errorf("got %v, want a limit", err)
 		}

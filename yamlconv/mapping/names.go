@@ -135,7 +135,7 @@ func FlagList[T Integer](names Names[T]) Func[T] {
 		if m.Writing() {
 			flags = splitFlags(*v, names)
 		}
-		if FlowList(flag)(m, &flags); m.Reading() {
+		if Unbroken(List(flag))(m, &flags); m.Reading() {
 			*v = 0
 			for _, mask := range flags {
 				*v |= mask

@@ -8,17 +8,13 @@ import (
 	"github.com/gpuobj/gpuobj/yamlconv/internal/emit"
 )
 
-// Tree is a value of any shape, such as MessagePack metadata.
-type Tree struct {
-	Kind   TreeKind
-	Bool   bool
-	Int    int64  // a negative integer, when read
-	Uint   uint64 // any other integer
-	Float  float64
-	String string
-	Items  []Tree // of a list or a map, in order
-	Name   string // this value's key, in a map
-	Key    Key    // where it was read
+// Tree points at the fields of a T, which is a value of any shape, such as MessagePack metadata.
+type Tree[T any] struct {
+	Kind  *TreeKind
+	Bits  *uint64 // a boolean as 0 or 1, an integer in two's complement, or a float64's bits
+	Text  *string
+	Items *[]T    // of a list or a map, in order
+	Name  *string // the value's key, in a map
 }
 
 // TreeKind says which field of a Tree holds its value.
@@ -28,49 +24,74 @@ type TreeKind uint8
 const (
 	NullTree TreeKind = iota
 	BoolTree
-	IntTree
 	UintTree
+	IntTree // a negative integer
 	FloatTree
 	StringTree
 	ListTree
 	MapTree
 )
 
-// Any maps a Tree. A scalar's type is that of its spelling, so a string that looks
+// Any maps a tree in place. A scalar's type is that of its spelling, so a string that looks
 // like a number is quoted. A list of scalars is written on one line. Floats must be
 // finite, as JSON has no others.
-func Any(m *Mapper, t *Tree) {
-	if m.Reading() {
-		t.Kind, t.Key = m.treeKind(), m.Here()
-	} else if !m.Writing() {
-		m.schema.anything = true
-		return
+func Any[T any](fields func(*T) Tree[T]) Func[T] {
+	var list, entries Func[[]T]
+	value := func(m *Mapper, v *T) {
+		t := fields(v)
+		if m.Reading() {
+			*t.Kind = m.treeKind()
+		} else if !m.Writing() {
+			m.schema.anything = true
+			return
+		}
+		switch *t.Kind {
+		case StringTree:
+			String(m, t.Text)
+		case ListTree:
+			m.at.flow = m.at.flow || len(*t.Items) > 0 && *fields(&(*t.Items)[0]).Kind < ListTree
+			list(m, t.Items)
+		case MapTree:
+			entries(m, t.Items)
+		default:
+			if bits := m.treeBits(*t.Kind, *t.Bits); m.Reading() {
+				*t.Bits = bits
+			}
+		}
 	}
-	switch t.Kind {
-	case NullTree:
+	list, entries = List(value), Entries(func(v *T) *string { return fields(v).Name }, value)
+	return value
+}
+
+// treeBits maps a scalar that is not a string.
+func (m *Mapper) treeBits(kind TreeKind, bits uint64) uint64 {
+	switch kind {
+	case BoolTree:
+		truth := bits != 0
+		if Bool(m, &truth); truth {
+			return 1
+		}
+	case UintTree:
+		Int(m, &bits)
+		return bits
+	case IntTree:
+		n := int64(bits)
+		Int(m, &n)
+		return uint64(n)
+	case FloatTree:
+		f := math.Float64frombits(bits)
+		if m.Writing() && f == math.Trunc(f) && math.Abs(f) < 1e21 {
+			m.out.Word(strconv.FormatFloat(f, 'f', 1, 64))
+		} else {
+			Float64(m, &f)
+		}
+		return math.Float64bits(f)
+	default:
 		if m.Writing() {
 			m.out.Word("null")
 		}
-	case BoolTree:
-		Bool(m, &t.Bool)
-	case IntTree:
-		Int(m, &t.Int)
-	case UintTree:
-		Int(m, &t.Uint)
-	case FloatTree:
-		if m.Writing() && t.Float == math.Trunc(t.Float) && math.Abs(t.Float) < 1e21 {
-			m.out.Word(strconv.FormatFloat(t.Float, 'f', 1, 64))
-		} else {
-			Float64(m, &t.Float)
-		}
-	case StringTree:
-		String(m, &t.String)
-	case ListTree:
-		m.at.flow = m.at.flow || len(t.Items) > 0 && t.Items[0].Kind < ListTree
-		List(Any)(m, &t.Items)
-	case MapTree:
-		Entries(func(t *Tree) *string { return &t.Name }, Any)(m, &t.Items)
 	}
+	return 0
 }
 
 func (m *Mapper) treeKind() TreeKind {

@@ -68,7 +68,7 @@ type entry struct {
 	Opname, Enumerant                 string
 	Opcode, Value                     number
 	Operands, Parameters              []struct{ Kind, Quantifier string }
-	Class, Version                    string
+	Class, Version, LastVersion       string
 	Aliases, Capabilities, Extensions []string
 }
 
@@ -286,6 +286,9 @@ func (e enum) details(entry entry) string {
 		out += ", Since: Never"
 	} else if minor, ok := strings.CutPrefix(entry.Version, "1."); ok && minor != "0" {
 		out += ", Since: Version1_" + minor
+	}
+	if minor, ok := strings.CutPrefix(entry.LastVersion, "1."); ok {
+		out += ", Last: Version1_" + minor
 	}
 	list("params", "param", params)
 	list("Capabilities", "Capability", capabilities)

@@ -32,6 +32,7 @@ type Emitter struct {
 	buf       []byte
 	lineStart int
 	level     Level
+	keepLine  bool
 	awaits    bool   // a value comes next
 	gap       int    // spaces before that value, if it stays on this line
 	comment   string // for the end of this line
@@ -146,6 +147,12 @@ func (e *Emitter) Close(outer Level) {
 	e.buf = append(e.buf, l.closer)
 }
 
+// KeepLine stops flow collections from wrapping, until the function that it returns is called.
+func (e *Emitter) KeepLine() (undo func()) {
+	e.keepLine = true
+	return func() { e.keepLine = false }
+}
+
 // wrapPoint returns the length of the buffer past which a flow item goes on a new line.
 func (e *Emitter) wrapPoint() int {
 	if e.style == LLVM {
@@ -157,7 +164,7 @@ func (e *Emitter) wrapPoint() int {
 // next moves to where the next key or item starts.
 func (e *Emitter) next() {
 	l := &e.level
-	full := len(e.buf) > e.wrapPoint() && l.count > 0 && (e.style == LLVM || l.closer == ']')
+	full := len(e.buf) > e.wrapPoint() && !e.keepLine && l.count > 0 && (e.style == LLVM || l.closer == ']')
 	if l.count > 0 && (l.flow || e.style == JSON) {
 		e.put(",")
 	}

@@ -1,0 +1,178 @@
+package hsaco
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/tinylib/msgp/msgp"
+
+	"github.com/gpuobj/gpuobj/container"
+)
+
+func numericKey(key string) (uint64, bool) {
+	if key == "" || key[0] > '9' || key[0] < '0' || key[0] == '0' && key != "0" {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(key, 10, 64)
+	return n, err == nil
+}
+
+// compareKeys orders a map as LLVM writes it: numbers, then strings.
+func compareKeys(a, b Value) int {
+	x, aNumeric := numericKey(a.Key)
+	y, bNumeric := numericKey(b.Key)
+	return cmp.Or(cmp.Compare(bit(bNumeric), bit(aNumeric)), cmp.Compare(x, y), cmp.Compare(a.Key, b.Key))
+}
+
+// encode returns v in the shortest form.
+func (v *Value) encode(sorted bool) []byte { return v.appendTo(make([]byte, 0, v.mostBytes()), sorted) }
+
+func (v *Value) mostBytes() int {
+	size := msgp.StringPrefixSize + len(v.Key) + msgp.Uint64Size + len(v.Text)
+	for i := range v.Items {
+		size += v.Items[i].mostBytes()
+	}
+	return size
+}
+
+func (v *Value) appendTo(b []byte, sorted bool) []byte {
+	switch v.Kind {
+	case BoolKind:
+		return msgp.AppendBool(b, v.Bits != 0)
+	case UintKind:
+		return msgp.AppendUint64(b, v.Bits)
+	case NegativeKind:
+		return msgp.AppendInt64(b, int64(v.Bits))
+	case FloatKind:
+		return msgp.AppendFloat(b, math.Float64frombits(v.Bits))
+	case StringKind:
+		return msgp.AppendString(b, v.Text)
+	case ListKind:
+		b = msgp.AppendArrayHeader(b, uint32(len(v.Items)))
+		for i := range v.Items {
+			b = v.Items[i].appendTo(b, sorted)
+		}
+		return b
+	case MapKind:
+		entries := v.Items
+		if sorted && !slices.IsSortedFunc(entries, compareKeys) {
+			entries = slices.Clone(entries)
+			slices.SortStableFunc(entries, compareKeys)
+		}
+		b = msgp.AppendMapHeader(b, uint32(len(entries)))
+		for i := range entries {
+			if n, numeric := numericKey(entries[i].Key); numeric {
+				b = msgp.AppendUint64(b, n)
+			} else {
+				b = msgp.AppendString(b, entries[i].Key)
+			}
+			b = entries[i].appendTo(b, sorted)
+		}
+		return b
+	}
+	return msgp.AppendNil(b)
+}
+
+// valueDepth leaves a document room for the levels around the metadata.
+const valueDepth = 32
+
+// decoder holds the metadata as a string, of which every key and text is a part.
+type decoder string
+
+// value decodes the value that b, a tail of the metadata, starts with. It accepts only what a document can hold.
+func (d decoder) value(b []byte, depth int) (v Value, rest []byte, err error) {
+	switch kind := msgp.NextType(b); kind {
+	case msgp.NilType:
+		rest, err = msgp.ReadNilBytes(b)
+	case msgp.BoolType:
+		var truth bool
+		truth, rest, err = msgp.ReadBoolBytes(b)
+		v = Bool(truth)
+	case msgp.UintType:
+		v.Kind = UintKind
+		v.Bits, rest, err = msgp.ReadUint64Bytes(b)
+	case msgp.IntType:
+		var n int64
+		n, rest, err = msgp.ReadInt64Bytes(b)
+		if v = Uint(uint64(n)); n < 0 {
+			v.Kind = NegativeKind
+		}
+	case msgp.Float32Type, msgp.Float64Type:
+		var f float64
+		if f, rest, err = msgp.ReadFloat64Bytes(b); math.IsNaN(f) || math.IsInf(f, 0) {
+			err = errors.New("a float is not finite")
+		}
+		v = Value{Kind: FloatKind, Bits: math.Float64bits(f)}
+	case msgp.StrType:
+		var text []byte
+		if text, rest, err = msgp.ReadStringZC(b); err == nil {
+			v = String(string(d[len(d)-len(rest)-len(text) : len(d)-len(rest)]))
+		}
+	case msgp.ArrayType:
+		return d.items(ListKind, msgp.ReadArrayHeaderBytes, b, depth)
+	case msgp.MapType:
+		return d.items(MapKind, msgp.ReadMapHeaderBytes, b, depth)
+	default:
+		err = fmt.Errorf("a value has type %v", kind)
+	}
+	return v, rest, err
+}
+
+func (d decoder) items(kind Kind, header func([]byte) (uint32, []byte, error), b []byte, depth int) (Value, []byte, error) {
+	if depth == valueDepth {
+		return Value{}, nil, fmt.Errorf("values nest more than %d deep", valueDepth)
+	}
+	count, b, err := header(b)
+	if kind == MapKind && err == nil {
+		err = container.MappingKeys.Check(int(count))
+	}
+	v := Value{Kind: kind, Items: make([]Value, 0, min(count, 32))}
+	for i := uint32(0); i < count && err == nil; i++ {
+		var key, item Value
+		if kind == MapKind {
+			if key, b, err = d.value(b, depth+1); err != nil {
+				break
+			}
+		}
+		item, b, err = d.value(b, depth+1)
+		if item.Key = key.Text; key.Kind == UintKind {
+			item.Key = strconv.FormatUint(key.Bits, 10)
+		}
+		v.Items = append(v.Items, item)
+	}
+	if err == nil && kind == MapKind && repeatsKey(v.Items) {
+		err = errors.New("a map repeats a key")
+	}
+	return v, b, err
+}
+
+func repeatsKey(entries []Value) bool {
+	if !slices.IsSortedFunc(entries, compareKeys) {
+		entries = slices.SortedFunc(slices.Values(entries), compareKeys)
+	}
+	for i := 1; i < len(entries); i++ {
+		if entries[i].Key == entries[i-1].Key {
+			return true
+		}
+	}
+	return false
+}
+
+// ParseMetadata decodes the content of a metadata note.
+func ParseMetadata(desc []byte) (Value, error) {
+	v, rest, err := decoder(desc).value(desc, 0)
+	switch {
+	case err != nil:
+	case v.Kind != MapKind:
+		err = errors.New("it is not a map")
+	case len(rest) > 0:
+		err = fmt.Errorf("%d bytes follow the map", len(rest))
+	default:
+		return v, nil
+	}
+	return Value{}, container.Errorf("MessagePack metadata", len(desc)-len(rest), "%v", err)
+}
