@@ -141,6 +141,11 @@ type Subobject struct {
 	AnyHit, ClosestHit, Intersection string
 }
 
+// HoldsRootSignature reports whether a subobject of this kind is in the RootSignature field.
+func (k SubobjectKind) HoldsRootSignature() bool {
+	return k == SubobjectGlobalRootSignature || k == SubobjectLocalRootSignature
+}
+
 func (r *RuntimeData) code(c *coder) {
 	t := newRuntimeTables(c, r.Revision)
 	c.linked(t.directory, func() {

@@ -13,9 +13,6 @@ import (
 // It prints malformed modules too. Names that clash get a suffix.
 func Print(m *ir.Module) string { return newPrinter(m, false).module() }
 
-// PrintDXIL returns a module in the syntax of LLVM 3.7, as DXC prints it.
-func PrintDXIL(m *ir.Module) string { return newPrinter(m, true).module() }
-
 type printer struct {
 	m     *ir.Module
 	old   bool // LLVM 3.7

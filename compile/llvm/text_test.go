@@ -67,8 +67,8 @@ func TestPrintsWhatItParses(t *testing.T) {
 	shader := sample(t, "shader.ll")
 	sameText(t, Print(mustParse(t, shader)), shader)
 	tour := sample(t, "tour.ll")
-	sameText(t, PrintDXIL(mustParse(t, tour)), tour)
-	sameText(t, PrintDXIL(mustParse(t, Print(mustParse(t, tour)))), tour)
+	sameText(t, newPrinter(mustParse(t, tour), true).module(), tour)
+	sameText(t, newPrinter(mustParse(t, Print(mustParse(t, tour))), true).module(), tour)
 }
 
 func clang(t *testing.T, flags string) []byte {

@@ -115,7 +115,7 @@ func (k *checker) rootSignatures(p *Program) {
 	}
 	if data := dxbc.Find[*dxbc.RuntimeData](k.c, "RDAT"); data != nil {
 		for i := range data.Subobjects {
-			if s := &data.Subobjects[i]; s.Kind == dxbc.SubobjectGlobalRootSignature || s.Kind == dxbc.SubobjectLocalRootSignature {
+			if s := &data.Subobjects[i]; s.Kind.HoldsRootSignature() {
 				valid(&s.RootSignature, "RDAT", ".RuntimeData.Subobjects["+s.Name+"]")
 			}
 		}
@@ -161,7 +161,7 @@ func (k *checker) tokens(part *dxbc.Part) *Program {
 	}
 	k.Damage(field(part.Name, ".Code"), contentAt(part)+d.DamageAt, d.Damage)
 	p := fromTokens(d)
-	k.features(p.Features, dxbc.FeatureDoubles|dxbc.FeatureMinimumPrecision)
+	k.features(p.Features, flagFeatures)
 	if p.Stage == dxbc.StageLibrary {
 		return p
 	}
@@ -187,7 +187,8 @@ func (k *checker) declaredResources(p *Program, definitions *dxbc.Definitions, o
 		named[i] = definedResource(b).Binding
 	}
 	order := func(a, b dxbc.Binding) int {
-		return cmp.Or(cmp.Compare(a.Type.Class(), b.Type.Class()), cmp.Compare(a.Space, b.Space), cmp.Compare(a.LowerBound, b.LowerBound))
+		return cmp.Or(cmp.Compare(a.Type.Class(), b.Type.Class()), cmp.Compare(a.Space, b.Space),
+			cmp.Compare(a.LowerBound, b.LowerBound))
 	}
 	slices.SortFunc(named, order)
 	// From here on a bound is the furthest that any binding so far reaches, so one search finds a cover.
@@ -200,7 +201,8 @@ func (k *checker) declaredResources(p *Program, definitions *dxbc.Definitions, o
 	for _, r := range p.Resources {
 		i, found := slices.BinarySearchFunc(named, r.Binding, order)
 		if !found && (i == 0 || !sameBank(named[i-1], r.Binding) || named[i-1].UpperBound < r.LowerBound) {
-			k.Addf("bindings", field("RDEF", ".Definitions.Bindings"), offset, "the code declares %s, but no binding has it", registers(r.Binding))
+			k.Addf("bindings", field("RDEF", ".Definitions.Bindings"), offset,
+				"the code declares %s, but no binding has it", registers(r.Binding))
 		}
 	}
 }

@@ -258,7 +258,8 @@ func (k *checker) runtimeData(p *Program) {
 		if i, ok := listed[e.Name]; ok {
 			agree(r.within(item("Functions", i)), "ShaderKind", &data.Functions[i].Stage, e.State.Stage)
 		} else {
-			k.Addf(r.rule, field("RDAT", r.path+"Functions"), contentAt(r.part), "the module's entry point %s is not listed", e.Name)
+			k.Addf(r.rule, field("RDAT", r.path+"Functions"), contentAt(r.part),
+				"the module's entry point %s is not listed", e.Name)
 		}
 	}
 }

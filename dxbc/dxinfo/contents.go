@@ -1,6 +1,7 @@
 package dxinfo
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -63,7 +64,11 @@ func contentAt(p *dxbc.Part) int { return p.Size.At + 4 }
 
 // Wrap returns a signed container that holds only the first part with that name.
 func Wrap(c *dxbc.Container, name string) ([]byte, error) {
-	p := *c.Part(name)
+	found := c.Part(name)
+	if found == nil {
+		return nil, fmt.Errorf("part '%s' not found", name)
+	}
+	p := *found
 	p.Gap, p.Offset = nil, dxbc.Derived[uint32]{}
 	return dxbc.New(p).MarshalBinary()
 }

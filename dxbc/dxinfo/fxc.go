@@ -13,6 +13,10 @@ import (
 	"github.com/gpuobj/gpuobj/dxbc/sm4"
 )
 
+// flagFeatures is the features that dcl_globalFlags has a bit for.
+const flagFeatures = dxbc.FeatureDoubles | dxbc.FeatureMinimumPrecision | dxbc.FeatureDoubleExtensions |
+	dxbc.FeatureShaderExtensions
+
 // fromTokens restates the declarations of model 4 or 5 code.
 func fromTokens(d *sm4.Declared) *Program {
 	p := &Program{Stage: dxbc.Stage(d.Profile.Stage), Major: int(d.Profile.Major), Minor: int(d.Profile.Minor)}
@@ -25,6 +29,12 @@ func fromTokens(d *sm4.Declared) *Program {
 	if d.MinPrecision {
 		p.Features |= dxbc.FeatureMinimumPrecision
 	}
+	if d.DoubleExtensions {
+		p.Features |= dxbc.FeatureDoubleExtensions
+	}
+	if d.ShaderExtensions {
+		p.Features |= dxbc.FeatureShaderExtensions
+	}
 	e := Entry{State: dxbc.PSV{Stage: p.Stage, NumThreads: d.Threads, StageInfo: dxbc.StageInfo{
 		InputPrimitive: dxbc.InputPrimitive(d.InputPrimitive), OutputTopology: dxbc.OutputTopology(d.Topology),
 		InputControlPoints: d.InputPoints, OutputControlPoints: d.OutputPoints, Domain: dxbc.TessellatorDomain(d.Domain),
@@ -34,7 +44,8 @@ func fromTokens(d *sm4.Declared) *Program {
 	for _, v := range d.Varyings {
 		if column, columns := span(v.Mask); !v.Output && p.Stage == dxbc.StagePixel {
 			e.State.Inputs = append(e.State.Inputs, dxbc.Element{
-				Indices: []uint32{0}, Allocated: true, StartRow: uint8(v.Register), StartCol: uint8(column), Cols: uint8(columns),
+				Indices: []uint32{0}, Allocated: true,
+				StartRow: uint8(v.Register), StartCol: uint8(column), Cols: uint8(columns),
 				Interpolation: dxbc.Interpolation(v.Interpolation),
 			})
 		}
@@ -145,7 +156,9 @@ func definedResource(b dxbc.NamedBinding) Resource {
 
 // definedMember describes a variable or a field. The part has no sizes for fields, so
 // they follow from the rules of constant buffers, or of packed ones.
-func definedMember(name string, offset uint32, t *dxbc.Type, packed bool, budget *container.Budget, depth int) container.Member {
+func definedMember(
+	name string, offset uint32, t *dxbc.Type, packed bool, budget *container.Budget, depth int,
+) container.Member {
 	m := container.Member{Name: name, Offset: int(offset)}
 	if !budget.Spend(depth) {
 		return m

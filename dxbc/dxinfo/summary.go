@@ -262,7 +262,9 @@ func span(mask uint8) (column, columns int) {
 }
 
 func varying(row dxbc.Parameter) container.Varying {
-	v := container.Varying{Name: row.Name, Index: int(row.Index), Stream: int(row.Stream), Register: orNone(row.Register), Rows: 1}
+	v := container.Varying{
+		Name: row.Name, Index: int(row.Index), Stream: int(row.Stream), Register: orNone(row.Register), Rows: 1,
+	}
 	v.Column, v.Columns = span(row.Mask)
 	scalar := cmp.Or(
 		pick(row.MinPrecision, "", "min16float", "min10float", "", "min16int", "min16uint"),

@@ -22,7 +22,12 @@ const (
 	blockMapBlock = 3              // after the header and two maps of free blocks
 )
 
-func validBlockSize(size uint32) bool { return 512 <= size && size <= 1<<15 && size&(size-1) == 0 }
+func (m msf) checkBlockSize() error {
+	if size := m.blockSize; size < 512 || size > 1<<15 || size&(size-1) != 0 {
+		return fmt.Errorf("the block size %d is not a power of two from 512 to 32768", size)
+	}
+	return nil
+}
 
 func (m msf) blocks(size int) int { return (size + int(m.blockSize) - 1) / int(m.blockSize) }
 
@@ -38,8 +43,8 @@ func parseMSF(data []byte) (msf, error) {
 	m := msf{blockSize: in.U32()}
 	in.U64() // the map of free blocks, and the number of blocks
 	directorySize, _, blockMap := in.U32(), in.U32(), in.U32()
-	if !validBlockSize(m.blockSize) {
-		in.Failf("the block size %d is not a power of two from 512 to 32768", m.blockSize)
+	if err := m.checkBlockSize(); err != nil {
+		in.Failf("%v", err)
 		return m, in.Err()
 	}
 
@@ -47,7 +52,9 @@ func parseMSF(data []byte) (msf, error) {
 	gather := func(list *container.Cursor, size int) (stream []byte) {
 		if unread -= size; unread < 0 {
 			in.Failf("the streams are larger than the file")
+			return nil
 		}
+		stream = make([]byte, 0, size)
 		for len(stream) < size && in.Err() == nil && list.Err() == nil {
 			in.Seek(int(list.U32()) * int(m.blockSize))
 			stream = append(stream, in.Bytes(min(size-len(stream), int(m.blockSize)))...)
@@ -80,8 +87,8 @@ func parseMSF(data []byte) (msf, error) {
 
 // marshal lays out everything in order, as DXC does.
 func (m msf) marshal() ([]byte, error) {
-	if !validBlockSize(m.blockSize) {
-		return nil, fmt.Errorf("the block size %d is not a power of two from 512 to 32768", m.blockSize)
+	if err := m.checkBlockSize(); err != nil {
+		return nil, err
 	}
 	streamBlocks := 0
 	for _, stream := range m.streams {

@@ -161,7 +161,8 @@ func (p *parser) parameter() (r dxbc.RootParameter) {
 	for class := range dxbc.ClassSampler {
 		if p.accept(classes[class].keyword) {
 			r.Type = classes[class].parameter
-			p.clause(class, &r.Register, &r.Space, p.visibility(&r.Visibility), flagsSince(p, dxbc.RootSignature1_1, &r.Flags))
+			p.clause(class, &r.Register, &r.Space, p.visibility(&r.Visibility),
+				flagsSince(p, dxbc.RootSignature1_1, &r.Flags))
 			return r
 		}
 	}

@@ -12,7 +12,9 @@ type Declared struct {
 	Resources []DeclaredResource
 	Varyings  []DeclaredVarying
 
-	Doubles, MinPrecision     bool
+	Doubles, MinPrecision              bool
+	DoubleExtensions, ShaderExtensions bool // those of Direct3D 11.1
+
 	Threads                   [3]uint32
 	Temps, SharedBytes        uint32
 	InputPoints, OutputPoints uint32
@@ -70,7 +72,8 @@ func Declarations(part []byte) (*Declared, error) {
 }
 
 func (d *Declared) note(in *Instruction, stream uint32) {
-	const doublesBit, minPrecisionBit = 12, 16
+	const doublesBit, minPrecisionBit, doubleExtensionsBit, shaderExtensionsBit = 12, 16, 17, 18
+	flag := func(bit uint8) bool { return in.get(control(bit, 1)) != 0 }
 	word := func(i int) uint32 { return in.get(data(i)) }
 	typed := func() DeclaredResource {
 		return DeclaredResource{Dimension: in.get(dimensionField), ReturnType: in.get(field{0, 0, 4})}
@@ -94,11 +97,13 @@ func (d *Declared) note(in *Instruction, stream uint32) {
 		"dcl_input_ps", "dcl_input_ps_sgv", "dcl_input_ps_siv":
 		if o := &in.Operands[0]; (o.Register == Input || o.Register == Output) && o.Selection == Mask && o.Dimensions > 0 {
 			d.Varyings = append(d.Varyings, DeclaredVarying{
-				o.Register == Output, stream, uint32(o.Indices[o.Dimensions-1].Offset), o.Components, in.get(interpolationField),
+				Output: o.Register == Output, Stream: stream, Register: uint32(o.Indices[o.Dimensions-1].Offset),
+				Mask: o.Components, Interpolation: in.get(interpolationField),
 			})
 		}
 	case "dcl_globalFlags":
-		d.Doubles, d.MinPrecision = in.get(control(doublesBit, 1)) != 0, in.get(control(minPrecisionBit, 1)) != 0
+		d.Doubles, d.MinPrecision = flag(doublesBit), flag(minPrecisionBit)
+		d.DoubleExtensions, d.ShaderExtensions = flag(doubleExtensionsBit), flag(shaderExtensionsBit)
 	case "dcl_thread_group":
 		d.Threads = [3]uint32{word(0), word(1), word(2)}
 	case "dcl_temps":

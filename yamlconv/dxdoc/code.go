@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"strings"
-	"sync"
 
 	"github.com/gpuobj/gpuobj/compile/llvm"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitcode"
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/dxbc/sm4"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
@@ -55,19 +55,6 @@ func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 			d.listings = append(d.listings, d.byPart[p])
 		}
 	}
-}
-
-// inParallel applies f to each listing.
-func inParallel(listings []*listing, f func(*listing)) {
-	var group sync.WaitGroup
-	for i, l := range listings {
-		if i < len(listings)-1 {
-			group.Go(func() { f(l) })
-		} else {
-			f(l)
-		}
-	}
-	group.Wait()
 }
 
 func (l *listing) disassemble() {
@@ -152,7 +139,8 @@ func (d *document) mapProgram(m *mapping.Mapper, part *dxbc.Part, p *dxbc.Progra
 
 func mapEncoding(m *mapping.Mapper, e *bitcode.Encoding) {
 	mapping.NonEmpty(m, "MetadataKinds", &e.MetadataKinds, names).Doc("The kinds of attachment that follow LLVM's own.")
-	optional(m, "UnsortedConstants", &e.UnsortedConstants, mapping.Bool).Doc("Whether constants are in the order of their use.")
+	optional(m, "UnsortedConstants", &e.UnsortedConstants, mapping.Bool).
+		Doc("Whether constants are in the order of their use.")
 	mapping.NonEmpty(m, "SymbolTables", &e.SymbolTables, mapping.List(mapping.Flow(mapSymbolTable))).
 		Doc("The order of each table of names that is not sorted.")
 	mapping.NonEmpty(m, "UseLists", &e.UseLists, mapping.List(mapping.Flow(mapUseList))).
@@ -177,7 +165,7 @@ func disassemble(c *dxbc.Container) (string, error) {
 	if listings == nil || err != nil {
 		return "", cmp.Or(err, c.Damage, errors.New("the container holds no code"))
 	}
-	inParallel(listings, (*listing).disassemble)
+	parallel.Each(len(listings), func(i int) { listings[i].disassemble() })
 	texts := make([]string, len(listings))
 	for i, l := range listings {
 		texts[i], err = l.Text, cmp.Or(err, l.fault)

@@ -47,7 +47,8 @@ func mapSemantic(m *mapping.Mapper, s *dxil.Semantic) {
 	upTo := func(most int) mapping.Func[int] { return mapping.AtMost(most, mapping.Int[int]) }
 	mapping.Required(m, "Name", &s.Name, mapping.String).Doc("The semantic, without its index.")
 	mapping.Field(m, "Index", &s.Index, mapping.Int).Doc("The semantic's index.")
-	mapping.Default(m, "CompType", &s.Type, dxbc.ComponentFloat32, enum).Doc("The type of each component. The default is Float32.")
+	mapping.Default(m, "CompType", &s.Type, dxbc.ComponentFloat32, enum).
+		Doc("The type of each component. The default is Float32.")
 	mapping.Default(m, "Cols", &s.Cols, 4, oneTo(4)).Doc("The number of components. The default is 4.")
 	mapping.Default(m, "Rows", &s.Rows, 1, oneTo(32)).
 		Doc("The number of registers, for an array or a matrix. The default is 1.")
@@ -89,11 +90,17 @@ func applyDeclared(c *dxbc.Container, e *dxinfo.Entry) {
 			*elements = *want.Signatures()[i]
 		}
 	}
-	p.InputVectors, p.PatchOrPrimVectors = cmp.Or(p.InputVectors, want.InputVectors), cmp.Or(p.PatchOrPrimVectors, want.PatchOrPrimVectors)
-	p.OutputVectors, p.Domain = cmp.Or(p.OutputVectors, want.OutputVectors), cmp.Or(p.Domain, want.Domain)
-	p.DepthOutput, p.SampleFrequency = cmp.Or(p.DepthOutput, want.DepthOutput), cmp.Or(p.SampleFrequency, want.SampleFrequency)
-	p.OutputPositionPresent = cmp.Or(p.OutputPositionPresent, want.OutputPositionPresent)
+	fill(&p.InputVectors, want.InputVectors)
+	fill(&p.OutputVectors, want.OutputVectors)
+	fill(&p.PatchOrPrimVectors, want.PatchOrPrimVectors)
+	fill(&p.Domain, want.Domain)
+	fill(&p.DepthOutput, want.DepthOutput)
+	fill(&p.SampleFrequency, want.SampleFrequency)
+	fill(&p.OutputPositionPresent, want.OutputPositionPresent)
 }
+
+// fill sets a field that the document left zero.
+func fill[T comparable](field *T, value T) { *field = cmp.Or(*field, value) }
 
 // declaredPSV is the PSV0 part of a document that has Signatures and says no more of it.
 func declaredPSV(e *dxinfo.Entry) *dxbc.PSV {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/dxbc/dxinfo"
 	"github.com/gpuobj/gpuobj/yamlconv/mapping"
@@ -66,7 +67,7 @@ func (d *document) build(m *mapping.Mapper, encode func() ([]byte, []dxbc.Mismat
 	if err := m.Done(); err != nil {
 		return nil, err
 	}
-	inParallel(d.listings, (*listing).assemble)
+	parallel.Each(len(d.listings), func(i int) { d.listings[i].assemble() })
 	for _, l := range d.listings {
 		m.Fail(l.key.Locate(l.fault))
 	}
@@ -99,7 +100,7 @@ func (d *document) prepare(m *mapping.Mapper, c *dxbc.Container) {
 	}
 	d.byPart = map[*dxbc.Part]*listing{}
 	d.findListings(m, c)
-	inParallel(d.listings, (*listing).disassemble)
+	parallel.Each(len(d.listings), func(i int) { d.listings[i].disassemble() })
 	for _, l := range d.listings {
 		if l.fault != nil {
 			m.Warnf("%s: %w; the code is kept as bytes", l.part.Name, l.fault)

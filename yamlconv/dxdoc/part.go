@@ -135,7 +135,8 @@ func (d *document) mapRaw(b bodies) {
 	if present && !m.LLVM {
 		m.Comment(d.whyRaw(p))
 	}
-	key := mapping.If(m, "Content", present, (*[]byte)(&raw), mapping.Bytes).Doc("The part's bytes, in place of its structure.")
+	key := mapping.If(m, "Content", present, (*[]byte)(&raw), mapping.Bytes).
+		Doc("The part's bytes, in place of its structure.")
 	b.set(key, raw)
 }
 

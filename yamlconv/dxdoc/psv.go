@@ -85,7 +85,8 @@ func mapStageInfo(m *mapping.Mapper, s *dxbc.StageInfo, stage dxbc.Stage) {
 		mapping.Field(m, "InputControlPointCount", &s.InputControlPoints, mapping.Int).Doc("The size of the input patch.")
 	}
 	if m.When(stage == dxbc.StageHull) {
-		mapping.Field(m, "OutputControlPointCount", &s.OutputControlPoints, mapping.Int).Doc("The size of the output patch.")
+		mapping.Field(m, "OutputControlPointCount", &s.OutputControlPoints, mapping.Int).
+			Doc("The size of the output patch.")
 	}
 	if m.When(stage == dxbc.StageVertex || stage == dxbc.StageGeometry || stage == dxbc.StageDomain) {
 		usually(m, "OutputPositionPresent", &s.OutputPositionPresent, 0, mapping.Int).Doc("1 if it writes SV_Position.")
@@ -97,7 +98,8 @@ func mapStageInfo(m *mapping.Mapper, s *dxbc.StageInfo, stage dxbc.Stage) {
 		mapping.Field(m, "TessellatorOutputPrimitive", &s.OutputPrimitive, numberInLLVM).Doc("What the tessellator emits.")
 	}
 	if m.When(stage == dxbc.StageMesh) {
-		mapping.Field(m, "GroupSharedBytesUsed", &s.GroupSharedBytes, mapping.Int).Doc("The size of its groupshared memory.")
+		mapping.Field(m, "GroupSharedBytesUsed", &s.GroupSharedBytes, mapping.Int).
+			Doc("The size of its groupshared memory.")
 		usually(m, "GroupSharedBytesDependentOnViewID", &s.ViewIDGroupSharedBytes, 0, mapping.Int).
 			Doc("How much of that depends on the view.")
 	}
@@ -164,7 +166,8 @@ func mapElement(m *mapping.Mapper, e *dxbc.Element) {
 	usually(m, "Allocated", &e.Allocated, true, mapping.Bool).Doc("Whether it has a register. The default is true.")
 	usually(m, "Kind", &e.Kind, 0, bits(8, enum[dxbc.SemanticKind])).Doc("The system value, if it is one.")
 	mapping.Field(m, "ComponentType", &e.Type, bits(8, enum[dxbc.ComponentType])).Doc("The type of each component.")
-	usually(m, "Interpolation", &e.Interpolation, 0, bits(8, enum[dxbc.Interpolation])).Doc("How it varies over a primitive.")
+	usually(m, "Interpolation", &e.Interpolation, 0, bits(8, enum[dxbc.Interpolation])).
+		Doc("How it varies over a primitive.")
 	usually(m, "DynamicMask", &e.DynamicMask, 0, bits(4, mapping.Hex[uint8])).
 		Doc("The columns whose row is indexed at run time.")
 	usually(m, "Stream", &e.Stream, 0, bits(2, mapping.Int[uint8])).Doc("The geometry shader's output stream.")

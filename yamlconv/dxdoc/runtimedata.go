@@ -95,7 +95,8 @@ func mapPort(m *mapping.Mapper, p *dxbc.NodePort) {
 		if m.When(a.Kind == dxbc.PortRecordDispatchGrid) {
 			mapping.Field(m, "Offset", &a.Grid.Offset, mapping.Int).Doc("In bytes.")
 			mapping.Field(m, "Components", &a.Grid.Components, bits(2, mapping.Int[uint8])).Doc("The number of axes.")
-			mapping.Field(m, "ComponentType", &a.Grid.Type, bits(6, enum[dxbc.ElementType])).Doc("The type of each component.")
+			mapping.Field(m, "ComponentType", &a.Grid.Type, bits(6, enum[dxbc.ElementType])).
+				Doc("The type of each component.")
 		}
 		if m.When(a.Kind != dxbc.PortOutputID && a.Kind != dxbc.PortRecordDispatchGrid) {
 			mapping.Field(m, "Value", &a.Value, mapping.Int).Doc("The property's value.")
@@ -121,7 +122,8 @@ func mapEntry(m *mapping.Mapper, e *dxbc.EntryDetail, stage dxbc.Stage) {
 	mapping.NonEmpty(m, "InputOutputMap", &e.InputOutputMap, mapping.Bytes).
 		Doc("For each input component, the outputs that depend on it.")
 	mapping.NonEmpty(m, "InputPatchMap", &e.InputPatchMap, mapping.Bytes).Doc("The same, from inputs to patch constants.")
-	mapping.NonEmpty(m, "PatchOutputMap", &e.PatchOutputMap, mapping.Bytes).Doc("The same, from patch constants to outputs.")
+	mapping.NonEmpty(m, "PatchOutputMap", &e.PatchOutputMap, mapping.Bytes).
+		Doc("The same, from patch constants to outputs.")
 }
 
 func mapEntryElement(m *mapping.Mapper, e *dxbc.EntryElement) {
@@ -136,7 +138,8 @@ func mapEntryElement(m *mapping.Mapper, e *dxbc.EntryElement) {
 	mapping.Field(m, "ComponentType", &e.Type, enum).Doc("The type of each component.")
 	optional(m, "Interpolation", &e.Interpolation, bits(8, enum[dxbc.Interpolation])).Doc("How it varies over a primitive.")
 	optional(m, "UsageMask", &e.UsageMask, bits(4, mapping.Hex[uint8])).Doc("The columns that the code reads or writes.")
-	optional(m, "DynamicMask", &e.DynamicMask, bits(4, mapping.Hex[uint8])).Doc("The columns whose row is indexed at run time.")
+	optional(m, "DynamicMask", &e.DynamicMask, bits(4, mapping.Hex[uint8])).
+		Doc("The columns whose row is indexed at run time.")
 	optional(m, "Stream", &e.Stream, bits(2, mapping.Int[uint8])).Doc("The geometry shader's output stream.")
 }
 
@@ -146,8 +149,9 @@ func (d *document) mapSubobject(m *mapping.Mapper, s *dxbc.Subobject) {
 	if m.When(s.Kind == dxbc.SubobjectStateConfig) {
 		mapping.Field(m, "Flags", &s.ConfigFlags, flagList).Doc("The options of a state object or a pipeline.")
 	}
-	if m.When(s.Kind == dxbc.SubobjectGlobalRootSignature || s.Kind == dxbc.SubobjectLocalRootSignature) {
-		mapping.Required(m, "RootSignature", &s.RootSignature, d.mapRootSignature).Doc("The root signature that it stands for.")
+	if m.When(s.Kind.HoldsRootSignature()) {
+		mapping.Required(m, "RootSignature", &s.RootSignature, d.mapRootSignature).
+			Doc("The root signature that it stands for.")
 	}
 	if m.When(s.Kind == dxbc.SubobjectAssociation) {
 		mapping.Field(m, "Subobject", &s.Subobject, mapping.String).Doc("The subobject to associate.")
@@ -155,10 +159,12 @@ func (d *document) mapSubobject(m *mapping.Mapper, s *dxbc.Subobject) {
 	}
 	if m.When(s.Kind == dxbc.SubobjectShaderConfig) {
 		mapping.Field(m, "MaxPayloadSizeInBytes", &s.MaxPayloadSize, mapping.Int).Doc("The largest payload of a ray.")
-		mapping.Field(m, "MaxAttributeSizeInBytes", &s.MaxAttributeSize, mapping.Int).Doc("The largest attributes of a hit.")
+		mapping.Field(m, "MaxAttributeSizeInBytes", &s.MaxAttributeSize, mapping.Int).
+			Doc("The largest attributes of a hit.")
 	}
 	if m.When(s.Kind == dxbc.SubobjectPipelineConfig || s.Kind == dxbc.SubobjectPipelineConfig1) {
-		mapping.Field(m, "MaxTraceRecursionDepth", &s.MaxTraceDepth, mapping.Int).Doc("How deep calls of TraceRay may nest.")
+		mapping.Field(m, "MaxTraceRecursionDepth", &s.MaxTraceDepth, mapping.Int).
+			Doc("How deep calls of TraceRay may nest.")
 	}
 	if m.When(s.Kind == dxbc.SubobjectPipelineConfig1) {
 		optional(m, "Flags", &s.PipelineFlags, flagList)

@@ -78,6 +78,7 @@ var faults = []fault{
 	{"fxc", "Parts[RDEF].Definitions.ShaderKind=Vertex", "program", "is vs_5_0, but the code's is ps_5_0"},
 	{"fxc", "Parts[ISGN].Signature.Parameters[0].Mask=1", "signature", "mask of v0 in Parts[ISGN].Signature is x, but the code declares xy"},
 	{"fxc", "Parts[+]={Name: SFI0, Flags: {Doubles: true}}", "features", "Flags.Doubles is true"},
+	{"fxc", "Parts[+]={Name: SFI0, Flags: {DX11_1_ShaderExtensions: true}}", "features", "ShaderExtensions is true"},
 	{"fxc", "Parts[SHEX]={Name: SHEX, Content: 50000000 03000000 36000001}", "structure", "mov"},
 
 	{"module", "Bound=3", "ids", "Bound is 3, but the ids call for at least"},
@@ -197,5 +198,20 @@ func TestADescriptorThatMissesItsKernel(t *testing.T) {
 	findings := must(inspect.Check(data))(t).Findings
 	if !slices.ContainsFunc(findings, func(f container.Finding) bool { return f.Rule == "descriptor" && f.Offset == finding.Offset+16 }) {
 		t.Errorf("got %+v", findings)
+	}
+}
+
+func TestFindingsLeadToTheirFields(t *testing.T) {
+	for change, want := range map[string]uint32{
+		"Parts[RTS0].RootSignature.Parameters[3].Table.Ranges[0].RangeType=77": 77,
+		"Parts[RTS0].RootSignature.Parameters[2].ParameterType=UAV & " +
+			"Parts[RTS0].RootSignature.Parameters[2].ShaderVisibility=99": 4,
+		"Parts[OSG1].Signature.Parameters[+]={Name: EXTRA, Index: 55, Register: 1}": 55,
+	} {
+		data := fault{change: change}.apply(t, sample(t, "pixel"))
+		findings := must(inspect.Check(data))(t).Findings
+		if len(findings) != 1 || binary.LittleEndian.Uint32(data[findings[0].Offset:]) != want {
+			t.Errorf("%s: got %+v", change, findings)
+		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Magic starts all bitcode.
-const Magic = "BC\xC0\xDE"
+const Magic = container.MagicBitcode
 
 // Encoding is what bitcode says and its text does not. None of it changes what a
 // module means, and whatever no longer fits after an edit is ignored.
