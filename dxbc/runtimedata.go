@@ -142,8 +142,8 @@ type Subobject struct {
 }
 
 // HoldsRootSignature reports whether a subobject of this kind is in the RootSignature field.
-func (k SubobjectKind) HoldsRootSignature() bool {
-	return k == SubobjectGlobalRootSignature || k == SubobjectLocalRootSignature
+func (v SubobjectKind) HoldsRootSignature() bool {
+	return v == SubobjectGlobalRootSignature || v == SubobjectLocalRootSignature
 }
 
 func (r *RuntimeData) code(c *coder) {

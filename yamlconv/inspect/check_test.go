@@ -63,7 +63,7 @@ var faults = []fault{
 	{"pixel", psv + "SigInputElements[1].Interpolation=Constant", "pipeline", "is Constant, but the module says Linear"},
 	{"pixel", psv + "InputOutputMap[0][1]=14", "pipeline", "InputOutputMap[0][1] is 14, but the module says"},
 	{"pixel", psv + "SigInputElements[+]={Cols: 1} & " + psv + "SigInputElements[+]={Cols: 1}", "pipeline", "the length of"},
-	{"library", "Parts[RDAT].RuntimeData.Functions[miss].Resources=[9]", "bindings", "it names resource 9"},
+	{"library", "Parts[RDAT].RuntimeData.Functions[0].Resources=[9]", "bindings", "it names resource 9"},
 	{"pixel", "Parts[ISG1].Signature.Parameters[TEXCOORD].Mask=7", "signature", "Parameters[1].Mask is 7, but the module says 3"},
 	{"pixel", "Parts[ISG1].Signature.Parameters[INDEX].CompType=Float32", "signature", "is Float32, but the module says UInt32"},
 	{"pixel", "Parts[ISG1].Signature.Parameters[INDEX]=<none>", "signature", "no row for the module's semantic INDEX0"},
@@ -72,7 +72,7 @@ var faults = []fault{
 	{"pixel", "Parts[RTS0].RootSignature.Parameters[3].Table.Ranges[0].NumDescriptors=2", "root-signature", "binds only part of it"},
 	{"pixel", "Parts[RTS0].RootSignature.Parameters[2].ParameterType=SRV", "root-signature", "t0"},
 	{"library", "Parts[RDAT].RuntimeData.Resources[sky].LowerBound=6", "bindings", "LowerBound is 6, but the module says 5"},
-	{"library", "Parts[RDAT].RuntimeData.Functions[miss].ShaderKind=AnyHit", "pipeline", "is AnyHit, but the module says Miss"},
+	{"library", "Parts[RDAT].RuntimeData.Functions[0].ShaderKind=AnyHit", "pipeline", "is AnyHit, but the module says Miss"},
 
 	{"fxc", "Parts[RDEF].Definitions.Bindings[albedo].Register=3", "bindings", "the code declares t2"},
 	{"fxc", "Parts[RDEF].Definitions.ShaderKind=Vertex", "program", "is vs_5_0, but the code's is ps_5_0"},
