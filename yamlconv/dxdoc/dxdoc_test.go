@@ -191,6 +191,7 @@ func TestMessages(t *testing.T) {
 		{"- {Name: SFI0, Flags: {}, Size: 12}", "warning in.yaml:3:33: Size: the Size of SFI0 is stated as 12, but computes to 8"},
 		{"- {Name: PSV0, PSVInfo: {InputOutputMap: [[1]]}}", "the length of InputOutputMap is stated as 1, but computes to 0"},
 		{"- {Name: HASH, Hash: {Digest: " + strings.Repeat("AB", 16) + "}}\n- Name: DXIL", "warning in.yaml:3:31: Digest: the shader hash"},
+		{"- {Name: RDAT, RuntimeData: {Functions: [{ShaderKind: Pixel, Entry: {NumThreads: [1]}}]}}", "no room for NumThreads"},
 		{"- {Name: STAT, Statistics: {Baseline: []}}", "Baseline: the container has no model 4 or 5 code"},
 		{"- Name: HASH\nHeader: {PartOffsets: [36, 40]}", "there are 2 offsets for 1 parts"},
 	} {

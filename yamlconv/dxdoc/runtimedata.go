@@ -104,7 +104,36 @@ func mapPort(m *mapping.Mapper, p *dxbc.NodePort) {
 	})).Doc("The port's properties.")
 }
 
+// The stages, as sets.
+const (
+	ps dxbc.Stages = 1 << dxbc.StagePixel
+	vs dxbc.Stages = 1 << dxbc.StageVertex
+	gs dxbc.Stages = 1 << dxbc.StageGeometry
+	hs dxbc.Stages = 1 << dxbc.StageHull
+	ds dxbc.Stages = 1 << dxbc.StageDomain
+	cs dxbc.Stages = 1 << dxbc.StageCompute
+	ms dxbc.Stages = 1 << dxbc.StageMesh
+	as dxbc.Stages = 1 << dxbc.StageAmplification
+)
+
+// entryKeys lists the stages whose record has room for a key. The first three are among a function's Flags.
+var entryKeys = [...]struct {
+	key    string
+	stages dxbc.Stages
+}{
+	{"DepthOutput", 0}, {"SampleFrequency", 0}, {"OutputPositionPresent", 0},
+	{"MaxVertexCount", gs}, {"MeshOutputTopology", ms}, {"NumThreads", cs | ms | as},
+	{"SigInputElements", ps | vs | gs | hs | ds}, {"SigOutputElements", ps | vs | gs | hs | ds | ms},
+	{"SigPatchOrPrimElements", hs | ds | ms}, {"OutputVectorMasks", vs | gs | hs | ds | ms},
+	{"PatchOrPrimMasks", hs | ms}, {"InputOutputMap", gs | hs | ds}, {"InputPatchMap", hs}, {"PatchOutputMap", ds},
+}
+
 func mapEntry(m *mapping.Mapper, e *dxbc.EntryDetail, stage dxbc.Stage) {
+	for _, k := range entryKeys {
+		if m.Reading() && k.stages>>stage&1 == 0 && m.Has(k.key) {
+			m.Warnf("the entry of a %v shader has no room for %s, which is left out", stage, k.key)
+		}
+	}
 	mapStageInfo(m, &e.StageInfo, stage)
 	if m.When(stage == dxbc.StageCompute || stage == dxbc.StageAmplification) {
 		optional(m, "GroupSharedBytesUsed", &e.GroupSharedBytes, mapping.Int).Doc("The size of its groupshared memory.")
