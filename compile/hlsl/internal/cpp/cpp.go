@@ -55,7 +55,7 @@ func New(unit *token.Unit, config Config, main Source) *Preprocessor {
 	p.found, p.once = map[string]*Source{}, map[Source]bool{}
 	p.defineDynamic()
 	var text strings.Builder
-	text.Grow(64 * len(config.Defines))
+	text.Grow(48 * len(config.Defines))
 	for _, define := range config.Defines {
 		name, body, stated := strings.Cut(strings.ReplaceAll(define, "\n", " "), "=")
 		if !stated {

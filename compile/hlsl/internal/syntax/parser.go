@@ -34,7 +34,7 @@ type Parser struct {
 // NewParser returns a parser of the tokens that read appends to a slice. It asks
 // predeclared about names that the file does not declare.
 func NewParser(unit *token.Unit, read func([]token.Token) []token.Token, predeclared func(string) Class) *Parser {
-	p := &Parser{unit: unit, read: read, predeclared: predeclared, tokens: make([]token.Token, 0, 1024)}
+	p := &Parser{unit: unit, read: read, predeclared: predeclared, tokens: make([]token.Token, 0, 512)}
 	p.tok = p.peek(0)
 	return p
 }
