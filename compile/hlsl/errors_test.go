@@ -82,6 +82,15 @@ var mistakes = []struct{ source, message string }{
 	{"Texture2D<double4> t; | ", "at most 16 bytes"},
 	{"struct S { uint x : 33; }; | ", "from 1 to 32"},
 
+	{"Texture2D t; | t[0];", "must be a 'uint2', not 'literal int'"},
+	{"StructuredBuffer<int> b; | b[uint2(0, 1)];", "must be a 'uint', not 'uint2'"},
+	{"RWTexture2D t; | ", "element type of 'RWTexture2D'"},
+	{"bool b; b += 1;", "'+=' cannot be applied to 'bool'"},
+	{"enum E { A }; | E e; e++;", "'++' cannot be applied to 'E'"},
+	{"float x : COLOR;", "cannot have a semantic"},
+	{"for (int i = 0; i < 1; i++) { int i; }", "redefinition of 'i'"},
+	{"float x = 0x1.8;", "invalid digit"},
+
 	{"break;", "not in a loop"},
 	{"switch (1) { case 1: case 1: break; }", "duplicate label"},
 	{"return 1;", "cannot return a value"},
@@ -92,6 +101,10 @@ var mistakes = []struct{ source, message string }{
 	{"void f(int x) {} | f();", "no matching function"},
 	{"void f(int x) {} void f(uint x) {} | f(1.0f);", "ambiguous"},
 	{"sin(1, 2);", "arguments must be 1, not 2"},
+	{"void f(int a = 1, int b) {} | ", "needs one too"},
+	{"void f(out float3 v) { v = 1; } | float2 v; f(v);", "no matching function"},
+	{"ByteAddressBuffer b; | b.Load(uint2(0, 4));", "must be a scalar"},
+	{"asuint((min16float)1);", "does not work on 'min16float'"},
 	{"asuint((double)1);", "does not work on 'double'"},
 	{"Texture2D t; | t.Sampel(0);", "did you mean Sample?"},
 	{"Texture2D t; SamplerComparisonState s; | t.SampleLevel(s, 0, 0);", "must be a SamplerState"},
@@ -99,6 +112,7 @@ var mistakes = []struct{ source, message string }{
 
 	{"template <typename T> T f(T a, T b) { return a; } | int i; float x; f(i, x);", "no matching function"},
 	{"template <typename T> void f(T x) { x.member; } | f(true);", "not a valid swizzle of 'bool'"},
+	{"template <typename T> void f(T x) { g(x); } void g(int x) {} | f(1);", "no matching function"},
 	{"template <int N> struct S {}; | S<float> s;", "takes a value"},
 	{"_Static_assert(sizeof(float2) == 4, \"size\");", "static assertion failed: size"},
 }

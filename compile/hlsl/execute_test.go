@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,6 +71,40 @@ func TestExecution(t *testing.T) {
 			runExpectations(t, compileCompute(t, path, text, hlsl.Options{Version: version, Unoptimized: plain}), text)
 		}
 	})
+}
+
+// The expected values are those that DXC's output for each target computes.
+func TestArgumentsAreEvaluatedInDXCsOrder(t *testing.T) {
+	const text = `RWStructuredBuffer<int> results;
+		int next(inout int n) { return n++; }
+		struct S { int a; int digits(int b, int c) { return 100 * a + 10 * b + c; } };
+		void both(out float a, out float b) { a = 1; b = 2; }
+		[numthreads(1, 1, 1)] void main() {
+			S s[2] = {7, 8};
+			int n = 0, last;
+			results[0] = s[next(n)].digits(next(n), next(n));
+			results[1] = mad(next(n), 10, next(n));
+			both(last, last);
+			results[2] = last;
+		}`
+	for version, want := range map[[2]int][]int32{{1, 0}: {712, 34, 2}, {}: {721, 43, 2}} {
+		m, _, err := hlsl.Compile("t.hlsl", text, hlsl.Options{Profile: computeProfile, SPIRV: version})
+		if err != nil {
+			t.Fatal(err)
+		}
+		module, err := spirv.Compile(m, spirv.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		binary, err := module.MarshalBinary()
+		if err != nil {
+			t.Fatal(err)
+		}
+		out := vktest.Run(t, vktest.Dispatch{Module: binary, Buffers: []vktest.Buffer{{Data: make([]byte, 12)}}})
+		if got := vktest.Values[int32](out[0]); !slices.Equal(got, want) {
+			t.Errorf("for SPIR-V %v: got %v, want %v", version, got, want)
+		}
+	}
 }
 
 // dxcPath skips the test without dxc, even in CI, since no distribution packages it.

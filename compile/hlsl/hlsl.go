@@ -108,7 +108,7 @@ func StringMacro(name, text, macro string, opts Options) (value string, report R
 func stringMacro(unit *token.Unit, p *cpp.Preprocessor, macro string) (string, token.Pos) {
 	value, pos, ok := p.StringMacro(macro)
 	if !ok {
-		unit.Errorf(pos, "'%s' is not a macro that stands for a string", macro)
+		unit.Errorf(pos, "'%s' is not a macro without parameters", macro)
 	}
 	return value, pos
 }
@@ -166,7 +166,7 @@ func (o *Options) predefined() []string {
 		year = 2029
 	}
 	defines := []string{
-		"__hlsl_dx_compiler", "__gpuobj__",
+		"__hlsl_dx_compiler", "__gpuobj__", "__llvm__", "__clang__", "__GNUC__=4",
 		"__DXC_VERSION_MAJOR=1", "__DXC_VERSION_MINOR=9", "__DXC_VERSION_RELEASE=2607", "__DXC_VERSION_COMMITS=0",
 		"__SHADER_STAGE_PIXEL=0", "__SHADER_STAGE_VERTEX=1", "__SHADER_STAGE_GEOMETRY=2", "__SHADER_STAGE_HULL=3",
 		"__SHADER_STAGE_DOMAIN=4", "__SHADER_STAGE_COMPUTE=5", "__SHADER_STAGE_LIBRARY=6", "__SHADER_STAGE_MESH=13",

@@ -94,6 +94,16 @@ func TestResources(t *testing.T) {
 	}
 }
 
+func TestAPassedResourceKeepsItsNormalization(t *testing.T) {
+	m := lower(t, "ps_6_0", `
+		RWTexture2D<unorm float> image;
+		void set(RWTexture2D<float> to) { RWTexture2D<float> same = to; same[uint2(0, 0)] = 1; }
+		void main() { set(image); }`)
+	if got := m.Function("set").Params[0].Type.Resource.Norm; got != ir.UNorm {
+		t.Errorf("the callee has %v", got)
+	}
+}
+
 func TestOnlyReachableFunctionsAreLowered(t *testing.T) {
 	m := lower(t, "lib_6_3", `
 		void unused() {}
@@ -116,6 +126,7 @@ func TestInterfaceMistakes(t *testing.T) {
 		{"cs_6_0", "[numthreads(1, 1, 1)] float main() : X { return 0; }", "cannot have 'main' as an output"},
 		{"gs_6_0", "[maxvertexcount(1)] void main(line float v[3] : V, inout PointStream<float> s : V) {}", "a line has 2 vertices"},
 		{"ps_6_0", "float main(float x : X) : SV_Target { return EvaluateAttributeCentroid(x + 1); }", "must be an input"},
+		{"ps_6_0", "Buffer<unorm float> a; void main() { Buffer<float> b; b = a; }", "another unorm or snorm"},
 		{"lib_6_3", `struct P { int x; }; [shader("miss")] void f(P p) {}`, "must be inout"},
 	} {
 		profile, _ := hlsl.ParseProfile(c.profile)

@@ -248,7 +248,7 @@ func inClass(class string, s types.Scalar) types.Scalar {
 	case "unsigned":
 		return accept(s == types.Uint || s == types.Uint64 || s == types.LiteralInt, types.NoScalar).Concrete()
 	case "bits32":
-		return accept(s.Bits() == 32 && s != types.Bool, types.NoScalar).Widened()
+		return accept(s.Bits() == 32 && s != types.Bool && !s.IsMinimum(), types.NoScalar).Widened()
 	case "bits16":
 		switch s {
 		case types.LiteralInt:
@@ -333,6 +333,10 @@ func (r *resolver) numericType(word string, arg types.Type) (types.Type, error) 
 		return types.VectorOrScalar(t.Scalar, types.Coordinates(r.Site.Object.Resource)), nil
 	case "L":
 		return types.Vector(t.Scalar, types.Coordinates(r.Site.Object.Resource)+1), nil
+	default:
+		if t.Kind == types.KindScalar && arg.IsNumeric() && !arg.IsSingle() {
+			return t, fmt.Errorf("has type '%v', but must be a scalar", arg)
+		}
 	}
 	return t, nil
 }

@@ -29,7 +29,7 @@ func (c *checker) selector(x tree.Expr, name *syntax.Name) tree.Expr {
 	}
 	e := c.structMember(t, name)
 	if f, ok := e.(*field); ok {
-		return c.selectField(name.At, x, f.Field, f.owner)
+		return c.selectMember(name.At, x, f)
 	}
 	return c.named(name, e)
 }
@@ -114,7 +114,7 @@ func (c *checker) levelIndex(x tree.Expr, name *syntax.Name, first, second *synt
 		t.Resource.Writable && !t.Resource.Multisampled {
 		return c.subscript(second.At, c.subscript(first.At, c.selector(x, name), c.expr(first.Index)), c.expr(second.Index))
 	}
-	level := c.convert(c.expr(first.Index), types.Of(types.Uint))
+	level := c.coordinate(c.expr(first.Index), 1)
 	element := c.subscript(second.At, x, c.expr(second.Index))
 	if texel, ok := element.(*tree.Texel); ok {
 		texel.Level = level
@@ -135,16 +135,25 @@ func (c *checker) subscript(pos token.Pos, x, index tree.Expr) tree.Expr {
 		}
 	case t.Kind != types.KindObject:
 	case t.Is(ir.StructuredBuffer) && !t.Resource.Append && !t.Resource.Consume:
-		return &tree.Contents{Typed: node(pos, t.Elem), Handle: x, Index: c.convert(index, types.Of(types.Uint))}
+		return &tree.Contents{Typed: node(pos, t.Elem), Handle: x, Index: c.coordinate(index, 1)}
 	case t.Is(ir.TypedBuffer) || types.IsTexture(t.Resource) && !t.Is(ir.TextureCube):
 		texel := &tree.Texel{Typed: node(pos, t.Elem), Handle: x}
-		texel.Coordinate = c.convert(index, types.VectorOrScalar(types.Uint, types.Coordinates(t.Resource)))
+		texel.Coordinate = c.coordinate(index, types.Coordinates(t.Resource))
 		if r := t.Resource; r.Multisampled || r.Shape != ir.TypedBuffer && !r.Writable {
 			texel.Level = c.scalarConst(pos, types.Of(types.Uint), 0)
 		}
 		return texel
 	}
 	return c.fail(pos, "a value of type '%v' cannot be subscripted", t)
+}
+
+// coordinate converts the subscript of a resource, which is neither spread nor truncated.
+func (c *checker) coordinate(index tree.Expr, components int) tree.Expr {
+	want := types.VectorOrScalar(types.Uint, components)
+	if t := index.Type(); t.IsNumeric() && t.NumLeaves() != components {
+		return c.fail(index.Pos(), "the subscript of this resource must be a '%v', not '%v'", want, t)
+	}
+	return c.convert(index, want)
 }
 
 // part checks a subscript of an array, a matrix or a vector.
@@ -187,11 +196,11 @@ func (c *checker) assignable(x tree.Expr) bool {
 				return true
 			}
 		case *tree.Convert:
-			if x = e.X; x.Type().NumLeaves() == e.T.NumLeaves() || e.T.NumLeaves() == 1 {
+			if x = e.X; e.T.Kind != types.KindObject && (keepsOrOwns(x, e.T) || e.T.NumLeaves() == 1) {
 				continue
 			}
 		case *tree.Construct:
-			if x = e.Args[0]; e.T.IsAggregate() && len(e.Args) == 1 && x.Type().NumLeaves() == e.T.NumLeaves() {
+			if x = e.Args[0]; e.T.IsAggregate() && len(e.Args) == 1 && keepsOrOwns(x, e.T) {
 				continue
 			}
 		case *tree.Swizzle:
@@ -217,6 +226,14 @@ func (c *checker) assignable(x tree.Expr) bool {
 		c.Errorf(pos, "%s", why)
 		return false
 	}
+}
+
+// keepsOrOwns reports whether a write through a cast of x is safe: it covers all
+// of x, or else no other thread can see that the rest is rewritten.
+func keepsOrOwns(x tree.Expr, to types.Type) bool {
+	have, v := x.Type().NumLeaves(), tree.Root(x)
+	private := v != nil && (v.Storage == tree.Local || v.Storage == tree.InParam || v.Storage == tree.Static)
+	return have == to.NumLeaves() || have > to.NumLeaves() && private
 }
 
 // readOnly says why a resource cannot be written, or returns "" if it can.

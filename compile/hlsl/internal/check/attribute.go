@@ -309,7 +309,8 @@ func (c *checker) hint(attrs []syntax.Attribute, loop bool) (hint ir.Hint, count
 		switch {
 		case loop && a.Name == "unroll":
 			if hint = ir.HintUnroll; len(a.Args) > 0 {
-				count = int(c.count(a.Args[0]))
+				n, _ := c.constantAs(a.Args[0], types.Of(types.Int), "this argument")
+				count = max(int(n), 0)
 			}
 		case loop && a.Name == "loop":
 			hint = ir.HintLoop

@@ -66,7 +66,7 @@ func (c *checker) namedCall(name *syntax.Name, spelled []syntax.Expr) tree.Expr 
 	standard, _ := e.(*intrinsic)
 	if s != nil && name.Scope == nil {
 		set = c.withAssociated(set, s)
-		if set != nil {
+		if set != nil && !set.inRecord() {
 			standard, _ = c.member(c.global.parent, name.Sym).(*intrinsic)
 		}
 	}
@@ -74,7 +74,7 @@ func (c *checker) namedCall(name *syntax.Name, spelled []syntax.Expr) tree.Expr 
 	case set == nil && standard == nil:
 		c.resolve(name)
 	case s == nil:
-	case set == nil || standard != nil && c.prefersIntrinsic(standard, set, s):
+	case set == nil || standard != nil && c.takes(standard, s):
 		return c.callBuiltin(standard.rows, s)
 	default:
 		return c.callOverloads(set, s)
@@ -93,8 +93,8 @@ func (c *checker) withAssociated(set *overloads, s *site) *overloads {
 		case !ok || more == set:
 		case set == nil:
 			set = more
-		case len(set.funcs) == 0 || set.funcs[0].scope.record == nil:
-			set = &overloads{set.at, slices.Concat(set.funcs, more.funcs), slices.Concat(set.templates, more.templates)}
+		case !set.inRecord():
+			set = set.with(more)
 		}
 	}
 	return set
@@ -206,7 +206,9 @@ func (c *checker) callFunction(pos token.Pos, f *function, object tree.Expr, arg
 	for i, p := range f.params() {
 		arg := p.Init
 		switch {
+		case i >= len(args) && p.Storage == tree.InParam:
 		case i >= len(args):
+			c.Errorf(pos, "the default value of out parameter '%s' cannot be written", p.Name)
 		case p.Storage == tree.InParam:
 			arg = c.convert(args[i], p.Type)
 		default:

@@ -172,10 +172,12 @@ func (c *checker) using(d *syntax.Using) {
 	switch e := c.resolve(d.Name).(type) {
 	case nil:
 	case *scope:
-		c.scope.imports = append(c.scope.imports, e)
+		if !slices.Contains(c.scope.imports, e) {
+			c.scope.imports = append(c.scope.imports, e)
+		}
 	case *overloads:
 		set := c.overloadSet(&syntax.Name{Node: d.Name.Node, Sym: d.Name.Sym})
-		set.funcs, set.templates = append(set.funcs, e.funcs...), append(set.templates, e.templates...)
+		*set = *set.with(e)
 	default:
 		if d.All {
 			c.Errorf(d.Name.At, "'%s' is not a namespace", c.Text(d.Name.Sym))

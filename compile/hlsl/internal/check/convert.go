@@ -25,6 +25,10 @@ func (c *checker) converts(from, to types.Type) bool {
 		return to.Kind == types.KindObject && !to.Is(ir.RayQuery) && to.Is(ir.Sampler) == (from.Name == "SamplerDescriptorHeap")
 	case from.IsBlock():
 		return c.converts(from.Elem, to)
+	case from.Kind == types.KindObject && to.Kind == types.KindObject: // unorm and snorm matter only where it is declared
+		r := from.Resource
+		r.Norm = to.Resource.Norm
+		return r == to.Resource && from.Elem == to.Elem
 	case from.Kind == types.KindArray && to.Kind == types.KindArray && from.Elem == to.Elem && from.Elem.HoldsObject():
 		return to.Len == 0 || from.Len == 0 || to.Len <= from.Len
 	case from.Derives(to):
@@ -91,6 +95,8 @@ func (c *checker) change(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
 		return c.unsuited(x, "an entry of %v must be converted to a resource where it is read")
 	case from.IsBlock():
 		return c.change(pos, contents(x), to)
+	case from.Kind == types.KindObject && to.Kind == types.KindObject:
+		return &tree.Convert{Typed: typed, X: x}
 	case from.Derives(to):
 		return c.asBase(x, to)
 	case to.Kind == types.KindArray && (to.Len == 0 || from.Kind == types.KindArray && from.Len == 0):
@@ -144,41 +150,6 @@ func (c *checker) settle(x tree.Expr, use types.Scalar) tree.Expr {
 		x.T = t.With(use)
 	}
 	return x
-}
-
-// cast converts explicitly.
-func (c *checker) cast(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
-	from := x.Type()
-	switch {
-	case !from.IsValid() || !to.IsValid() || !c.complete(pos, to):
-		return &tree.Typed{At: pos, T: to}
-	case to.Kind == types.KindVoid:
-		return c.binaries.New(tree.Binary{Typed: node(pos, to), Op: token.Comma, X: x, Y: &tree.Const{Typed: node(pos, to)}})
-	case from.IsBlock() && from != to:
-		return c.cast(pos, contents(x), to)
-	case from.Kind == types.KindVector && to.Kind == types.KindVector && from.Scalar == to.Scalar && to.Cols < from.Cols:
-		return fold(c.swizzles.New(tree.Swizzle{Typed: node(pos, to), X: x, Lanes: []int{0, 1, 2}[:to.Cols]}))
-	}
-	if !c.converts(from, to) && !casts(from, to) {
-		c.Errorf(pos, "cannot convert from '%v' to '%v'", from, to)
-		return &tree.Typed{At: pos, T: to}
-	}
-	return c.change(pos, x, to)
-}
-
-// casts reports whether a cast can flatten a from into a to.
-func casts(from, to types.Type) bool {
-	switch {
-	case from.IsNumeric() && to.IsNumeric():
-		return false // converts has said all there is
-	case to.Kind == types.KindArray && to.Len == 0 || to.Kind == types.KindString:
-		return false
-	case from.Scalar != types.NoScalar && from.NumLeaves() == 1:
-		return !to.HoldsObject()
-	case !from.IsAggregate() && !from.IsNumeric() || to.NumLeaves() > from.NumLeaves():
-		return false
-	}
-	return leavesFit(from, to, 0, to.NumLeaves())
 }
 
 // leavesFit reports whether the first n leaves of from convert to those of to that start at a position.

@@ -43,6 +43,7 @@ func patternName(e syntax.Expr) *syntax.Name {
 func (d *deduction) match(pattern syntax.Expr, dims []syntax.Expr, actual argument) bool {
 	if t, ok := pattern.(*syntax.Type); ok {
 		dims = slices.Concat(dims, t.Dims)
+		actual.mods &^= t.Mods
 	}
 	for _, dim := range dims {
 		if actual.Kind != types.KindArray || dim != nil && !d.match(dim, nil, numberArgument(actual.Len)) {
@@ -61,7 +62,7 @@ func (d *deduction) match(pattern syntax.Expr, dims []syntax.Expr, actual argume
 		return true
 	}
 	for i, arg := range d.argumentsOf(name, actual.Type) {
-		if i < len(name.Args) && !d.match(name.Args[i], nil, arg) {
+		if i < len(name.Args) && arg.IsValid() && !d.match(name.Args[i], nil, arg) {
 			return false
 		}
 	}
@@ -77,6 +78,11 @@ func (d *deduction) argumentsOf(name *syntax.Name, t types.Type) []argument {
 	}
 	switch e := e.(type) {
 	case *template:
+		if e != nil && e.alias() != nil {
+			inner := deduction{d.checker, e, make([]argument, len(e.params)), 0}
+			d.instantiating(name.At, d.Text(name.Sym), func() { inner.match(e.alias(), nil, typeArgument(t)) })
+			return inner.args
+		}
 		for t.Kind == types.KindStruct {
 			if r := d.records[t.Def]; r != nil && r.template != nil && r.template == e {
 				return r.args
@@ -128,10 +134,10 @@ func (c *checker) deduceCall(pos token.Pos, t *template, explicit []argument, gi
 }
 
 // deduceSpecialization returns a scope that binds the parameters of a specialisation if it fits an instance, or else nil.
-func (c *checker) deduceSpecialization(pos token.Pos, special *template, r *record) (bound *scope) {
+func (c *checker) deduceSpecialization(pos token.Pos, special, primary *template, given []argument) (bound *scope) {
 	d := deduction{c, special, make([]argument, len(special.params)), 0}
 	for i, pattern := range special.name.Args {
-		if i >= len(r.args) || !d.match(pattern, nil, r.args[i]) {
+		if i >= len(given) || !d.match(pattern, nil, given[i]) {
 			return nil
 		}
 	}
@@ -139,10 +145,10 @@ func (c *checker) deduceSpecialization(pos token.Pos, special *template, r *reco
 	fits := c.Try(func() {
 		if _, bound = c.bindTemplate(pos, special, d.args); bound != nil {
 			c.within(bound, func() { args, _ = c.templateArguments(special.name.Args) })
-			args, _ = c.bindTemplate(pos, r.template, args)
+			args, _ = c.bindTemplate(pos, primary, args)
 		}
 	})
-	if !fits || !slices.EqualFunc(args, r.args, argument.same) {
+	if !fits || !slices.EqualFunc(args, given, argument.same) {
 		return nil
 	}
 	return bound
@@ -165,7 +171,7 @@ func (t *template) details(patterns ...syntax.Expr) int {
 	n := 0
 	for _, pattern := range patterns {
 		if typ, ok := pattern.(*syntax.Type); ok {
-			n += len(typ.Dims)
+			n += len(typ.Dims) + int(truth(typ.Mods.Has(token.Const)))
 		}
 		if t.param(pattern) < 0 {
 			n++

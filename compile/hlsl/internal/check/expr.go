@@ -137,7 +137,7 @@ func (c *checker) fieldValue(pos token.Pos, f *field) tree.Expr {
 	if t := this.Type(); t != f.owner && !t.Derives(f.owner) {
 		return c.unsuited(this, "this field is not a member of '%v'")
 	}
-	return c.selectField(pos, this, f.Field, f.owner)
+	return c.selectMember(pos, this, f)
 }
 
 func (c *checker) this(pos token.Pos, what string) tree.Expr {

@@ -112,7 +112,7 @@ func (c *checker) uniform(v *tree.Var, d *syntax.Declarator) *field {
 		}
 	}
 	buffer.Type.Elem.Add(f)
-	return &field{f, buffer.Type.Elem, buffer}
+	return &field{Field: f, owner: buffer.Type.Elem, buffer: buffer}
 }
 
 func (c *checker) packOffset(a syntax.Annotation, t types.Type) ir.Optional {
@@ -196,7 +196,7 @@ func (c *checker) withoutObjects(t types.Type) types.Type {
 	case t.Kind == types.KindArray:
 		return c.table.Array(c.withoutObjects(t.Elem), t.Len)
 	}
-	rest := types.NewStruct(t.Name)
+	rest := c.newRecord(types.NewStruct(t.Name), c.global).typ
 	rest.Complete = true
 	for _, f := range t.Fields {
 		if kept := c.withoutObjects(f.Type); kept.NumLeaves() > 0 {

@@ -39,7 +39,7 @@ func evaluate(e tree.Expr) ([]uint64, bool) {
 	case *tree.Convert:
 		if x, ok := tree.Constant(e.X); ok {
 			from := e.X.Type()
-			return build(t, func(i int) uint64 { return convertLeaf(x[sourceLane(from, t, i)], from.Scalar, t.Scalar) }), true
+			return build(t, func(i int) uint64 { return convertLeaf(x[types.SourceLane(from, t, i)], from.Scalar, t.Scalar) }), true
 		}
 	case *tree.Fill:
 		if x, ok := tree.Constant(e.X); ok && t.NumLeaves() <= maxFilled {
@@ -71,17 +71,6 @@ func build(t types.Type, leaf func(i int) uint64) []uint64 {
 		leaves[i] = leaf(i)
 	}
 	return leaves
-}
-
-// sourceLane returns which component of a from becomes component i of a to.
-func sourceLane(from, to types.Type, i int) int {
-	switch {
-	case from.NumLeaves() == 1:
-		return 0
-	case from.Kind == types.KindMatrix && to.Kind == types.KindMatrix:
-		return i/int(to.Cols)*int(from.Cols) + i%int(to.Cols)
-	}
-	return i
 }
 
 func evaluateConstruct(e *tree.Construct) ([]uint64, bool) {

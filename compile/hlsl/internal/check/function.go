@@ -19,6 +19,20 @@ type overloads struct {
 
 func (o *overloads) declaredAt() token.Pos { return o.at }
 
+// with returns a new set that also has the other's functions, each once.
+func (o *overloads) with(other *overloads) *overloads {
+	return &overloads{o.at, union(o.funcs, other.funcs), union(o.templates, other.templates)}
+}
+
+// inRecord reports whether the functions are members of a struct.
+func (o *overloads) inRecord() bool {
+	return len(o.funcs) > 0 && o.funcs[0].scope.record != nil || len(o.templates) > 0 && o.templates[0].scope.record != nil
+}
+
+func union[T comparable](a, b []T) []T {
+	return slices.Concat(a, slices.DeleteFunc(slices.Clone(b), func(x T) bool { return slices.Contains(a, x) }))
+}
+
 // function is a function with what it takes to check it later.
 type function struct {
 	*tree.Func
@@ -27,6 +41,7 @@ type function struct {
 	owner    *record      // if it is a method that is not static
 	template *template    // that it is an instance of, if any
 
+	ordinal int            // of its first declaration
 	isConst bool           // a const method
 	defined bool           // it has a body
 	typed   bool           // its signature is known
@@ -69,7 +84,9 @@ func (c *checker) overloadSet(name *syntax.Name) *overloads {
 }
 
 func declaredBy(d *syntax.Func, name string, s *scope) *function {
-	return &function{Func: &tree.Func{Name: name, Pos: d.At}, decl: d, scope: s, isConst: d.Const, defined: d.Body != nil}
+	return &function{
+		Func: &tree.Func{Name: name, Pos: d.At}, decl: d, scope: s, ordinal: d.Ordinal, isConst: d.Const, defined: d.Body != nil,
+	}
 }
 
 // newFunction returns a function whose names are looked up in s, and that is a member of home.
@@ -103,6 +120,7 @@ func (c *checker) function(d *syntax.Func) {
 			c.redeclare(set.funcs[i], f)
 			return
 		}
+		c.refuseGapInDefaults(f)
 		set.funcs, c.program.Funcs = append(set.funcs, f), append(c.program.Funcs, f.Func)
 		if d.Body != nil {
 			c.functionBody(f)
@@ -152,6 +170,14 @@ func (c *checker) redeclare(old, f *function) {
 	default:
 		old.adopt(f)
 		c.functionBody(old)
+	}
+}
+
+func (c *checker) refuseGapInDefaults(f *function) {
+	for i := 1; i < len(f.Params); i++ {
+		if f.Params[i].Init == nil && f.Params[i-1].Init != nil {
+			c.Errorf(f.Params[i].Pos, "a parameter after one with a default value needs one too")
+		}
 	}
 }
 

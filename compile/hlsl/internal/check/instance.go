@@ -26,7 +26,7 @@ func (a argument) String() string {
 
 // same reports whether two arguments name one instance.
 func (a argument) same(b argument) bool {
-	return a.isValue == b.isValue && a.bits == b.bits && (a.isValue || a.Type == b.Type)
+	return a.isValue == b.isValue && a.bits == b.bits && (a.isValue || a.Type == b.Type && !(a.mods^b.mods).Has(token.Const))
 }
 
 // argList is an interned list of arguments, so that a pointer identifies an instance.
@@ -103,8 +103,7 @@ func (c *checker) namesType(name *syntax.Name) bool {
 	case variable, constant, *field:
 		return false
 	case *template:
-		vars, ok := e.decl.(*syntax.Vars)
-		return ok && (vars.Type.Record != nil || vars.Type.Mods.Has(token.Typedef))
+		return e.record() != nil || e.alias() != nil
 	}
 	return true
 }
@@ -194,23 +193,33 @@ func (c *checker) instanceNamed(t *template, name *syntax.Name) entity {
 		return t.instances[key]
 	}
 	before := c.Errors
-	s.namespace = true
-	c.instantiating(name.At, c.instanceName(t, args), func() { c.within(s, func() { c.declaration(t.decl) }) })
+	c.instantiating(name.At, c.instanceName(t, args), func() {
+		var chosen *template
+		chosen, s = c.mostSpecialized(name.At, t, args)
+		s.namespace = true
+		c.within(s, func() { c.declaration(chosen.decl) })
+	})
 	if c.Errors == before {
 		t.instances[key] = s.own(t.name.Sym)
 	}
 	return t.instances[key]
 }
 
-// instantiateRecord defines an instance by the most specialised declaration that fits it.
-func (c *checker) instantiateRecord(pos token.Pos, r *record) {
-	chosen, s, best := r.template, c.bindAll(r.template.scope, r.template.params, r.args), -1
-	c.instantiating(pos, r.typ.Name, func() {
-		for _, special := range r.template.specializations {
-			if bound := c.deduceSpecialization(pos, special, r); bound != nil && special.weight() > best {
-				chosen, s, best = special, bound, special.weight()
-			}
+// mostSpecialized returns the declaration that defines an instance, and a scope that binds its parameters.
+func (c *checker) mostSpecialized(pos token.Pos, primary *template, args []argument) (*template, *scope) {
+	chosen, s, best := primary, c.bindAll(primary.scope, primary.params, args), -1
+	for _, special := range primary.specializations {
+		if bound := c.deduceSpecialization(pos, special, primary, args); bound != nil && special.weight() > best {
+			chosen, s, best = special, bound, special.weight()
 		}
+	}
+	return chosen, s
+}
+
+// instantiateRecord defines an instance of a struct.
+func (c *checker) instantiateRecord(pos token.Pos, r *record) {
+	c.instantiating(pos, r.typ.Name, func() {
+		chosen, s := c.mostSpecialized(pos, r.template, r.args)
 		if d := chosen.record(); d.Defined {
 			r.scope.parent = s.nested()
 			r.scope.parent.add(r.template.name.Sym, &typeName{d.At, qualifiedType{Type: r.typ}})
@@ -237,7 +246,7 @@ func (c *checker) instantiateFunction(pos token.Pos, t *template, given []argume
 			return
 		}
 		f = c.newFunction(t.decl.(*syntax.Func), s, t.scope)
-		f.Name, f.template = c.instanceName(t, args), t
+		f.Name, f.template, f.ordinal = c.instanceName(t, args), t, t.ordinal
 		if c.instantiating(pos, f.Name, func() { c.signature(f) }); c.Errors == before {
 			t.instances[key] = f
 		}

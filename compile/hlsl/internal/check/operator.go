@@ -36,7 +36,7 @@ func (c *checker) unary(e *syntax.Unary) tree.Expr {
 	t, ok := numeric(x.Type())
 	steps := e.Op == token.Increment || e.Op == token.Decrement
 	switch {
-	case !ok || e.Op == token.Tilde && t.Scalar.IsFloat() || steps && t.Scalar == types.Bool:
+	case !ok || e.Op == token.Tilde && t.Scalar.IsFloat() || steps && (t.Scalar == types.Bool || t != x.Type()):
 		return c.unsuited(x, "operator '"+e.Op.Spelling()+"' cannot be applied to '%v'")
 	case steps:
 		op := token.Plus + e.Op - token.Increment
@@ -112,6 +112,9 @@ func (c *checker) update(pos token.Pos, op token.Sym, target, value tree.Expr) t
 		return bad(pos)
 	}
 	shape, _ := numeric(target.Type())
+	if logical := op == token.And || op == token.Or || op == token.Xor; shape.Scalar == types.Bool && !logical {
+		return c.fail(pos, "operator '%s=' cannot be applied to '%v'", op.Spelling(), shape)
+	}
 	value = c.convert(value, shape.With(t.Scalar))
 	return &tree.Assign{Typed: node(pos, target.Type()), Op: op, Target: target, Value: value}
 }

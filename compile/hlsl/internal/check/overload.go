@@ -32,8 +32,15 @@ func (c *checker) candidates(set *overloads, s *site) []*function {
 			all = append(all, f)
 		}
 	}
+	// A template's body is checked late, but sees a later function only through the type of an argument.
+	later := func(f *function) bool { return f.ordinal > c.body.decl.Ordinal }
+	if c.Context != nil && c.body != nil && !set.inRecord() && s.object == nil && !slices.ContainsFunc(s.types, isCompound) {
+		all = slices.DeleteFunc(slices.Clone(all), later)
+	}
 	return all
 }
+
+func isCompound(t types.Type) bool { return t.Kind != types.KindScalar }
 
 func (c *checker) best(set *overloads, s *site) choice {
 	var best choice
@@ -92,31 +99,27 @@ func (c *checker) cost(f *function, s *site) (cost types.Cost, flaw int) {
 			cost += types.ConversionCost(arg, p.Type)
 		}
 		if p.Storage != tree.InParam {
-			cut := arg.IsNumeric() && arg.NumLeaves() > p.Type.NumLeaves()
-			if cut || !c.converts(p.Type, arg) && !arg.Derives(p.Type) {
+			cut := arg.IsNumeric() && (arg.NumLeaves() > p.Type.NumLeaves() || !c.converts(arg, p.Type))
+			if cut || arg.Kind == types.KindObject && arg != p.Type || !c.converts(p.Type, arg) && !arg.Derives(p.Type) {
 				return 0, i
 			}
-			cost += types.ConversionCost(p.Type, arg)
+			if cost += types.ConversionCost(p.Type, arg); !tree.IsPlace(s.args[i]) {
+				cost += types.Unassignable // so that an in parameter wins, and without one the error names the cause
+			}
 		}
 	}
 	return cost, fits
 }
 
-// prefersIntrinsic reports whether a built-in function suits a call better than the program's own of that name.
-func (c *checker) prefersIntrinsic(standard *intrinsic, set *overloads, s *site) bool {
+// takes reports whether a built-in function accepts a call. Then it wins over the program's own of that name.
+func (c *checker) takes(standard *intrinsic, s *site) bool {
 	sig, err := c.resolveBuiltin(standard.rows, s)
-	if err != nil {
-		return false
-	}
-	var cost types.Cost
-	for i, p := range sig.Params {
-		if !c.converts(s.types[i], p.Type) {
+	for i := 0; err == nil && i < len(sig.Params); i++ {
+		if !c.converts(s.types[i], sig.Params[i].Type) {
 			return false
 		}
-		cost += types.ConversionCost(s.types[i], p.Type)
 	}
-	own := c.best(set, s)
-	return own.function == nil || cost < own.cost
+	return err == nil
 }
 
 // maxExplained is the most candidates that an error describes.

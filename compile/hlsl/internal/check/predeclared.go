@@ -201,7 +201,11 @@ func (g *genericArgs) build() types.Type {
 	var elem qualifiedType
 	switch holds {
 	case types.HoldsTexel:
-		elem = g.typ(types.Vector(types.Float, 4), "a scalar or a vector of at most 16 bytes", isTexel)
+		otherwise := types.Vector(types.Float, 4)
+		if r.Writable || r.Multisampled && r.Shape != ir.SubpassInput && !r.Combined {
+			otherwise = types.Invalid
+		}
+		elem = g.typ(otherwise, "a scalar or a vector of at most 16 bytes", isTexel)
 		if r.Multisampled && r.Shape != ir.SubpassInput {
 			r.Param = uint32(g.number(0, 0, 128))
 		}

@@ -12,11 +12,13 @@ import (
 type record struct {
 	typ     types.Type
 	scope   *scope
-	methods []*function
-	started bool // its definition has been reached
+	methods []*function // its own, and those of the structs inside it
+	started bool        // its definition has been reached
 
 	template *template // that it is an instance of, if any
 	args     []argument
+
+	unpacked types.Type // once a cast has needed it
 }
 
 func (c *checker) newRecord(t types.Type, parent *scope) *record {
@@ -98,6 +100,10 @@ func (c *checker) defineRecord(r *record, d *syntax.Record) {
 	if inTemplate(r.scope) {
 		return
 	}
+	if outer := r.scope.parent.record; outer != nil && !outer.typ.Complete { // they can use all of that too
+		outer.methods = append(outer.methods, r.methods...)
+		return
+	}
 	for _, f := range r.methods {
 		c.signature(f)
 	}
@@ -145,12 +151,27 @@ func (c *checker) field(decl *syntax.Vars, base qualifiedType, d *syntax.Declara
 		width, ok := c.integer(d.Width, "the width of a bit field")
 		if bits := t.Scalar.Bits(); t.NumLeaves() != 1 || t.Scalar == types.NoScalar || t.Scalar.IsFloat() {
 			c.Errorf(d.At, "a bit field cannot have type '%v'", t.Type)
+		} else if ok && width == 0 && d.Name == nil {
+			owner.EndUnit()
+			return
 		} else if f.Width = width; ok && (width < 1 || width > bits) {
 			c.Errorf(d.Width.Pos(), "the width of this bit field must be from 1 to %d, not %d", bits, width)
 		}
 	}
 	owner.Add(f)
 	c.declare(d.Name, &field{Field: f, owner: owner})
+}
+
+// anonymousField adds a struct with no name and no declarator as a field, whose members become the owner's.
+func (c *checker) anonymousField(pos token.Pos, t types.Type) {
+	owner, f := c.scope.record.typ, &types.Field{Type: t}
+	f.Pos = pos
+	owner.Add(f)
+	for _, e := range c.records[t.Def].scope.entries {
+		if inner, ok := e.entity.(*field); ok {
+			c.declare(&syntax.Name{Node: syntax.Node{At: inner.Pos}, Sym: e.sym}, &field{Field: f, owner: owner, inner: inner})
+		}
+	}
 }
 
 // separateWidth tells a bit field whose width is a named constant from a field with a semantic.
@@ -203,6 +224,14 @@ func (c *checker) enum(d *syntax.Enum) types.Type {
 		next = normalize(t.Scalar, next+1)
 	}
 	return t
+}
+
+// selectMember is selectField for what a name stands for.
+func (c *checker) selectMember(pos token.Pos, x tree.Expr, f *field) tree.Expr {
+	for ; f != nil; f = f.inner {
+		x = c.selectField(pos, x, f.Field, f.owner)
+	}
+	return x
 }
 
 // selectField returns a field of x, which is a struct or derives from the one that has the field.

@@ -1,17 +1,11 @@
 package check
 
 import (
-	"iter"
-	"maps"
-	"slices"
-	"strings"
-
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/builtin"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
-	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // entity is what a name stands for.
@@ -29,6 +23,7 @@ type (
 		*types.Field
 		owner  types.Type
 		buffer *tree.Var
+		inner  *field // the member that is meant, if Field is an anonymous struct
 	}
 
 	typeName struct {
@@ -56,8 +51,8 @@ type scope struct {
 	parent  *scope
 	imports []*scope // namespaces that it uses, or its struct's base
 	entries []entry
-	index   map[token.Sym]entity // replaces entries once they are many
-	asked   token.Table[bool]    // the names that it has tried to predeclare
+	index   map[token.Sym]int32 // of the entries, once they are many
+	asked   token.Table[bool]   // the names that it has tried to predeclare
 
 	at          token.Pos
 	prefix      string // of the qualified names of its members
@@ -73,11 +68,15 @@ type entry struct {
 	entity
 }
 
+// maxEntries is the most names that are searched one by one.
 const maxEntries = 32
 
 func (s *scope) own(sym token.Sym) entity {
 	if s.index != nil {
-		return s.index[sym]
+		if i, ok := s.index[sym]; ok {
+			return s.entries[i].entity
+		}
+		return nil
 	}
 	for i := len(s.entries) - 1; i >= 0; i-- {
 		if s.entries[i].sym == sym {
@@ -88,26 +87,12 @@ func (s *scope) own(sym token.Sym) entity {
 }
 
 func (s *scope) add(sym token.Sym, e entity) {
-	if len(s.entries) == maxEntries {
-		s.index = make(map[token.Sym]entity, 2*maxEntries)
-		for _, old := range s.entries {
-			s.index[old.sym] = old.entity
-		}
-		s.entries = nil
-	}
-	if s.index != nil {
-		s.index[sym] = e
-	} else {
-		s.entries = append(s.entries, entry{sym, e})
-	}
-}
-
-func (s *scope) all() iter.Seq2[token.Sym, entity] {
-	if s.index != nil {
-		return maps.All(s.index)
-	}
-	return func(yield func(token.Sym, entity) bool) {
-		for i := 0; i < len(s.entries) && yield(s.entries[i].sym, s.entries[i].entity); i++ {
+	if s.entries = append(s.entries, entry{sym, e}); s.index != nil {
+		s.index[sym] = int32(len(s.entries) - 1)
+	} else if len(s.entries) > maxEntries {
+		s.index = make(map[token.Sym]int32, 2*maxEntries)
+		for i, old := range s.entries {
+			s.index[old.sym] = int32(i)
 		}
 	}
 }
@@ -175,140 +160,4 @@ func (c *checker) declare(name *syntax.Name, e entity) {
 func (c *checker) redefinition(name *syntax.Name, previous token.Pos) {
 	c.Errorf(name.At, "redefinition of '%s'", c.Text(name.Sym))
 	c.Notef(previous, "previous definition is here")
-}
-
-// member looks a name up in one scope and those that it imports.
-func (c *checker) member(s *scope, sym token.Sym) entity {
-	e := s.own(sym)
-	if e == nil && s.predeclares && !s.asked.Get(sym) {
-		if e = c.predeclared(s.prefix + c.Text(sym)); e != nil {
-			s.add(sym, e)
-		}
-		*s.asked.At(sym) = true
-	}
-	if e == nil && len(s.imports) > 0 && !s.searching {
-		s.searching = true
-		for i := 0; i < len(s.imports) && e == nil; i++ {
-			e = c.member(s.imports[i], sym)
-		}
-		s.searching = false
-	}
-	return e
-}
-
-// lookup finds an unqualified name, from a scope outwards.
-func (c *checker) lookup(from *scope, sym token.Sym) entity {
-	for s := from; s != nil; s = s.parent {
-		if e := c.member(s, sym); e != nil {
-			return e
-		}
-	}
-	return nil
-}
-
-// lookupType is lookup that passes over variables and functions.
-func (c *checker) lookupType(from *scope, sym token.Sym) entity {
-	for s := from; s != nil; s = s.parent {
-		switch e := c.member(s, sym).(type) {
-		case *typeName, *template, *genericType, *scope:
-			return e
-		}
-	}
-	return nil
-}
-
-// resolve finds a name in an expression, or reports it and returns nil. It leaves the
-// template arguments of the last part to the caller.
-func (c *checker) resolve(name *syntax.Name) entity {
-	return c.find(name, c.lookup, "use of undeclared identifier")
-}
-
-// resolveType is resolve for a name that must be a type or a scope.
-func (c *checker) resolveType(name *syntax.Name) entity {
-	return c.find(name, c.lookupType, "unknown type name")
-}
-
-func (c *checker) find(name *syntax.Name, lookup func(*scope, token.Sym) entity, complaint string) entity {
-	from := c.scope
-	if name.Global {
-		from = c.global
-	}
-	if name.Scope != nil {
-		return c.findQualified(name)
-	}
-	e := lookup(from, name.Sym)
-	switch text := c.Text(name.Sym); {
-	case e != nil:
-	case types.Needs16Bit(text):
-		c.Errorf(name.At, "type '%s' needs -enable-16bit-types", text)
-	case builtin.IsUnsupported(text):
-		c.Errorf(name.At, "'%s' is not supported", text)
-	case text == "vk":
-		c.Errorf(name.At, "namespace 'vk' is only for SPIR-V targets")
-	default:
-		c.Errorf(name.At, "%s '%s'%s", complaint, text, c.suggest(text, c.visibleNames(from)))
-	}
-	return e
-}
-
-func (c *checker) findQualified(name *syntax.Name) entity {
-	s := c.scopeNamed(name.Scope)
-	if s == nil {
-		return nil
-	}
-	e := c.member(s, name.Sym)
-	switch text := c.Text(name.Sym); {
-	case e != nil:
-	case builtin.IsUnsupported(s.prefix+text) && s.predeclares:
-		c.Errorf(name.At, "'%s%s' is not supported", s.prefix, text)
-	default:
-		c.Errorf(name.At, "no member named '%s' in '%s'%s", text, s.name(), c.suggest(text, c.names(s)))
-	}
-	return e
-}
-
-func (s *scope) name() string { return s.prefix[:max(len(s.prefix)-len("::"), 0)] }
-
-// scopeNamed returns the namespace, struct or enum that comes before a ::, or nil after an error.
-func (c *checker) scopeNamed(name *syntax.Name) *scope {
-	e := c.resolveType(name)
-	if s, ok := e.(*scope); ok || e == nil {
-		return s
-	}
-	t := c.typeFrom(e, name).Type
-	if c.complete(name.At, t); c.records[t.Def] != nil {
-		return c.records[t.Def].scope
-	}
-	if t.IsValid() {
-		c.Errorf(name.At, "'%v' is not a struct, a namespace or an enum", t)
-	}
-	return nil
-}
-
-// suggest proposes a name, unless the error is only a trial's or the name is so short that any other is near.
-func (c *checker) suggest(typed string, known iter.Seq[string]) string {
-	if c.Trying() || len(typed) < 3 {
-		return ""
-	}
-	return source.Suggest(typed, known)
-}
-
-func (c *checker) names(s *scope) iter.Seq[string] {
-	var names []string
-	for sym := range s.all() {
-		names = append(names, c.Text(sym))
-	}
-	return slices.Values(names)
-}
-
-// commonTypes are the predeclared types that are worth suggesting.
-const commonTypes = `bool int uint half float double float2 float3 float4 float3x3 float4x4 SamplerState Texture2D RWTexture2D
-	ConstantBuffer StructuredBuffer RWStructuredBuffer ByteAddressBuffer RWByteAddressBuffer`
-
-func (c *checker) visibleNames(from *scope) iter.Seq[string] {
-	names := slices.AppendSeq(strings.Fields(commonTypes), builtin.FunctionNames())
-	for s := from; s != nil; s = s.parent {
-		names = slices.AppendSeq(names, c.names(s))
-	}
-	return slices.Values(names)
 }

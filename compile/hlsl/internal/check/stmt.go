@@ -78,8 +78,8 @@ func (c *checker) loop(s *syntax.Loop) tree.Stmt {
 	defer c.close()
 	init, loop := c.statement(s.Init), &tree.Loop{Pos: s.At, TestLast: s.TestLast}
 	if c.Version < version2021 { // the variables of a for loop outlive it
-		for sym, e := range c.scope.all() {
-			c.scope.parent.add(sym, e)
+		for _, e := range c.scope.entries {
+			c.scope.parent.add(e.sym, e.entity)
 		}
 	}
 	loop.Hint, loop.UnrollCount = c.hint(s.Attrs, true)
@@ -91,7 +91,11 @@ func (c *checker) loop(s *syntax.Loop) tree.Stmt {
 		loop.Step = c.expr(s.Step)
 	}
 	c.body.loops++
-	loop.Body = c.scoped(s.Body)
+	if block, ok := s.Body.(*syntax.Block); ok && c.Version >= version2021 && !s.TestLast {
+		loop.Body = c.statements(block.Stmts) // it cannot declare the loop's variables again
+	} else {
+		loop.Body = c.scoped(s.Body)
+	}
 	c.body.loops--
 	return tree.Block{init, loop}
 }
@@ -127,8 +131,8 @@ func (c *checker) switchStatement(s *syntax.Switch) tree.Stmt {
 		c.label(&labels, label, current)
 	}
 	c.body.switches--
-	for _, declared := range c.scope.all() { // a jump to a label may skip their values
-		if v, ok := declared.(variable); ok {
+	for _, declared := range c.scope.entries { // a jump to a label may skip their values
+		if v, ok := declared.entity.(variable); ok {
 			v.Written = true
 		}
 	}

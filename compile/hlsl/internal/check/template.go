@@ -8,13 +8,14 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 )
 
-// template is a template of a struct, function, alias or variable, or a specialisation of a struct's.
+// template is a template of a struct, function, alias or variable, or a specialisation of one.
 // An instance is its declaration, checked in a scope that binds its parameters.
 type template struct {
-	name   *syntax.Name
-	params []*syntax.Param
-	decl   syntax.Stmt
-	scope  *scope
+	name    *syntax.Name
+	params  []*syntax.Param
+	decl    syntax.Stmt
+	scope   *scope
+	ordinal int // of a function's first declaration
 
 	instances       map[*argList]entity
 	specializations []*template
@@ -32,6 +33,14 @@ func (t *template) record() *syntax.Record {
 	return nil
 }
 
+// alias returns the type that the template is an alias of, or nil.
+func (t *template) alias() *syntax.Type {
+	if vars, ok := t.decl.(*syntax.Vars); ok && vars.Type.Mods.Has(token.Typedef) {
+		return vars.Type
+	}
+	return nil
+}
+
 func (c *checker) template(d *syntax.Template) {
 	c.needs2021(d.At, "templates")
 	t := &template{name: declaredName(d.Decl), params: d.Params, decl: d.Decl, scope: c.scope, instances: map[*argList]entity{}}
@@ -42,7 +51,7 @@ func (c *checker) template(d *syntax.Template) {
 		c.defineOutside(t.name.Scope, d)
 	case isFunction:
 		c.functionTemplate(t)
-	case isVars && t.name != nil && (t.record() != nil || t.name.Scope == nil && !t.name.Templated):
+	case isVars && t.name != nil && (t.record() != nil || t.name.Scope == nil):
 		c.typeTemplate(t)
 	default:
 		c.Errorf(d.At, "a template of this kind is not supported")
@@ -66,12 +75,16 @@ func declaredName(d syntax.Stmt) *syntax.Name {
 	return nil
 }
 
-// typeTemplate declares the template of a struct, alias or variable, or a specialisation of a struct's.
+// typeTemplate declares the template of a struct, alias or variable, or a specialisation.
 func (c *checker) typeTemplate(t *template) {
 	old, declared := c.scope.own(t.name.Sym).(*template)
 	switch {
 	case t.name.Templated:
-		if primary := c.recordTemplate(t.name); primary != nil {
+		if declared && old.record() == nil && t.record() == nil {
+			old.specializations = append(old.specializations, t)
+		} else if primary := c.recordTemplate(t.name); primary != nil && t.record() == nil {
+			c.Errorf(t.name.At, "a variable cannot specialize the template of a struct")
+		} else if primary != nil {
 			primary.specializations = append(primary.specializations, t)
 		}
 	case declared && old.record() != nil && t.record() != nil && !t.record().Defined:
@@ -154,7 +167,7 @@ func (c *checker) addFunctionTemplate(t *template) {
 			return
 		}
 	}
-	set.templates = append(set.templates, t)
+	set.templates, t.ordinal = append(set.templates, t), d.Ordinal
 }
 
 // shape returns a text that two declarations of one function template share.

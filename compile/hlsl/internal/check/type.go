@@ -3,6 +3,7 @@ package check
 import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -44,7 +45,11 @@ func (c *checker) typeOf(t *syntax.Type) qualifiedType {
 	case t.Enum != nil:
 		q.Type = c.enum(t.Enum)
 	case t.Of != nil:
-		q.Type = c.expr(t.Of).Type()
+		x := c.expr(t.Of)
+		if ref, ok := x.(*tree.Ref); ok && ref.Var.Const {
+			q.mods = 1 << token.Const
+		}
+		q.Type = x.Type()
 	default:
 		q = c.typeFrom(c.resolveType(t.Name), t.Name)
 	}

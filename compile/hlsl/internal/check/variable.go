@@ -20,6 +20,9 @@ func (c *checker) variables(decl *syntax.Vars) tree.Block {
 	if !inferred {
 		base = c.typeOf(decl.Type)
 	}
+	if r := decl.Type.Record; r != nil && r.Name == nil && decl.Names == nil && c.scope.record != nil {
+		c.anonymousField(decl.At, base.Type)
+	}
 	var stmts tree.Block
 	for _, d := range decl.Names {
 		switch mods := decl.Type.Mods; {
@@ -29,6 +32,9 @@ func (c *checker) variables(decl *syntax.Vars) tree.Block {
 			c.defineStaticMember(base, d)
 		case c.body != nil:
 			c.refuse(decl.Type, "a local variable", 1<<token.Static)
+			if d.Annotations != nil && d.Annotations[0].Args == nil {
+				c.Errorf(d.Annotations[0].At, "a local variable cannot have a semantic")
+			}
 			stmts = append(stmts, tree.Declare{Var: c.variable(decl, base, d, inferred)})
 		case mods.Has(token.Static) || mods.Has(token.GroupShared):
 			c.refuse(decl.Type, "a static variable", 1<<token.Static|1<<token.GroupShared|1<<token.Inline)

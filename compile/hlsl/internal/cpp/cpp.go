@@ -95,20 +95,25 @@ func (p *Preprocessor) ReadAll() (tokens []token.Token) {
 	return tokens
 }
 
-// StringMacro returns the joined string literals that a macro expands to, and where it is defined.
+// StringMacro returns the text that a macro expands to, with strings unquoted and joined, and where it is defined.
 func (p *Preprocessor) StringMacro(name string) (text string, pos token.Pos, ok bool) {
 	sym := p.unit.Intern(name)
 	m := p.lookup(sym)
-	if m == nil {
+	if m == nil || m.function || m.dynamic != nil {
 		return "", 0, false
 	}
+	var out strings.Builder
 	for _, t := range p.expandAll([]token.Token{{Kind: token.Ident, Sym: sym, Pos: m.pos}}) {
-		if t.Kind != token.String {
-			return "", m.pos, false
+		if t.Kind == token.String {
+			out.WriteString(token.Unquote(p.unit.Text(t.Sym)))
+			continue
 		}
-		text += token.Unquote(p.unit.Text(t.Sym))
+		if t.Flags&spacing != 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(p.unit.Text(t.Sym))
 	}
-	return text, m.pos, true
+	return out.String(), m.pos, true
 }
 
 // fromFile returns the next token of the files, after acting on directives.

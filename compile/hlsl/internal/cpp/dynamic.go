@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 )
@@ -9,7 +10,7 @@ import (
 // defineDynamic defines the macros whose text is computed at each use.
 func (p *Preprocessor) defineDynamic() {
 	define := func(name string, text func(*Preprocessor, token.Pos) string) {
-		p.bind(p.unit.Intern(name), &macro{dynamic: text})
+		p.bind(p.unit.Intern(name), p.definitions.New(macro{dynamic: text}))
 	}
 	define("__LINE__", func(p *Preprocessor, pos token.Pos) string {
 		file, offset := p.unit.Locate(pos)
@@ -31,6 +32,12 @@ func (p *Preprocessor) defineDynamic() {
 		}
 		return "0"
 	})
+	for name := range strings.FieldsSeq("__has_attribute __has_builtin __has_cpp_attribute __has_extension __has_warning") {
+		define(name, func(p *Preprocessor, pos token.Pos) string {
+			p.operand(pos)
+			return "0"
+		})
+	}
 	define("_Pragma", (*Preprocessor).pragmaOperator)
 	define("__has_include", (*Preprocessor).hasInclude)
 }

@@ -52,8 +52,9 @@ func (f *function) builtin(e *tree.Builtin) *ir.Value {
 	call := builtin.Call{Builder: f.Builder, Host: host, Sig: e.Sig, Type: f.typeOf(e.T), Args: make([]*ir.Value, len(e.Args))}
 	var copies []copyBack
 	var input place
-	for i, param := range e.Sig.Params {
-		switch arg := e.Args[i]; param.Mode {
+	for n := range e.Args {
+		i := f.argumentAt(n, len(e.Args), false)
+		switch arg, param := e.Args[i], e.Sig.Params[i]; param.Mode {
 		case builtin.In:
 			call.Args[i] = f.value(arg)
 		case builtin.Input:

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
@@ -135,7 +136,11 @@ type copyBack struct {
 	toType   types.Type
 }
 
+// finishCopies writes from the left, in whichever order the arguments were evaluated.
 func (f *function) finishCopies(copies []copyBack) {
+	if !f.Vulkan {
+		slices.Reverse(copies)
+	}
 	for _, c := range copies {
 		c.to.store(f, f.convert(c.from.load(f), c.fromType, c.toType))
 	}
@@ -151,10 +156,25 @@ func (f *function) copyIn(arg place, argType, t types.Type, read bool, copies *[
 	return temporary
 }
 
+// argumentAt returns which of a call's arguments is evaluated nth. The language leaves that open, but
+// shaders come to depend on DXC's order: the object, then from the left for SPIR-V and from the right for DXIL.
+func (f *function) argumentAt(n, count int, hasObject bool) int {
+	switch {
+	case f.Vulkan:
+		return n
+	case hasObject:
+		return (count - n) % count
+	}
+	return count - 1 - n
+}
+
 func (f *function) call(e *tree.Call) *ir.Value {
 	var copies []copyBack
 	args := make([]place, len(e.Args))
-	for i, param := range e.Func.Params {
+	hasObject := len(args) > 0 && e.Func.Params[0].Storage == tree.This
+	for n := range args {
+		i := f.argumentAt(n, len(args), hasObject)
+		param := e.Func.Params[i]
 		arg, t := f.place(e.Args[i]), e.Args[i].Type()
 		f.Pos = e.Args[i].Pos()
 		switch imported := e.Func.Body == nil; {

@@ -107,6 +107,36 @@ func (f *function) fill(t types.Type, x *ir.Value) *ir.Value {
 	return f.assemble(t, func(part types.Type) *ir.Value { return f.fill(part, x) })
 }
 
+// repack converts between twins, whose fields correspond. Of the fields that share a unit of storage, the last counts.
+func (f *function) repack(v *ir.Value, from, to types.Type) *ir.Value {
+	switch as := f.typeOf(to); {
+	case from == to || !to.IsAggregate():
+		return v
+	case to.Kind == types.KindArray:
+		return f.Build(as, func(i int) *ir.Value { return f.repack(f.Part(v, i), from.Elem, to.Elem) })
+	}
+	slots := make([]*ir.Value, len(to.Slots))
+	for i, field := range to.Fields {
+		slots[field.Slot] = f.repack(f.Part(v, from.Fields[i].Slot), from.Fields[i].Type, field.Type)
+	}
+	return f.Make(f.typeOf(to), slots...)
+}
+
+// overlay returns whole, with v in place of the leaves that a cast to v's type gives.
+func (f *function) overlay(whole, v typedValue) *ir.Value {
+	if whole.t.Kind == types.KindMatrix && v.t.Kind == types.KindMatrix {
+		all := f.Components(whole.v)
+		for i, x := range f.Components(v.v) {
+			all[types.SourceLane(whole.t, v.t, i)] = f.Convert(x, all[0].Type)
+		}
+		return f.FromComponents(whole.v.Type, all)
+	}
+	s := supply{f, []typedValue{whole}}
+	s.take(v.t)
+	s.stack = append(s.stack, v)
+	return s.take(whole.t)
+}
+
 // convert makes a conversion that the checker has allowed but left out, as for an out argument.
 func (f *function) convert(v *ir.Value, from, to types.Type) *ir.Value {
 	if (from.IsAggregate() || to.IsAggregate()) && from != to {

@@ -10,14 +10,24 @@ import (
 )
 
 // value evaluates an expression. It returns nil for one of type void.
-func (f *function) value(e tree.Expr) *ir.Value {
-	switch e.(type) {
-	case *tree.Ref, *tree.Field, *tree.Index, *tree.Swizzle, *tree.Contents, *tree.Texel:
-		p := f.place(e)
-		f.Pos = e.Pos()
-		return p.load(f)
+func (f *function) value(e tree.Expr) *ir.Value { return f.exact(f.loose(e), e.Type()) }
+
+// loose is value, except that a resource keeps the unorm or snorm of its declaration, whatever e's type says.
+func (f *function) loose(e tree.Expr) *ir.Value {
+	if !tree.IsPlace(e) {
+		return f.compute(e)
 	}
-	return f.compute(e)
+	p := f.place(e)
+	f.Pos = e.Pos()
+	return p.load(f)
+}
+
+// exact refuses a resource that is of type t only loosely, for a use that is not traced back to its declaration.
+func (f *function) exact(v *ir.Value, t types.Type) *ir.Value {
+	if t.Kind == types.KindObject && v.Type != f.typeOf(t) {
+		f.unit.Fatalf(f.Pos, "storing a resource as a '%v' with another unorm or snorm is not supported; it can be passed", t)
+	}
+	return v
 }
 
 // compute evaluates an expression that names no place.
@@ -41,7 +51,12 @@ func (f *function) compute(e tree.Expr) *ir.Value {
 			return f.GPU(ir.HeapHandle, f.typeOf(e.T), index)
 		}
 	case *tree.Convert:
+		if e.T.Kind == types.KindObject {
+			return f.loose(e.X)
+		}
 		return f.Convert(operand(e.X), f.typeOf(e.T))
+	case *tree.Repack:
+		return f.repack(operand(e.X), e.X.Type(), e.T)
 	case *tree.Construct:
 		return f.construct(e)
 	case *tree.Fill:

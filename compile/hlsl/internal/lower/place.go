@@ -39,7 +39,7 @@ type (
 		field *types.Field
 	}
 
-	// recast is a place seen through a cast that keeps all its leaves.
+	// recast is a place seen through a cast.
 	recast struct {
 		whole    place
 		from, to types.Type
@@ -167,8 +167,15 @@ func (f *function) writeBits(unit *ir.Value, field *types.Field, v *ir.Value) *i
 	return f.Binary(ir.OpOr, kept, f.Binary(ir.OpAnd, moved, f.Const(unit.Type, mask)))
 }
 
-func (r recast) load(f *function) *ir.Value     { return f.convert(r.whole.load(f), r.from, r.to) }
-func (r recast) store(f *function, v *ir.Value) { r.whole.store(f, f.convert(v, r.to, r.from)) }
+func (r recast) load(f *function) *ir.Value { return f.convert(r.whole.load(f), r.from, r.to) }
+
+func (r recast) store(f *function, v *ir.Value) {
+	if r.to.NumLeaves() < r.from.NumLeaves() {
+		r.whole.store(f, f.overlay(typedValue{r.from, r.whole.load(f)}, typedValue{r.to, v}))
+	} else {
+		r.whole.store(f, f.convert(v, r.to, r.from))
+	}
+}
 
 func (t texel) load(f *function) *ir.Value {
 	return f.GPU(ir.TexelLoad, t.handle.Type.Elem, t.handle, t.coordinate, t.level)
@@ -232,7 +239,7 @@ func (f *function) place(e tree.Expr) place {
 		f.Pos = e.At
 		return memory{f.GPU(ir.BufferPointer, f.Pointer(handle.Type.Elem, space), handle, index)}
 	case *tree.Texel:
-		return texel{f.value(e.Handle), f.value(e.Coordinate), f.optional(e.Level)}
+		return texel{f.loose(e.Handle), f.value(e.Coordinate), f.optional(e.Level)}
 	case *tree.Assign:
 		if !e.GivesOld {
 			target, _ := f.assign(e)
@@ -253,7 +260,7 @@ func (f *function) recast(e tree.Expr, to types.Type) place {
 	if from.IsNumeric() && to.NumLeaves() == 1 {
 		whole, from = lanes{whole, from, []int{0}}.lane(f, 0), types.Of(from.Scalar)
 	}
-	if f.typeOf(from) == f.typeOf(to) {
+	if to.Kind == types.KindObject && from.Kind == types.KindObject || f.typeOf(from) == f.typeOf(to) {
 		return whole
 	}
 	return recast{whole, from, to}
@@ -302,14 +309,14 @@ func (f *function) variable(v *tree.Var) place {
 	case constant && (v.Storage == tree.Local || v.Storage == tree.Static) && (v.Const || !v.Written && !f.Plain):
 		return held{f.constant(value)}
 	case v.Storage == tree.Local:
-		f.places[v] = f.allocate(v)
+		f.places[v] = f.allocate(v, f.typeOf(v.Type))
 		return f.places[v]
 	}
 	return memory{f.global(v).Value}
 }
 
-func (f *function) allocate(v *tree.Var) memory {
-	pointer := f.Alloca(v.Name, f.typeOf(v.Type))
+func (f *function) allocate(v *tree.Var, t *ir.Type) memory {
+	pointer := f.Alloca(v.Name, t)
 	if v.Precise {
 		pointer.Flags |= ir.Precise
 	}
@@ -318,8 +325,11 @@ func (f *function) allocate(v *tree.Var) memory {
 
 // bind gives a variable its first value. If that is also its last, the variable is just a name for it.
 func (f *function) bind(v *tree.Var, value *ir.Value) {
+	if v.Written {
+		f.exact(value, v.Type)
+	}
 	if f.Plain || v.Written || v.Precise || v.Type.IsAggregate() {
-		f.places[v] = f.allocate(v)
+		f.places[v] = f.allocate(v, value.Type)
 		f.places[v].store(f, value)
 	} else {
 		f.places[v] = held{value}

@@ -6,6 +6,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/emit"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
+	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -81,6 +82,8 @@ func (f *function) declare(v *tree.Var) {
 		f.places[v] = f.place(v.Init)
 	case v.Written: // its value may refer to it
 		f.variable(v).store(f, f.valueFor(&v.Decor, v.Init))
+	case v.Type.Kind == types.KindObject && !v.Coherent:
+		f.bind(v, f.loose(v.Init))
 	default:
 		f.bind(v, f.valueFor(&v.Decor, v.Init))
 	}

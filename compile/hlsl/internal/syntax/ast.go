@@ -243,11 +243,12 @@ type (
 	// Func declares a function or method. The Dims of its declarator are the result's.
 	Func struct {
 		Declarator
-		Attrs  []Attribute
-		Result *Type
-		Params []*Param
-		Const  bool
-		Body   *Block
+		Attrs   []Attribute
+		Result  *Type
+		Params  []*Param
+		Const   bool
+		Body    *Block
+		Ordinal int // how many functions are declared before it
 	}
 
 	// Record is a struct, class or interface.

@@ -33,6 +33,10 @@ func (p *Parser) attributedDeclaration(attrs []Attribute) Stmt {
 		return n
 	case sym == token.Using:
 		return p.using(0)
+	case sym == token.Template && p.peek(1).Sym != token.Less:
+		p.take()
+		p.typedDeclaration(attrs, 0) // an explicit instantiation adds nothing, since each use instantiates
+		return nil
 	case sym == token.Template:
 		return p.template(attrs)
 	case p.atAssertion():
@@ -220,6 +224,8 @@ func (p *Parser) function(attrs []Attribute, result *Type, name *Name) *Func {
 	defer p.leave(p.enter())
 	p.lasting, p.inRecord = p.lasting || p.inRecord || name.Scope != nil, false
 	f := p.funcs.New(Func{Declarator: Declarator{Node: name.Node, Name: name}, Attrs: attrs, Result: result})
+	f.Ordinal = p.functions
+	p.functions++
 	p.expect(token.LParen)
 	if p.isWord(p.tok, "void") && p.peek(1).Sym == token.RParen {
 		p.take()

@@ -23,9 +23,10 @@ type Parser struct {
 	classes token.Table[Class]
 	undo    []savedClass
 
-	depth    int
-	inAngles bool // a > ends the expression
-	inRecord bool
+	depth     int
+	inAngles  bool // a > ends the expression
+	inRecord  bool
+	functions int // so far
 
 	nodes
 	lasting bool // the current declaration may be needed after the next has been read

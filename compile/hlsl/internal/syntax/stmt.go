@@ -34,7 +34,14 @@ func (p *Parser) statement() Stmt {
 		p.take()
 		s := &Switch{Node: at, Attrs: attrs}
 		s.Init, s.Value = p.parenthesizedCondition()
-		s.Body = p.braced(p.statement)
+		if p.tok.Sym == token.LBrace {
+			s.Body = p.braced(p.statement)
+			return s
+		}
+		for p.tok.Sym == token.Case || p.tok.Sym == token.Default {
+			s.Body = append(s.Body, p.statement())
+		}
+		s.Body = append(s.Body, p.body())
 		return s
 	case token.Case, token.Default:
 		p.take()

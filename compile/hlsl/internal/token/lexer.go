@@ -35,7 +35,7 @@ func (l *Lexer) byteAt(i int) byte {
 
 // isWordByte leaves out the first bytes of the UTF-8 blocks that hold blanks and punctuation.
 func isWordByte(c byte) bool {
-	return source.IsWord(c) || c >= 0x80 && c != 0xc2 && c != 0xe2 && c != 0xef
+	return source.IsWord(c) || c == '$' || c >= 0x80 && c != 0xc2 && c != 0xe2 && c != 0xef
 }
 
 // spliceEnd returns the offset after a backslash at i that joins two lines, or i if there is none.
@@ -237,13 +237,16 @@ func (l *Lexer) word() {
 
 // number reads a preprocessing number, but stops before a swizzle as in 0.5.xxx.
 func (l *Lexer) number() {
-	hex := l.byteAt(l.at+1)|0x20 == 'x'
+	exponent := byte('e')
+	if l.byteAt(l.at+1)|0x20 == 'x' {
+		exponent = 'p'
+	}
 	for {
 		l.word()
 		c, next := l.byteAt(l.at), l.byteAt(l.at+1)
 		switch {
 		case c == '.' && next != 'x' && next != 'r':
-		case (c == '+' || c == '-') && l.text[l.at-1]|0x20 == 'e' && !hex:
+		case (c == '+' || c == '-') && l.text[l.at-1]|0x20 == exponent:
 		case c == '#' && strings.HasPrefix(l.text[l.at-1:], ".#INF"):
 		default:
 			return

@@ -21,7 +21,7 @@ type Numeral struct {
 func ParseNumeral(text string) (Numeral, error) {
 	lower := strings.ToLower(text)
 	hex := strings.HasPrefix(lower, "0x")
-	if !hex && strings.ContainsAny(lower, ".e") {
+	if strings.ContainsAny(lower, ".p") || !hex && strings.Contains(lower, "e") {
 		return parseFloat(lower)
 	}
 	digits := strings.TrimRight(lower, "ul")
@@ -43,9 +43,9 @@ func parseFloat(text string) (Numeral, error) {
 		n.Float, n.Suffix = math.Inf(1), suffix
 		return n, nil
 	}
-	digits := text
-	if at := strings.IndexAny(text, "fhl"); at >= 0 {
-		digits, n.Suffix = text[:at], text[at:]
+	digits, from := text, strings.IndexByte(text, 'p')+1 // before a binary exponent, f is a digit
+	if at := strings.IndexAny(text[from:], "fhl"); at >= 0 {
+		digits, n.Suffix = text[:from+at], text[from+at:]
 	}
 	if i := slices.Index([]string{"f16", "f32", "f64"}, n.Suffix); i >= 0 {
 		n.Suffix = "hfl"[i : i+1]
@@ -67,18 +67,29 @@ func Unquote(text string) string {
 	}
 	var out []byte
 	for rest != "" {
-		r, _, tail, err := strconv.UnquoteChar(rest, text[0])
-		switch {
-		case rest[0] != '\\':
-			r, tail = rune(rest[0]), rest[1:]
-		case err != nil && rest[1] == '0':
-			r, tail = 0, rest[2:]
-		case err != nil:
-			r, tail = rune(rest[1]), rest[2:]
+		c, size := rest[0], 1
+		if c == '\\' {
+			c, size = escape(rest)
 		}
-		out, rest = append(out, byte(r)), tail
+		out, rest = append(out, c), rest[size:]
 	}
 	return string(out)
+}
+
+// escape returns the value and the length of the escape that text starts with.
+func escape(text string) (value byte, size int) {
+	if i := strings.IndexByte("abefnrtv", text[1]); i >= 0 {
+		return "\a\b\x1b\f\n\r\t\v"[i], 2
+	}
+	start, end, digits, base := 1, min(4, len(text)), "01234567", 8
+	if text[1] == 'x' {
+		start, end, digits, base = 2, len(text), "0123456789abcdefABCDEF", 16
+	}
+	end -= len(strings.TrimLeft(text[start:end], digits))
+	if n, err := strconv.ParseUint(text[start:end], base, 8); err == nil {
+		return byte(n), end
+	}
+	return text[1], 2
 }
 
 // CharValue returns the value of a character token, whose last character is the lowest byte.

@@ -177,6 +177,12 @@ type (
 		X Expr
 	}
 
+	// Repack converts between an aggregate with bit fields and its twin, in which each is its whole unit of storage.
+	Repack struct {
+		Typed
+		X Expr
+	}
+
 	// Fresh is a ray query that has not started.
 	Fresh struct{ Typed }
 
@@ -285,6 +291,15 @@ func (*If) stmt()     {}
 func (*Loop) stmt()   {}
 func (*Switch) stmt() {}
 func (*Jump) stmt()   {}
+
+// IsPlace reports whether an expression is of a kind that can name a place.
+func IsPlace(e Expr) bool {
+	switch e.(type) {
+	case *Ref, *Field, *Index, *Swizzle, *Contents, *Texel:
+		return true
+	}
+	return false
+}
 
 // Root returns the variable that an expression names a part of, or nil.
 func Root(e Expr) *Var {

@@ -15,6 +15,17 @@ func Reshapes(from, to Type) bool {
 	return have == want || want < have && flat(from) && flat(to)
 }
 
+// SourceLane returns which component of a from becomes component i of a to.
+func SourceLane(from, to Type, i int) int {
+	switch {
+	case from.NumLeaves() == 1:
+		return 0
+	case from.Kind == KindMatrix && to.Kind == KindMatrix:
+		return i/int(to.Cols)*int(from.Cols) + i%int(to.Cols)
+	}
+	return i
+}
+
 // CommonShape returns the shape in which an operator works on an a and a b: the
 // larger if one is a single component, and otherwise the one that the other truncates to.
 func CommonShape(a, b Type) (Type, bool) {
@@ -41,6 +52,9 @@ const (
 	castOnEntry
 	castOnExit
 	truncates
+
+	// Unassignable is worse than any conversion: a value where an out parameter needs a place.
+	Unassignable = truncates << 4
 )
 
 // ConversionCost returns the cost of passing a from as a to. The components are judged

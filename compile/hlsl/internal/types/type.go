@@ -53,7 +53,8 @@ type Def struct {
 	Complete      bool
 
 	leaves, members, size, align int
-	objects                      bool
+	objects, bitFields           bool
+	room                         int // bits that are left in the last unit of storage
 }
 
 // Field is a member of a struct.
@@ -137,6 +138,12 @@ func (t Type) Innermost() Type {
 func (t Type) HoldsObject() bool {
 	t = t.Innermost()
 	return t.Kind == KindObject || t.Kind == KindStream || t.Kind == KindStruct && t.objects
+}
+
+// HoldsBitField reports whether t or any part of it is a struct with a bit field.
+func (t Type) HoldsBitField() bool {
+	t = t.Innermost()
+	return t.Kind == KindStruct && t.bitFields
 }
 
 // Part returns what a subscript of an array, matrix or vector gives.
@@ -224,18 +231,26 @@ func (d *Def) Add(f *Field) {
 	d.leaves += f.Type.NumLeaves()
 	d.members += 1 + f.Type.NumMembers()
 	d.objects = d.objects || f.Type.HoldsObject()
+	d.bitFields = d.bitFields || f.Width > 0 || f.Type.HoldsBitField()
 	d.Fields = append(d.Fields, f)
-	if n := len(d.Fields); n > 1 && f.Width > 0 {
-		last, bits := d.Fields[n-2], f.Type.Scalar.Bits()
-		if end := last.Shift + last.Width; last.Width > 0 && last.Type.Scalar.Bits() == bits && end+f.Width <= bits {
-			f.Slot, f.Offset, f.Shift = last.Slot, last.Offset, end
+	bits := f.Type.Scalar.Bits()
+	if 0 < f.Width && f.Width <= d.room {
+		if unit := d.Slots[len(d.Slots)-1]; unit.Type.Scalar.Bits() == bits {
+			f.Slot, f.Offset, f.Shift = unit.Slot, unit.Offset, bits-d.room
+			d.room -= f.Width
 			return
 		}
+	}
+	if d.room = 0; f.Width > 0 {
+		d.room = bits - f.Width
 	}
 	f.Slot, f.Offset = len(d.Slots), container.AlignUp(d.size, f.Type.alignment())
 	d.size, d.align = f.Offset+f.Type.Size(), max(d.align, f.Type.alignment())
 	d.Slots = append(d.Slots, f)
 }
+
+// EndUnit makes the next bit field start a unit of storage.
+func (d *Def) EndUnit() { d.room = 0 }
 
 // Base returns the field that holds a struct's base, or nil.
 func (t Type) Base() *Field {
