@@ -18,7 +18,11 @@ func (p *Program) legalize() {
 		}
 	}
 	for _, f := range p.m.Definitions() {
-		sweepGlue(f)
+		if p.optimize {
+			opt.DeadCode(f)
+		} else {
+			sweepGlue(f)
+		}
 		if p.fromLLVM {
 			p.typePointers(f)
 			f.Rewrite(p.extendOperands)
@@ -29,8 +33,9 @@ func (p *Program) legalize() {
 		f.Rewrite(p.eraseTypes)
 		if p.optimize {
 			p.operations.whileConstant(func() { tidy(f) })
+		} else {
+			sweepGlue(f)
 		}
-		sweepGlue(f)
 		f.Rewrite(p.downgrade)
 		p.attachHints(f)
 		f.Renumber()

@@ -62,8 +62,10 @@ func allowedFlags(op ir.Op) ir.Flags {
 	case ir.OpCmpXchg:
 		return ir.Volatile | ir.Weak
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem, ir.OpFNeg, ir.OpFCmp, ir.OpFPTrunc, ir.OpFPExt,
-		ir.OpSelect, ir.OpPhi, ir.OpCall, ir.OpGPU:
+		ir.OpSelect, ir.OpPhi, ir.OpCall:
 		return ir.Fast
+	case ir.OpGPU:
+		return ir.Fast | ir.Volatile
 	}
 	return 0
 }

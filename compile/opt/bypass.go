@@ -33,8 +33,7 @@ func bypassEmpty(f *ir.Function) (changed, settled bool) {
 // isEmpty reports whether b only passes control on. A loop's header does more: without it the loop
 // would be one with the first that it holds, and lanes would no longer wait for each other there.
 func isEmpty(b *ir.Block) bool {
-	return len(b.Instrs) == 1 && b.Instrs[0].Op == ir.OpBr && b.Hint == ir.NoHint && len(b.Preds) > 0 &&
-		!slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.ID >= b.ID })
+	return len(b.Instrs) == 1 && b.Instrs[0].Op == ir.OpBr && b.Hint == ir.NoHint && len(b.Preds) > 0 && !isLoopHeader(b)
 }
 
 // bypasser's tables are by block id.

@@ -11,14 +11,16 @@ import (
 func DeadCode(f *ir.Function) {
 	// One walk backwards meets nearly every use before its definition. The rest go to work.
 	d := liveness{states: make([]state, f.NumValues())}
-	var doubtful []*ir.Block
+	type place struct {
+		block     *ir.Block
+		index, id int32
+	}
+	var doubtful []place
 	for _, b := range slices.Backward(f.Blocks) {
-		allLive := true
-		for _, v := range slices.Backward(b.Instrs) {
-			allLive = d.pass(v) && allLive
-		}
-		if !allLive {
-			doubtful = append(doubtful, b)
+		for i, v := range slices.Backward(b.Instrs) {
+			if !d.pass(v) {
+				doubtful = append(doubtful, place{b, int32(i), int32(v.ID)})
+			}
 		}
 	}
 	for len(d.work) > 0 {
@@ -28,8 +30,12 @@ func DeadCode(f *ir.Function) {
 			d.mark(d.waiting[v])
 		}
 	}
-	for _, b := range doubtful {
-		b.Instrs = slices.DeleteFunc(b.Instrs, func(v *ir.Value) bool { return d.states[v.ID] != live })
+	// The instructions themselves have long left the cache, and need not come back.
+	doubtful = slices.DeleteFunc(doubtful, func(p place) bool { return d.states[p.id] == live })
+	for i, p := range doubtful {
+		if p.block.Instrs[p.index] = nil; i+1 == len(doubtful) || doubtful[i+1].block != p.block {
+			p.block.Instrs = slices.DeleteFunc(p.block.Instrs, func(v *ir.Value) bool { return v == nil })
+		}
 	}
 }
 

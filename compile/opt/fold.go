@@ -38,8 +38,12 @@ func fold(f *ir.Function, lower rule) bool {
 	if s.finish(); s.cut {
 		Prune(f)
 	}
-	// A loop's phis were met before the values that come round to them.
-	return s.cut && s.deferred || slices.ContainsFunc(s.phis, func(phi *ir.Value) bool { return s.phi(phi) != nil })
+	return s.cut && s.deferred || s.hasFoldablePhi()
+}
+
+// hasFoldablePhi looks at the phis again after a walk, which met a loop's before the values that come round to them.
+func (s *folder) hasFoldablePhi() bool {
+	return slices.ContainsFunc(s.phis, func(phi *ir.Value) bool { return s.phi(phi) != nil })
 }
 
 type folder struct {
@@ -93,6 +97,8 @@ func (s *folder) simpler(v *ir.Value) *ir.Value {
 		if v.Args[0].Op == ir.OpFNeg {
 			return v.Args[0].Args[0]
 		}
+	case ir.OpGPU:
+		return s.multiplyAdd(v)
 	case ir.OpICmp:
 		return s.compare(v)
 	case ir.OpSelect:

@@ -35,6 +35,9 @@ func (s *folder) binary(v *ir.Value) *ir.Value {
 	case x == y && (v.Op == ir.OpSub || v.Op == ir.OpXor):
 		return s.Zero(v.Type)
 	case c == nil:
+		if v.Op == ir.OpFDiv && x.IsZero() && allows(v, ir.NoNaNs|ir.NoSignedZeros) {
+			return x
+		}
 		return nil
 	case c.Type.Kind == ir.Int:
 		return s.withInteger(v, c)
@@ -72,17 +75,38 @@ func (s *folder) withInteger(v, c *ir.Value) *ir.Value {
 // withFloat simplifies an operation whose second operand is c in every lane.
 func (s *folder) withFloat(v *ir.Value, c float64) *ir.Value {
 	x := v.Args[0]
-	allows := func(flags ir.Flags) bool { return v.Flags&flags == flags }
 	switch {
 	case v.Flags&ir.Precise != 0:
 	case c == 1 && (v.Op == ir.OpFMul || v.Op == ir.OpFDiv):
 		return x
-	case c == 0 && (v.Op == ir.OpFAdd || v.Op == ir.OpFSub) && allows(ir.NoSignedZeros):
+	case c == 0 && (v.Op == ir.OpFAdd || v.Op == ir.OpFSub) && allows(v, ir.NoSignedZeros):
 		return x
-	case c == 0 && v.Op == ir.OpFMul && allows(ir.NoNaNs|ir.NoSignedZeros):
+	case c == 0 && v.Op == ir.OpFMul && allows(v, ir.NoNaNs|ir.NoSignedZeros):
 		return v.Args[1]
-	case v.Op == ir.OpFDiv && allows(ir.AllowReciprocal) && hasExactInverse(c):
+	case v.Op == ir.OpFDiv && allows(v, ir.AllowReciprocal) && hasExactInverse(c):
 		return s.Binary(ir.OpFMul, x, s.ConstFloat(v.Type, 1/c))
+	}
+	return nil
+}
+
+func allows(v *ir.Value, flags ir.Flags) bool { return v.Flags&(flags|ir.Precise) == flags }
+
+// multiplyAdd simplifies one with a factor of 0 or 1, as in the product of a matrix and a position.
+func (s *folder) multiplyAdd(v *ir.Value) *ir.Value {
+	op := v.GPU()
+	if op != ir.FMad && op != ir.SMad && op != ir.UMad || v.Flags&ir.Precise != 0 {
+		return nil
+	}
+	for i, factor := range v.Args[:2] {
+		switch c, other := s.splat(factor), v.Args[1-i]; {
+		case c == nil:
+		case c.Imm == 0 && (op != ir.FMad || allows(v, ir.NoNaNs|ir.NoSignedZeros)):
+			return v.Args[2]
+		case op == ir.FMad && c.Float64() == 1:
+			return s.Binary(ir.OpFAdd, other, v.Args[2])
+		case op != ir.FMad && c.Imm == 1:
+			return s.Binary(ir.OpAdd, other, v.Args[2])
+		}
 	}
 	return nil
 }

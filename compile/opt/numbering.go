@@ -9,8 +9,8 @@ import (
 )
 
 // NumberValues replaces each instruction with an equal one that dominates it, and
-// reports whether it found any. Reads of memory and convergent operations are shared
-// only within a block, between two writes. f must be pruned.
+// reports whether that has given Simplify something to do. Reads of memory and convergent
+// operations are shared only within a block, between two writes. f must be pruned.
 func NumberValues(f *ir.Function) bool { return NumberNearbyValues(f, math.MaxInt) }
 
 // NumberNearbyValues is NumberValues for a back end that allocates registers. It computes a
@@ -24,12 +24,20 @@ func NumberNearbyValues(f *ir.Function, reach int) bool {
 	// The walk goes down the dominator tree. An entry that does not dominate the current
 	// block is from a subtree that is finished, so it may be overwritten.
 	w := newWalker(f, n.visit)
+	n.folder.walker = w
+	f.RenumberBlocks()
 	for _, b := range n.dom.Subtree(f.Blocks[0]) {
 		n.epoch, n.lastWrite = n.epoch+1, nil
 		w.block(b)
 	}
-	w.finish()
-	return n.changed
+	if w.finish(); !n.shared || n.foldable {
+		return n.foldable
+	}
+	if simplifyCFG(f) { // an arm may have become short enough
+		f.Sweep()
+		return true
+	}
+	return n.folder.hasFoldablePhi()
 }
 
 type numberer struct {
@@ -39,7 +47,9 @@ type numberer struct {
 	lastWrite    *ir.Value // in this block
 	epoch, clock int32
 	reach        int
-	changed      bool
+	folder       folder
+	shared       bool
+	foldable     bool
 }
 
 // slot is small, since the table is read at random.
@@ -69,13 +79,17 @@ func (n *numberer) lookUp(hash uint64) *numbered {
 	}
 }
 
-func (n *numberer) visit(_ *ir.Builder, v *ir.Value) *ir.Value {
+func (n *numberer) visit(b *ir.Builder, v *ir.Value) *ir.Value {
+	if instrs := b.Block.Instrs; n.shared && !n.foldable { // asking now costs far less than a pass to find out
+		n.foldable = n.folder.simpler(v) != nil
+		b.Block.Instrs = instrs
+	}
 	switch effects := v.Effects(); {
 	case effects&ir.Writes != 0:
 		n.epoch, n.lastWrite = n.epoch+1, v
 	case v.Op == ir.OpAlloca, v.Op == ir.OpFreeze:
 	case v.Op == ir.OpLoad && readsBack(v, n.lastWrite):
-		n.changed = true
+		n.foldable = true
 		return n.lastWrite.Args[0]
 	case effects != 0 || v.Op == ir.OpPhi:
 		return n.share(v, n.epoch)
@@ -113,7 +127,7 @@ func (n *numberer) share(v *ir.Value, epoch int32) *ir.Value {
 		return v
 	}
 	old.Flags = old.Flags&v.Flags | (old.Flags|v.Flags)&ir.Precise
-	n.changed, entry.met = true, n.clock
+	n.shared, entry.met = true, n.clock
 	return old
 }
 

@@ -67,6 +67,9 @@ func optimize(f *ir.Function, o Options) error {
 			return err
 		}
 	}
+	for round := 0; round < maxTidyRounds && DeadLoops(f); round++ {
+		simplify(f, nil)
+	}
 	if o.Scalar {
 		splitPhis(f)
 	}

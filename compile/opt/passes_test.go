@@ -33,6 +33,9 @@ func eachFunction(pass func(*ir.Function)) func(*ir.Module) error {
 }
 
 var passes = map[string]func(*ir.Module) error{
+	"accesses":   eachFunction(opt.SplitAccesses),
+	"deadloops":  eachFunction(func(f *ir.Function) { opt.DeadLoops(f) }),
+	"rounds":     func(m *ir.Module) error { return opt.Optimize(m, opt.Options{}) },
 	"cfg":        eachFunction(opt.SimplifyCFG),
 	"copies":     eachFunction(func(f *ir.Function) { opt.ForwardCopies(f) }),
 	"deadcode":   eachFunction(opt.DeadCode),

@@ -1,9 +1,11 @@
 package opt_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -30,6 +32,53 @@ func TestRandomProgramsKeepTheirMeaning(t *testing.T) {
 					}
 				}
 			})
+		}
+	}
+}
+
+// A long chain is inlined from the top. Each link hands down the address of a variable, and may return early.
+func TestLongChainOfCalls(t *testing.T) {
+	const links = 400
+	var text strings.Builder
+	text.WriteString("declare void @emit(i32)\ndefine internal i32 @link0(i32* %p) {\n  ret i32 1\n}\n")
+	for i := 1; i <= links; i++ {
+		fmt.Fprintf(&text, `define internal i32 @link%[1]d(i32* %%p) {
+  %%own = alloca i32
+  %%x = load i32, i32* %%p
+  %%last = icmp eq i32 %%x, %[1]d
+  br i1 %%last, label %%early, label %%late
+early:
+  ret i32 %[1]d
+late:
+  store i32 %%x, i32* %%own
+  %%r = call i32 @link%[2]d(i32* %%own)
+  %%y = load i32, i32* %%own
+  %%sum = add i32 %%y, %%r
+  store i32 %%sum, i32* %%p
+  call void @emit(i32 %%sum)
+  ret i32 %%sum
+}
+`, i, i-1)
+	}
+	fmt.Fprintf(&text, `define i32 @main(i32 %%x, i32 %%y) {
+  %%own = alloca i32
+  store i32 %%x, i32* %%own
+  %%r = call i32 @link%d(i32* %%own)
+  ret i32 %%r
+}
+`, links)
+	for _, head := range []string{"", "shader(Stage: compute)\n"} { // a shader's functions are moved, and others copied
+		before, after := parse(t, head+text.String()), parse(t, head+text.String())
+		if err := errors.Join(opt.Optimize(after, opt.Options{}), ir.Verify(after)); err != nil {
+			t.Fatal(err)
+		}
+		if n := len(after.Definitions()); n != 1 {
+			t.Errorf("%d functions are left", n)
+		}
+		for _, x := range []int32{0, 3, links - 1} {
+			if got, want := trace(after.Function("main"), x, 0), trace(before.Function("main"), x, 0); !slices.Equal(got, want) {
+				t.Errorf("on %d: got %v, want %v", x, got, want)
+			}
 		}
 	}
 }

@@ -18,6 +18,11 @@ func isStructured(f *ir.Function) bool {
 	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Merge != nil })
 }
 
+// isLoopHeader reports whether an edge leads back to b, in a function whose blocks are numbered in order.
+func isLoopHeader(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.ID >= b.ID })
+}
+
 // landmarks marks, by id, the blocks that are some header's merge or continue block.
 func landmarks(f *ir.Function) []bool {
 	marked := make([]bool, f.NumBlocks())

@@ -76,7 +76,7 @@ func (s *simulator) runBody(l *loop) {
 	s.exit, s.tested, s.bounded = nil, false, false
 	for i, b := range l.blocks {
 		// An edge from a later block belongs to an inner loop, of which nothing is known.
-		inner := slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return pred.ID >= b.ID })
+		inner := isLoopHeader(b)
 		entering := func(pred *ir.Block) bool { return pred.ID < b.ID && s.takes(pred, b) }
 		if s.reached[b.ID] = i == 0 || slices.ContainsFunc(b.Preds, entering); !s.reached[b.ID] {
 			continue

@@ -141,7 +141,7 @@ func (g *generator) switchCases(depth int) statement {
 
 func (g *generator) loop(depth int) statement {
 	counter := g.local(fmt.Sprint("i", g.words), scalar)
-	bound, attribute := g.value(0), pick(g, "", "[loop] ")
+	bound, attribute := g.value(0), pick(g, "", "", "[loop] ", "[unroll(3)] ") // no loop is longer
 	if g.rand.IntN(2) == 0 {
 		bound, attribute = constant(g.rand.Uint32N(4)), pick(g, "", "[unroll] ", "[unroll] ")
 	}

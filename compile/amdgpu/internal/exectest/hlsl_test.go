@@ -33,7 +33,8 @@ func TestShaders(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
 	cases := map[string]kernelCase{
 		"particles": particles(r), "tiles": tiles(r), "waves": waves(r),
-		"bounds": shaderCase([3]int{}, input[uint32](1, 2, 3, 4, 5, 6), output(list[uint32](303, 307, 311, 300, 300))),
+		"leaving": shaderCase([3]int{}, output(slices.Repeat(list[uint32](8, 8, 8, 32), 32))),
+		"bounds":  shaderCase([3]int{}, input[uint32](1, 2, 3, 4, 5, 6), output(list[uint32](303, 307, 311, 300, 300))),
 	}
 	forTargets(t, func(t *testing.T, tg target) {
 		for name, c := range cases {
