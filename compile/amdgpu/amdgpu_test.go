@@ -98,7 +98,9 @@ func TestInstructions(t *testing.T) {
 			}
 		}
 		for _, k := range p.Object.Kernels {
-			findings, err := waitcheck.Check(must(p.Object.Target.Processor.Target(0)), k.Code.Bytes, waitcheck.Options{})
+			code := symbolBytes(must(p.Object.MarshalBinary()), k.Name) // with its branches resolved
+			code = code[len(code)-len(k.Code.Bytes):]
+			findings, err := waitcheck.Check(must(p.Object.Target.Processor.Target(0)), code, waitcheck.Options{})
 			if err != nil || len(findings) > 0 {
 				t.Errorf("%s: %v %v", k.Name, findings, err)
 			}
@@ -205,6 +207,8 @@ func TestErrors(t *testing.T) {
 		{"gfx900", kernel("store i32 0, ptr addrspace(1) @far") + "@far = external addrspace(1) global i32",
 			`"far" is not defined`},
 		{"gfx900", kernel("call void @llvm.memcpy(i32 0, i32 0, ptr null, i1 false)"), "does not have that intrinsic's"},
+		{"gfx1100", kernel("call float @llvm.amdgcn.interp.inreg.p10.f16(float 0.0, float 0.0, float 0.0, i1 0)"),
+			"llvm.amdgcn.interp.inreg.p10.f16 is not supported"},
 		{"gfx600", kernel("store i32 0, ptr null"), "gfx600 has no flat addresses"},
 		{"gfx942", kernel("call void @llvm.amdgcn.image.store.1d.f32.i32(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)"),
 			"gfx942 has no instruction image_store"},

@@ -98,7 +98,7 @@ func (f *function) metadata() hsaco.Value {
 		number(".group_segment_fixed_size", in.SharedSize), number(".private_segment_fixed_size", f.machine.ScratchSize),
 		number(".sgpr_spill_count", f.machine.Spills[mir.Lane]), number(".vgpr_spill_count", f.machine.Spills[mir.Scratch]),
 	)
-	if vgprs := f.code.VGPRs(); vgprs > f.start.VGPRs {
+	if vgprs := f.code.VGPRs(in.SpareVGPRs); vgprs > f.start.VGPRs {
 		md.Items = append(md.Items, number(".vgpr_count", vgprs))
 	}
 	if in.Kind != abi.Kernel {

@@ -83,12 +83,28 @@ type Interface struct {
 	MaxGroupSize              int
 
 	SharedSize, ScratchSize int
-	UsesShared              bool
+	UsesShared, UsesPrivate bool
 	FlatScratch             bool // a flat pointer may lead to private memory
-	FlushSingles            bool // 32-bit denormals count as zero
-	FlushOthers             bool
-	MaxVGPRs, MaxSGPRs      int // what the source asks for, or zero
+
+	SingleDenormals, OtherDenormals Denormals
+	QuietsNaNs, ClampsNaNs          bool // the modes ieee and dx10_clamp
+	DepthOnly                       bool // a pixel shader that exports no colour
+
+	MaxVGPRs, MaxSGPRs int // what the source asks for, or zero
+	SpareVGPRs         int // how many must be granted beyond those that the code names
 }
+
+// Denormals says, as the mode register does, which denormals do not count as zero.
+type Denormals uint64
+
+// The modes.
+const (
+	KeepInputs Denormals = 1 << iota
+	KeepResults
+
+	FlushAll Denormals = 0
+	KeepAll            = KeepInputs | KeepResults
+)
 
 // IsVector reports whether parameter i arrives in a VGPR.
 func (f *Interface) IsVector(i int) bool {
@@ -108,12 +124,15 @@ type Start struct {
 
 // Start places the parameters that are used, and those that private memory needs.
 func (f *Interface) Start(t *mir.Target, used func(param int) bool, scratch bool) Start {
-	s := Start{Params: f.Params, Descriptor: hsaco.Descriptor{"float_denorm_mode_32": 3}}
-	if f.FlushSingles {
-		s.Descriptor["float_denorm_mode_32"] = 0
+	s := Start{Params: f.Params, Descriptor: hsaco.Descriptor{"float_denorm_mode_32": uint64(f.SingleDenormals)}}
+	if f.OtherDenormals != KeepAll {
+		s.Descriptor["float_denorm_mode_16_64"] = uint64(f.OtherDenormals)
 	}
-	if f.FlushOthers {
-		s.Descriptor["float_denorm_mode_16_64"] = 0
+	if !f.QuietsNaNs && t.Generation < isa.GFX12 {
+		s.Descriptor["ieee_mode"] = 0
+	}
+	if !f.ClampsNaNs && t.Generation < isa.GFX12 {
+		s.Descriptor["dx10_clamp"] = 0
 	}
 	if scratch {
 		s.Descriptor[inputs[ScratchOffset].field] = 1
@@ -173,7 +192,7 @@ func (f *Interface) startKernel(s *Start, t *mir.Target, used func(int) bool, sc
 // endUserSGPRs pads the user SGPRs where a wave would otherwise start with fewer than 16,
 // which the first gfx11 processors initialise wrongly.
 func (s *Start) endUserSGPRs(t *mir.Target, groupIDs []bool) {
-	if t.Generation == isa.GFX11 && t.Minor == 0 && t.WaveSize == 32 {
+	if t.IsRDNA3() && t.WaveSize == 32 {
 		least := 16
 		for _, wanted := range groupIDs {
 			if wanted {
@@ -196,9 +215,6 @@ func (f *Interface) startShader(s *Start, t *mir.Target, scratch bool) {
 	}
 	// The driver knows which of the SGPRs are user data.
 	s.Descriptor["user_sgpr_count"], s.Descriptor[inputs[GroupX].field] = 0, 0
-	if t.Generation < isa.GFX12 {
-		s.Descriptor["ieee_mode"] = 0
-	}
 	switch {
 	case scratch && f.IsMerged(t):
 		s.ScratchOffset = mir.Regs(mir.SGPR, 5, 1)
@@ -254,6 +270,7 @@ func (f *Interface) Limits(t *mir.Target) (limit [mir.NumFiles]int, reserved mir
 			limit[file] = min(limit[file], max(asked, least))
 		}
 	}
+	limit[mir.VGPR] -= f.SpareVGPRs
 	if f.Kind == Callable { // it has no frame in which to save what the caller keeps
 		limit[mir.SGPR] = ReturnAddress
 		reserved.Add(mir.Regs(mir.SGPR, 0, f.FirstSGPR(t)))

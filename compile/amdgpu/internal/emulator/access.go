@@ -147,7 +147,7 @@ func prepareScalarLoad(target *isa.Target, in *isa.Inst) step {
 		address := (b.base + offset) &^ uint64(size-1)
 		for i := range uint64(to.Count) {
 			var value uint64
-			if base.Count != 4 || offset+4*i < b.records {
+			if base.Count != 4 || offset+4*i < b.records || w.world != nil {
 				value = w.readAhead(address, 4*i, size)
 			}
 			w.setScalar(dword(to, int(i)), uint64(element.extend(value)))
@@ -158,12 +158,14 @@ func prepareScalarLoad(target *isa.Target, in *isa.Inst) step {
 // readAhead reads part of a scalar load. Compilers widen those, which is harmless within a cache line,
 // so what lies past a buffer's end in its last line is junk rather than a fault.
 func (w *wave) readAhead(address, offset uint64, size int) uint64 {
-	const line = 64
+	if w.world != nil {
+		return getUint(w.global(0, address+offset, size))
+	}
 	if data := w.memory.find(address+offset, size); data != nil {
 		return getUint(data)
 	}
 	w.global(0, address, 1)
-	w.global(0, (address+offset)&^(line-1), 1)
+	w.global(0, (address+offset)&^(lineSize-1), 1)
 	data := w.junkBytes(size)
 	for i := range size {
 		copy(data[i:], w.memory.find(address+offset+uint64(i), 1))

@@ -47,6 +47,7 @@ type machine struct {
 	ldsSize                int
 	decoded                map[uint64]*instruction
 	junk                   uint32
+	world                  *world // of a shader
 }
 
 // workgroup is a set of waves with their LDS.
@@ -194,13 +195,12 @@ func (m *machine) newWave(g *workgroup, index int) *wave {
 	return w
 }
 
+func vgprGranule(t *isa.Target) int { return 4 << bit(t.WaveSize == 32 || t.Has(isa.UnifiedVGPRs)) }
+
 // grantRegisters gives the wave as many registers as the descriptor asks for, full of junk.
 func (w *wave) grantRegisters() {
-	d, t, granule := &w.descriptor, w.Target, 4
-	if t.WaveSize == 32 || t.Has(isa.UnifiedVGPRs) {
-		granule = 8
-	}
-	count := granule * (field(d.Rsrc1, 0, 6) + 1)
+	d, t := &w.descriptor, w.Target
+	count := vgprGranule(t) * (field(d.Rsrc1, 0, 6) + 1)
 	firstAGPR := count
 	switch {
 	case t.Has(isa.UnifiedVGPRs):

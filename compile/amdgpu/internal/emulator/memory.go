@@ -68,6 +68,9 @@ type locator func(w *wave, lane int, offset uint64, size int) []byte
 
 func (w *wave) global(lane int, address uint64, size int) []byte {
 	data := w.memory.find(address, size)
+	if w.world != nil {
+		data = w.world.find(address, size)
+	}
 	if data == nil {
 		faultf("lane %d: no %d bytes at address %#x", lane, size, address)
 	}
@@ -122,6 +125,9 @@ func newLocator(t *isa.Target, in *isa.Inst) locator {
 			case sharedAperture:
 				return w.local(lane, uint32(sum(w, lane, offset)), size)
 			case privateAperture:
+				if size > 4 {
+					faultf("lane %d: scratch has no atomics of 64 bits", lane)
+				}
 				w.checkFlatScratch()
 				return w.private(lane, uint32(sum(w, lane, offset)), size)
 			}
@@ -166,6 +172,9 @@ func newBufferLocator(in *isa.Inst) locator {
 		}
 		if m[isa.Offen] != 0 {
 			offset = (offset + w.value(dword(vaddr, int(m[isa.Idxen])), lane)) & b32.mask()
+		}
+		if w.world != nil {
+			return w.global(lane, b.base+skipped+index*b.stride+offset, size)
 		}
 		if b.flags&addsLane != 0 {
 			// The lanes' words are interleaved, so a scalar offset counts for all lanes together.

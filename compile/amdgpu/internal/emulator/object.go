@@ -1,6 +1,6 @@
-// Package emulator runs AMDGPU kernels on the CPU, for tests.
+// Package emulator runs AMDGPU kernels and shaders on the CPU, for tests.
 //
-// It takes nothing from the compiler but a linked code object, which it reads as a runtime would. It is
+// It takes nothing from the compiler but machine code, and reads a code object as a runtime would. It is
 // stricter than hardware wherever that exposes a fault: registers, LDS and scratch start out as junk, every
 // buffer straddles a 4 GiB boundary, and an unknown instruction, a stray address or a register that the
 // descriptor does not grant is an error. Every instruction completes at once, so a missing wait goes unseen:

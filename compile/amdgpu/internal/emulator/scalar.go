@@ -37,7 +37,7 @@ func scalarArithmetic() []formula[int64] {
 		{"pack_lh", "_ b32 b32", func(o *operands) int64 { return pair(o.a, o.b>>16) }},
 		{"pack_hl", "_ b32 b32", func(o *operands) int64 { return pair(o.a>>16, o.b) }},
 		{"pack_hh", "_ b32 b32", func(o *operands) int64 { return pair(o.a>>16, o.b>>16) }},
-		{"wqm", "", func(o *operands) int64 { return (o.a | o.a>>1 | o.a>>2 | o.a>>3) & 0x1111111111111111 * 15 }},
+		{"wqm", "", func(o *operands) int64 { return int64(wholeQuads(uint64(o.a))) }},
 	}
 }
 

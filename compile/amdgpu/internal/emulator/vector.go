@@ -85,6 +85,9 @@ func newPart(t *isa.Target, in *isa.Inst, name string, first, end int) *part {
 	name = strings.NewReplacer("v_cmpx", "v_cmp", "v_s_", "v_").Replace(name)
 	p.operation = newOperation(parseMnemonic(name), false)
 	p.clamp, p.scale = in.Mods[isa.Clamp] != 0, [...]float64{1, 2, 4, 0.5}[in.Mods[isa.OMod]]
+	if p.clamp && p.result.kind == 'b' {
+		unknown()
+	}
 	if p.stem == "cndmask" || p.stem == "div_fmas" {
 		p.carryIn = isa.Regs(isa.Special, isa.VCCLo, t.WaveSize/32)
 	}

@@ -77,7 +77,7 @@ func (w *wave) run(count int) (err error) {
 			return fmt.Errorf("no instruction at %#x", at-imageBase)
 		}
 		if in.run == nil {
-			in.run = prepare(w.Target, &in.Inst)
+			in.run = w.prepare(&in.Inst)
 		}
 		if w.steps++; w.steps > maxSteps {
 			faultf("still running after %d instructions", maxSteps)
@@ -109,8 +109,16 @@ func (w *wave) fetch() *instruction {
 	return in
 }
 
-func prepare(t *isa.Target, in *isa.Inst) step {
+func (m *machine) prepare(in *isa.Inst) step {
+	t := m.Target
+	if run := prepareInterpolation(in); run != nil {
+		return run
+	}
 	switch encoding := in.Op.Encoding; {
+	case m.world != nil && encoding == isa.EXP:
+		return prepareExport(in)
+	case m.world != nil && isTexelAccess(in):
+		return prepareTexelAccess(t, in)
 	case encoding <= isa.SOPP:
 		return prepareScalar(t, in)
 	case encoding.IsVALU():

@@ -210,10 +210,10 @@ func (c *Code) AppendText(text []byte) []byte {
 	return text
 }
 
-// VGPRs returns how many VGPRs the code must be given if that is more than it names, and
-// otherwise 0. On gfx90a a 64-bit shift reads the register after its amount too.
-func (c *Code) VGPRs() int {
-	if !c.target.IsCDNA2() {
+// VGPRs returns how many VGPRs the code must be given, with some to spare, if that is more than it
+// names, and otherwise 0. On gfx90a a 64-bit shift reads the register after its amount too.
+func (c *Code) VGPRs(spare int) int {
+	if !c.target.IsCDNA2() && spare == 0 {
 		return 0
 	}
 	var named, read int32
@@ -228,7 +228,7 @@ func (c *Code) VGPRs() int {
 			read = max(read, in.Args[1].End()+1)
 		}
 	}
-	if read > named {
+	if read = max(read, named+int32(spare)); read > named {
 		return int(read)
 	}
 	return 0

@@ -93,7 +93,7 @@ func arm(state *[]armed, a armed) (changed bool) {
 
 func (h *hazards) step(state *[]armed, in *mir.Inst, out []mir.Inst) []mir.Inst {
 	if in.Form == nil {
-		return append(out, *in)
+		return append(h.crossBorder(state, in, out), *in)
 	}
 	s := &h.current
 	s.Inst = in
@@ -136,6 +136,26 @@ func (h *hazards) step(state *[]armed, in *mir.Inst, out []mir.Inst) []mir.Inst 
 		}
 	}
 	return append(out, *in)
+}
+
+// crossBorder allows for code that another compiler made. That may have primed any register
+// before a call, and does not know what is armed after a return.
+func (h *hazards) crossBorder(state *[]armed, in *mir.Inst, out []mir.Inst) []mir.Inst {
+	switch in.Op {
+	case mir.Called:
+		for i, rule := range h.table {
+			if rule.trips == nil && rule.cure == nops {
+				arm(state, armed{hazard: i, regs: everything()})
+			}
+		}
+	case mir.Return:
+		var cures cure
+		for _, a := range *state {
+			cures |= h.table[a.hazard].cure
+		}
+		*state, out = nil, h.appendCures(out, cures, 0)
+	}
+	return out
 }
 
 // pass lets an instruction go by.

@@ -119,7 +119,6 @@ func rdnaHazards() []hazard {
 	sgprs, vgprs := everything().Scalars(), everything().Vectors()
 	exec, vcc, general := scalarRange(isa.ExecLo, 2), scalarRange(isa.VCCLo, 2), scalarRange(0, isa.VCCLo)
 	gfx12, rdna1 := generations(isa.GFX12, isa.GFX12), (*mir.Target).IsRDNA1
-	gfx110 := func(t *mir.Target) bool { return t.Generation == isa.GFX11 && t.Minor == 0 }
 	gfx11Wave64 := func(t *mir.Target) bool { return t.Generation == isa.GFX11 && t.WaveSize == 64 }
 	keepsSGPRs := func(t *mir.Target) bool { return gfx11Wave64(t) || gfx12(t) }
 	isPlainVMEM := func(s *seen) bool { return s.is(mir.VMEM) && !s.is(mir.Flat) }
@@ -155,7 +154,7 @@ func rdnaHazards() []hazard {
 			trips: whenever(named("s_setreg", "s_getreg")), window: 2},
 
 		{
-			applies: gfx110, arms: writing(mir.Transcendental, vgprs), trips: reading(mir.VALU, vgprs),
+			applies: (*mir.Target).IsRDNA3, arms: writing(mir.Transcendental, vgprs), trips: reading(mir.VALU, vgprs),
 			window: 6, ticks: mir.VALU, clears: of(mir.VMEM | mir.LDS | mir.Export), cure: vectorWrites,
 		},
 		{

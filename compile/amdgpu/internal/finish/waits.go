@@ -34,7 +34,7 @@ const (
 	stores
 	lds
 	scalars
-	exports // they read their sources late, and those to different targets overtake one another
+	exports // they read their sources and exec late, and those to different targets overtake one another
 	parameters
 	flatLoads // a flat access is counted twice, and may overtake either queue
 	flatLDS
@@ -106,10 +106,12 @@ func (w *waits) step(state *waitState, in *mir.Inst, out []mir.Inst) []mir.Inst 
 			state.busy[c] = state.busy[c] && count != 0
 		}
 	}
-	if in.Op == mir.Drain {
+	switch {
+	case in.Op == mir.Drain:
 		return out
-	}
-	if in.Op.Is(mir.SMEM | mir.LDS | mir.VMEM | mir.Export | mir.Parameters) {
+	case in.Op == mir.Called:
+		state.busy[storeCount] = w.Target.Generation >= isa.GFX10
+	case in.Op.Is(mir.SMEM | mir.LDS | mir.VMEM | mir.Export | mir.Parameters):
 		w.issue(state, in)
 	}
 	return append(out, *in)
@@ -117,14 +119,17 @@ func (w *waits) step(state *waitState, in *mir.Inst, out []mir.Inst) []mir.Inst 
 
 func (w *waits) needs(state *waitState, in *mir.Inst) counts {
 	need := noWaits
-	if in.Op == mir.Drain {
+	switch in.Op {
+	case mir.Called: // only stores may go on across a call
+		need = counts{storeCount: noWait}
+	case mir.Drain:
 		traffic := mir.Traffic(in.Args[0].Value)
 		kinds := [numCounters]mir.Traffic{
-			loadCount: mir.GlobalTraffic, sampleCount: mir.GlobalTraffic, storeCount: mir.GlobalTraffic,
+			loadCount: mir.LoadTraffic, sampleCount: mir.LoadTraffic, storeCount: mir.StoreTraffic,
 			ldsCount: mir.SharedTraffic, scalarCount: mir.SharedTraffic,
 		}
 		for c, kind := range kinds {
-			if state.busy[c] && traffic&kind != 0 || traffic == mir.CallersTraffic && counter(c) != storeCount {
+			if state.busy[c] && traffic&kind != 0 {
 				need[c] = 0
 			}
 		}
@@ -162,6 +167,7 @@ func (w *waits) issue(state *waitState, in *mir.Inst) {
 		w.join(state, parameters, result)
 	case op.Is(mir.Export):
 		w.join(state, exports, in.Args[1:]...)
+		w.join(state, exports, mir.Regs(mir.SGPR, isa.ExecLo, 2))
 	case op.Is(mir.Flat):
 		if vector == loads {
 			vector = flatLoads

@@ -23,11 +23,12 @@ func (p *Plan) addWaterfalls() bool {
 	if len(operands) == 0 {
 		return false
 	}
+	uses := p.Func.UseCounts()
 	p.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		if operands[v] == nil {
 			return v
 		}
-		return p.waterfall(b, v, operands[v])
+		return p.waterfall(b, v, operands[v], uses[v.ID] > 0)
 	})
 	return true
 }
@@ -53,7 +54,7 @@ func (p *Plan) divergentScalars(v *ir.Value) (found []int) {
 	return found
 }
 
-func (p *Plan) waterfall(b *ir.Builder, v *ir.Value, operands []int) *ir.Value {
+func (p *Plan) waterfall(b *ir.Builder, v *ir.Value, operands []int, isUsed bool) *ir.Value {
 	header, body, join, exit := b.Func.NewBlock(""), b.Func.NewBlock(""), b.Func.NewBlock(""), b.Func.NewBlock("")
 	b.Br(header)
 	b.Start(header)
@@ -88,7 +89,7 @@ func (p *Plan) waterfall(b *ir.Builder, v *ir.Value, operands []int) *ir.Value {
 	b.Br(join)
 	b.Start(join)
 	var result *ir.Value
-	if v.Type != b.Void {
+	if isUsed {
 		result = b.Phi(v.Type)
 		result.AddIncoming(access, body)
 		result.AddIncoming(b.Undef(v.Type), header)

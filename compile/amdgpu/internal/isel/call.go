@@ -19,7 +19,9 @@ func (s *selector) call(v *ir.Value) value {
 		return s.inSGPRs(s.value(v.Args[0]))
 	case mir.Shuffle:
 		x, lane := s.value(v.Args[0]), s.value(v.Args[1])
-		if !s.plan.Divergent(v.Args[1]) {
+		if x.isScalar() {
+			return x
+		} else if !s.plan.Divergent(v.Args[1]) {
 			return s.emit("v_readlane_b32", x, lane)
 		}
 		return s.emit("ds_bpermute_b32", s.dword(ir.OpShl, lane, s.imm(2)), x)
@@ -29,6 +31,9 @@ func (s *selector) call(v *ir.Value) value {
 		return s.emit("s_mov_b64", s.fixed(int(v.Args[0].Imm), 2))
 	case mir.Barrier:
 		s.barrier()
+		return nil
+	case mir.Trap:
+		s.trap(s.concatenate(v.CallArgs()))
 		return nil
 	case mir.Kill:
 		s.kill(s.value(v.Args[0]))
@@ -83,6 +88,8 @@ func (s *selector) operation(v *ir.Value, op *mir.Op) value {
 	switch {
 	case op.Is(mir.VMEM | mir.LDS | mir.Export):
 		return s.memoryOperation(v, op, r)
+	case op.Name == "v_readlane_b32" && r.sources[0].isScalar(): // a copy would miss the inactive lanes
+		return r.sources[0]
 	case op.Name == "v_writelane_b32" && s.t.Generation < isa.GFX10 &&
 		s.busLoad(s.inSGPRs(r.sources[0]), s.inSGPRs(r.sources[1])) > 1:
 		s.copy(s.m0(), r.sources[1]) // which does not count against the bus
@@ -107,12 +114,23 @@ func (s *selector) memoryOperation(v *ir.Value, op *mir.Op, r request) (result v
 		r.mods = append(slices.Clip(r.mods), s.t.ReturnsOld())
 	}
 	r.volatile = v.Flags&ir.Volatile != 0
-	s.exactly(op.Is(mir.Writes), func() { result = s.make(r) })
+	isOrdered := r.volatile && !op.Is(mir.Sampler|mir.Atomic)
+	if isOrdered {
+		r.mods = slices.Concat(r.mods, s.volatilePolicy(!op.Is(mir.Writes)))
+	}
+	if op.Is(mir.Writes) && !op.Is(mir.Atomic) {
+		s.beforeStore(r.mods)
+	}
+	s.exactly(op.Is(mir.Writes), func() {
+		if result = s.make(r); op.Is(mir.Export) {
+			s.afterExport()
+		}
+	})
+	if isOrdered {
+		s.drain(mir.AllTraffic)
+	}
 	if s.err != nil || r.discard {
 		return nil
-	}
-	if op.Is(mir.Export) {
-		s.afterExport()
 	}
 	return result[:min(r.dwords, len(result))]
 }

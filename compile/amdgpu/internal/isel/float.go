@@ -3,6 +3,7 @@ package isel
 import (
 	"math"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -96,7 +97,7 @@ func (s *selector) divide(v *ir.Value) value {
 			s.compareDwords(ir.EQ, d.high(), scaledD.high()))
 	}
 	r, minusD := s.emit("v_rcp"+suffix, scaledD), s.negated(scaledD)
-	s.setDenormals(size, 3)
+	s.setDenormals(size, abi.KeepAll)
 	for range size {
 		r = fma(fma(minusD, r, one), r, r)
 	}
@@ -105,7 +106,7 @@ func (s *selector) divide(v *ir.Value) value {
 		q = fma(fma(minusD, q, scaledN), r, q)
 	}
 	rest := fma(minusD, q, scaledN)
-	s.setDenormals(size, 0)
+	s.setDenormals(size, s.iface.SingleDenormals)
 	vcc := s.NewPinned(mir.SGPR, isa.VCCLo, s.t.MaskDwords())
 	s.copy(s.spread(vcc), rescale)
 	q = s.emit("v_div_fmas"+suffix, rest, r, q)
@@ -114,9 +115,9 @@ func (s *selector) divide(v *ir.Value) value {
 }
 
 // setDenormals changes the mode of 32-bit floats in a function that flushes them.
-func (s *selector) setDenormals(dwords int, mode int64) {
+func (s *selector) setDenormals(dwords int, mode abi.Denormals) {
 	const modeRegister, first, width = 1, 4, 2
-	if dwords == 1 && s.iface.FlushSingles {
-		s.append(s.NewInst("s_setreg_imm32_b32", mir.Imm(modeRegister|first<<6|(width-1)<<11), mir.Imm(mode)))
+	if dwords == 1 && s.iface.SingleDenormals != abi.KeepAll {
+		s.append(s.NewInst("s_setreg_imm32_b32", mir.Imm(modeRegister|first<<6|(width-1)<<11), mir.Imm(int64(mode))))
 	}
 }

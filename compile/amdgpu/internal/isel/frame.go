@@ -26,7 +26,10 @@ func (s *selector) prologue(start *abi.Start) {
 		}
 	}
 	if s.append(entry); s.iface.Kind == abi.Callable {
-		s.append(mir.Inst{Op: mir.Drain, Args: s.List(mir.Imm(int64(mir.CallersTraffic)))})
+		s.append(mir.Inst{Op: mir.Called})
+		if !s.t.Has(isa.ArchitectedFlatScratch) { // for pointers to the caller's variables
+			s.ScratchBuffer = mir.Regs(mir.Fixed, 0, 4)
+		}
 	}
 	incoming := func(at mir.Operand) value {
 		if at.Kind != mir.Fixed {
@@ -78,7 +81,9 @@ func (s *selector) setUpScratch(start *abi.Start, incoming func(mir.Operand) val
 		return
 	}
 	offset := incoming(start.ScratchOffset)
-	if start.FlatScratchInit.Kind != mir.None {
+	if s.iface.FlatScratch && (s.iface.Kind != abi.Kernel || s.t.ABI == hsaco.PAL) {
+		s.fail("on %s, a flat pointer to private memory is supported only in a kernel, and not under PAL", s.t.Name)
+	} else if s.iface.FlatScratch {
 		s.setUpFlatScratch(incoming(start.FlatScratchInit), offset)
 	}
 	first := 0
@@ -178,7 +183,37 @@ func (s *selector) epilogue(ret *ir.Value) {
 	s.copy(to, s.concatenate(ret.Args))
 	s.append(mir.Inst{Op: mir.Return, Args: to})
 	if s.iface.Kind == abi.Callable {
-		s.drain(mir.SharedTraffic | mir.GlobalTraffic)
+		s.drain(mir.SharedTraffic | mir.LoadTraffic)
 		s.emit("s_setpc_b64", s.fixed(abi.ReturnAddress, 2))
 	}
+}
+
+// trap enters the HSA runtime's handler. Nothing else has one, so there the wave merely ends.
+func (s *selector) trap(queue value) {
+	if s.t.ABI != hsaco.HSA {
+		s.append(s.NewInst("s_endpgm", mir.Operand{}))
+		return
+	}
+	const abort = 2
+	in := s.NewInst("s_trap", mir.Imm(abort))
+	if len(queue) > 0 {
+		in.Args = append(in.Args, s.NewPinned(mir.SGPR, 0, len(queue)))
+		s.copy(s.spread(in.Args[1]), queue)
+	}
+	if s.append(in); s.t.IsRDNA3() {
+		s.abortQueue()
+	}
+}
+
+// abortQueue does the handler's work, for waves that run with a privilege under which a trap does nothing.
+func (s *selector) abortQueue() {
+	const getDoorbell, interrupt, doorbellBits, waveAbort, fatalHalt = 128, 1, 0x3ff, 0x400, 5
+	doorbell := s.emit("s_sendmsg_rtn_b32", s.imm(getDoorbell))
+	s.emit("s_waitcnt", s.imm(0))
+	s.copy(s.m0(), s.dword(ir.OpOr, s.dword(ir.OpAnd, doorbell, s.imm(doorbellBits)), s.imm(waveAbort)))
+	s.emit("s_sendmsg", s.imm(interrupt))
+	halt := &mir.Block{}
+	s.append(mir.Inst{Op: mir.Label, Target: halt})
+	s.emit("s_sethalt", s.imm(fatalHalt))
+	s.branch("s_branch", halt)
 }

@@ -59,11 +59,12 @@ type selector struct {
 	pixels   pixelState
 }
 
-// Select compiles a planned function. Unless scratch is set or it has variables there, it gets no private memory.
+// Select compiles a planned function. Unless scratch is set or it reaches there, it gets no private memory.
 func Select(plan *flow.Plan, t *mir.Target, iface *abi.Interface, scratch bool) (*mir.Func, abi.Start, error) {
 	f := plan.Func
+	scratch = scratch || iface.ScratchSize > 0 || iface.UsesPrivate && iface.Kind != abi.Callable
 	s := &selector{
-		Func: &mir.Func{Target: t, ScratchSize: iface.ScratchSize, HasScratch: scratch || iface.ScratchSize > 0},
+		Func: &mir.Func{Target: t, ScratchSize: iface.ScratchSize, HasScratch: scratch},
 		t:    t, plan: plan, iface: iface,
 		values: make([]value, f.NumValues()), uses: f.UseCounts(), fused: make([]bool, f.NumValues()),
 		tuples: map[*ir.Value]value{}, copies: map[copyKey]mir.Operand{}, bases: map[baseKey]value{},

@@ -13,8 +13,8 @@ import (
 // access selects a load, a store or an atomic.
 func (s *selector) access(v *ir.Value) (result value) {
 	s.release(v.Atomic)
-	if v.Op == ir.OpStore && v.Flags&ir.Volatile != 0 && s.t.Generation >= isa.GFX12 { // at system scope it may overtake
-		s.drain(mir.GlobalTraffic | mir.SharedTraffic)
+	if v.Op == ir.OpStore && v.Flags&ir.Volatile != 0 {
+		s.beforeStore(s.cachePolicy(v))
 	}
 	// A helper lane needs its private memory as it needs its registers.
 	s.exactly(v.Op != ir.OpLoad && v.Address().Type.Space != abi.Private, func() {
@@ -28,7 +28,7 @@ func (s *selector) access(v *ir.Value) (result value) {
 		}
 	})
 	if v.Flags&ir.Volatile != 0 && v.Address().Type.Space != abi.Shared {
-		s.drain(mir.GlobalTraffic | mir.SharedTraffic)
+		s.drain(mir.AllTraffic)
 	}
 	s.acquire(v.Atomic)
 	return result

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -14,21 +16,33 @@ func (s *selector) drain(traffic mir.Traffic) {
 	s.append(mir.Inst{Op: mir.Drain, Args: s.List(mir.Imm(int64(traffic)))})
 }
 
-// cachePolicy returns the modifiers that take an access to its scope.
-func (s *selector) cachePolicy(v *ir.Value) (mods []uint32) {
-	scope := int(v.Atomic.Scope)
+// cachePolicy returns the modifiers that an access needs for being volatile or atomic.
+func (s *selector) cachePolicy(v *ir.Value) []uint32 {
+	modifies := v.Op != ir.OpLoad && v.Op != ir.OpStore
 	switch {
-	case v.Flags&ir.Volatile != 0:
-		scope = mir.ScopeSystem
-	case v.Atomic.Ordering == ir.NotAtomic || scope == mir.ScopeWave:
+	case v.Flags&ir.Volatile != 0 && !modifies:
+		return s.volatilePolicy(v.Op == ir.OpLoad)
+	case v.Atomic.Ordering == ir.NotAtomic || v.Atomic.Scope == mir.ScopeWave:
 		return nil
 	}
+	return s.scopePolicy(int(v.Atomic.Scope), v.Op == ir.OpLoad, modifies)
+}
+
+func (s *selector) volatilePolicy(isLoad bool) []uint32 {
+	mods := s.scopePolicy(mir.ScopeSystem, isLoad, false)
+	if s.t.Generation == isa.GFX11 { // it goes past the last cache too
+		mods = append(mods, mir.Mod(isa.DLC, 1))
+	}
+	return mods
+}
+
+// scopePolicy returns the modifiers that take a load, a store or a modification to a scope.
+func (s *selector) scopePolicy(scope int, isLoad, modifies bool) (mods []uint32) {
 	set := func(mod isa.Mod, on bool) {
 		if on {
 			mods = append(mods, mir.Mod(mod, 1))
 		}
 	}
-	isLoad, modifies := v.Op == ir.OpLoad, v.Op != ir.OpLoad && v.Op != ir.OpStore
 	switch gen := s.t.Generation; {
 	case gen >= isa.GFX12:
 		return []uint32{mir.Mod(isa.Scope, scope)}
@@ -44,12 +58,19 @@ func (s *selector) cachePolicy(v *ir.Value) (mods []uint32) {
 	return mods
 }
 
+// beforeStore keeps a store at gfx12's system scope from overtaking earlier accesses.
+func (s *selector) beforeStore(mods []uint32) {
+	if slices.Contains(mods, mir.Mod(isa.Scope, mir.ScopeSystem)) {
+		s.drain(mir.AllTraffic)
+	}
+}
+
 // waitAt waits for the accesses that other waves in a scope could not see yet.
 func (s *selector) waitAt(scope uint8) {
 	if scope == mir.ScopeGroup && s.t.Generation < isa.GFX10 {
 		s.drain(mir.SharedTraffic)
 	} else {
-		s.drain(mir.SharedTraffic | mir.GlobalTraffic)
+		s.drain(mir.AllTraffic)
 	}
 }
 
@@ -66,7 +87,7 @@ func (s *selector) cacheControl(name string, scope uint8) {
 }
 
 func (s *selector) release(a ir.Atomic) {
-	if a.Ordering < ir.Release || a.Scope == mir.ScopeWave {
+	if a.Ordering < ir.Release && a.Failure < ir.Release || a.Scope == mir.ScopeWave {
 		return
 	}
 	switch {
@@ -111,7 +132,7 @@ func (s *selector) barrier() {
 		s.emit("s_barrier_signal", s.imm(-1))
 		s.emit("s_barrier_wait", s.imm(0xffff))
 	case gen < isa.GFX10 && !s.t.Has(isa.UnifiedVGPRs): // a fault cannot be served while the wave waits
-		s.drain(mir.SharedTraffic | mir.GlobalTraffic)
+		s.drain(mir.AllTraffic)
 		fallthrough
 	default:
 		s.emit("s_barrier")

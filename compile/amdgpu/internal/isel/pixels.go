@@ -13,9 +13,10 @@ import (
 // until the last derivative. Helpers are switched off around whatever has an effect.
 
 type pixelState struct {
-	live        value // the lanes whose effects count, while exec has others too; else nil
+	live        value // the lanes whose effects count
 	derivatives int   // how many are still to come
-	kills       bool
+	helpers     bool  // exec may hold helper lanes
+	kills       bool  // the killed lanes come back at the end
 }
 
 func (s *selector) startPixels() {
@@ -35,28 +36,28 @@ func (s *selector) startPixels() {
 		s.pixels.live = s.mutableMask()
 		s.assign(s.pixels.live, "s_mov_mask", s.exec())
 	}
-	if s.pixels.derivatives > 0 {
+	if s.pixels.helpers = s.pixels.derivatives > 0; s.pixels.helpers {
 		s.assign(s.exec(), "s_wqm_mask", s.exec())
 	}
 }
 
 // tookDerivative ends whole-quad mode after the last one, if every lane passes here just once.
 func (s *selector) tookDerivative() {
-	if s.pixels.derivatives--; s.pixels.derivatives == 0 && s.at.Block.ID == 0 && !s.pixels.kills {
+	if s.pixels.derivatives--; s.pixels.derivatives == 0 && s.at.Block.ID == 0 {
 		s.leaveWholeQuads()
-		s.pixels.live = nil
+		s.pixels.helpers = false
 	}
 }
 
 func (s *selector) leaveWholeQuads() {
-	if s.pixels.live != nil {
+	if s.pixels.helpers || s.pixels.kills {
 		s.assign(s.exec(), "s_and_mask", s.exec(), s.pixels.live)
 	}
 }
 
 // exactly runs emit, and without the helper lanes if what it makes has effects.
 func (s *selector) exactly(effects bool, emit func()) {
-	if !effects || s.pixels.live == nil {
+	if !effects || !s.pixels.helpers {
 		emit()
 		return
 	}
@@ -76,9 +77,12 @@ func (s *selector) kill(keep value) {
 	goOn := &mir.Block{}
 	s.branch("s_cbranch_scc1", goOn)
 	// A wave must export something before it ends.
-	target, mods := int64(9), []uint32{mir.Mod(isa.Done, 1), mir.Mod(isa.VM, 1)}
-	if s.t.Generation >= isa.GFX11 {
-		target, mods = 0, mods[:1]
+	const colour, depth, null = 0, 8, 9
+	target, mods := int64(colour), []uint32{mir.Mod(isa.Done, 1)}
+	if s.t.Generation < isa.GFX11 {
+		target, mods = null, append(mods, mir.Mod(isa.VM, 1))
+	} else if s.iface.DepthOnly {
+		target = depth
 	}
 	s.assign(s.exec(), "s_mov_mask", s.imm(0))
 	s.make(request{name: "exp", mods: mods, sources: []value{s.imm(target), nil, nil, nil, nil}})
@@ -89,7 +93,9 @@ func (s *selector) kill(keep value) {
 
 // ranksExports reports whether exports can deadlock unless the wave that waits for one has a
 // lower priority than the others.
-func (s *selector) ranksExports() bool { return s.t.Generation == isa.GFX11 && s.t.Minor == 5 }
+func (s *selector) ranksExports() bool {
+	return s.t.Generation == isa.GFX11 && (s.t.Minor == 5 || s.t.Has(isa.Generic))
+}
 
 const usualPriority = 2
 

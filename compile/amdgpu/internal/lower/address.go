@@ -153,7 +153,6 @@ func (l *lowerer) castSpace(v *ir.Value) *ir.Value {
 	case from == abi.Flat && isWindow(to):
 		x = l.Select(l.is(ir.NE, x, 0), l.zext(x, l.I32), l.ConstInt(l.I32, -1))
 	case to == abi.Flat && isWindow(from):
-		l.out.Interface.FlatScratch = l.out.Interface.FlatScratch || from == abi.Private
 		x = l.Select(l.is(ir.NE, x, -1), l.joined(x, l.aperture(from)), l.Zero(l.I64))
 	case to == abi.Constant32:
 		x = l.zext(x, l.I32)
@@ -163,6 +162,12 @@ func (l *lowerer) castSpace(v *ir.Value) *ir.Value {
 		return l.fail(v.Type, "a cast from address space %d to %d is not supported", from, to)
 	}
 	return l.fromInteger(x, v.Type)
+}
+
+// leadsTo reports whether a flat address is in LDS or private memory.
+func (l *lowerer) leadsTo(space ir.Space, address *ir.Value) *ir.Value {
+	_, high := l.halves(l.zext(l.asInteger(address), l.I64))
+	return l.Compare(ir.EQ, high, l.aperture(space))
 }
 
 // aperture returns the upper half of the flat addresses of LDS or private memory.

@@ -15,7 +15,7 @@ import (
 var instructions = [...]struct{ intrinsic, mnemonic string }{
 	{"rcp", "v_rcp_f"}, {"rsq", "v_rsq_f"}, {"sqrt", "v_sqrt_f"}, {"exp2", "v_exp_f"}, {"log", "v_log_f"},
 	{"sin", "v_sin_f"}, {"cos", "v_cos_f"}, {"fract", "v_fract_f"}, {"ldexp", "v_ldexp_f"}, {"fmed3", "v_med3_f"},
-	{"frexp.mant", "v_frexp_mant_f"}, {"frexp.exp", "v_frexp_exp_i32_f"}, {"class", "v_cmp_class_f"},
+	{"frexp.mant", "v_frexp_mant_f"}, {"frexp.exp", "v_frexp_exp_i32_f"},
 	{"div.fixup", "v_div_fixup_f"}, {"trig.preop", "v_trig_preop_f"}, {"fmul.legacy", "v_mul_legacy_f"},
 	{"cubeid", "v_cubeid_f"}, {"cubema", "v_cubema_f"}, {"cubesc", "v_cubesc_f"}, {"cubetc", "v_cubetc_f"},
 	{"cvt.pkrtz", "v_cvt_pkrtz_f16_f32"}, {"cvt.pk.u8.f32", "v_cvt_pk_u8_f32"},
@@ -67,9 +67,13 @@ func (l *lowerer) targetIntrinsic(c *intrinsic) *ir.Value {
 	case "groupstaticsize":
 		return l.Const32(l.out.Interface.SharedSize)
 	case "is.shared":
-		return l.Compare(ir.EQ, l.words(l.zext(l.asInteger(c.arg(0)), l.I64))[1], l.aperture(abi.Shared))
+		return l.leadsTo(abi.Shared, c.arg(0))
 	case "is.private":
-		return l.Compare(ir.EQ, l.words(l.zext(l.asInteger(c.arg(0)), l.I64))[1], l.aperture(abi.Private))
+		return l.leadsTo(abi.Private, c.arg(0))
+	case "class":
+		if x, mask := c.arg(0), c.arg(1); x.Type.Kind == ir.Float && mask.Type == l.I32 {
+			return l.inClasses(x, mask)
+		}
 	case "s.barrier":
 		return l.t.Call(l.Builder, mir.Barrier, l.Void)
 	case "wave.barrier":
@@ -96,6 +100,9 @@ func (l *lowerer) targetIntrinsic(c *intrinsic) *ir.Value {
 func (l *lowerer) instruction(c *intrinsic, mnemonic string) *ir.Value {
 	if strings.HasSuffix(mnemonic, "_f") {
 		mnemonic += floatSuffix(c.arg(0).Type)[2:]
+	}
+	if op := l.t.Op(mnemonic); op != nil && !c.takes(op.Arity()) {
+		return l.Undef(c.Type)
 	}
 	if c.Type.Kind == ir.Vector {
 		return l.fromWords([]*ir.Value{l.op(mnemonic, l.I32, c.CallArgs()...)}, c.Type)

@@ -9,24 +9,22 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
-// atomic keeps an atomic that the hardware has, and makes any other a loop round a
-// compare-and-swap. A lowered cmpxchg gives only the old value.
+// atomic lowers an atomicrmw or a cmpxchg. A lowered cmpxchg gives only the old value.
 func (l *lowerer) atomic(v *ir.Value, p place) *ir.Value {
-	operand := v.Args[1]
+	operand, out := v.Args[1], &l.out.Interface
 	bits := abi.Bits(operand.Type)
 	var old *ir.Value
 	switch {
 	case bits > 64 || p.align < bits/8:
 		return l.fail(v.Type, "an atomic of %d bits that is aligned to %d bytes is not supported", bits, p.align)
-	case p.space == abi.Private: // no other lane can see it
-		old = l.load(l.Func.NewValue(ir.OpLoad, operand.Type, v.Args[0]), p)
-		l.store(l.Func.NewValue(ir.OpStore, l.Void, l.updated(v, old), v.Args[0]), p)
-	case bits >= 32 && v.Op == ir.OpCmpXchg:
-		old = l.access(v, operand.Type, p, l.pointer(p), operand, v.Args[2])
-	case bits >= 32 && l.hasAtomic(v, p.space):
-		old = l.access(v, operand.Type, p, l.pointer(p), operand)
+	case p.space == abi.Private:
+		old = l.privateAtomic(v, p)
+	case p.space == abi.Flat && bits == 64 && (out.FlatScratch || out.Kind == abi.Callable):
+		isPrivate := l.leadsTo(abi.Private, p.address) // where the hardware has only those of 32 bits
+		old = l.when(isPrivate, l.Undef(operand.Type), func() *ir.Value { return l.privateAtomic(v, p) })
+		old = l.when(l.Not(isPrivate), old, func() *ir.Value { return l.publicAtomic(v, p) })
 	default:
-		old = l.swapUntilDone(v, p)
+		old = l.publicAtomic(v, p)
 	}
 	if v.Op == ir.OpCmpXchg {
 		return l.Construct(v.Type, old, l.Compare(ir.EQ, old, operand))
@@ -34,17 +32,41 @@ func (l *lowerer) atomic(v *ir.Value, p place) *ir.Value {
 	return old
 }
 
+// privateAtomic is for memory that no other lane can see.
+func (l *lowerer) privateAtomic(v *ir.Value, p place) *ir.Value {
+	old := l.load(l.Func.NewValue(ir.OpLoad, v.Args[1].Type, v.Args[0]), p)
+	l.store(l.Func.NewValue(ir.OpStore, l.Void, l.updated(v, old), v.Args[0]), p)
+	return old
+}
+
+// publicAtomic keeps an atomic that the hardware has, and makes any other a loop round a compare-and-swap.
+func (l *lowerer) publicAtomic(v *ir.Value, p place) *ir.Value {
+	switch operand := v.Args[1]; {
+	case abi.Bits(operand.Type) < 32:
+	case v.Op == ir.OpCmpXchg:
+		return l.access(v, operand.Type, p, l.pointer(p), operand, v.Args[2])
+	case l.hasAtomic(v, p.space):
+		return l.access(v, operand.Type, p, l.pointer(p), operand)
+	}
+	return l.swapUntilDone(v, p)
+}
+
+// hasAtomic allows for PCIe, which carries only integer additions and swaps. The newest
+// processors do the others in their own cache if the scope ends at the device.
 func (l *lowerer) hasAtomic(v *ir.Value, space ir.Space) bool {
+	isNew, isCoarse := l.t.IsCDNA3() || l.t.Generation >= isa.GFX12, v.Attachment("amdgpu.no.fine.grained.memory") != nil
 	switch op, t := v.RMW(), v.Type; {
 	case t.Kind == ir.Vector:
 		return false
 	case space == abi.Shared:
 		return l.t.Op(mir.AtomicName("ds", op, abi.Bits(t), true)) != nil && (op != ir.RMWFAdd || t == l.F32)
-	case op == ir.RMWFAdd: // it does not work across the bus, and older ones flush denormals
-		return space == abi.Global && t == l.F32 && (l.t.IsCDNA3() || l.t.Generation >= isa.GFX12) &&
-			v.Attachment("amdgpu.no.fine.grained.memory") != nil
+	case op == ir.RMWFAdd: // older ones flush denormals
+		return space == abi.Global && t == l.F32 && isNew && isCoarse
+	case l.t.Op(mir.AtomicName("buffer", op, abi.Bits(t), true)) == nil:
+		return false
 	default:
-		return l.t.Op(mir.AtomicName("buffer", op, abi.Bits(t), true)) != nil
+		return op == ir.RMWAdd || op == ir.RMWXchg || space == abi.Buffer || isCoarse ||
+			v.Attachment("amdgpu.no.remote.memory") != nil || isNew && v.Atomic.Scope != mir.ScopeSystem
 	}
 }
 

@@ -11,8 +11,12 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
-// cachePolicy returns the modifiers that an intrinsic's last argument asks for.
-func (l *lowerer) cachePolicy(bits int) (mods []uint32) {
+// withPolicy gives an access its modifiers, and the cache policy that an intrinsic's last argument asks for.
+func (l *lowerer) withPolicy(access *ir.Value, bits int, mods []uint32) *ir.Value {
+	const volatile = 1 << 31
+	if bits&volatile != 0 && access.Op == ir.OpCall {
+		access.Flags |= ir.Volatile
+	}
 	type field struct {
 		mod         isa.Mod
 		shift, mask int
@@ -31,7 +35,7 @@ func (l *lowerer) cachePolicy(bits int) (mods []uint32) {
 			mods = append(mods, mir.Mod(f.mod, value))
 		}
 	}
-	return mods
+	return with(access, mods...)
 }
 
 // descriptor returns a resource or sampler as a vector of dwords.
@@ -104,9 +108,8 @@ func (l *lowerer) buffer(c *intrinsic) *ir.Value {
 	if !c.takes(at+1) || c.Type.Kind == ir.Struct || family != "buffer" && family != "tbuffer" {
 		return c.unsupported()
 	}
-	mods = append(mods, l.cachePolicy(c.constant(at))...)
 	return l.bufferAccess(c, family+"_", verb, data, func(name string, result *ir.Type, data ...*ir.Value) *ir.Value {
-		return with(l.op(name, result, append(data, operands...)...), mods...)
+		return l.withPolicy(l.op(name, result, append(data, operands...)...), c.constant(at), mods)
 	})
 }
 

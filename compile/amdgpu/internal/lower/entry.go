@@ -70,11 +70,26 @@ func (l *lowerer) describe() {
 	} else if size > 0 {
 		out.MaxGroupSize = size
 	}
-	flushes := func(mode string) bool { return strings.HasPrefix(mode, "preserve-sign") }
-	out.FlushOthers = flushes(attribute("denormal-fp-math"))
-	out.FlushSingles = flushes(cmp.Or(attribute("denormal-fp-math-f32"), attribute("denormal-fp-math"))) ||
-		shaderEntry(f) != nil // as Direct3D does
-	out.PixelPlaced = uint32(last("InitialPSInputAddr"))
+	out.OtherDenormals = denormals(attribute("denormal-fp-math"))
+	if shaderEntry(f) == nil { // Direct3D flushes them
+		out.SingleDenormals = denormals(cmp.Or(attribute("denormal-fp-math-f32"), attribute("denormal-fp-math")))
+	}
+	ieee := attribute("amdgpu-ieee")
+	out.QuietsNaNs = ieee == "true" || ieee == "" && out.Kind != abi.Shader
+	out.ClampsNaNs = attribute("amdgpu-dx10-clamp") != "false"
+	out.PixelPlaced, out.DepthOnly = uint32(last("InitialPSInputAddr")), attribute("amdgpu-color-export") == "0"
+}
+
+// denormals reads an attribute such as "preserve-sign,ieee", which is about results and then inputs.
+func denormals(attribute string) (mode abi.Denormals) {
+	results, inputs, _ := strings.Cut(attribute, ",")
+	if results != "preserve-sign" {
+		mode |= abi.KeepResults
+	}
+	if cmp.Or(inputs, results) != "preserve-sign" {
+		mode |= abi.KeepInputs
+	}
+	return mode
 }
 
 // prologue computes the parameters, and the constants that are not plain numbers, at the function's start.

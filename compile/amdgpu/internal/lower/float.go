@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -30,9 +31,28 @@ const (
 	classPlusInf  = 0x200
 )
 
-func (l *lowerer) isClass(x *ir.Value, mask int) *ir.Value {
-	return l.op("v_cmp_class"+floatSuffix(x.Type), l.Bool, x, l.Const32(mask))
+func (l *lowerer) isClass(x *ir.Value, mask int) *ir.Value { return l.inClasses(x, l.Const32(mask)) }
+
+// inClasses goes by the bits of a 16-bit float that the target cannot test: widening it would change its class.
+func (l *lowerer) inClasses(x, mask *ir.Value) *ir.Value {
+	normal, infinity := int64(0x400), int64(0x7c00)
+	switch {
+	case x.Type.Kind == ir.BFloat:
+		normal, infinity = 0x80, 0x7f80
+	case x.Type != l.F16 || l.t.Generation >= isa.GFX8:
+		return l.op("v_cmp_class"+floatSuffix(x.Type), l.Bool, x, mask)
+	}
+	bits := l.zext(l.asInteger(x), l.I32)
+	size := l.and(bits, l.Const32(0x7fff))
+	reaches := func(n int64) *ir.Value { return l.zext(l.is(ir.UGE, size, n), l.I32) }
+	rank := l.add(l.add(reaches(1), reaches(normal)), reaches(infinity))
+	class := l.Select(l.Compare(ir.EQ, bits, size), l.add(rank, l.Const32(6)), l.sub(l.Const32(5), rank))
+	class = l.Select(l.is(ir.UGT, size, infinity), reaches(infinity+normal/2), class)
+	return l.zext(l.Binary(ir.OpLShr, mask, class), l.Bool)
 }
+
+// nan returns the NaN without a payload, in the type of x.
+func (l *lowerer) nan(x *ir.Value) *ir.Value { return l.number(x, math.Float64frombits(0x7ff8<<48)) }
 
 func (l *lowerer) ldexp(x, exponent *ir.Value) *ir.Value { return l.floatOp("v_ldexp", x, exponent) }
 
@@ -141,7 +161,7 @@ func (l *lowerer) remainder(v, x, y *ir.Value) *ir.Value {
 	}
 	divisor := l.fabs(y)
 	undefined := l.or(l.isClass(x, classNaN|classInfinity), l.Compare(ir.FUEQ, y, l.number(y, 0)))
-	left := l.Select(undefined, l.number(x, math.NaN()), l.fabs(x))
+	left := l.Select(undefined, l.nan(x), l.fabs(x))
 	left = l.when(l.Compare(ir.FOGE, left, divisor), left, func() *ir.Value {
 		return l.loop([]*ir.Value{left}, func(state []*ir.Value) ([]*ir.Value, *ir.Value) {
 			step := l.ldexp(divisor, l.sub(l.exponent(state[0]), l.exponent(divisor)))
@@ -255,7 +275,7 @@ func (l *lowerer) timesConstant(x *ir.Value, c float64) (rounded, rest *ir.Value
 
 func (l *lowerer) transcendental(v, x *ir.Value) *ir.Value {
 	l.Flags = 0
-	direct := x.Type == l.F16 || l.isApproximate(v) || l.out.Interface.FlushSingles
+	direct := x.Type == l.F16 || l.isApproximate(v) || l.out.Interface.SingleDenormals == abi.FlushAll
 	switch op := v.GPU(); op {
 	case ir.Sin, ir.Cos:
 		turns := l.fmul(x, l.number(x, 0.5/math.Pi))

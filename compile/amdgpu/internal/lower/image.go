@@ -26,7 +26,7 @@ type imageAccess struct {
 	words             []string // of the instruction's name, such as sample, c, lz
 	data, address     []*ir.Value
 	resource, sampler *ir.Value
-	dmask             int
+	dmask, policy     int
 	status            bool // a word after the data says whether the texel was resident
 	mods              []uint32
 }
@@ -97,7 +97,7 @@ func (l *lowerer) currentImage(c *intrinsic, a *imageAccess, dim int) {
 	}
 	a.resource = c.arg(end)
 	control := c.constant(len(c.Args) - 3)
-	a.status, a.mods = control&3 != 0, l.cachePolicy(c.constant(len(c.Args)-2))
+	a.status, a.policy = control&3 != 0, c.constant(len(c.Args)-2)
 	a.set(isa.TFE, control&1 != 0)
 	if l.t.Generation < isa.GFX12 || a.samples() || a.has("msaa") { // gfx12's other encoding has no room for these
 		a.set(isa.LWE, control&2 != 0)
@@ -179,6 +179,7 @@ func (l *lowerer) retiredImage(c *intrinsic, a *imageAccess) {
 	}
 	for i, mod := range mods {
 		a.set(mod, c.constant(at+i) != 0)
+		a.status = a.status || mod == isa.LWE && c.constant(at+i) != 0
 	}
 	c.takes(at + len(mods))
 }
@@ -207,7 +208,7 @@ func (l *lowerer) emitImage(a *imageAccess, result *ir.Type, first []*ir.Value) 
 	if args = append(args, l.tuple(a.address), l.descriptor(a.resource)); a.sampler != nil {
 		args = append(args, l.descriptor(a.sampler))
 	}
-	return with(l.op(name, result, args...), append(a.mods, mir.Mod(isa.DMask, a.dmask))...)
+	return l.withPolicy(l.op(name, result, args...), a.policy, append(a.mods, mir.Mod(isa.DMask, a.dmask)))
 }
 
 func (l *lowerer) imageAtomic(c *intrinsic, a *imageAccess) *ir.Value {
@@ -219,9 +220,14 @@ func (l *lowerer) imageAtomic(c *intrinsic, a *imageAccess) *ir.Value {
 	return l.fromWords(opt.Parts(l.Builder, l.emitImage(a, l.dwords(len(words)/len(a.data)), words)), c.Type)
 }
 
+// Some processors check that the registers of packed halves exist as if each half had its own.
+const unpackedExcess = 2
+
 func (l *lowerer) imageStore(a *imageAccess) *ir.Value {
 	t := a.data[0].Type.Scalar()
-	a.set(isa.D16, t.Bits == 16)
+	if a.set(isa.D16, t.Bits == 16); t.Bits == 16 && l.t.Name == "gfx810" {
+		l.out.Interface.SpareVGPRs = unpackedExcess
+	}
 	words := append(l.texelWords(a.data[0]), slices.Repeat([]*ir.Value{l.Undef(l.I32)}, 4)...)
 	return l.emitImage(a, l.Void, words[:l.texelDwords(max(bits.OnesCount(uint(a.dmask)), 1), t)])
 }
@@ -256,7 +262,9 @@ func (l *lowerer) imageRead(c *intrinsic, a *imageAccess) *ir.Value {
 	if a.has("gather4") || a.has("msaa") && l.t.Generation >= isa.GFX11 {
 		position, count = [4]int{1, 2, 3, 4}, 4
 	}
-	a.set(isa.D16, isHalf)
+	if a.set(isa.D16, isHalf); isHalf && a.has("gather4") && l.t.Generation < isa.GFX10 && !l.t.Has(isa.UnpackedD16) {
+		l.out.Interface.SpareVGPRs = unpackedExcess
+	}
 	var initial []*ir.Value
 	n := l.texelDwords(count, t.Scalar())
 	if a.status { // a texel that is not resident writes nothing, and must read as zero
@@ -286,25 +294,27 @@ func (l *lowerer) prefetchImage(a *imageAccess) *ir.Value {
 }
 
 // findDemandedLanes works out which lanes of each vector anything uses. For a struct it is
-// those of the first field.
+// those of the first field, which are known only once every user of that field has been seen.
 func (l *lowerer) findDemandedLanes() {
 	l.demanded = make([]uint32, l.Func.NumValues())
-	for _, b := range slices.Backward(l.Func.Blocks) {
-		for _, v := range slices.Backward(b.Instrs) {
-			lanes := ^uint32(0)
-			switch {
-			case v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst:
-				lanes = 1 << v.Args[1].Imm
-			case v.Op == ir.OpExtractValue && v.Indices()[0] == 0:
-				lanes = l.demanded[v.ID]
-			case v.Op == ir.OpExtractValue:
-				lanes = 0
+	var fields []*ir.Value
+	for v := range l.Func.Instrs() {
+		lanes := ^uint32(0)
+		switch {
+		case v.Op == ir.OpExtractElement && v.Args[1].Op == ir.OpConst:
+			lanes = 1 << v.Args[1].Imm
+		case v.Op == ir.OpExtractValue:
+			fields, lanes = append(fields, v), 0
+		}
+		for _, arg := range v.Args {
+			if arg.Block != nil {
+				l.demanded[arg.ID] |= lanes
 			}
-			for _, arg := range v.Args {
-				if arg.Block != nil {
-					l.demanded[arg.ID] |= lanes
-				}
-			}
+		}
+	}
+	for _, v := range fields {
+		if whole := v.Args[0]; v.Indices()[0] == 0 && whole.Block != nil {
+			l.demanded[whole.ID] |= l.demanded[v.ID]
 		}
 	}
 }

@@ -105,6 +105,11 @@ func (l *lowerer) wholeRegisters(v, x, y *ir.Value) *ir.Value {
 	return v
 }
 
+// preference returns the comparison by which an integer minimum or maximum is its first operand.
+func preference(op ir.GPUOp) ir.Predicate {
+	return [...]ir.Predicate{ir.SLT, ir.SGT, ir.ULT, ir.UGT}[op-ir.SMin]
+}
+
 func (l *lowerer) bitOperation(op ir.GPUOp, x, y *ir.Value) *ir.Value {
 	wide := x.Type == l.I64
 	switch op {
@@ -112,7 +117,7 @@ func (l *lowerer) bitOperation(op ir.GPUOp, x, y *ir.Value) *ir.Value {
 		if !wide {
 			return l.apply(op, x, y)
 		}
-		return l.Select(l.Compare([...]ir.Predicate{ir.SLT, ir.SGT, ir.ULT, ir.UGT}[op-ir.SMin], x, y), x, y)
+		return l.Select(l.Compare(preference(op), x, y), x, y)
 	case ir.CountBits:
 		if !wide {
 			return l.GPU(op, l.I32, x)

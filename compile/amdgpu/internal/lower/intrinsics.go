@@ -1,14 +1,15 @@
 package lower
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
+	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -65,18 +66,20 @@ func (l *lowerer) call(v *ir.Value) *ir.Value {
 	return result
 }
 
-// withoutTypes strips the suffixes such as .v4f32 and .p1 that name an intrinsic's types.
+// withoutTypes strips the suffixes such as .v4f32 and .p1 that name an intrinsic's types. In those that
+// interpolate, the like name a step.
 func withoutTypes(name string) string {
-	for {
+	for !strings.Contains(name, "interp.") {
 		dot := strings.LastIndexByte(name, '.')
 		last := name[dot+1:]
 		isType := len(last) > 1 && strings.IndexByte("vifp", last[0]) >= 0 && last[1] >= '0' && last[1] <= '9' ||
 			last == "bf16" || strings.HasPrefix(last, "sl_")
 		if dot < 0 || !isType {
-			return name
+			break
 		}
 		name = name[:dot]
 	}
+	return name
 }
 
 // intrinsic is a call being lowered. Its methods check the arguments as they hand them out.
@@ -127,9 +130,19 @@ func (l *lowerer) neutralIntrinsic(c *intrinsic) *ir.Value {
 		l.transfer(c.Value, c.name)
 		return nil
 	case "trap", "ubsantrap":
-		return l.op("s_trap", l.Void, l.Const32(2))
+		if l.t.ABI == hsaco.HSA && l.t.Generation < isa.GFX9 { // the handler cannot find the queue by itself
+			return l.t.Call(l.Builder, mir.Trap, l.Void, l.input(abi.QueuePtr))
+		}
+		return l.t.Call(l.Builder, mir.Trap, l.Void)
 	case "debugtrap":
+		if l.t.ABI != hsaco.HSA { // no other has a handler
+			return nil
+		}
 		return l.op("s_trap", l.Void, l.Const32(3))
+	case "objectsize": // unknown, which is the least or the greatest
+		if c.Type.Kind == ir.Int {
+			return l.ConstInt(c.Type, int64(c.constant(1)-1))
+		}
 	case "sideeffect", "prefetch", "invariant.end", "fake.use":
 		return nil
 	case "invariant.start", "experimental.convergence.entry", "experimental.convergence.anchor",
@@ -364,9 +377,9 @@ func (l *lowerer) floatIntrinsic(c *intrinsic, t *ir.Type, x, y *ir.Value) *ir.V
 		up := l.Compare(ir.FOGE, l.fabs(l.fsub(x, whole)), l.number(x, 0.5))
 		return l.fadd(whole, l.copySign(l.Select(up, l.number(x, 1), l.number(x, 0)), x))
 	case "minimum":
-		return l.Select(l.Compare(ir.FUNO, x, y), l.number(x, math.NaN()), l.apply(ir.FMin, x, y))
+		return l.Select(l.Compare(ir.FUNO, x, y), l.nan(x), l.apply(ir.FMin, x, y))
 	case "maximum":
-		return l.Select(l.Compare(ir.FUNO, x, y), l.number(x, math.NaN()), l.apply(ir.FMax, x, y))
+		return l.Select(l.Compare(ir.FUNO, x, y), l.nan(x), l.apply(ir.FMax, x, y))
 	case "ldexp":
 		if y.Type.Kind != ir.Int || y.Type.Bits > 32 {
 			return c.unsupported()
@@ -376,9 +389,7 @@ func (l *lowerer) floatIntrinsic(c *intrinsic, t *ir.Type, x, y *ir.Value) *ir.V
 		}
 		return l.ldexp(x, y)
 	case "is.fpclass":
-		if x.Type.Kind == ir.Float {
-			return l.isClass(x, c.constant(1))
-		}
+		return l.isClass(x, c.constant(1))
 	case "fptosi.sat", "fptoui.sat":
 		if t == l.I32 { // the conversion saturates as it is
 			return l.convert(x, t, c.name == "fptosi.sat")

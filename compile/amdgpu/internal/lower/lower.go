@@ -13,50 +13,6 @@ import (
 // sharingReach is how many instructions apart two equal values may be and still share a register.
 const sharingReach = 512
 
-// Module optimises m and returns the functions to compile: its entry points and, if callables
-// is set and none is a kernel, the exported functions that it does not call itself. Beside a
-// kernel those are helpers that have been inlined already, such as clang's copy of its body.
-func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
-	if m.Shader != nil {
-		for _, entry := range m.Shader.Entries {
-			if entry.Stage != ir.Compute {
-				return nil, m.Errorf(entry.Func.Pos, "only compute shaders compile to AMDGPU, and %s is a %v shader",
-					entry.Name, entry.Stage)
-			}
-		}
-		opt.KeepWavesInLoops(m, opaqueTrue)
-	}
-	called := map[*ir.Function]bool{}
-	for _, f := range m.Definitions() {
-		if kind, _, err := kindOf(f); err == nil && kind == abi.Kernel {
-			callables = false
-		}
-		for v := range f.Instrs() {
-			if v.Op == ir.OpCall {
-				called[v.Callee()] = true
-			}
-		}
-	}
-	var funcs []*ir.Function
-	for _, f := range m.Definitions() {
-		kind, _, err := kindOf(f)
-		switch {
-		case err != nil:
-			return nil, err
-		case kind != abi.Callable, callables && m.Shader == nil && f.Exported() && !called[f]:
-			funcs = append(funcs, f)
-			if linkage := f.Linkage; m.Shader == nil { // the optimiser would delete an internal one
-				f.Linkage = ir.External
-				defer func() { f.Linkage = linkage }()
-			}
-		default:
-			f.Linkage = ir.Internal
-		}
-	}
-	native := func(v *ir.Value) bool { return isNative(m, v) }
-	return funcs, opt.Optimize(m, opt.Options{Scalar: true, Reach: sharingReach, Native: native})
-}
-
 // Lowered is a function that is ready for package flow.
 type Lowered struct {
 	*ir.Function

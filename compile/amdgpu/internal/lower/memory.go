@@ -125,9 +125,12 @@ func (l *lowerer) placeOf(access *ir.Value, t *ir.Type) place {
 		if l.t.Generation == isa.GFX6 {
 			l.fail(t, "%s has no flat addresses", l.t.Name)
 		}
+		fallthrough
 	case abi.Shared:
 		l.out.Interface.UsesShared = true
-	case abi.Private, abi.Invariant:
+	case abi.Private:
+		l.out.Interface.UsesPrivate = true
+	case abi.Invariant:
 	default:
 		l.fail(t, "address space %d is not supported", p.space)
 	}

@@ -51,6 +51,10 @@ func (l *lowerer) placeVariables() {
 		case ir.OpAlloca:
 			v.Replace(l.allocate(v))
 			continue
+		case ir.OpAddrSpaceCast:
+			if args[0].Type.Space == abi.Private && l.t.Generation > isa.GFX6 {
+				l.out.Interface.UsesPrivate, l.out.Interface.FlatScratch = true, true
+			}
 		}
 		for i, arg := range args {
 			args[i] = compute(arg)

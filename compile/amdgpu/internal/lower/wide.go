@@ -57,8 +57,13 @@ func (l *lowerer) unsplit(x wideInt, t *ir.Type) *ir.Value {
 }
 
 func (l *lowerer) wideOperation(v *ir.Value) *ir.Value {
-	if max(v.Type.Bits, v.Args[0].Type.Bits) > 128 || v.Args[0].Type.Kind != ir.Int || v.Type.Kind != ir.Int {
-		return l.fail(v.Type, "%v on an integer of %d bits is not supported", v.Op, max(v.Type.Bits, v.Args[0].Type.Bits))
+	switch op := v.GPU(); {
+	case max(v.Type.Bits, v.Args[0].Type.Bits) > 128 || v.Args[0].Type.Kind != ir.Int || v.Type.Kind != ir.Int:
+		return l.tooWide(v)
+	case ir.SMin <= op && op <= ir.UMax:
+		test := l.Func.NewValue(ir.OpICmp, l.Bool, v.Args...)
+		test.Imm = uint64(preference(op))
+		return l.Select(l.wideOperation(test), v.Args[0], v.Args[1])
 	}
 	signed := v.Op == ir.OpSExt || v.Op == ir.OpAShr || v.Op == ir.OpICmp && v.Predicate() >= ir.SGT
 	x, y := l.split(v.Args[0], signed), l.split(v.Args[len(v.Args)-1], signed)
@@ -84,9 +89,17 @@ func (l *lowerer) wideOperation(v *ir.Value) *ir.Value {
 		return l.Select(l.Compare(ir.EQ, x.high, y.high), l.Compare(unsigned, x.low, y.low),
 			l.Compare(v.Predicate(), x.high, y.high))
 	default:
-		return l.fail(v.Type, "%v on an integer of %d bits is not supported", v.Op, v.Args[0].Type.Bits)
+		return l.tooWide(v)
 	}
 	return l.unsplit(x, v.Type)
+}
+
+func (l *lowerer) tooWide(v *ir.Value) *ir.Value {
+	name := v.Op.String()
+	if v.Op == ir.OpGPU {
+		name = v.GPU().String()
+	}
+	return l.fail(v.Type, "%s on an integer of %d bits is not supported", name, max(v.Type.Bits, v.Args[0].Type.Bits))
 }
 
 func (l *lowerer) wideShift(op ir.Op, x wideInt, amount *ir.Value) wideInt {

@@ -1,6 +1,9 @@
 package mir
 
-import "github.com/gpuobj/gpuobj/compile/ir"
+import (
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
 
 // Lowering names machine operations in the shared IR, as calls, so that the optimiser can
 // share, move and delete them. A call's arguments are the operation's sources, with Absent
@@ -17,7 +20,21 @@ const (
 	Kill          = "kill"           // ends the pixels in which a boolean is false
 	WholeQuad     = "wqm"            // a dword, which helper lanes must have computed too
 	Barrier       = "barrier"        // waits for the workgroup's other waves
+	Trap          = "trap"           // ends the dispatch, and may take the address of its queue
 )
+
+// Arity returns how many arguments a call of the operation has, if its result starts as nothing.
+func (op *Op) Arity() (n int) {
+	for _, slot := range op.Long.Slots {
+		if slot.Access == isa.Read {
+			n++
+		}
+	}
+	if op.Is(ReadsM0) {
+		n++
+	}
+	return n
+}
 
 // TraitsOf returns the traits of anything that a call can name.
 func (t *Target) TraitsOf(name string) Traits {
@@ -32,7 +49,7 @@ func (t *Target) TraitsOf(name string) Traits {
 		return Gathers
 	case WholeQuad:
 		return Convergent | Quad
-	case Kill, Barrier:
+	case Kill, Barrier, Trap:
 		return Reads | Writes | Convergent
 	}
 	return t.Op(name).Traits

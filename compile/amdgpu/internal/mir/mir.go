@@ -116,6 +116,8 @@ var (
 	Copy = &Op{Name: "copy"}
 	// Entry defines the registers that the hardware or the caller fills.
 	Entry = &Op{Name: "entry", Traits: Writes}
+	// Called stands for whatever a caller may have left under way.
+	Called = &Op{Name: "called", Traits: Writes}
 	// Return reads the registers that hold a function's results.
 	Return = &Op{Name: "return", Traits: Writes}
 	// Drain waits for the kinds of Traffic in its one operand.
@@ -130,8 +132,10 @@ type Traffic int64
 // The kinds of traffic.
 const (
 	SharedTraffic Traffic = 1 << iota // LDS, and scalar memory
-	GlobalTraffic
-	CallersTraffic // whatever may have been under way when the function was called
+	LoadTraffic
+	StoreTraffic
+
+	AllTraffic = SharedTraffic | LoadTraffic | StoreTraffic
 )
 
 // Block is a basic block. It ends in a branch or leaves the function. A branch on an empty

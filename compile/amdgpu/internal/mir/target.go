@@ -45,6 +45,9 @@ func (t *Target) IsCDNA3() bool { return t.Has(isa.UnifiedVGPRs | isa.Architecte
 // IsRDNA1 reports whether the processor is one of gfx101x.
 func (t *Target) IsRDNA1() bool { return t.Generation == isa.GFX10 && t.Minor == 1 }
 
+// IsRDNA3 reports whether the code may run on one of gfx110x.
+func (t *Target) IsRDNA3() bool { return t.Generation == isa.GFX11 && t.Minor == 0 }
+
 // PermutesWave reports whether ds_bpermute_b32 reaches every lane.
 func (t *Target) PermutesWave() bool {
 	return t.Generation >= isa.GFX8 && t.WaveSize == t.DefaultWaveSize()

@@ -165,12 +165,12 @@ func counterRules(target *isa.Target) (rules []rule) {
 		})
 	}
 	return append(rules, rule{
-		"data overwritten before it is sent", true,
+		"data or exec overwritten before it is sent", true,
 		func(in *instruction) bool { return t.raises(in, exportCounter) },
 		t.whileUnderWay(exportCounter, func(first, next *instruction) bool {
 			data := first.role("vdata")
 			if first.isExport() {
-				data = first.reads
+				data = first.reads.or(exec)
 			}
 			return next.writes.meets(data)
 		}),

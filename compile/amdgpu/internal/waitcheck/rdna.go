@@ -77,8 +77,29 @@ func rdnaHazards(t *isa.Target, program []*instruction) []rule {
 			valuWrites(vectors), judgeForwarding},
 		{"a lane mask is overwritten and read again", rdna3 && t.WaveSize == 64,
 			func(in *instruction) bool { return in.laneMask().meets(sgprs) }, judgeMaskWrite},
+		{"a parameter overwrites what VALU has yet to use", gen >= isa.GFX11, (*instruction).isVALU, judgeParameter},
+		{"a parameter overwrites what VMEM has yet to read", gen >= isa.GFX11,
+			func(in *instruction) bool { return in.isVMEM() || in.isLDS() },
+			func(a, b *instruction, _ *progress) verdict {
+				waits := b.Op.Has(isa.WaitVMVSrc) && b.Mods[isa.WaitVMVSrc] == 0 || b.drains(vmemReads) ||
+					b.Op.Name == "s_waitcnt" && b.immediate() == 0
+				return decide(!waits && b.Op.Encoding == isa.LDSDIR && b.writes.meets(a.reads),
+					waits || b.isVALU() || b.isExport())
+			}},
 		sgprReadHazard(gen == isa.GFX12 && t.Minor == 0, program),
 	}
+}
+
+// judgeParameter: a parameter load says how many VALU instructions may still be under way, up to 15.
+func judgeParameter(first, next *instruction, p *progress) verdict {
+	if next.Op.Encoding == isa.LDSDIR {
+		waits := int(next.Mods[isa.WaitVDst]) <= p.count
+		return decide(!waits && first.touches(next.writes), waits)
+	}
+	if next.isVALU() {
+		p.count++
+	}
+	return decide(false, p.count == 15 || next.drainsVALU())
 }
 
 // judgeTranscendental: the result is safe after six other VALU instructions, or two transcendental ones.

@@ -32,6 +32,9 @@ var programs = []struct{ target, rule, text string }{
 	{"gfx1200", "not yet loaded", "image_sample v1, v0, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D; " +
 		"s_wait_loadcnt 0; {s_wait_samplecnt 0}; v_not_b32 v1, v1"},
 	{"gfx900", "before it is sent", "exp mrt0 v0, v1, v2, v3; {s_waitcnt expcnt(0)}; v_mov_b32 v2, 0"},
+	{"gfx900", "before it is sent", "exp mrt0 v0, v1, v2, v3; {s_waitcnt expcnt(0)}; s_mov_b64 exec, 0"},
+	{"gfx1100", "VALU has yet to use", "v_not_b32 v1, v0; {v_not_b32 v2, v2}; lds_param_load v0, attr0.x wait_vdst:1"},
+	{"gfx1100", "VMEM has yet to read", "ds_store_b32 v0, v1; {v_nop}; lds_param_load v0, attr0.x"},
 	{"gfx600", "before it is sent", "buffer_store_dword v0, off, s[0:3], 0; {s_waitcnt expcnt(0)}; v_mov_b32 v0, 0"},
 
 	{"gfx900", "LDS access under way", "ds_write_b32 v0, v1; {s_waitcnt lgkmcnt(0)}; s_barrier"},
