@@ -72,24 +72,16 @@ func (c *checker) metadata(l *linker) {
 			c.Addf("metadata", "Metadata["+kernelsKey+"]", c.noteAt, "the kernel %s is listed, but not defined", strconv.Quote(symbol))
 		}
 	}
-	for i := range o.Variables {
-		v := &o.Variables[i]
-		if name, ok := strings.CutSuffix(v.Name, descriptorSuffix); ok && l.names[name] != nil && len(v.Content) == descriptorSize {
-			c.Addf("descriptor", "Variables["+v.Name+"]", c.offsetOfVariable(v)+entryAt, "the descriptor does not lead to the start of %s", name)
+	for _, s := range slices.Concat(c.spans...) {
+		if name, ok := strings.CutSuffix(s.Name, descriptorSuffix); ok && s.variable != nil &&
+			l.names[name] != nil && len(s.variable.Content) == descriptorSize {
+			c.Addf("descriptor", "Variables["+s.Name+"]", c.offsetOf(s)+entryAt,
+				"the descriptor does not lead to the start of %s", name)
 		}
 	}
 	if err := l.checkPALEntries(); err != nil {
 		c.Addf("metadata", "Metadata", c.noteAt, "%v", err)
 	}
-}
-
-func (c *checker) offsetOfVariable(v *Variable) int {
-	for _, spans := range c.spans {
-		if i := slices.IndexFunc(spans, func(s *span) bool { return s.variable == v }); i >= 0 {
-			return c.offsetOf(spans[i])
-		}
-	}
-	return 0
 }
 
 // kernelChecker compares what is said of one kernel.

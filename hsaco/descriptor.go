@@ -262,17 +262,24 @@ func (form descriptorForm) encode(stated, derived Descriptor) ([]byte, error) {
 		binary.LittleEndian.PutUint64(f.word(data), binary.LittleEndian.Uint64(f.word(data))|value<<f.shift)
 		return nil
 	}
+	others := len(stated)
 	for _, f := range form.fields {
-		if _, overridden := stated[f.name]; !overridden {
-			if err := put(f, derived.or(f.name, uint64(f.usual))); err != nil {
-				return nil, err
-			}
+		value, isStated := stated[f.name]
+		if isStated {
+			others--
+		} else {
+			value = derived.or(f.name, uint64(f.usual))
+		}
+		if err := put(f, value); err != nil {
+			return nil, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(stated)) {
-		f, err := form.field(name)
-		if err = cmp.Or(err, put(f, stated[name])); err != nil {
-			return nil, err
+	if others > 0 { // reserved words, or mistakes
+		for _, name := range slices.Sorted(maps.Keys(stated)) {
+			f, err := form.field(name)
+			if err = cmp.Or(err, put(f, stated[name])); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return data[:form.size], nil

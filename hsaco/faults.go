@@ -104,7 +104,7 @@ func (k *kernel) hardwareFaults(list *faults) {
 	}
 	// The linker's own check counts only vcc, but flat_scratch and xnack_mask lie below it.
 	// Compilers leave room for xnack_mask only in code that asks for xnack+.
-	needed := k.usage.SGPRs + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch(), k.object.Target.XNACK == On)
+	needed := k.usage.SGPRs + k.extraSGPRs(k.usage.VCC, k.usage.FlatScratch, k.object.Target.XNACK == On)
 	list.addIf(p.Generation < isa.GFX10 && k.neededSGPRs() <= k.grantedSGPRs() && needed > k.grantedSGPRs(),
 		"registers", sgprBlocks, k.field(sgprBlocks), "the code and the special registers need", granulate(needed, sgprGranule))
 }

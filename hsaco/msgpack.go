@@ -11,10 +11,11 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 func numericKey(key string) (uint64, bool) {
-	if key == "" || key[0] > '9' || key[0] < '0' || key[0] == '0' && key != "0" {
+	if key == "" || !source.IsDigit(key[0]) || key[0] == '0' && key != "0" {
 		return 0, false
 	}
 	n, err := strconv.ParseUint(key, 10, 64)
@@ -29,12 +30,14 @@ func compareKeys(a, b Value) int {
 }
 
 // encode returns v in the shortest form.
-func (v *Value) encode(sorted bool) []byte { return v.appendTo(make([]byte, 0, v.mostBytes()), sorted) }
+func (v *Value) encode(sorted bool) []byte {
+	return v.appendTo(make([]byte, 0, v.likelySize()), sorted)
+}
 
-func (v *Value) mostBytes() int {
-	size := msgp.StringPrefixSize + len(v.Key) + msgp.Uint64Size + len(v.Text)
+func (v *Value) likelySize() int {
+	size := len(v.Key) + len(v.Text) + 3
 	for i := range v.Items {
-		size += v.Items[i].mostBytes()
+		size += v.Items[i].likelySize()
 	}
 	return size
 }

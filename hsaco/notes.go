@@ -106,7 +106,7 @@ func (l *linker) checkNotes() error {
 		return nil
 	}
 	var opaque []byte
-	generated := 0
+	generated, described := 0, map[string]bool{}
 	for _, n := range l.notesOf(s) {
 		switch {
 		case n.isMetadata() && n.Desc == nil:
@@ -119,6 +119,8 @@ func (l *linker) checkNotes() error {
 				name, ok := strings.CutPrefix(line, "  - Name:")
 				if name = strings.Trim(name, " '\"\r\n"); ok && l.names[name] == nil {
 					return fmt.Errorf("the metadata note describes %s, which is not defined; edit it too", spell(name))
+				} else if ok {
+					described[name] = true
 				}
 			}
 		}
@@ -128,7 +130,7 @@ func (l *linker) checkNotes() error {
 		case k.Note < 0 || k.Note < generated:
 		case generated > 0:
 			return &BlockError{&k.Block, fmt.Errorf("there is no metadata note %d", k.Note)}
-		case opaque != nil && !bytes.Contains(opaque, []byte(k.symbolName())):
+		case opaque != nil && !described[k.symbolName()] && !bytes.Contains(opaque, []byte(k.symbolName())):
 			return &BlockError{&k.Block, errors.New("the metadata note does not describe this kernel; edit the note too")}
 		}
 	}

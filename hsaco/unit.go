@@ -2,9 +2,8 @@ package hsaco
 
 import (
 	"cmp"
-	"runtime"
-	"sync"
 
+	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -61,16 +60,7 @@ func (o *Object) waveSize(k *Kernel) int {
 // EachUnit calls f on all cores, and returns the error of the first unit that has one, as a *BlockError.
 func EachUnit(units []Unit, f func(i int, u Unit) error) error {
 	errs := make([]error, len(units))
-	var group sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(units))
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < len(units); i += workers {
-				errs[i] = f(i, units[i])
-			}
-		})
-	}
-	group.Wait()
+	parallel.Each(len(units), func(i int) { errs[i] = f(i, units[i]) })
 	for i, err := range errs {
 		if err != nil {
 			return &BlockError{&units[i].Block, err}

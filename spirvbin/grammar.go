@@ -167,8 +167,8 @@ func (k Kind) ImportName() string { return tables[k].importName }
 
 // Entry returns what the grammar says of the opcode, or nil if it is unknown.
 func (op Op) Entry() *Entry {
-	if op < Op(len(commonOps)) {
-		return commonOps[op]
+	if op < Op(len(commonOps)) && commonOps[op] != 0 {
+		return &entriesOp[commonOps[op]-1]
 	}
 	return KindOp.Lookup(uint32(op))
 }

@@ -302,7 +302,7 @@ func (p *parser) unknownModifier(name string) string {
 	if p.wording == terse {
 		return untold
 	}
-	if kind, _ := registerNamed(name); name == "" || isDigit(name[0]) || kind != None {
+	if kind, _ := registerNamed(name); name == "" || source.IsDigit(name[0]) || kind != None {
 		return "expected a modifier or the end of the instruction"
 	}
 	var known []string
@@ -334,7 +334,7 @@ func (p *parser) modifierValue(m *modifier, name string) int64 {
 		return p.swizzle()
 	case m.style == dataFormat && p.accept('['):
 		return p.dataFormat()
-	case m.names != nil && (isLetter(p.peek()) || m.mod == Dim):
+	case m.names != nil && (startsWord(p.peek()) || m.mod == Dim):
 		return p.valueName(m)
 	case m.mod == BoundCtrl && p.Generation < GFX11:
 		p.between(0, 1) // AMD's assembler wrote the set bit as bound_ctrl:0

@@ -81,7 +81,7 @@ func (t *Target) appendNumber(dst []byte, s *Slot, value int64) []byte {
 // number reads the operand of a slot that takes an immediate. Most take a plain number as well as their own syntax.
 func (p *parser) number(s *Slot, o *Operand) {
 	var value int64
-	switch named := isLetter(p.peek()); {
+	switch named := startsWord(p.peek()); {
 	case s.syntax == label && p.symbolic(o):
 		return
 	case s.syntax == waitcnt && named:
@@ -163,7 +163,7 @@ func (t *Target) appendHardwareRegister(dst []byte, value int64) []byte {
 func (p *parser) hardwareRegister() int64 {
 	var number, first int64
 	width := int64(32)
-	if isLetter(p.peek()) {
+	if startsWord(p.peek()) {
 		number = p.hardwareRegisterName()
 	} else {
 		number = p.between(0, 63)
@@ -230,11 +230,11 @@ func (t *Target) appendMessage(dst []byte, value int64) []byte {
 }
 
 func (p *parser) message() (value int64) {
-	start, named := p.at, isLetter(p.peek())
+	start, named := p.at, startsWord(p.peek())
 	for i, part := range p.messageParts() {
 		switch {
 		case i > 0 && !p.accept(','):
-		case isLetter(p.peek()):
+		case startsWord(p.peek()):
 			value |= p.messageName(i, value) & (part.greatest << part.shift)
 		default:
 			value |= p.between(0, part.greatest) << part.shift

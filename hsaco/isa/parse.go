@@ -282,7 +282,7 @@ func (p *parser) register(s *Slot, o *Operand) bool {
 		p.list(s, o)
 		return true
 	}
-	if !isLetter(p.peek()) {
+	if !startsWord(p.peek()) {
 		return false
 	}
 	word := p.peekWord()
@@ -323,7 +323,7 @@ func (p *parser) register(s *Slot, o *Operand) bool {
 // registerNamed splits a word such as v12 into its register file and number, which is -1 if left out.
 func registerNamed(word string) (kind Kind, number int) {
 	digits := len(word)
-	for digits > 0 && isDigit(word[digits-1]) {
+	for digits > 0 && source.IsDigit(word[digits-1]) {
 		digits--
 	}
 	switch word[:digits] {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // scanner reads the tokens of a line. After the first error it is at the end, and every result is zero.
@@ -79,8 +81,7 @@ func (s *scanner) expect(c byte) {
 	}
 }
 
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isLetter(c byte) bool { return c|0x20-'a' < 26 || c == '_' }
+func startsWord(c byte) bool { return source.IsLetter(c) || c == '_' }
 
 // digitValue returns the value of a lower-case hexadecimal digit.
 func digitValue(c byte) int { return strings.IndexByte("0123456789abcdef", c) }
@@ -88,7 +89,7 @@ func digitValue(c byte) int { return strings.IndexByte("0123456789abcdef", c) }
 // peekWord returns the letters and digits that come next.
 func (s *scanner) peekWord() string {
 	end := s.at
-	for end < len(s.line) && (isLetter(s.line[end]) || isDigit(s.line[end])) {
+	for end < len(s.line) && source.IsWord(s.line[end]) {
 		end++
 	}
 	return s.line[s.at:end]
@@ -137,7 +138,7 @@ func (s *scanner) float() (value float64, ok bool) {
 			end++
 		}
 		start := end
-		for end < len(s.line) && isDigit(s.line[end]) {
+		for end < len(s.line) && source.IsDigit(s.line[end]) {
 			end++
 		}
 		return end > start
@@ -241,7 +242,7 @@ func (s *scanner) unary() (value int64) {
 		s.fail("this expression is nested too deeply")
 	}
 	switch c := s.peek(); {
-	case isDigit(c):
+	case source.IsDigit(c):
 		digits := s.peekWord()
 		n, err := strconv.ParseUint(digits, 0, 64)
 		if value = int64(n); err != nil {
@@ -271,7 +272,7 @@ func (s *scanner) unary() (value int64) {
 	return value
 }
 
-func startsName(c byte) bool { return isLetter(c) || c == '.' || c == '$' || c == '"' || c >= 0x80 }
+func startsName(c byte) bool { return startsWord(c) || c == '.' || c == '$' || c == '"' || c >= 0x80 }
 
 // expressionText reads up to the comma that ends an operand, to a closing mark that it did not open, or to the end.
 func (s *scanner) expressionText() string {

@@ -241,10 +241,10 @@ func (g *generator) writeEntries(e enum) {
 		}
 	}
 	if e.goName == "Op" {
-		fmt.Fprint(w, "}\n\nvar commonOps = [...]*Entry{\n")
+		fmt.Fprint(w, "}\n\n// commonOps holds one more than the index of each opcode in entriesOp.\nvar commonOps = [...]uint16{\n")
 		for i, entry := range e.entries {
 			if entry.value() < commonOps {
-				fmt.Fprintf(w, "%d: &entriesOp[%d],\n", entry.value(), i)
+				fmt.Fprintf(w, "%d: %d,\n", entry.value(), i+1)
 			}
 		}
 	}
