@@ -6,7 +6,6 @@ import (
 	"debug/elf"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
@@ -14,8 +13,9 @@ import (
 )
 
 // reader undoes linking. It cuts the sections into blocks at their symbols (split.go), gives
-// those to an Object (blocks.go), turns addresses into names (recover.go), and then links the
-// result and adjusts it until that gives the file back (fit.go).
+// those to an Object (blocks.go), turns addresses into names (recover.go, relocations.go and
+// debug.go), links the result and adjusts it until that gives the file back (fit.go), and then
+// drops what need not be said (simplify.go).
 type reader struct {
 	file   *elfobj.File
 	object *Object
@@ -52,50 +52,6 @@ func Parse(data []byte) (*Object, error) {
 		return nil, err
 	}
 	return r.object, nil
-}
-
-// Disassemble returns the code in a file as text, in the order of its addresses.
-// It takes some files that Parse does not.
-func Disassemble(data []byte) (string, error) {
-	r, err := read(data)
-	if err != nil {
-		return "", err
-	}
-	units, err := r.object.Units()
-	if err != nil {
-		return "", err
-	}
-	texts := make([]string, len(units))
-	if err := EachUnit(units, func(i int, u Unit) (err error) {
-		u.Code.Pins = nil
-		texts[i], err = u.Code.Text(u.ISA)
-		return err
-	}); err != nil {
-		return "", err
-	}
-	textOf := make(map[*Function]string, len(units))
-	for i, u := range units {
-		textOf[u.Function] = texts[i]
-	}
-	var out strings.Builder
-	out.WriteString("; " + r.object.isaName() + "\n")
-	for _, spans := range r.spans {
-		for _, s := range spans {
-			if s.function == nil {
-				continue
-			}
-			if s.Name != "" {
-				out.WriteString("\n" + spell(s.Name) + ":\n")
-			}
-			for line := range strings.Lines(textOf[s.function]) {
-				if !strings.HasSuffix(line, ":\n") {
-					out.WriteByte('\t')
-				}
-				out.WriteString(line)
-			}
-		}
-	}
-	return out.String(), nil
 }
 
 // TargetOf returns the target of a code object, without reading its code.
@@ -373,79 +329,4 @@ func (r *reader) spotAt(address uint64) (at spot, ok bool) {
 		}
 	}
 	return at, ok
-}
-
-// relocation is an entry of a relocation section.
-type relocation struct {
-	kind   RefType
-	symbol int // in reader.symbols
-	addend int64
-}
-
-func (r *reader) readRelocations() error {
-	r.relocations = map[spot]relocation{}
-	for _, s := range r.file.Sections {
-		if !isRelocations(s.Type) {
-			continue
-		}
-		list, err := s.Relocations()
-		if err != nil {
-			return err
-		}
-		symbols, err := r.symbolNumbers(r.file.Link(s))
-		if err != nil {
-			return err
-		}
-		for _, e := range list {
-			at, ok := spot{int(s.Info), e.Offset}, s.Info > 0 && int(s.Info) < len(r.keys)
-			if !r.object.Relocatable {
-				at, ok = r.spotAt(e.Offset)
-			}
-			symbol, known := symbols(e.Symbol)
-			if _, repeated := r.relocations[at]; !ok || !known || repeated {
-				return unsupported(s, "the relocation for offset %#x is repeated, or has no place or no symbol", e.Offset)
-			}
-			if s.Type == elf.SHT_REL {
-				e.Addend = addendAt(r.file.Sections[at.section].Data, at.offset, RefType(e.Type))
-			}
-			r.relocations[at] = relocation{RefType(e.Type), symbol, e.Addend}
-		}
-	}
-	return nil
-}
-
-// addendAt reads the addend of a SHT_REL relocation, which is in the field itself.
-func addendAt(data []byte, offset uint64, t RefType) int64 {
-	c := container.NewCursor("", data, 0)
-	c.Seek(int(offset))
-	switch t.info().size {
-	case 2:
-		return int64(int16(c.U16()))
-	case 4:
-		return int64(int32(c.U32()))
-	case 8:
-		return int64(c.U64())
-	}
-	return 0
-}
-
-// symbolNumbers returns a function from the indices of a symbol table to those of r.symbols.
-func (r *reader) symbolNumbers(table *elfobj.Section) (func(uint32) (int, bool), error) {
-	if table.Type != elf.SHT_DYNSYM {
-		return func(i uint32) (int, bool) { return int(i), int(i) < len(r.symbols) }, nil
-	}
-	dynamic, err := r.file.Symbols(table)
-	global := map[string]int{"": 0}
-	for i, s := range r.symbols {
-		if s.Binding != elf.STB_LOCAL {
-			global[s.Name] = i
-		}
-	}
-	return func(i uint32) (int, bool) {
-		if int(i) >= len(dynamic) {
-			return 0, false
-		}
-		number, ok := global[dynamic[i].Name]
-		return number, ok
-	}, err
 }

@@ -292,61 +292,6 @@ func (r *reader) isUsedWhole(t *tracer, sum pcSum, target spot) bool {
 	return !t.reaches(sum.end, sum.register, isNotJump)
 }
 
-func (r *reader) recoverRelocation(at spot, pc uint32) error {
-	e, section := r.relocations[at], r.file.Sections[at.section]
-	sym := &r.symbols[e.symbol]
-	inBlocks := sym.InSection() && holdsBlocks(r.file.Sections[sym.Section])
-	ref := pendingRef{Ref: Ref{Offset: uint32(at.offset), Type: e.kind, Symbol: r.symbolName(e.symbol), Addend: e.addend}}
-	if !holdsBlocks(section) {
-		spec := r.spec(at.section)
-		if spec.Refs = append(spec.Refs, ref.Ref); inBlocks && (sym.Type == elf.STT_SECTION || e.addend != 0) {
-			spec.Pinned = toBePinned
-		}
-		return nil
-	}
-	s, _ := r.spanAt(at)
-	if s == nil || at.offset < s.start+s.codeAt || at.offset >= s.end ||
-		s.role == descriptorRole && at.offset != s.start+entryAt {
-		return unsupported(section, "the relocation at its offset %#x is outside code and data", at.offset)
-	}
-	if s.role == descriptorRole {
-		return nil
-	}
-	if ref.Offset = uint32(at.offset - s.start - s.codeAt); pc != 0 && e.kind.info().pcSuffix != "" {
-		ref.PC, ref.Addend = pc, e.addend-int64(ref.Offset)+int64(pc)
-	}
-	follows := true
-	switch {
-	case e.kind == Relative64:
-		target, ok := r.spotAt(uint64(e.addend))
-		if ref.Addend = 0; !ok || !r.aim(&ref, s, target, false) {
-			return unsupported(section, "the pointer at its offset %#x is to no code or data", at.offset)
-		}
-	case sym.Type == elf.STT_SECTION && inBlocks:
-		named, target := ref, spot{int(sym.Section), uint64(ref.Addend)}
-		named.Addend = 0
-		if follows = r.aim(&named, nil, target, false); follows {
-			ref = named
-		}
-		if to, _ := r.spanAt(target); follows && target.section == at.section && to != nil && to.isCode() && ref.Symbol != to.Name {
-			r.spec(at.section).RelocateLabels = true
-		}
-	case inBlocks && isCode(r.file.Sections[sym.Section]) && sym.Type != elf.STT_OBJECT:
-		follows = ref.Addend == 0
-	}
-	if s.pending = append(s.pending, ref); !follows {
-		s.pin(r.instructionAround(s, ref.Offset))
-	}
-	return nil
-}
-
-func (r *reader) instructionAround(s *span, offset uint32) uint32 {
-	for offset &^= 3; s.isCode() && !r.surveys[s.function].starts(uint64(offset)); {
-		offset -= 4
-	}
-	return offset
-}
-
 // symbolName returns the name that stands for a symbol in references.
 func (r *reader) symbolName(index int) string {
 	if s := &r.symbols[index]; s.Type == elf.STT_SECTION && s.InSection() {

@@ -3,6 +3,7 @@ package hsaco_test
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -231,5 +232,28 @@ func TestRemoveKernelInGroup(t *testing.T) {
 	o.Kernels = o.Kernels[1:]
 	if k := parse(t, lld(t, link(t, o))).Kernels; len(k) != 1 || k[0].Name != "b" {
 		t.Errorf("the linked file has %d kernels", len(k))
+	}
+}
+
+// Damaged debug information is still read, and after an edit it follows or is refused.
+func TestDamagedDebugInformation(t *testing.T) {
+	t.Parallel()
+	const source = "kernel void k(global int *v) { for (int i = 0; i < v[0]; i++) { int x = v[i]; v[x] = x * i; } }"
+	for _, version := range []string{"-gdwarf-4", "-gdwarf-5"} {
+		intact := lld(t, reftool.Run(t, []byte(source), "clang", "-xcl", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx900",
+			"-nogpulib", "-O1", version, "-gdwarf-aranges", "-c", "-o", "-", "-"))
+		file, err := elfobj.Parse(intact)
+		check(t, err)
+		random := rand.New(rand.NewPCG(1, 2))
+		for _, s := range file.Sections {
+			for at := s.Offset; strings.HasPrefix(s.Name, ".debug_") && !strings.Contains(s.Name, "_str") && at < s.End(); at++ {
+				data := slices.Clone(intact)
+				data[at] ^= byte(1 + random.IntN(255))
+				o := parse(t, data)
+				if _, err := rewrite(t, o, growBeforeEnd).MarshalBinary(); err != nil {
+					wantError(t, err, "StripDebug")
+				}
+			}
+		}
 	}
 }

@@ -36,7 +36,7 @@ type Entry struct {
 
 // Parse reads a bundle that fills data. The result shares memory with data.
 func Parse(data []byte) (*Bundle, error) {
-	b, size, err := parse(data, 0)
+	b, size, err := parse(data, 0, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +49,11 @@ func Parse(data []byte) (*Bundle, error) {
 }
 
 // parse reads the bundle that data starts with, and returns its size. Errors count from base.
-func parse(data []byte, base int) (*Bundle, int, error) {
+func parse(data []byte, base, unpacked int) (*Bundle, int, error) {
 	if !bytes.HasPrefix(data, []byte(container.MagicCompressedBundle)) {
 		return parsePlain(data, base)
 	}
-	compression, plain, size, err := decompress(data, base)
+	compression, plain, size, err := decompress(data, base, unpacked)
 	if err != nil {
 		return nil, 0, err
 	}

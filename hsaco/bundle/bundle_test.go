@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/compress"
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/hsaco"
@@ -200,6 +201,21 @@ func TestCheck(t *testing.T) {
 		data[16] ^= byte(damage)
 		if b, err := bundle.Parse(data); err != nil || len(b.Check()) != damage {
 			t.Errorf("%d bits of the hash are wrong, and Check disagrees: %v", damage, err)
+		}
+	}
+}
+
+func TestBundlesOfASectionShareTheLimit(t *testing.T) {
+	defer func(usual int) { container.DecompressedSize.Max = usual }(container.DecompressedSize.Max)
+	container.DecompressedSize.Max = 2500
+	one, err := (&bundle.Bundle{Trailer: make([]byte, 1000), Compression: &bundle.Compression{Version: 3}}).MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for count, refused := range map[int]bool{2: false, 3: true} {
+		_, err := bundle.ParseSection(bytes.Repeat(one, count), 0)
+		if _, over := errors.AsType[*container.LimitError](err); over != refused {
+			t.Errorf("%d bundles: %v", count, err)
 		}
 	}
 }

@@ -29,8 +29,9 @@ const hashSize = 8
 // headerSizes is indexed by version.
 var headerSizes = [...]int{1: 20, 2: 24, 3: 32}
 
-// decompress unpacks the wrapper that data starts with, and returns the wrapper's size.
-func decompress(data []byte, base int) (wrapper *Compression, plain []byte, size int, err error) {
+// decompress unpacks the wrapper that data starts with, and returns the wrapper's size. The
+// bytes that have been unpacked from the same file count towards the limit.
+func decompress(data []byte, base, unpacked int) (wrapper *Compression, plain []byte, size int, err error) {
 	c := container.NewCursor("compressed bundle", data, base)
 	c.Bytes(len(container.MagicCompressedBundle))
 	wrapper = &Compression{Version: c.U16(), Method: compress.Method(c.U16())}
@@ -52,7 +53,10 @@ func decompress(data []byte, base int) (wrapper *Compression, plain []byte, size
 		return nil, nil, 0, c.Err()
 	}
 	size = len(stream)
-	if wrapper.Version == 1 {
+	if err = container.DecompressedSize.Check(int(plainSize)); err == nil {
+		err = container.DecompressedSize.Check(unpacked + int(plainSize))
+	}
+	if err == nil && wrapper.Version == 1 {
 		size, err = wrapper.Method.StreamSize(stream)
 	}
 	if err == nil {
@@ -67,7 +71,7 @@ func decompress(data []byte, base int) (wrapper *Compression, plain []byte, size
 }
 
 func (c *Compression) compress(plain []byte, room int) ([]byte, error) {
-	if old, unpacked, size, err := decompress(c.Original, 0); err == nil && size == len(c.Original) &&
+	if old, unpacked, size, err := decompress(c.Original, 0, 0); err == nil && size == len(c.Original) &&
 		old.Version == c.Version && old.Method == c.Method && bytes.Equal(unpacked, plain) {
 		return slices.Concat(c.Original, c.Trailer), nil
 	}

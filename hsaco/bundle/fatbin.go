@@ -22,14 +22,17 @@ type Placed struct {
 // ParseSection reads the bundles of a section, which starts at offset base of its file.
 func ParseSection(data []byte, base int) ([]Placed, error) {
 	var list []Placed
-	for rest := data; ; {
+	for rest, unpacked := data, 0; ; {
 		if rest = bytes.TrimLeft(rest, "\x00"); len(rest) == 0 {
 			return list, nil
 		}
 		offset := len(data) - len(rest)
-		b, size, err := parse(rest, base+offset)
+		b, size, err := parse(rest, base+offset, unpacked)
 		if err != nil {
 			return nil, err
+		}
+		if b.Compression != nil {
+			unpacked += len(b.Compression.plain)
 		}
 		list, rest = append(list, Placed{uint64(offset), uint64(size), b}), rest[size:]
 	}
