@@ -16,6 +16,7 @@ func NumberValues(f *ir.Function) bool { return NumberNearbyValues(f, math.MaxIn
 // NumberNearbyValues is NumberValues for a back end that allocates registers. It computes a
 // value again rather than hold it for more than reach instructions since it was last met.
 func NumberNearbyValues(f *ir.Function, reach int) bool {
+	f.RenumberBlocks()
 	count := f.NumInstrs()
 	n := &numberer{
 		reach: reach, dom: f.Dominators(),
@@ -25,7 +26,6 @@ func NumberNearbyValues(f *ir.Function, reach int) bool {
 	// block is from a subtree that is finished, so it may be overwritten.
 	w := newWalker(f, n.visit)
 	n.folder.walker = w
-	f.RenumberBlocks()
 	for _, b := range n.dom.Subtree(f.Blocks[0]) {
 		n.epoch, n.lastWrite = n.epoch+1, nil
 		w.block(b)
