@@ -73,36 +73,48 @@ func TestExecution(t *testing.T) {
 	})
 }
 
+// runAsFor executes, as SPIR-V, what the front end makes of a text for a target. The result is its one buffer.
+func runAsFor(t *testing.T, target, text string, size int) []byte {
+	t.Helper()
+	opts := compile.Options{Target: target, HLSL: hlsl.Options{Profile: computeProfile}}
+	m, _, err := hlsl.Compile("t.hlsl", text, opts.FrontEnd())
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, err := spirv.Compile(m, spirv.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	binary, err := module.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return vktest.Run(t, vktest.Dispatch{Module: binary, Buffers: []vktest.Buffer{{Data: make([]byte, size)}}})[0]
+}
+
 // The expected values are those that DXC's output for each target computes.
-func TestArgumentsAreEvaluatedInDXCsOrder(t *testing.T) {
-	const text = `RWStructuredBuffer<int> results;
+func TestRulesThatDifferByTarget(t *testing.T) {
+	const text = `RWByteAddressBuffer results;
 		int next(inout int n) { return n++; }
 		struct S { int a; int digits(int b, int c) { return 100 * a + 10 * b + c; } };
 		void both(out float a, out float b) { a = 1; b = 2; }
 		[numthreads(1, 1, 1)] void main() {
 			S s[2] = {7, 8};
 			int n = 0, last;
-			results[0] = s[next(n)].digits(next(n), next(n));
-			results[1] = mad(next(n), 10, next(n));
+			results.Store(0, s[next(n)].digits(next(n), next(n)));
+			results.Store(4, mad(next(n), 10, next(n)));
 			both(last, last);
-			results[2] = last;
+			results.Store(8, last);
+			row_major int2x2 rows = {1, 2, 3, 4};
+			results.Store(12, rows);
+			results.Store<column_major int2x2>(28, rows);
 		}`
-	for version, want := range map[[2]int][]int32{{1, 0}: {712, 34, 2}, {}: {721, 43, 2}} {
-		m, _, err := hlsl.Compile("t.hlsl", text, hlsl.Options{Profile: computeProfile, SPIRV: version})
-		if err != nil {
-			t.Fatal(err)
-		}
-		module, err := spirv.Compile(m, spirv.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		binary, err := module.MarshalBinary()
-		if err != nil {
-			t.Fatal(err)
-		}
-		out := vktest.Run(t, vktest.Dispatch{Module: binary, Buffers: []vktest.Buffer{{Data: make([]byte, 12)}}})
-		if got := vktest.Values[int32](out[0]); !slices.Equal(got, want) {
-			t.Errorf("for SPIR-V %v: got %v, want %v", version, got, want)
+	for target, want := range map[string][]int32{
+		compile.SPIRV: {712, 34, 2, 1, 3, 2, 4, 1, 3, 2, 4},
+		compile.DXIL:  {721, 43, 2, 1, 2, 3, 4, 1, 3, 2, 4},
+	} {
+		if got := vktest.Values[int32](runAsFor(t, target, text, 4*len(want))); !slices.Equal(got, want) {
+			t.Errorf("for %s: got %v, want %v", target, got, want)
 		}
 	}
 }

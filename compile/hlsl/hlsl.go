@@ -36,8 +36,8 @@ type Options struct {
 
 	Native16Bit bool // half has 16 bits, and int16_t and its kin exist
 	RowMajor    bool // matrices are row major unless they say otherwise
-	RawRowMajor bool // the same, for a lone matrix in a byte address buffer
-	RawRowLoads bool // the same, but only when it is loaded, as in DXC's DXIL
+	RawRowMajor bool // matrices in byte address buffers are row major, whatever they say
+	RawRowLoads bool // the same, but only for a lone matrix that is loaded, as in DXC's DXIL
 	ExportAll   bool // a library exports each function that is neither static nor inline
 	StrictFloat bool // float arithmetic follows IEEE 754
 	Unoptimized bool // every variable stays in memory
@@ -151,7 +151,7 @@ func (o *Options) lowering() lower.Config {
 		Shader: ir.Shader{Stage: o.Profile.Stage, Major: o.Profile.Major, Minor: o.Profile.Minor, Native16Bit: o.Native16Bit},
 		Entry:  cmp.Or(o.Entry, "main"), Plain: o.Unoptimized, Flags: ir.Fast,
 		Vulkan:        o.SPIRV[0] != 0,
-		NarrowMinimum: o.NarrowMinimum, RawRowMajor: o.RawRowMajor || o.RowMajor, RawRowLoads: o.RawRowLoads,
+		NarrowMinimum: o.NarrowMinimum, RawRowMajor: o.RawRowMajor, RawRowLoads: o.RawRowLoads,
 	}
 	if o.StrictFloat {
 		config.Flags = ir.Precise

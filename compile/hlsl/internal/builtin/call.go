@@ -27,8 +27,8 @@ type Host interface {
 	AppendVertex(vertex *ir.Value)
 	StreamIndex() int
 
-	// RawRowMajor reports whether a matrix in a byte address buffer is row major unless it says otherwise.
-	RawRowMajor(loading bool) bool
+	// RawRowMajor reports whether a matrix of a declared order is row major in a byte address buffer.
+	RawRowMajor(declared, loneLoad bool) bool
 
 	Errorf(format string, args ...any)
 }

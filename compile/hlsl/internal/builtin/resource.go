@@ -124,11 +124,12 @@ type rawAccess struct {
 func rawLoad(c *Call) *ir.Value {
 	handle := c.Receiver()
 	c.giveResidency(handle)
-	return rawAccess{c, handle}.read(c.Sig.Result, c.Type, 0, c.RawRowMajor(c.Sig.Result.Kind == types.KindMatrix))
+	rowMajor := c.RawRowMajor(c.Sig.RowMajor, c.Sig.Result.Kind == types.KindMatrix)
+	return rawAccess{c, handle}.read(c.Sig.Result, c.Type, 0, rowMajor)
 }
 
 func rawStore(c *Call) *ir.Value {
-	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor(false))
+	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor(c.Sig.RowMajor, false))
 	return nil
 }
 
@@ -151,10 +152,10 @@ func (a rawAccess) stored(t *ir.Type) *ir.Type {
 }
 
 // part returns the type, offset and matrix order of part i of a struct, an array or a row-major matrix.
-func part(t types.Type, i int, rowMajor bool) (types.Type, int, bool) {
+func (a rawAccess) part(t types.Type, i int, rowMajor bool) (types.Type, int, bool) {
 	if t.Kind == types.KindStruct {
 		f := t.Slots[i]
-		return f.Type, f.Offset, f.RowMajor
+		return f.Type, f.Offset, a.RawRowMajor(f.RowMajor, false)
 	}
 	return t.Part(), i * t.Part().Size(), rowMajor
 }
@@ -167,7 +168,7 @@ func (a rawAccess) read(t types.Type, as *ir.Type, offset int, rowMajor bool) *i
 		return a.transposed(a.read(flipped(t), a.Matrix(as.Scalar(), int(t.Cols), int(t.Rows)), offset, true))
 	case as.IsAggregate():
 		return a.Build(as, func(i int) *ir.Value {
-			t, at, rowMajor := part(t, i, rowMajor)
+			t, at, rowMajor := a.part(t, i, rowMajor)
 			return a.read(t, as.Part(i), offset+at, rowMajor)
 		})
 	}
@@ -180,7 +181,7 @@ func (a rawAccess) write(t types.Type, v *ir.Value, offset int, rowMajor bool) {
 		a.write(flipped(t), a.transposed(v), offset, true)
 	case v.Type.IsAggregate():
 		for i := range v.Type.NumParts() {
-			t, at, rowMajor := part(t, i, rowMajor)
+			t, at, rowMajor := a.part(t, i, rowMajor)
 			a.write(t, a.Part(v, i), offset+at, rowMajor)
 		}
 	default:

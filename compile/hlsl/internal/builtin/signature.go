@@ -57,6 +57,8 @@ type Signature struct {
 	Object types.Type
 	Result types.Type
 	Params []Param
+
+	RowMajor bool // X is declared so, which the caller of Resolve sets
 }
 
 // Site is what a call gives a row to work with.

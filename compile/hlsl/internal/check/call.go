@@ -267,6 +267,11 @@ func (c *checker) callBuiltin(rows []*builtin.Row, s *site) tree.Expr {
 	if err != nil {
 		return c.fail(s.pos, "no matching call to '%s': %v", rows[0].Name, err)
 	}
+	if len(s.explicit) > 0 {
+		sig.RowMajor = c.rowMajor(s.explicit[0].qualifiedType)
+	} else if len(s.args) == 2 && s.object != nil { // such as Store
+		sig.RowMajor = c.orderOf(s.args[1])
+	}
 	for i, p := range sig.Params {
 		switch arg := s.args[i]; {
 		case p.Mode == builtin.In:

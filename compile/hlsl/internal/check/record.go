@@ -195,6 +195,7 @@ func (c *checker) separateWidth(d *syntax.Declarator, t types.Type) *syntax.Decl
 
 func (c *checker) enum(d *syntax.Enum) types.Type {
 	t := types.Type{Kind: types.KindEnum, Scalar: types.Int, Def: &types.Def{Name: anonymous, Scoped: d.Scoped}}
+	t.Natural = !d.Scoped && d.Underlying == nil
 	if d.Underlying != nil {
 		if under := c.typeOf(d.Underlying).Type; under.Kind == types.KindScalar && !under.Scalar.IsFloat() {
 			t.Scalar = under.Scalar
@@ -217,6 +218,7 @@ func (c *checker) enum(d *syntax.Enum) types.Type {
 			}
 			c.declare(v.Name, constant{c.scalarConst(v.At, types.Of(t.Scalar), next)})
 		})
+		t.Natural = t.Natural && int64(next) >= 0
 		value := constant{c.scalarConst(v.At, t, next)}
 		if outside.add(v.Name.Sym, value); !d.Scoped && inside.own(v.Name.Sym).declaredAt() == v.At {
 			c.declare(v.Name, value)

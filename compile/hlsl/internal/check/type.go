@@ -20,6 +20,20 @@ func (c *checker) rowMajor(q qualifiedType) bool {
 	return byRows && q.Innermost().Kind == types.KindMatrix
 }
 
+// orderOf reports whether the matrix that an expression gives counts as row major.
+func (c *checker) orderOf(e tree.Expr) bool {
+	switch e := e.(type) {
+	case *tree.Binary:
+		return c.orderOf(e.X)
+	case *tree.Call:
+		return e.Func.Decor.RowMajor
+	}
+	if decor := tree.DeclarationOf(e); decor != nil {
+		return decor.RowMajor
+	}
+	return c.RowMajor
+}
+
 // Sets of modifiers.
 const (
 	orders syntax.Modifiers = 1<<token.RowMajor | 1<<token.ColumnMajor

@@ -38,8 +38,9 @@ func (c *builtinCall) AppendVertex(v *ir.Value) {
 	c.stageRoot(c.stream().parts[0]).store(c.function, v)
 }
 func (c *builtinCall) StreamIndex() int { return c.stream().stream }
-func (c *builtinCall) RawRowMajor(loading bool) bool {
-	return c.Config.RawRowMajor || loading && c.RawRowLoads
+
+func (c *builtinCall) RawRowMajor(declared, loneLoad bool) bool {
+	return c.Config.RawRowMajor || declared && !c.Vulkan || loneLoad && c.RawRowLoads
 }
 
 func (c *builtinCall) Errorf(format string, args ...any) { c.unit.Errorf(c.Pos, format, args...) }

@@ -94,7 +94,7 @@ func (f *function) compute(e tree.Expr) *ir.Value {
 func (f *function) discard(e tree.Expr) { f.place(e) }
 
 func (f *function) assign(e *tree.Assign) (target place, result *ir.Value) {
-	value, target := f.valueFor(declarationOf(e.Target), e.Value), f.place(e.Target)
+	value, target := f.valueFor(tree.DeclarationOf(e.Target), e.Value), f.place(e.Target)
 	f.Pos = e.At
 	var old *ir.Value
 	if e.Op != token.None {
@@ -230,17 +230,4 @@ func cohere(handle *ir.Value) {
 			cohere(side)
 		}
 	}
-}
-
-// declarationOf returns what is declared about the variable or field that an expression names, or nil.
-func declarationOf(e tree.Expr) *types.Decor {
-	switch e := e.(type) {
-	case *tree.Ref:
-		return &e.Var.Decor
-	case *tree.Field:
-		return &e.Field.Decor
-	case *tree.Index:
-		return declarationOf(e.X)
-	}
-	return nil
 }

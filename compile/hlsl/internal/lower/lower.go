@@ -26,7 +26,7 @@ type Config struct {
 	Flags         ir.Flags // of float arithmetic
 	NarrowMinimum bool     // minimum-precision types have 16 bits, not 32
 	RawRowLoads   bool     // Load reads a lone matrix from a byte address buffer by rows, whatever its order
-	RawRowMajor   bool     // a lone matrix in a byte address buffer is row major
+	RawRowMajor   bool     // every matrix in a byte address buffer is row major
 }
 
 type lowerer struct {

@@ -152,7 +152,7 @@ func (b bitField) store(f *function, v *ir.Value) {
 
 func (f *function) readBits(unit *ir.Value, field *types.Field) *ir.Value {
 	t := f.typeOf(field.Type)
-	if t.Sign == ir.Signed {
+	if t.Sign == ir.Signed && (field.Type.Kind != types.KindEnum || !field.Type.Natural) {
 		top := f.OperateWith(token.Shl, f.Convert(unit, t), float64(t.Bits-field.Shift-field.Width))
 		return f.OperateWith(token.Shr, top, float64(t.Bits-field.Width))
 	}

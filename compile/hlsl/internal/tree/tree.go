@@ -329,3 +329,16 @@ func Constant(e Expr) ([]uint64, bool) {
 	}
 	return nil, false
 }
+
+// DeclarationOf returns what is declared about the variable or field that an expression names, or nil.
+func DeclarationOf(e Expr) *types.Decor {
+	switch e := e.(type) {
+	case *Ref:
+		return &e.Var.Decor
+	case *Field:
+		return &e.Field.Decor
+	case *Index:
+		return DeclarationOf(e.X)
+	}
+	return nil
+}

@@ -46,6 +46,7 @@ type Def struct {
 	Patch    string      // "InputPatch" or "OutputPatch", if the array is one
 	Resource ir.Resource // of an object
 	Scoped   bool        // an enum class
+	Natural  bool        // an enum that states no underlying type and has no negative value, so its bit fields have no sign
 
 	// Fields lists a struct's base, then its own fields. Slots lists those that start a
 	// unit of storage, which is all but the bit fields that share one.

@@ -1,6 +1,9 @@
 #include "expect.hlsli"
 
 struct Packed { uint low : 3; uint high : 5; };
+enum Mode { Off, Low, High, Full };
+struct Modes { Mode mode : 2; };
+struct Rows { row_major float2x2 m; };
 struct Wider { Packed first; uint a : 4; uint : 0; uint b : 4; };
 
 void test() {
@@ -13,6 +16,13 @@ void test() {
   EXPECT(w.first.high == 2 && w.a == 3 && w.b == 3); // not for dxc, which fails on a field of no width in SPIR-V
   EXPECT(sizeof(Wider) == 12);
   EXPECT((uint4)w == 0x13); // not for dxc
+
+  Modes modes = {(Mode)(3 + Z)};
+  EXPECT(modes.mode == Full);
+
+  Rows rows = {1, 2, 3, 4};
+  scratch.Store(0, rows); // SPIR-V stores columns, whatever is declared
+  EXPECT(scratch.Load<float4>(0) == float4(1, 3, 2, 4));
 
   float3x3 m = Z;
   (float2x2)m = float2x2(1, 2, 3, 4); // not for dxc, which cannot assign to a cast in SPIR-V
