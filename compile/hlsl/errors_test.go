@@ -179,6 +179,26 @@ t.hlsl:3:14: note: in the instantiation of 'f<float3>' asked for here
 	}
 }
 
+func TestEffectsAreSkipped(t *testing.T) {
+	text := program(`texture diffuse <string name = "a";>; BlendState opaque { BlendEnable[0] = FALSE; };
+		technique11 render { pass p0 { SetBlendState(opaque); } } | `)
+	if _, report, err := hlsl.Compile("t.hlsl", text, hlsl.Options{Profile: computeProfile}); err != nil || len(report.Warnings) != 5 {
+		t.Errorf("got %v and the warnings %v", err, report.Warnings)
+	}
+}
+
+// A search that followed every path would not end.
+func TestNamespacesMayAllUseEachOther(t *testing.T) {
+	var declared, used string
+	for i := range 30 {
+		declared, used = declared+fmt.Sprintf("namespace n%d {}\n", i), used+fmt.Sprintf("using namespace n%d; ", i)
+	}
+	text := declared + strings.ReplaceAll(declared, "{}", "{"+used+"}") + " | n0::absent;"
+	if got := errorsOf(t, program(text), hlsl.Options{Profile: computeProfile}); len(got) != 1 {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	doubling := func(first, line string, n int) string {
 		for i := 1; i <= n; i++ {

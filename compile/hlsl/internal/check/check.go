@@ -45,6 +45,7 @@ type checker struct {
 	queue    []*function              // instances whose bodies wait to be checked
 	effects  int                      // counts the expressions so far that may change something
 	work     int                      // counts the instances so far
+	searches int                      // counts the calls of member
 
 	spare *scope // block scopes that can be used again, linked by their parents
 	nodes

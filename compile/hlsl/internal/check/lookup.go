@@ -27,13 +27,20 @@ func (c *checker) local(s *scope, sym token.Sym) entity {
 
 // member looks a name up in one scope, and failing that in those that it imports.
 func (c *checker) member(s *scope, sym token.Sym) entity {
+	c.searches++
+	return c.visit(s, sym)
+}
+
+func (c *checker) visit(s *scope, sym token.Sym) entity {
+	if s.lastSearch == c.searches {
+		return nil
+	}
+	s.lastSearch = c.searches
 	e := c.local(s, sym)
-	if e == nil && len(s.imports) > 0 && !s.searching {
-		s.searching = true
+	if e == nil {
 		for _, imported := range s.imports {
-			e = merged(e, c.member(imported, sym))
+			e = merged(e, c.visit(imported, sym))
 		}
-		s.searching = false
 	}
 	return e
 }

@@ -60,7 +60,7 @@ type scope struct {
 	namespace   bool
 	predeclares bool // it has the built-in names that start with its prefix
 	lasting     bool // a struct or an enum is inside it, so it outlives its block
-	searching   bool // guards against namespaces that use each other
+	lastSearch  int  // so that one search visits it once, however namespaces use each other
 }
 
 type entry struct {

@@ -9,7 +9,7 @@ import (
 
 // variables checks a declaration of variables, fields or typedefs.
 func (c *checker) variables(decl *syntax.Vars) tree.Block {
-	if c.subobjects(decl) {
+	if c.subobjects(decl) || c.effectObjects(decl) {
 		return nil
 	}
 	if decl.Attrs != nil {
@@ -48,6 +48,24 @@ func (c *checker) variables(decl *syntax.Vars) tree.Block {
 		}
 	}
 	return stmts
+}
+
+// effectObjects reports whether a declaration is of objects that only the effects framework had, which it ignores.
+func (c *checker) effectObjects(decl *syntax.Vars) bool {
+	name := decl.Type.Name
+	if name == nil || name.Scope != nil {
+		return false
+	}
+	switch c.Text(name.Sym) {
+	case "texture", "Texture", "BlendState", "DepthStencilState", "RasterizerState", "DepthStencilView", "RenderTargetView",
+		"VertexShader", "HullShader", "DomainShader", "GeometryShader", "PixelShader", "ComputeShader",
+		"vertexshader", "pixelshader", "vertexfragment", "pixelfragment":
+		if c.lookupType(c.scope, name.Sym) == nil && c.scope.record == nil {
+			c.Warnf(decl.At, "effects-syntax", "effect object ignored: effect syntax is deprecated")
+			return true
+		}
+	}
+	return false
 }
 
 // isAuto reports whether the variables of a declaration take the types of their values.

@@ -68,10 +68,10 @@ func (p *Parser) atAssertion() bool {
 	return p.peek(1).Sym == token.LParen && (p.isWord(p.tok, "_Static_assert") || p.isWord(p.tok, "static_assert"))
 }
 
-// atEffect reports whether a technique or a block of render state starts here.
+// atEffect reports whether a technique starts here.
 func (p *Parser) atEffect() bool {
 	switch word := p.unit.Text(p.tok.Sym); word {
-	case "technique", "Technique", "technique10", "technique11", "BlendState", "DepthStencilState", "RasterizerState":
+	case "technique", "Technique", "technique10", "technique11":
 		opens := p.peek(1).Sym == token.LBrace || p.peek(2).Sym == token.LBrace || p.peek(2).Sym == token.Less
 		return opens && p.class(p.tok.Sym)&IsType == 0
 	}

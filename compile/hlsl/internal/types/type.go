@@ -323,10 +323,12 @@ type tableKey struct {
 // Intern returns the one type of a kind with d's name, element, length, patch and resource.
 func (table Table) Intern(kind Kind, d Def) Type {
 	key := tableKey{d.Name, d.Patch, d.Elem, d.Len, d.Resource}
-	if table[key] == nil {
-		table[key] = new(d)
+	def := table[key]
+	if def == nil {
+		def = new(d)
+		table[key] = def
 	}
-	return Type{Kind: kind, Def: table[key]}
+	return Type{Kind: kind, Def: def}
 }
 
 // Array returns an array type.
