@@ -46,6 +46,9 @@ func TestRequiredSequences(t *testing.T) {
 		{"a caller's stores", "gfx1030", "define void @f() { fence syncscope(\"agent\") release\nret void }", `s_waitcnt_vscnt`},
 		{"a caller's SGPRs", "gfx1200", "define i32 @f(i32 inreg %x) { %y = mul i32 %x, 7\nret i32 %y }",
 			`s_mul_i32 [^\n]*\s+s_wait_alu`},
+		{"a return", "gfx1010", mesa + `define amdgpu_ps float @f(<8 x i32> inreg %image) {
+			%x = call float @llvm.amdgcn.image.load.1d.f32.i32(i32 1, i32 0, <8 x i32> %image, i32 0, i32 0)
+			ret float %x }`, `s_waitcnt vmcnt\(0\)\s+; return`},
 		{"a caller's variable", "gfx900", "define void @f(ptr addrspace(5) %p) { store i32 0, ptr addrspace(5) %p\nret void }",
 			`buffer_store_dword v\d+, v0, s\[0:3\], 0 offen`},
 		{"a library", "gfx900", "define void @f() { ret void }\ndefine void @g() { call void @f()\nret void }", `f:.*g:`},

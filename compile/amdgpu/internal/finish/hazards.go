@@ -138,8 +138,8 @@ func (h *hazards) step(state *[]armed, in *mir.Inst, out []mir.Inst) []mir.Inst 
 	return append(out, *in)
 }
 
-// crossBorder allows for code that another compiler made. That may have primed any register
-// before a call, and does not know what is armed after a return.
+// crossBorder allows for code that another compiler made. That may have primed any SGPR
+// before a call, and expects every write to one to have landed at a return.
 func (h *hazards) crossBorder(state *[]armed, in *mir.Inst, out []mir.Inst) []mir.Inst {
 	switch in.Op {
 	case mir.Called:
@@ -151,9 +151,9 @@ func (h *hazards) crossBorder(state *[]armed, in *mir.Inst, out []mir.Inst) []mi
 	case mir.Return:
 		var cures cure
 		for _, a := range *state {
-			cures |= h.table[a.hazard].cure
+			cures |= h.table[a.hazard].cure & (scalarWrites | vccWrites | maskWrites)
 		}
-		*state, out = nil, h.appendCures(out, cures, 0)
+		out = h.appendCures(out, cures, 0)
 	}
 	return out
 }
