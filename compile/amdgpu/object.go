@@ -9,6 +9,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -119,7 +120,7 @@ func (f *function) metadata() hsaco.Value {
 		args.Items = append(args.Items, entry)
 	}
 	md.Items = append(md.Items, args.As(".args"), number(".max_flat_workgroup_size", in.MaxGroupSize),
-		number(".kernarg_segment_size", abi.AlignUp(in.KernargSize, 4)), number(".kernarg_segment_align", in.KernargAlign))
+		number(".kernarg_segment_size", container.AlignUp(in.KernargSize, 4)), number(".kernarg_segment_align", in.KernargAlign))
 	if size := in.GroupSize; size[0] != 0 {
 		md.Set(".reqd_workgroup_size", hsaco.List(number("", size[0]), number("", size[1]), number("", size[2])))
 	}
@@ -147,5 +148,5 @@ func (f *function) registers(t *mir.Target) (list []hsaco.Register) {
 		unit = 256
 	}
 	return append(list, hsaco.Register{Address: address,
-		Value: uint32(abi.AlignUp(f.machine.ScratchSize*t.WaveSize, unit) / unit << 12)})
+		Value: uint32(container.AlignUp(f.machine.ScratchSize*t.WaveSize, unit) / unit << 12)})
 }

@@ -4,6 +4,7 @@ package abi
 
 import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -251,7 +252,7 @@ func (f *Interface) Limits(t *mir.Target) (limit [mir.NumFiles]int, reserved mir
 	if t.Generation >= isa.GFX10 || t.Has(isa.UnifiedVGPRs) {
 		file = 512 * 64 / t.WaveSize
 	}
-	waves := AlignUp(max(f.MaxGroupSize, 1), simds*t.WaveSize) / (simds * t.WaveSize)
+	waves := container.AlignUp(max(f.MaxGroupSize, 1), simds*t.WaveSize) / (simds * t.WaveSize)
 	limit[mir.VGPR], limit[mir.SGPR] = min(file/waves&^7, addressable), t.SGPRs()
 	if t.Generation >= isa.GFX10 {
 		limit[mir.VGPR] &^= 15 // the unit in which the hardware allocates

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // LLVM's address spaces.
@@ -42,9 +43,6 @@ func Bits(t *ir.Type) int {
 	return 32
 }
 
-// AlignUp returns the first multiple of unit from n on.
-func AlignUp(n, unit int) int { return (n + unit - 1) / unit * unit }
-
 // SizeOf returns the distance in bytes between two values of a type in an array, and their alignment.
 func SizeOf(t *ir.Type) (size, align int) {
 	switch t.Kind {
@@ -53,7 +51,7 @@ func SizeOf(t *ir.Type) (size, align int) {
 		return size * t.Len, align
 	case ir.Struct:
 		size, align = fieldsUpTo(t, len(t.Fields))
-		return AlignUp(size, align), align
+		return container.AlignUp(size, align), align
 	}
 	size = 1 << bits.Len(uint(max(Bits(t)+7, 8)/8-1))
 	if t.Kind == ir.Int {
@@ -72,7 +70,7 @@ func OffsetOf(t *ir.Type, i int) int {
 	if t.Packed {
 		return end
 	}
-	return AlignUp(end, align)
+	return container.AlignUp(end, align)
 }
 
 func fieldsUpTo(t *ir.Type, n int) (end, greatest int) {
@@ -82,7 +80,7 @@ func fieldsUpTo(t *ir.Type, n int) (end, greatest int) {
 		if t.Packed {
 			align = 1
 		}
-		end, greatest = AlignUp(end, align)+size, max(greatest, align)
+		end, greatest = container.AlignUp(end, align)+size, max(greatest, align)
 	}
 	return end, greatest
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -89,7 +90,7 @@ func coordinates(i int, size [3]int) [3]int {
 
 // passArguments lays out the arguments, the dispatch packet and the queue.
 func (m *machine) passArguments() error {
-	kernarg, given := m.junkBytes(alignUp(m.KernargSize, 16)), m.Dispatch.Args
+	kernarg, given := m.junkBytes(container.AlignUp(m.KernargSize, 16)), m.Dispatch.Args
 	for i, arg := range m.Kernel.Args {
 		place := kernarg[arg.Offset:][:arg.Size]
 		if name, hidden := strings.CutPrefix(arg.Kind, "hidden_"); hidden {
@@ -103,7 +104,7 @@ func (m *machine) passArguments() error {
 		case arg.Kind == "global_buffer":
 			putUint(place, m.memory.add(data))
 		case arg.Kind == "dynamic_shared_pointer":
-			m.ldsSize = alignUp(m.ldsSize, 16) + len(data)
+			m.ldsSize = container.AlignUp(m.ldsSize, 16) + len(data)
 			putUint(place, uint64(m.ldsSize-len(data)))
 		case arg.Kind == "by_value" && len(data) == arg.Size:
 			copy(place, data)
@@ -176,7 +177,7 @@ func (m *machine) newWave(g *workgroup, index int) *wave {
 	w.grantRegisters()
 	w.scc = m.nextJunk()&1 != 0
 	if field(d.Rsrc2, 0, 1) != 0 {
-		w.scratch = m.junkBytes(w.lanes * alignUp(int(d.ScratchSize), 4))
+		w.scratch = m.junkBytes(w.lanes * container.AlignUp(int(d.ScratchSize), 4))
 	}
 	w.setUpScalars()
 
@@ -249,7 +250,7 @@ func (w *wave) setUpScalars() {
 		return
 	}
 	next = field(d.Rsrc2, 1, 5)
-	waves := alignUp(volume(w.Dispatch.GroupSize), w.lanes) / w.lanes
+	waves := container.AlignUp(volume(w.Dispatch.GroupSize), w.lanes) / w.lanes
 	for axis := range id {
 		put(field(d.Rsrc2, 7+axis, 1) != 0, 1, uint64(id[axis]))
 	}
@@ -264,7 +265,7 @@ func (m *machine) nextJunk() uint32 {
 }
 
 func (m *machine) junkBytes(size int) []byte {
-	data := make([]byte, alignUp(size, 4))
+	data := make([]byte, container.AlignUp(size, 4))
 	for i := 0; i < size; i += 4 {
 		le.PutUint32(data[i:], m.nextJunk())
 	}

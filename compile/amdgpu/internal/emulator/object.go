@@ -18,6 +18,7 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -118,7 +119,7 @@ func (o *Object) Kernel(name string) *Kernel {
 func (o *Object) readNotes(notes []byte) error {
 	const headerSize, metadataNote = 12, 32
 	for len(notes) >= headerSize {
-		start := headerSize + alignUp(int(le.Uint32(notes)), 4)
+		start := headerSize + container.AlignUp(int(le.Uint32(notes)), 4)
 		end := start + int(le.Uint32(notes[4:]))
 		if le.Uint32(notes[8:]) == metadataNote {
 			var text bytes.Buffer
@@ -133,7 +134,7 @@ func (o *Object) readNotes(notes []byte) error {
 			}
 			o.Kernels = append(o.Kernels, metadata.Kernels...)
 		}
-		notes = notes[alignUp(end, 4):]
+		notes = notes[container.AlignUp(end, 4):]
 	}
 	return nil
 }
@@ -185,8 +186,6 @@ func (k *Kernel) locate(o *Object, symbols []elf.Symbol) error {
 	k.Target, err = o.processor.Target(waveSize)
 	return err
 }
-
-func alignUp(n, to int) int { return (n + to - 1) / to * to }
 
 // field returns width bits of a word, from bit low.
 func field[T uint32 | uint64 | int32](word T, low, width int) int {

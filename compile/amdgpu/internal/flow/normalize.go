@@ -72,22 +72,12 @@ func joinReturns(f *ir.Function) {
 	}
 	b := ir.NewBuilder(f)
 	b.Start(f.NewBlock(""))
-	var results []*ir.Value
-	if i := slices.IndexFunc(exits, func(exit *ir.Block) bool { return exit.Terminator().Op == ir.OpRet }); i >= 0 {
-		for _, result := range exits[i].Terminator().Args {
-			results = append(results, b.Phi(result.Type))
-		}
-	}
-	b.Ret(results...)
-	for _, exit := range exits {
-		for i, phi := range results {
-			result := b.Undef(phi.Type)
-			if ret := exit.Terminator(); ret.Op == ir.OpRet {
-				result = ret.Args[i]
-			}
-			phi.AddIncoming(result, exit)
-		}
-		ir.Reopen(exit).Br(b.Block)
+	i := slices.IndexFunc(exits, func(exit *ir.Block) bool { return len(exit.Terminator().Args) > 0 })
+	if i < 0 {
+		opt.JoinExits(b, exits, b.Void)
+		b.Ret()
+	} else {
+		b.Ret(opt.JoinExits(b, exits, exits[i].Terminator().Args[0].Type))
 	}
 }
 

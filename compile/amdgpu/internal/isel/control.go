@@ -1,9 +1,10 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
-	"slices"
 )
 
 // This file carries out the plan of package flow: it keeps the masks of waiting lanes, sets

@@ -4,6 +4,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -88,7 +89,7 @@ func (s *selector) setUpScratch(start *abi.Start, incoming func(mir.Operand) val
 	}
 	first := 0
 	if start.ScratchBuffer.Kind == mir.None {
-		first = abi.AlignUp(max(start.SGPRs, len(s.iface.Results)), 4)
+		first = container.AlignUp(max(start.SGPRs, len(s.iface.Results)), 4)
 	}
 	s.ScratchBuffer = mir.Regs(mir.Fixed, first, 4)
 	s.Reserved.Add(s.ScratchBuffer)
@@ -172,15 +173,15 @@ func (s *selector) epilogue(ret *ir.Value) {
 	}
 	s.leaveWholeQuads()
 	var to value
-	for i := range ret.Args {
-		at := s.iface.Results[i]
+	from := s.concatenate(ret.Args)
+	for _, at := range s.iface.Results[:len(from)] {
 		if int(at.Reg) >= s.Limit[at.Kind] || s.iface.Kind == abi.Callable && s.Reserved.Has(at.Kind, int(at.Reg)) {
 			s.fail("the results take more registers than there are")
 			return
 		}
 		to = append(to, s.NewPinned(at.Kind, int(at.Reg), 1))
 	}
-	s.copy(to, s.concatenate(ret.Args))
+	s.copy(to, from)
 	s.append(mir.Inst{Op: mir.Return, Args: to})
 	if s.iface.Kind == abi.Callable {
 		s.drain(mir.SharedTraffic | mir.LoadTraffic)

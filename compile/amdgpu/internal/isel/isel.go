@@ -228,7 +228,7 @@ func (s *selector) instruction(v *ir.Value) value {
 // construct also gathers what may be a descriptor, so that every block that uses it shares one copy.
 func (s *selector) construct(v *ir.Value) value {
 	x := s.concatenate(v.Args)
-	if len(x) >= 4 && x.isScalar() {
+	if (len(x) == 4 || len(x) == 8) && x.isScalar() {
 		s.tuples[v] = s.spread(s.gather(x, mir.SGPR))
 	}
 	return x

@@ -7,6 +7,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/known"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // This file has the shorthand in which the other files write their formulas.
@@ -191,7 +192,7 @@ func (l *lowerer) wordsOfWide(x *ir.Value) []*ir.Value {
 		low, high := l.halves(l.zext(x, l.I64))
 		return []*ir.Value{low, high}
 	}
-	n := abi.AlignUp(x.Type.Bits, 32) / 32
+	n := container.AlignUp(x.Type.Bits, 32) / 32
 	return opt.Parts(l.Builder, l.Cast(ir.OpBitcast, l.zext(x, l.Int(32*n)), l.Vector(l.I32, n)))
 }
 
@@ -209,7 +210,7 @@ func (l *lowerer) fromWords(words []*ir.Value, t *ir.Type) *ir.Value {
 	at := 0
 	return l.assemble(t, false, func(scalar *ir.Type) *ir.Value {
 		bits, x := abi.Bits(scalar), words[at/32]
-		if n := abi.AlignUp(bits, 32) / 32; n > 1 {
+		if n := container.AlignUp(bits, 32) / 32; n > 1 {
 			x = l.Cast(ir.OpBitcast, l.tuple(words[at/32:][:n]), l.Int(32*n))
 		}
 		x = l.zext(l.lshr(x, at%32), l.Int(bits))

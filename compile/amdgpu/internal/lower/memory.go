@@ -2,70 +2,16 @@ package lower
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/known"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
-
-// findInvariantLoads notes the loads of global memory that nothing can have written since
-// the dispatch began. Only those may go through the scalar cache, which stores do not reach.
-func (l *lowerer) findInvariantLoads() {
-	f := l.Func
-	l.invariant = map[*ir.Value]bool{}
-	dirty := make([]bool, f.NumBlocks())
-	dirty[f.Blocks[0].ID] = l.out.Interface.Kind == abi.Callable
-	var spread func(b *ir.Block)
-	spread = func(b *ir.Block) {
-		for _, succ := range b.Succs() {
-			if !dirty[succ.ID] {
-				dirty[succ.ID] = true
-				spread(succ)
-			}
-		}
-	}
-	for _, b := range f.Blocks {
-		if dirty[b.ID] || slices.ContainsFunc(b.Instrs, mayChangeGlobalMemory) {
-			spread(b)
-		}
-	}
-	for _, b := range f.Blocks {
-		written := dirty[b.ID]
-		for _, v := range b.Instrs {
-			written = written || mayChangeGlobalMemory(v)
-			if v.Op == ir.OpLoad && v.Args[0].Type.Space == abi.Global && v.Effects()&ir.Writes == 0 &&
-				(!written || v.Attachment("invariant.load") != nil || l.isReadOnlyArgument(v.Args[0].Root())) {
-				l.invariant[v] = true
-			}
-		}
-	}
-}
-
-// mayChangeGlobalMemory includes what makes other waves' stores visible.
-func mayChangeGlobalMemory(v *ir.Value) bool {
-	if callee := v.Callee(); callee != nil {
-		return slices.ContainsFunc([]string{"store", "atomic", "barrier", "llvm.mem"},
-			func(word string) bool { return strings.Contains(callee.Name, word) })
-	}
-	if pointer := v.Address(); pointer != nil && v.Atomic.Ordering <= ir.Monotonic {
-		return v.Op != ir.OpLoad && pointer.Type.Space != abi.Shared && pointer.Type.Space != abi.Private
-	}
-	return v.Atomic.Ordering != ir.NotAtomic
-}
-
-func (l *lowerer) isReadOnlyArgument(root *ir.Value) bool {
-	if root.Op != ir.OpParam || l.out.Interface.Kind == abi.Callable {
-		return false
-	}
-	attrs := l.Func.Attrs.Param(int(root.Imm))
-	return attrs.Has("noalias") && attrs.Has("readonly")
-}
 
 // memory lowers pointers, accesses, and the bitcasts that regroup a vector.
 func (l *lowerer) memory() {
@@ -173,7 +119,7 @@ func (l *lowerer) access(like *ir.Value, t *ir.Type, p place, args ...*ir.Value)
 }
 
 func (l *lowerer) load(v *ir.Value, p place) *ir.Value {
-	size := abi.AlignUp(abi.Bits(v.Type), 8) / 8
+	size := container.AlignUp(abi.Bits(v.Type), 8) / 8
 	// A scalar load reads whole dwords, and the one around a value is as safe to read as the value.
 	if base, offset := known.SplitOffset(p.address); p.space == abi.Invariant && size < 4 && base != nil &&
 		int(offset&3)+size <= 4 && known.Alignment(base) >= 4 && v.Effects()&ir.Writes == 0 {
@@ -198,84 +144,17 @@ func (l *lowerer) load(v *ir.Value, p place) *ir.Value {
 func (l *lowerer) store(v *ir.Value, p place) {
 	x := v.Args[0]
 	if x.Type.Kind == ir.Int && x.Type.Bits%8 != 0 {
-		x = l.zext(x, l.Int(abi.AlignUp(x.Type.Bits, 8)))
+		x = l.zext(x, l.Int(container.AlignUp(x.Type.Bits, 8)))
 	}
 	words := l.words(x)
 	if l.err != nil {
 		return
 	}
-	l.pieces(p, abi.AlignUp(abi.Bits(x.Type), 8)/8, func(at int, t *ir.Type, p place) {
+	l.pieces(p, container.AlignUp(abi.Bits(x.Type), 8)/8, func(at int, t *ir.Type, p place) {
 		piece := l.tuple(words[at/4:][:t.Lanes()])
 		if t.Kind != ir.Vector {
 			piece = l.zext(l.lshr(piece, at%4*8), t)
 		}
 		l.access(v, l.Void, p, piece, l.pointer(p))
 	})
-}
-
-// Transfers up to maxUnrolled bytes are straight code, in chunks of transferChunk.
-const maxUnrolled, transferChunk = 256, 16
-
-// transfer lowers memcpy, memmove and memset.
-func (l *lowerer) transfer(call *ir.Value, name string) {
-	to, from, length := call.Args[0], call.Args[1], call.Args[2]
-	align := func(operand, offset int) uint32 {
-		text := ""
-		if attrs := call.CallAttrs(); attrs != nil {
-			text, _ = attrs.Param(operand).Get("align")
-		}
-		n, _ := strconv.Atoi(text)
-		return uint32(min(max(n, 1), offset&-offset))
-	}
-	// The offset is a multiple of step.
-	read := func(offset *ir.Value, step, size int) *ir.Value {
-		if from.Type.Kind != ir.Pointer {
-			word := l.mul(l.zext(from, l.I32), l.Const32(0x01010101))
-			return l.fromWords(slices.Repeat([]*ir.Value{word}, (size+3)/4), l.chunkType(size))
-		}
-		load := l.Load(l.chunkType(size), l.GEP(l.I8, from, offset))
-		load.Align, load.Flags = align(1, step), ir.Volatile*ir.Flags(call.Args[3].Imm)
-		return load
-	}
-	write := func(x, offset *ir.Value, step int) {
-		store := l.Store(x, l.GEP(l.I8, to, offset))
-		store.Align, store.Flags = align(0, step), ir.Volatile*ir.Flags(call.Args[3].Imm)
-	}
-	if length.Op == ir.OpConst && length.Imm <= maxUnrolled {
-		var pending []func() // a move reads all before it writes
-		for at := 0; at < int(length.Imm); at += transferChunk {
-			x := read(l.Const32(at), transferChunk, min(int(length.Imm)-at, transferChunk))
-			if store := func() { write(x, l.Const32(at), transferChunk) }; name == "memmove" {
-				pending = append(pending, store)
-			} else {
-				store()
-			}
-		}
-		for _, store := range pending {
-			store()
-		}
-		return
-	}
-	step := min(known.Alignment(length), transferChunk)
-	backward := l.ConstBool(false)
-	if name == "memmove" && to.Type == from.Type {
-		backward = l.Compare(ir.UGT, to, from)
-	} else if name == "memmove" {
-		l.fail(l.Void, "a memmove of this length between address spaces is not supported")
-	}
-	l.when(l.is(ir.NE, length, 0), nil, func() *ir.Value {
-		return l.loop([]*ir.Value{l.like(length, 0)}, func(state []*ir.Value) ([]*ir.Value, *ir.Value) {
-			done := l.add(state[0], l.like(length, int64(step)))
-			at := l.Select(backward, l.sub(length, done), state[0])
-			write(read(at, step, step), at, step)
-			return []*ir.Value{done}, l.Compare(ir.ULT, done, length)
-		})[0]
-	})
-}
-
-func (l *lowerer) chunkType(bytes int) *ir.Type {
-	if bytes%4 == 0 {
-		return l.dwords(bytes / 4)
-	}
-	return l.VectorOrScalar(l.I8, bytes)
 }

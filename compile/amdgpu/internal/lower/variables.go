@@ -8,6 +8,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -76,9 +77,7 @@ func (l *lowerer) addressOf(g *ir.Global) *ir.Value {
 		return l.fail(l.Int(abi.Bits(g.Type)), "the variable %s is in address space %d, which is not supported", g.Name,
 			g.Type.Space)
 	}
-	if !slices.Contains(l.out.Variables, g) {
-		l.out.Variables = append(l.out.Variables, g)
-	}
+	l.out.Variables = append(l.out.Variables, g)
 	return l.t.Call(l.Builder, mir.AddressOf, l.I64, g.Value)
 }
 
@@ -96,8 +95,8 @@ func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
 		size *= int(min(alloca.Args[0].Imm, maxScratch+1))
 	}
 	out := &l.out.Interface
-	at := abi.AlignUp(out.ScratchSize, max(align, int(alloca.Align), 4))
-	if out.ScratchSize = abi.AlignUp(at+size, 4); out.ScratchSize > maxScratch || size < 0 {
+	at := container.AlignUp(out.ScratchSize, max(align, int(alloca.Align), 4))
+	if out.ScratchSize = container.AlignUp(at+size, 4); out.ScratchSize > maxScratch || size < 0 {
 		return l.fail(alloca.Type, "the variables need more than the %d bytes of private memory that a lane can have",
 			maxScratch)
 	}
@@ -124,7 +123,7 @@ func (l *lowerer) placeShared(pointers []*ir.Value) {
 			l.fail(l.Void, "the LDS variable %s cannot have an initial value", g.Name)
 		}
 		size, align := measure(pointer)
-		at := abi.AlignUp(out.SharedSize, align)
+		at := container.AlignUp(out.SharedSize, align)
 		pointer.Args[0], out.SharedSize = l.Const32(at), at+size
 	}
 	limit := 64 << 10

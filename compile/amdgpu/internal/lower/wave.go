@@ -53,8 +53,7 @@ func (l *lowerer) shuffle(x, from *ir.Value) *ir.Value {
 	case from.Op == ir.OpConst:
 		return l.readLane(x, l.Const32(int(from.Imm)%l.t.WaveSize))
 	case l.t.PermutesWave():
-		return l.eachWord(x, func(word *ir.Value,
-			_ int) *ir.Value {
+		return l.eachWord(x, func(word *ir.Value, _ int) *ir.Value {
 			return l.t.Call(l.Builder, mir.Shuffle, l.I32, word, from)
 		})
 	}

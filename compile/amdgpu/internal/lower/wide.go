@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // This file does arithmetic on integers of 65 to 128 bits as two halves of 64. Selection
@@ -43,7 +43,7 @@ func (l *lowerer) split(x *ir.Value, signed bool) wideInt {
 		}
 		return wideInt{low, l.Zero(l.I64)}
 	}
-	words := opt.Parts(l.Builder, l.Cast(ir.OpBitcast, x, l.dwords(abi.AlignUp(x.Type.Bits, 32)/32)))
+	words := opt.Parts(l.Builder, l.Cast(ir.OpBitcast, x, l.dwords(container.AlignUp(x.Type.Bits, 32)/32)))
 	high := l.fromWords(words[2:], l.Int(x.Type.Bits-64))
 	return wideInt{l.joined(words[0], words[1]), l.resize(high, l.I64, signed)}
 }
@@ -53,7 +53,7 @@ func (l *lowerer) unsplit(x wideInt, t *ir.Type) *ir.Value {
 	if t.Bits <= 64 {
 		return l.zext(x.low, t)
 	}
-	return l.Cast(ir.OpBitcast, l.tuple(l.pack(x.low, x.high)[:abi.AlignUp(t.Bits, 32)/32]), t)
+	return l.Cast(ir.OpBitcast, l.tuple(l.pack(x.low, x.high)[:container.AlignUp(t.Bits, 32)/32]), t)
 }
 
 func (l *lowerer) wideOperation(v *ir.Value) *ir.Value {

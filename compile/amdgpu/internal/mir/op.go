@@ -100,7 +100,7 @@ func (t *Target) lookUp(name string) *Op {
 	if op.Long == nil {
 		return nil
 	}
-	if op.Traits = traitsOf(name, op.Long); t.Generation == isa.GFX11 && hasPrefix(name, "v_mad_u64", "v_mad_i64") {
+	if op.Traits = traitsOf(name, op.Long); t.IsRDNA3() && hasPrefix(name, "v_mad_u64", "v_mad_i64") {
 		op.Traits |= EarlyClobber
 	}
 	return op
