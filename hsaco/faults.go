@@ -45,7 +45,7 @@ func (l *linker) targetFaults() (list faults) {
 				continue
 			}
 			if noted := targetOfISAVersion(n.Desc).Processor; noted != nil && noted != p {
-				list = append(list, fault{"metadata", "the processor in the note of the ISA version", noted.Name, "the target is", p.Name})
+				list = append(list, fault{"metadata", "the processor in the ISA note", noted.Name, "the target is", p.Name})
 			}
 		}
 	}
@@ -61,7 +61,8 @@ func (k *kernel) faults() (list faults) {
 		k.metadataFaults(&list)
 	} else {
 		for _, name := range [...]string{vgprBlocks, "group_segment_fixed_size", "private_segment_fixed_size"} {
-			list.addIf(k.field(name) < k.derived[name], "descriptor", name, k.field(name), "the metadata calls for", k.derived[name])
+			stated, want := k.field(name), k.derived[name]
+			list.addIf(stated < want, "descriptor", name, stated, "the metadata calls for", want)
 		}
 	}
 	return list
@@ -77,7 +78,9 @@ func (k *kernel) statedFieldFaults(list *faults) {
 	less := func(stated, want uint64) bool { return stated < want }
 	compare("group_segment_fixed_size", "the metadata says", differs)
 	compare("private_segment_fixed_size", "the metadata says", differs)
-	compare("kernarg_size", "the metadata says", func(stated, want uint64) bool { return stated != want && stated != 0 }) // 0 is unstated
+	if k.field("kernarg_size") != 0 { // which leaves the size open
+		compare("kernarg_size", "the metadata says", differs)
+	}
 	if k.field("enable_dynamic_vgpr") == 0 {
 		compare(vgprBlocks, "the metadata's .vgpr_count calls for", less)
 	}
@@ -118,7 +121,8 @@ func (k *kernel) metadataFaults(list *faults) {
 	}
 	if sizes := k.metadata.Get(".reqd_workgroup_size").Items; len(sizes) == 3 {
 		most, threads := k.metadata.Get(".max_flat_workgroup_size"), sizes[0].Uint()*sizes[1].Uint()*sizes[2].Uint()
-		list.addIf(most.Kind == UintKind && most.Bits < threads, "metadata", most.Key, most.Bits, ".reqd_workgroup_size calls for", threads)
+		list.addIf(most.Kind == UintKind && most.Bits < threads,
+			"metadata", most.Key, most.Bits, ".reqd_workgroup_size calls for", threads)
 	}
 	size, end := k.metadata.Get(".kernarg_segment_size").Uint(), uint64(0)
 	for i, arg := range k.metadata.Get(".args").Items {

@@ -232,7 +232,9 @@ func (k *kernel) resource(name string) uint64 {
 		return k.number(".uses_dynamic_stack", 0)
 	case "numbered_sgpr":
 		flag := func(name string) bool {
-			return slices.ContainsFunc(k.Resources, func(r Resource) bool { return r.Name == name && container.Or(r.Value, 0) != 0 })
+			return slices.ContainsFunc(k.Resources, func(r Resource) bool {
+				return r.Name == name && container.Or(r.Value, 0) != 0
+			})
 		}
 		return k.sgprs - min(k.sgprs, k.extraSGPRs(flag("uses_vcc"), flag("uses_flat_scratch"), k.object.Target.XNACK != Off))
 	}

@@ -2,6 +2,7 @@ package hsaco_test
 
 import (
 	"bytes"
+	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
 	"errors"
@@ -341,7 +342,57 @@ func TestShaderOutgrowsItsRegisters(t *testing.T) {
 	}
 }
 
+// withDebugInformation returns a kernel of two instructions, and DWARF 5 that has an address in each place.
+func withDebugInformation(t failer) []byte {
+	o := newObject(t, "gfx900", "s_nop 1\ns_endpgm")
+	address := string(binary.LittleEndian.AppendUint64(nil, load(t, link(t, o)).symbols["k0"]))
+	unit := func(text string) string {
+		return string(binary.LittleEndian.AppendUint32(nil, uint32(len(text)))) + text
+	}
+	const zero = "\x00\x00\x00\x00"
+	for _, s := range [][2]string{
+		{"abbrev", "\x01\x11\x00\x11\x01\x12\x06\x10\x17\x55\x17\x02\x17\x00\x00\x00"},
+		{"info", unit("\x05\x00\x01\x08" + zero + "\x01" + address + "\x08\x00\x00\x00" + zero + "\x0c\x00\x00\x00\x0c\x00\x00\x00")},
+		{"rnglists", unit("\x05\x00\x08\x00" + zero + "\x04\x04\x08\x00")},
+		{"loclists", unit("\x05\x00\x08\x00" + zero + "\x08" + address + "\x04\x09\x03" + address + "\x00")},
+		{"addr", unit("\x05\x00\x08\x00" + address)},
+		{"line", unit("\x02\x00" + unit("\x04\x01\xfb\x0e\x0a\x00\x01\x01\x01\x01\x00\x00\x00\x01\x00\x00") +
+			"\x00\x09\x02" + address + "\x01\x1d\x02\x01\x00\x01\x01")},
+		{"frame", unit("\xff\xff\xff\xff\x01\x00\x04\x01\x10\x00\x00\x00") + unit(zero+address+"\x08\x00\x00\x00"+zero+"\x41\x07\x01\x00")},
+	} {
+		o.Sections = append(o.Sections, hsaco.Section{Name: ".debug_" + s[0], Content: []byte(s[1])})
+	}
+	return link(t, o)
+}
+
+func TestLinesFollowTheCode(t *testing.T) {
+	const added = 300
+	m := load(t, link(t, rewrite(t, parse(t, withDebugInformation(t)), func(text string) string {
+		return strings.Repeat("s_nop 2\n", added) + text
+	})))
+	debug, err := m.DWARF()
+	check(t, err)
+	unit, err := debug.Reader().Next()
+	check(t, err)
+	ranges, err := debug.Ranges(unit)
+	check(t, err)
+	start := m.symbols["k0"]
+	last := start + 4*added + 4
+	if want := [][2]uint64{{start, last + 4}, {last, last + 4}}; !slices.Equal(ranges, want) {
+		t.Errorf("the ranges are %x, want %x", ranges, want)
+	}
+	lines, err := debug.LineReader(unit)
+	check(t, err)
+	for _, want := range []uint64{start, last, last + 4} {
+		var row dwarf.LineEntry
+		if check(t, lines.Next(&row)); row.Address != want {
+			t.Errorf("a row is at %#x, want %#x", row.Address, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
+	f.Add(withDebugInformation(f))
 	for _, version := range []int{2, 6} {
 		o := newObject(f, "gfx900", "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, v@got@lo\ns_addc_u32 s1, s1, v@got@hi\nl: s_branch l")
 		o.Version, o.Variables = version, []hsaco.Variable{{Block: hsaco.Block{Name: "v"}, Size: 8}}

@@ -50,7 +50,8 @@ func (k *checker) available(entry *Entry) {
 	switch {
 	case entry.Since <= k.Version, slices.ContainsFunc(entry.Extensions, func(name string) bool { return k.extensions[name] }):
 	case len(entry.Extensions) > 0:
-		k.failf("capabilities", "%s needs the extension %s, which is not declared", entry.Name, strings.Join(entry.Extensions, " or "))
+		k.failf("capabilities", "%s needs the extension %s, which is not declared",
+			entry.Name, strings.Join(entry.Extensions, " or "))
 	case entry.Since != Never:
 		k.Add(container.Mismatch("capabilities", "Version", k.offset, k.Version, entry.Name+" needs", entry.Since))
 	}

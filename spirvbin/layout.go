@@ -79,7 +79,8 @@ func (k *checker) layout() {
 		return
 	}
 	if section < k.section {
-		k.Add(container.Measure("layout", "the place of", k.field(), k.offset, "after "+k.section.String(), "it belongs", "with "+section.String()))
+		k.Add(container.Measure("layout", "the place of", k.field(), k.offset,
+			"after "+k.section.String(), "it belongs", "with "+section.String()))
 		return
 	}
 	switch k.section = section; {

@@ -156,7 +156,11 @@ func appendHexFloat(dst []byte, fraction uint64, exponent int) []byte {
 
 // parse reads a literal, and reports whether the text is one that is in range.
 func (f numberFormat) parse(text string) (uint64, bool) {
-	if f.class == signed && !strings.HasPrefix(text, "0x") {
+	if len(text) > 1 && text[0] == '+' && text[1] != '-' && text[1] != '+' {
+		text = text[1:]
+	}
+	// In hexadecimal a signed number gives its bits.
+	if f.class == signed && !strings.HasPrefix(text, "0x") && !strings.HasPrefix(text, "0X") {
 		n, err := strconv.ParseInt(text, 0, int(f.width))
 		return uint64(n), err == nil
 	}

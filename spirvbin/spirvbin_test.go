@@ -135,6 +135,17 @@ func TestNarrowNumbersAreExact(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfNumbers(t *testing.T) {
+	const types = "%short = OpTypeInt 16 1\n%ushort = OpTypeInt 16 0\n%float = OpTypeFloat 32\n%c = OpConstant "
+	for text, want := range map[string]uint32{
+		"%short 0X8000": 0xFFFF8000, "%short 0x8000": 0xFFFF8000, "%short +1": 1, "%ushort +5": 5, "%float +1.5": 0x3FC00000,
+	} {
+		if got := assemble(t, types+text).Instructions[3].Operands[2]; got != want {
+			t.Errorf("%s is %#x, want %#x", text, got, want)
+		}
+	}
+}
+
 func TestListing(t *testing.T) {
 	for _, c := range []struct{ in, want string }{
 		{`OpSourceExtension "a\r\n\xff\x1bé\q"`, "OpSourceExtension \"a\\r\n\\xff\\x1béq\""},

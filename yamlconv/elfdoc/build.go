@@ -321,7 +321,8 @@ func (b *builder) buildSegments() error {
 		if err != nil {
 			return err
 		}
-		h.FileSize, h.MemSize, h.Align = container.Or(s.fileSize, h.FileSize), container.Or(s.memSize, h.MemSize), container.Or(s.align, h.Align)
+		h.FileSize, h.MemSize = container.Or(s.fileSize, h.FileSize), container.Or(s.memSize, h.MemSize)
+		h.Align = container.Or(s.align, h.Align)
 		b.file.Segments = append(b.file.Segments, h)
 	}
 	return nil

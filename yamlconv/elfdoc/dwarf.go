@@ -63,7 +63,8 @@ func (t *addressTable) mapAs(m *mapping.Mapper, section string) {
 		mapping.Default(m, "Version", &t.version, version, spelling).Doc("The table's version.")
 	}
 	entries := func(key string, fields ...string) {
-		mapping.If(m, key, len(t.entries) > 0 || section == debugRanges, &t.entries, mapping.List(func(m *mapping.Mapper, e *[2]uint64) {
+		shown := len(t.entries) > 0 || section == debugRanges
+		mapping.If(m, key, shown, &t.entries, mapping.List(func(m *mapping.Mapper, e *[2]uint64) {
 			for i, field := range fields {
 				mapping.If(m, field, e[i] != 0 || section != debugAddr, &e[i], mapping.Hex).Doc("An address or a length.")
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/yamlconv"
+	"github.com/gpuobj/gpuobj/yamlconv/hsacodoc"
 )
 
 const kernel = `--- !hsaco
@@ -154,6 +155,35 @@ func TestErrorsHavePositions(t *testing.T) {
 		if _, err := yamlconv.Build([]byte(document), yamlconv.BuildOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want one with %q", err, want)
 		}
+	}
+}
+
+func TestBothNamesOfTheScratchBit(t *testing.T) {
+	with := func(field string) []byte {
+		return build(t, strings.Replace(kernel, "    Resources", "    Descriptor: { "+field+": 1 }\n    Resources", 1))
+	}
+	if !bytes.Equal(with("system_sgpr_private_segment_wavefront_offset"), with("enable_private_segment")) {
+		t.Error("the two names give different bytes")
+	}
+}
+
+func TestVersion2Kernels(t *testing.T) {
+	kernels := hsacodoc.Version2Kernels(`---
+Kernels:
+  - Name: 12
+    Attrs: { ReqdWorkGroupSize: [ 8, 4, 1 ] }
+    Args: [ { Size: 4, Align: 4, ValueKind: ByValue }, { Size: 8, Align: 8, TypeName: 'int*' } ]
+...`)
+	if len(kernels) != 1 {
+		t.Fatalf("got %d kernels", len(kernels))
+	}
+	k := kernels[0]
+	if second := k.Get(".args").Items[1]; k.Get(".name").Text != "12" || second.Get(".offset").Uint() != 8 ||
+		second.Get(".type_name").Text != "int*" || k.Get(".reqd_workgroup_size").Items[1].Uint() != 4 {
+		t.Errorf("got %+v", k)
+	}
+	if hsacodoc.Version2Kernels("Kernels: "+strings.Repeat("[", 40000)) != nil {
+		t.Error("text that is not YAML gives kernels")
 	}
 }
 

@@ -101,11 +101,12 @@ type unit struct {
 func (m *mover) compileUnit(r reader) {
 	const compile, partial = 1, 3
 	u := unit{mover: m, version: r.U16()}
-	kind, addressSize, abbreviations := uint8(compile), uint8(0), uint32(0)
+	var kind, addressSize uint8
+	var abbreviations uint32
 	if u.version >= 5 {
 		kind, addressSize, abbreviations = r.U8(), r.U8(), r.U32()
 	} else {
-		abbreviations, addressSize = r.U32(), r.U8()
+		kind, abbreviations, addressSize = compile, r.U32(), r.U8()
 	}
 	if u.version < 2 || u.version > 5 || kind != compile && kind != partial || addressSize != 8 {
 		r.Failf("a unit of version %d and type %d, with addresses of %d bytes, is not supported", u.version, kind, addressSize)

@@ -142,9 +142,10 @@ func (m *mover) frameEntry(r reader) {
 			r.Failf("operation %#x is not supported", op)
 		default:
 			for _, operand := range frameOperands[op] {
-				if operand == 'n' {
+				switch operand {
+				case 'n':
 					r.uleb()
-				} else if operand == 'e' {
+				case 'e':
 					m.expression(r, int(r.uleb()))
 				}
 			}
