@@ -71,9 +71,11 @@ func dxc(args []string) error {
 	case job.profile == "":
 		return usagef("no target profile; give one, as in -T ps_6_0")
 	}
-	if job.Target == compile.DXIL {
-		job.EmbedSources = job.directX.embedsSources()
-	} else if err := job.settleVulkan(); err != nil {
+	settle := job.settleDirectX
+	if job.Target == compile.SPIRV {
+		settle = job.settleVulkan
+	}
+	if err := settle(); err != nil {
 		return err
 	}
 	expectCompilation(data, job.Options)

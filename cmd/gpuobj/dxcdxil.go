@@ -27,9 +27,16 @@ type directXJob struct {
 	database, reflection, rootSignature      string
 }
 
-// embedsSources follows dxc, where sources that have a PDB to go to stay out of the shader.
-func (d *directXJob) embedsSources() bool {
-	return d.debug && !d.stripDebug && (d.embedDebug || d.database == "")
+// settleDirectX works out what the flags ask of the compiler itself. As in dxc, sources that
+// have a PDB to go to stay out of the shader.
+func (job *dxcJob) settleDirectX() error {
+	d := &job.directX
+	if d.database != "" && !d.debug && !d.slimDebug {
+		return usagef("-Fd needs -Zi or -Zs")
+	}
+	job.EmbedSources = d.debug && !d.stripDebug && (d.embedDebug || d.database == "")
+	job.DXIL.StripReflection = d.stripReflection && d.database == "" && d.reflection == ""
+	return nil
 }
 
 func (job *dxcJob) directXOptions() []option {
@@ -134,7 +141,7 @@ func (job *dxcJob) compileRootSignature(path string, data []byte) error {
 // without those that are to be stripped.
 func (job *dxcJob) writeSideFiles(result compile.Result) ([]byte, error) {
 	d := &job.directX
-	if *d == (directXJob{}) {
+	if d.database == "" && d.reflection == "" && d.rootSignature == "" && !d.stripRootSignature {
 		return result.Binary, nil
 	}
 	shader, err := dxbc.Parse(result.Binary)
@@ -157,9 +164,6 @@ func (job *dxcJob) writeSideFiles(result compile.Result) ([]byte, error) {
 }
 
 func (job *dxcJob) writeDatabase(shader *dxbc.Container, report hlsl.Report) error {
-	if !job.directX.debug && !job.directX.slimDebug {
-		return usagef("-Fd needs -Zi or -Zs")
-	}
 	folder, name := "", job.directX.database
 	if os.IsPathSeparator(name[len(name)-1]) {
 		folder, name = name, ""

@@ -29,7 +29,7 @@ func (l *lowering) lowerBuffer(v *ir.Value) *ir.Value {
 			return l.storeRaw(at, l.scalars(v.Args[2]))
 		}
 		return l.withStatus(v.Type, func(t *ir.Type) fetched {
-			return l.loadRaw(at, t.Scalar(), scalarCount(t))
+			return l.loadRaw(at, t.Scalar(), t.Repeats())
 		})
 	case ir.BufferStatus:
 		at := position{handle: handle, element: v.Args[1]}
@@ -48,11 +48,6 @@ func (l *lowering) lowerBuffer(v *ir.Value) *ir.Value {
 		return l.ConstInt(v.Type, int64(r.contents.Size))
 	}
 	return l.unsupported(v.Type, v.GPU().String())
-}
-
-func scalarCount(t *ir.Type) int {
-	_, count := repeated(t)
-	return count
 }
 
 // writable is handle for a resource that is about to be changed.

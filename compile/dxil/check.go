@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
-	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
@@ -185,8 +184,8 @@ func (p *Program) checkPackOffsets(r *resource) {
 	fields, order := r.contents.Fields, r.contents.ByOffset()
 	for i := 1; i < len(order); i++ {
 		if before, after := order[i-1], order[i]; fields[before].Offset+fields[before].Size > fields[after].Offset {
-			member := layout.MemberOf(r.elem, after)
-			p.failf(member.Pos, "%s overlaps %s in %s", member.Name, layout.MemberOf(r.elem, before).Name, r)
+			member := r.elem.Member(after)
+			p.failf(member.Pos, "%s overlaps %s in %s", member.Name, r.elem.Member(before).Name, r)
 		}
 	}
 }

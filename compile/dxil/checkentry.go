@@ -6,8 +6,8 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/signature"
-	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
 
@@ -173,7 +173,7 @@ func (p *Program) checkMesh(e *entry) {
 	p.within(e, "the number of primitives", int(e.MaxPrimitives), 0, 256)
 	p.within(e, "the size in bytes of the payload", e.payloadSize, 0, maxPayloadBytes)
 	p.within(e, "the number of output registers", e.outputs.Vectors(0)+e.third.Vectors(0), 0, 32)
-	vertices, primitives := layout.RoundUp(int(e.MaxVertices), 32), layout.RoundUp(int(e.MaxPrimitives), 32)
+	vertices, primitives := container.AlignUp(int(e.MaxVertices), 32), container.AlignUp(int(e.MaxPrimitives), 32)
 	size := 4 * (components(e.outputs)*vertices + components(e.third)*primitives)
 	p.within(e, "the size in bytes of the outputs", size, 0, min(32<<10, 47<<10-e.payloadSize))
 	counts, dom := callsOf(e.Func, dxop.SetMeshOutputCounts), e.Func.Dominators()

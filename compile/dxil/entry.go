@@ -128,7 +128,7 @@ func (p *Program) widened(t *ir.Type) *ir.Type {
 }
 
 // isIndexList reports whether g holds the vertex indices of a mesh's primitives.
-func isIndexList(g *ir.Global) bool { return g.Semantic.Name == "indices" }
+func isIndexList(g *ir.Global) bool { return g.Semantic.Name == ir.MeshIndices }
 
 func (p *Program) newElement(g *ir.Global) *signature.Element {
 	s := g.Semantic
@@ -140,7 +140,7 @@ func (p *Program) newElement(g *ir.Global) *signature.Element {
 		Var: g, Name: s.Name, Interpolation: signature.Mode(s.Interpolation), Stream: int(s.Stream),
 		Cols: (shape.Size-1)%layout.Row/4 + 1, Row: signature.Unplaced, Col: signature.Unplaced,
 	}
-	for row := range min(max(layout.RoundUp(shape.Size, layout.Row)/layout.Row, 1), container.UnrollCount.Max) {
+	for row := range min(max(container.AlignUp(shape.Size, layout.Row)/layout.Row, 1), container.UnrollCount.Max) {
 		e.Indices = append(e.Indices, s.Index+uint32(row))
 	}
 	return e

@@ -28,7 +28,7 @@ func (l *lowering) traceHandles(pool resourcePool) {
 	l.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		switch l.Builder = b; {
 		case v.Op == ir.OpAlloca && isHandleArray(v.Elem):
-			tables[v], l.traced[v] = l.Alloca("", l.Array(l.I32, scalarCount(v.Elem))), &handle{}
+			tables[v], l.traced[v] = l.Alloca("", l.Array(l.I32, v.Elem.Repeats())), &handle{}
 		case v.Op == ir.OpStore && tables[v.Args[1].Root()] != nil && v.Args[0].Type.Kind == ir.Handle:
 			at, _ := l.arrayIndex(v.Args[1])
 			l.Store(l.indexOf(v.Args[0]), l.PartPointer(tables[v.Args[1].Root()], at))
@@ -51,8 +51,7 @@ func (l *lowering) traceHandles(pool resourcePool) {
 }
 
 func isHandleArray(t *ir.Type) bool {
-	item, _ := repeated(t)
-	return item != t && item.Kind == ir.Handle
+	return t.Kind == ir.Array && t.Innermost().Kind == ir.Handle
 }
 
 // traceHandle leaves the resource open if it depends on other handles. tables holds, for
@@ -125,8 +124,7 @@ func (l *lowering) arrayIndex(pointer *ir.Value) (index *ir.Value, nonUniform bo
 		t := pointer.Elem
 		for _, step := range pointer.Args[2:] {
 			t = t.Elem
-			_, stride := repeated(t)
-			at, nonUniform = at.plus(l.word(step), stride), nonUniform || isNonUniform(step, maxIndexDepth)
+			at, nonUniform = at.plus(l.word(step), t.Repeats()), nonUniform || isNonUniform(step, maxIndexDepth)
 		}
 	}
 	return l.sum(at, 1), nonUniform
@@ -179,13 +177,13 @@ func (l *lowering) handle(v *ir.Value) *ir.Value {
 		return l.Undef(l.types.handle())
 	}
 	h := *l.traced[v]
-	if h.index = h.index.Current(); h.count == 1 && h.variable != nil {
+	if h.index = h.index.Current(); h.Count == 1 && h.variable != nil {
 		h.index, h.nonUniform = l.Const32(0), false
 	}
 	if h.index.IsLocal() {
 		return l.makeHandle(h)
 	}
-	if h.index.Imm >= uint64(h.count) && h.variable != nil {
+	if h.index.Imm >= uint64(h.Count) && h.variable != nil {
 		l.failf(l.Pos, "the index %d is past the end of %s", h.index.Int64(), r)
 	}
 	if l.made[h] == nil {
@@ -196,7 +194,7 @@ func (l *lowering) handle(v *ir.Value) *ir.Value {
 
 func (l *lowering) makeHandle(h handle) *ir.Value {
 	t, nonUniform := l.types.handle(), l.ConstBool(h.nonUniform)
-	register := func() *ir.Value { return l.sum(offset{constant: int(h.first)}.plus(h.index, 1), 1) }
+	number := func() *ir.Value { return l.sum(offset{constant: int(h.First)}.plus(h.index, 1), 1) }
 	var v *ir.Value
 	switch {
 	case h.variable == nil:
@@ -206,11 +204,11 @@ func (l *lowering) makeHandle(h handle) *ir.Value {
 		v = l.call(dxop.CreateHandleForLib, loaded.Type, t, loaded)
 	case l.annotatesHandles():
 		binding := l.Aggregate(l.types.named("ResBind", l.I32, l.I32, l.I32, l.I8), []*ir.Value{
-			l.Const32(int(h.first)), l.Const32(int(h.last())), l.Const32(int(h.space)), l.byte(int(h.class)),
+			l.Const32(int(h.First)), l.Const32(int(h.Last())), l.Const32(int(h.Space)), l.byte(int(h.class)),
 		})
-		v = l.call(dxop.CreateHandleFromBinding, nil, t, binding, register(), nonUniform)
+		v = l.call(dxop.CreateHandleFromBinding, nil, t, binding, number(), nonUniform)
 	default:
-		v = l.call(dxop.CreateHandle, nil, t, l.byte(int(h.class)), l.Const32(h.id), register(), nonUniform)
+		v = l.call(dxop.CreateHandle, nil, t, l.byte(int(h.class)), l.Const32(h.id), number(), nonUniform)
 	}
 	if l.annotatesHandles() {
 		v = l.call(dxop.AnnotateHandle, nil, t, v, l.properties(h.resource))
@@ -224,7 +222,7 @@ func (p *Program) annotatesHandles() bool { return p.model >= dxop.AnnotateHandl
 // loadSymbol reads a resource from its variable, as a library does until it is linked.
 func (l *lowering) loadSymbol(h handle) *ir.Value {
 	pointer := h.symbol.Root()
-	if h.count != 1 {
+	if h.Count != 1 {
 		if pointer = l.PartPointer(pointer, h.index); h.nonUniform {
 			pointer.SetAttached([]ir.Attachment{{Kind: "dx.nonuniform", Node: l.MDTuple(l.MDValue(l.Const32(1)))}})
 		}

@@ -21,7 +21,7 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 	for i, r := range resources {
 		rows[r] = uint32(i)
 		row := dxbc.LibraryResource{
-			Class: r.class, Kind: r.kind, ID: uint32(r.id), Space: r.space, LowerBound: r.first, UpperBound: r.last(),
+			Class: r.class, Kind: r.kind, ID: uint32(r.id), Space: r.Space, LowerBound: r.First, UpperBound: r.Last(),
 			Name: r.name,
 		}
 		for bit, set := range [...]bool{r.coherent, r.counterStep != 0, r.Ordered, false, r.atomic64} {

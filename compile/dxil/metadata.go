@@ -284,8 +284,8 @@ func (p *Program) resourceLists(withNames bool) *ir.Metadata {
 			name = r.name
 		}
 		common := []*ir.Metadata{
-			p.number(r.id), p.m.MDValue(r.symbol), p.m.MDString(name), p.number(int(r.space)), p.number(int(r.first)),
-			p.number(int(r.count)),
+			p.number(r.id), p.m.MDValue(r.symbol), p.m.MDString(name), p.number(int(r.Space)), p.number(int(r.First)),
+			p.number(int(r.Count)),
 		}
 		classes[r.class] = append(classes[r.class], p.m.MDTuple(append(common, p.resourceDetails(r)...)...))
 	}

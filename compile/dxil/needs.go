@@ -106,7 +106,7 @@ func (p *Program) resourceFlags() (f flags) {
 			continue
 		}
 		if uavs++; p.validator >= validatorArrayCounts {
-			uavs += int(r.count) - 1
+			uavs += int(r.Count) - 1
 		}
 		if p.validator < validatorPerFunction {
 			f |= p.unaliased() | flagWritableMSAA.when(r.Multisampled)
@@ -230,7 +230,7 @@ func hasComputedOffset(offsets []*ir.Value) bool {
 // isSeenAsUAV reports whether the validator can tell that r is a UAV. In a library without
 // annotations it does not look through an array.
 func (p *Program) isSeenAsUAV(r *resource) bool {
-	return r.class == dxbc.ClassUAV && (r.count == 1 || !p.isLibrary() || p.annotatesHandles())
+	return r.class == dxbc.ClassUAV && (r.Count == 1 || !p.isLibrary() || p.annotatesHandles())
 }
 
 // operationFlags returns the flags that follow from an operation whatever its operands.

@@ -128,7 +128,7 @@ func (l *lowering) lowerRayQueries() {
 		}
 		switch numbers := l.asQueryNumbers(v.Elem); {
 		case numbers != nil && v.Op == ir.OpAlloca:
-			query, _ := repeated(v.Elem)
+			query := v.Elem.Repeated()
 			variable := l.Alloca(v.Name, numbers)
 			l.Store(l.assemble(numbers, func(int, *ir.Type) *ir.Value {
 				return l.call(dxop.AllocateRayQuery, nil, l.I32, l.Const32(int(query.Resource.Param)))

@@ -296,8 +296,9 @@ func (r *reading) resources(withLayouts bool) {
 	for _, class := range [...]dxbc.ResourceClass{dxbc.ClassCBuffer, dxbc.ClassSampler, dxbc.ClassSRV, dxbc.ClassUAV} {
 		r.out.Resources = slices.Grow(r.out.Resources, lists.at(int(class)).len())
 		for n := range lists.at(int(class)).all {
-			own := resource{class: class, space: n.at(3).uint32(), first: n.at(4).uint32(), count: n.at(5).uint32()}
-			out := dxinfo.Resource{Name: r.text(n.at(2)), Count: int(own.count)}
+			own := resource{class: class}
+			own.Space, own.First, own.Count = n.at(3).uint32(), n.at(4).uint32(), n.at(5).uint32()
+			out := dxinfo.Resource{Name: r.text(n.at(2)), Count: int(own.Count)}
 			var properties node
 			switch own.kind = dxbc.ResourceKind(n.at(6).int()); class {
 			case dxbc.ClassCBuffer:

@@ -38,10 +38,10 @@ func (p *Program) makeSymbols() {
 	mr, m := mirror{p, map[*ir.Type]*ir.Type{}, map[class]*ir.Type{}}, p.m
 	for _, r := range p.resources {
 		repeat := func(t *ir.Type) *ir.Type {
-			if r.count == 1 || p.fromLLVM && !p.isLibrary() && r.kind != dxbc.KindCBuffer { // as LLVM writes it
+			if r.Count == 1 || p.fromLLVM && !p.isLibrary() && r.kind != dxbc.KindCBuffer { // as LLVM writes it
 				return t
 			}
-			return m.Array(t, int(r.count%dxbc.Unbounded))
+			return m.Array(t, int(r.Count%dxbc.Unbounded))
 		}
 		t := repeat(mr.classOf(r))
 		if r.symbol = m.Undef(m.Pointer(t, 0)); !p.fromLLVM && !p.isLibrary() {
@@ -97,7 +97,7 @@ func (mr mirror) bufferOf(r *resource) *ir.Type {
 func (mr mirror) structure(name string, source *ir.Type, whole *resource) *ir.Type {
 	fields := make([]*ir.Type, len(source.Fields))
 	for i, field := range source.Fields {
-		fields[i] = mr.host(field, layout.MemberOf(source, i).RowMajor)
+		fields[i] = mr.host(field, source.Member(i).RowMajor)
 	}
 	host := mr.types.newStruct(name, fields...)
 	mr.annotated = append(mr.annotated, annotated{host, source, whole})
@@ -155,7 +155,7 @@ func (r *resource) className() string {
 	if r.elem == nil || r.elem.Kind == ir.Struct && r.elem.Name == "" {
 		return name
 	}
-	scalar, count := repeated(r.elem)
+	scalar, count := r.elem.Repeated(), r.elem.Repeats()
 	argument := scalar.Name
 	switch {
 	case scalar.Kind == ir.Float:
@@ -217,12 +217,9 @@ func (p *Program) structAnnotation(a annotated) *ir.Metadata {
 	}
 	ops := []*ir.Metadata{p.number(placed.Size)}
 	for i, field := range placed.Fields {
-		member, properties := layout.MemberOf(a.source, i), &tagged{p: p}
+		member, properties := a.source.Member(i), &tagged{p: p}
 		properties.add(tagName, p.m.MDString(reflectedName(member.Name)))
-		t := field.Type
-		for t.Kind == ir.Array {
-			t = t.Elem
-		}
+		t := field.Type.Innermost()
 		if t.Kind == ir.Matrix {
 			order := uint32(2)
 			if member.RowMajor {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/directx"
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
+	"github.com/gpuobj/gpuobj/compile/internal/register"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
@@ -23,22 +24,15 @@ type resource struct {
 	kind     dxbc.ResourceKind
 	coherent bool
 
-	id                  int // within its class
-	space, first, count uint32
-	symbol              *ir.Value // the address that stands for it in metadata
+	register.Range
+	id     int       // within its class
+	symbol *ir.Value // the address that stands for it in metadata
 
 	// What the code does with it.
 	users       []*ir.Function
 	counterStep int64 // 1 or -1 if it has a counter
 	atomic64    bool
 	fieldsRead  []bool
-}
-
-func (r *resource) last() uint32 {
-	if r.count == dxbc.Unbounded {
-		return dxbc.Unbounded
-	}
-	return r.first + r.count - 1
 }
 
 // isTyped reports whether the hardware converts the resource's elements from a format.
@@ -58,9 +52,9 @@ func (r *resource) String() string {
 }
 
 func (r *resource) register() string {
-	text := "tubs"[r.class:r.class+1] + strconv.Itoa(int(r.first))
-	if r.space != 0 {
-		text += ", space" + strconv.Itoa(int(r.space))
+	text := "tubs"[r.class:r.class+1] + strconv.Itoa(int(r.First))
+	if r.Space != 0 {
+		text += ", space" + strconv.Itoa(int(r.Space))
 	}
 	return text
 }
@@ -79,7 +73,7 @@ func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
 		return r
 	}
 	g := key.variable
-	r := &resource{Resource: key.handle.Resource, variable: g, elem: key.handle.Elem, coherent: key.coherent, count: 1}
+	r := &resource{Resource: key.handle.Resource, variable: g, elem: key.handle.Elem, coherent: key.coherent}
 	shape := ir.Resource{Shape: r.Shape, Arrayed: r.Arrayed, Multisampled: r.Multisampled}
 	r.kind = dxbc.ResourceKind(max(slices.Index(directx.Shapes[:], shape), 0))
 	switch {
@@ -90,6 +84,7 @@ func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
 	case r.Writable || r.Shape == ir.FeedbackTexture:
 		r.class = dxbc.ClassUAV
 	}
+	r.Class, r.Count = uint8(r.class), 1
 	switch {
 	case r.Shape == ir.StructuredBuffer:
 		r.contents = p.layouts.Of(layout.Packed, r.elem, r.RowMajor)
@@ -100,8 +95,7 @@ func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
 		r.contents = p.layouts.Of(layout.Constants, r.elem, false)
 	}
 	if g != nil {
-		_, count := repeated(g.Content)
-		r.name, r.count = reflectedName(g.Name), cmp.Or(uint32(count), dxbc.Unbounded)
+		r.name, r.Count = reflectedName(g.Name), cmp.Or(uint32(g.Content.Repeats()), dxbc.Unbounded)
 	}
 	if r.contents != nil {
 		r.fieldsRead = make([]bool, len(r.contents.Fields))
@@ -126,8 +120,8 @@ func (p *Program) inTableOrder() []*resource {
 // binding returns the resource's row in the PSV0 part.
 func (r *resource) binding() dxbc.Binding {
 	b := dxbc.Binding{
-		Type: dxbc.TypeOf(r.class, r.kind, r.counterStep != 0), Space: r.space, LowerBound: r.first,
-		UpperBound: r.last(), Kind: r.kind,
+		Type: dxbc.TypeOf(r.class, r.kind, r.counterStep != 0), Space: r.Space, LowerBound: r.First,
+		UpperBound: r.Last(), Kind: r.kind,
 	}
 	if r.atomic64 {
 		b.Flags = dxbc.BindingUsedByAtomic64
@@ -139,7 +133,7 @@ func (r *resource) binding() dxbc.Binding {
 func (r *resource) components() (scalar *ir.Type, count int) {
 	var visit func(t *ir.Type, times int)
 	visit = func(t *ir.Type, times int) {
-		item, n := repeated(t)
+		item, n := t.Repeated(), t.Repeats()
 		if item.Kind != ir.Struct {
 			scalar, count = item, count+n*times
 		}

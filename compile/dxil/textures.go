@@ -36,7 +36,7 @@ func (l *lowering) lowerTexture(v *ir.Value) *ir.Value {
 		return l.withStatus(v.Type, func(t *ir.Type) fetched { return l.gather(v, t) })
 	case ir.QueryLOD:
 		axes := l.floats(v.Operand("coordinate"))
-		axes = axes[:min(len(axes), l.resourceAt(handle).axes())]
+		axes = axes[:min(len(axes), l.resourceAt(handle).Dimensions())]
 		clamped := l.ConstBool(!v.Operand("clamped").IsZero())
 		return l.call(dxop.CalculateLOD, l.F32, v.Type,
 			slices.Concat(l.handlesOf(v), l.padded(axes, 3, l.F32), []*ir.Value{clamped})...)
@@ -50,25 +50,10 @@ func (l *lowering) lowerTexture(v *ir.Value) *ir.Value {
 	return l.unsupported(v.Type, v.GPU().String())
 }
 
-// axes returns the number of a texture's coordinates, without the array layer.
-func (r *resource) axes() int {
-	switch r.Shape {
-	case ir.Texture2D, ir.FeedbackTexture:
-		return 2
-	case ir.Texture3D, ir.TextureCube:
-		return 3
-	}
-	return 1
-}
-
 // coordinate returns v's coordinate as n values of type t.
 func (l *lowering) coordinate(v *ir.Value, n int, t *ir.Type) []*ir.Value {
 	r, given := l.resourceAt(v.Args[0]), l.scalars(v.Operand("coordinate"))
-	wanted := r.axes()
-	if r.Arrayed {
-		wanted++
-	}
-	if len(given) != wanted || given[0].Type.Kind != t.Kind {
+	if len(given) != r.Coordinates() || given[0].Type.Kind != t.Kind {
 		l.failf(v.Pos, "the coordinate does not suit %s", r)
 	}
 	return l.padded(l.convertAll(given, t), n, t)
@@ -83,7 +68,7 @@ func (l *lowering) offsets(v, given *ir.Value, n int) []*ir.Value {
 	if r.Shape == ir.TextureCube {
 		return l.padded(nil, n, l.I32)
 	} else if given == nil || given.IsUndefined() {
-		offsets = slices.Repeat([]*ir.Value{l.Const32(0)}, r.axes())
+		offsets = slices.Repeat([]*ir.Value{l.Const32(0)}, r.Dimensions())
 	}
 	for i, x := range offsets {
 		switch offsets[i] = l.word(x); {
@@ -128,7 +113,7 @@ func (l *lowering) loadTexel(v *ir.Value, t *ir.Type) (got fetched) {
 	}
 	result := l.call(op, read, l.types.texels(read), args...)
 	if t.Kind != ir.Struct {
-		count = scalarCount(t) * scalar.Bits / read.Bits
+		count = t.Repeats() * scalar.Bits / read.Bits
 	}
 	if count > 4 {
 		l.failf(v.Pos, "an element of %s must fit in four words", r)

@@ -69,7 +69,7 @@ func isOddInteger(t *ir.Type) bool {
 // of arrays, matrices and vectors is one array.
 func (ts *types) record(t *ir.Type) *ir.Type {
 	if ts.records[t] == nil {
-		switch item, count := repeated(t); {
+		switch item, count := t.Repeated(), t.Repeats(); {
 		case t.IsBool():
 			ts.records[t] = ts.I32
 		case item != t:
@@ -114,14 +114,6 @@ func matrixClass(t *ir.Type) string {
 		scalar = "unsigned long long"
 	}
 	return "class.matrix." + scalar + "." + strconv.Itoa(t.Len) + "." + strconv.Itoa(t.Elem.Lanes())
-}
-
-// repeated returns what a nest of arrays, matrices and vectors holds, and how many.
-func repeated(t *ir.Type) (item *ir.Type, count int) {
-	for count = 1; t.IsComposite() && t.Kind != ir.Struct; t = t.Elem {
-		count *= t.Len
-	}
-	return t, count
 }
 
 func (ts *types) withFields(t *ir.Type, convert func(*ir.Type) *ir.Type) *ir.Type {

@@ -173,7 +173,7 @@ func (l *lowering) appendShaped(indices []*ir.Value, t *ir.Type, path []offset) 
 		}
 		for ; t.Kind == ir.Array || t.Kind == ir.Vector; t = t.Elem {
 			var whole offset
-			whole, step = step.divide(scalarCount(t.Elem))
+			whole, step = step.divide(t.Elem.Repeats())
 			indices = append(indices, l.sum(whole, 1))
 		}
 		if t.Kind == ir.Matrix { // its vectors only hold the scalars in order, and need not be its rows
@@ -250,7 +250,7 @@ func (l *lowering) newGlobal(v *variable, piece int, t *ir.Type) *ir.Value {
 }
 
 func (l *lowering) initializer(v *variable, piece int, t *ir.Type) *ir.Value {
-	scalar, count := repeated(t)
+	scalar, count := t.Repeated(), t.Repeats()
 	if err := container.FunctionSize.Check(count); err != nil {
 		return l.unsupported(t, "an initialiser of this size")
 	}

@@ -47,6 +47,28 @@ type Resource struct {
 	Param        uint32 // a sample count, the flags of a ray query, or the kind of feedback
 }
 
+// Dimensions returns how many components a direction or an offset in the resource has.
+func (r Resource) Dimensions() int {
+	switch r.Shape {
+	case Texture2D, FeedbackTexture:
+		return 2
+	case Texture3D, TextureCube:
+		return 3
+	}
+	return 1
+}
+
+// Coordinates returns how many components a place in the resource has, its array layer included.
+func (r Resource) Coordinates() int {
+	if r.Arrayed {
+		return r.Dimensions() + 1
+	}
+	return r.Dimensions()
+}
+
+// LooseGlobals names the constant buffer of the variables that are in no other.
+const LooseGlobals = "$Globals"
+
 // Optional is a number that the source may leave unstated.
 type Optional struct {
 	N   uint32

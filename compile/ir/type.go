@@ -94,6 +94,34 @@ func (t *Type) Scalar() *Type {
 	return t
 }
 
+// Innermost returns the element of an array of any depth, and any other type itself.
+func (t *Type) Innermost() *Type {
+	for t.Kind == Array {
+		t = t.Elem
+	}
+	return t
+}
+
+// Repeated returns what a nest of arrays, matrices and vectors holds. Any other type holds itself.
+func (t *Type) Repeated() *Type { return t.Innermost().Scalar() }
+
+// Repeats returns how often t holds that, which is zero if it is unbounded.
+func (t *Type) Repeats() int {
+	count := 1
+	for ; t.IsComposite() && t.Kind != Struct; t = t.Elem {
+		count *= t.Len
+	}
+	return count
+}
+
+// Member returns what the source says about field i of a struct, if anything.
+func (t *Type) Member(i int) Member {
+	if i < len(t.Members) {
+		return t.Members[i]
+	}
+	return Member{}
+}
+
 // Lanes returns the length of a vector, and 1 for any other type.
 func (t *Type) Lanes() int {
 	if t.Kind == Vector {

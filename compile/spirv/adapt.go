@@ -98,9 +98,9 @@ func (a *adapter) locate(b *ir.Builder, path []*ir.Value) (whole, index *ir.Valu
 	var varying []*ir.Value
 	for _, i := range path[len(vertex):] {
 		if t = t.Elem; i.Op == ir.OpConst {
-			known += int(i.Imm) * scalars(t)
+			known += int(i.Imm) * t.Repeats()
 		} else {
-			varying = append(varying, b.Binary(ir.OpMul, opt.Resize(b, i, b.I32), b.Const32(scalars(t))))
+			varying = append(varying, b.Binary(ir.OpMul, opt.Resize(b, i, b.I32), b.Const32(t.Repeats())))
 		}
 	}
 	index = b.Const32(known)

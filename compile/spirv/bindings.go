@@ -8,9 +8,6 @@ import (
 	"github.com/gpuobj/gpuobj/container"
 )
 
-// globalsName is the constant buffer that holds loose constants.
-const globalsName = "$Globals"
-
 // bindResources gives every resource a slot, used or not, so that the entry points
 // of one source agree. Stated slots are taken first; the others fill the gaps in
 // order of declaration, with the counters of RWStructuredBuffers and the heaps last.
@@ -55,7 +52,7 @@ func (c *compiler) declaredResources() []*resource {
 		if g.Binding == nil {
 			continue
 		}
-		r := &resource{name: g.Name, pos: g.Pos, binding: *g.Binding, content: g.Content, handle: innermost(g.Content)}
+		r := &resource{name: g.Name, pos: g.Pos, binding: *g.Binding, content: g.Content, handle: g.Content.Innermost()}
 		c.resources[g] = r
 		if all = append(all, r); r.handle.Resource.Append || r.handle.Resource.Consume {
 			all = append(all, r.addCounter())
@@ -134,7 +131,7 @@ func (b *binder) stated(r *resource) (Slot, bool) {
 	switch {
 	case r.isCounter:
 		return Slot{set, source.VkCounter.N}, source.VkCounter.Set
-	case r.name == globalsName && b.Globals != nil:
+	case r.name == ir.LooseGlobals && b.Globals != nil:
 		return *b.Globals, true
 	case len(b.Registers) > 0 && source.Register.Set:
 		return b.mapped(r), true
@@ -190,11 +187,11 @@ func (b *binder) width(r *resource) uint32 {
 	if !b.flattens(r) && !r.binding.InStruct {
 		return 1
 	}
-	if err := container.UnrollCount.Check(descriptors(r.content)); err != nil {
+	if err := container.UnrollCount.Check(r.content.Repeats()); err != nil {
 		b.failf(r.pos, "%s is too long to flatten: %v", r.name, err)
 		return 1
 	}
-	return uint32(descriptors(r.content))
+	return uint32(r.content.Repeats())
 }
 
 func (b *binder) take(first Slot, n uint32) {

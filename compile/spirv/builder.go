@@ -167,7 +167,7 @@ func (b *builder) finish(o Options) (*spv.Module, error) {
 		addressing = spv.AddressingModelPhysicalStorageBuffer64
 	}
 	b.add(&model, spv.OpMemoryModel, uint32(addressing), uint32(spv.MemoryModelGLSL450))
-	body := slices.Concat(b.imports, model, b.entryPoints, b.modes, b.sources, b.debug, b.annotations, b.globals, b.code)
+	body := []section{b.imports, model, b.entryPoints, b.modes, b.sources, b.debug, b.annotations, b.globals, b.code}
 	needs, err := b.findRequirements(body, o)
 	if err != nil {
 		return nil, err
@@ -178,5 +178,6 @@ func (b *builder) finish(o Options) (*spv.Module, error) {
 	for _, name := range needs.extensions {
 		b.add(&head, spv.OpExtension, spv.AppendString(nil, name)...)
 	}
-	return &spv.Module{Version: o.Target.version(), Bound: b.lastID + 1, Instructions: append(head, body...)}, nil
+	all := slices.Concat(slices.Insert(body, 0, head)...)
+	return &spv.Module{Version: o.Target.version(), Bound: b.lastID + 1, Instructions: all}, nil
 }

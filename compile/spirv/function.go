@@ -97,7 +97,7 @@ func (e *emitter) prologue(f *ir.Function) {
 		if v.Op != ir.OpAlloca {
 			continue
 		}
-		if v.Elem.Holds(ir.Handle) && innermost(v.Elem).Resource.Shape != ir.RayQuery {
+		if v.Elem.Holds(ir.Handle) && v.Elem.Innermost().Resource.Shape != ir.RayQuery {
 			e.failf(v.Pos, "%s holds resources that are picked at run time, which SPIR-V cannot do", v.Name)
 			return
 		}

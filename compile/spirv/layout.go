@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -30,8 +31,6 @@ const (
 	std430 = laidOut | wideBools
 	std140 = std430 | rowAligned
 )
-
-const rowSize = 16
 
 // rules returns the rules for constant buffers, texture buffers, and all other buffers.
 func (l Layout) rules() (constants, textures, storage rule) {
@@ -63,7 +62,7 @@ func (f form) part(t *ir.Type, i int) form {
 	case !f.rule.has(laidOut):
 		return f
 	case t.Kind == ir.Struct:
-		return form{rule: f.rule, rowMajor: member(t, i).RowMajor}
+		return form{rule: f.rule, rowMajor: t.Member(i).RowMajor}
 	case t.Kind == ir.Matrix:
 		return form{rule: f.rule, spread: t.Len == 1 && f.spreads(t)}
 	}
@@ -113,13 +112,6 @@ func isMatrix(t *ir.Type) bool {
 	return t.Kind == ir.Matrix && !isThin(t) && t.Scalar().Kind == ir.Float
 }
 
-func member(t *ir.Type, i int) ir.Member {
-	if i < len(t.Members) {
-		return t.Members[i]
-	}
-	return ir.Member{}
-}
-
 // extent is the room that a type takes, in bytes.
 type extent struct {
 	align, size uint64
@@ -166,7 +158,7 @@ func vectorExtent(scalar *ir.Type, lanes int, r rule) extent {
 func (c *compiler) repeat(element extent, n int, r rule) extent {
 	align := element.align
 	if r.has(rowAligned) {
-		align = container.AlignUp(align, rowSize)
+		align = container.AlignUp(align, layout.Row)
 	}
 	stride := container.AlignUp(max(element.size, 1), align)
 	size := stride * uint64(n)
@@ -192,13 +184,13 @@ func (c *compiler) structLayout(t *ir.Type, r rule) *structLayout {
 	for _, i := range placementOrder(t) {
 		field := c.extent(t.Fields[i], key.form.part(t, i))
 		offset := r.place(field, l.size)
-		if stated := cmp.Or(member(t, i).VkOffset, member(t, i).PackOffset); stated.Set {
+		if stated := cmp.Or(t.Member(i).VkOffset, t.Member(i).PackOffset); stated.Set {
 			offset = uint64(stated.N)
 		}
 		l.offsets[i], l.size, l.align = c.offset(offset), offset+field.size, max(l.align, field.align)
 	}
 	if r.has(rowAligned) {
-		l.align = container.AlignUp(l.align, rowSize)
+		l.align = container.AlignUp(l.align, layout.Row)
 	}
 	if !r.has(openEnded) {
 		l.size = container.AlignUp(l.size, l.align)
@@ -217,8 +209,8 @@ func (r rule) place(e extent, end uint64) uint64 {
 		e.align = e.lane
 	}
 	offset := container.AlignUp(end, e.align)
-	if offset%rowSize+e.size > rowSize {
-		return container.AlignUp(offset, rowSize)
+	if offset%layout.Row+e.size > layout.Row {
+		return container.AlignUp(offset, layout.Row)
 	}
 	return offset
 }
@@ -229,8 +221,8 @@ func placementOrder(t *ir.Type) []int {
 	for i := range order {
 		order[i] = i
 	}
-	if strings.HasSuffix(t.Name, globalsName) {
-		register := func(i int) uint32 { return cmp.Or(member(t, i).PackOffset, ir.Some(math.MaxUint32)).N }
+	if strings.HasSuffix(t.Name, ir.LooseGlobals) {
+		register := func(i int) uint32 { return cmp.Or(t.Member(i).PackOffset, ir.Some(math.MaxUint32)).N }
 		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(register(i), register(j)) })
 	}
 	return order
@@ -243,7 +235,7 @@ func (c *compiler) checkOverlap(t *ir.Type, f form, offsets []uint32) {
 	for n := 1; n < len(order); n++ {
 		i, j := order[n-1], order[n]
 		if uint64(offsets[i])+c.extent(t.Fields[i], f.part(t, i)).size > uint64(offsets[j]) {
-			c.failf(member(t, j).Pos, "%s, at offset %d, overlaps %s", member(t, j).Name, offsets[j], member(t, i).Name)
+			c.failf(t.Member(j).Pos, "%s, at offset %d, overlaps %s", t.Member(j).Name, offsets[j], t.Member(i).Name)
 		}
 	}
 }

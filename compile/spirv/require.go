@@ -17,10 +17,12 @@ type requirements struct {
 
 // findRequirements reads from the grammar what each opcode and enumerant needs.
 // It starts from those that depend on more than that, such as a type's width.
-func (b *builder) findRequirements(code []spv.Instruction, o Options) (*requirements, error) {
-	used, err := usedEntries(code)
-	if err != nil {
-		return nil, err
+func (b *builder) findRequirements(code []section, o Options) (*requirements, error) {
+	var used usedEntries
+	for _, s := range code {
+		if err := used.scan(s); err != nil {
+			return nil, err
+		}
 	}
 	r := &requirements{extensions: slices.Compact(slices.Sorted(slices.Values(b.extensions)))}
 	r.declare(spv.CapabilityShader)
@@ -29,8 +31,8 @@ func (b *builder) findRequirements(code []spv.Instruction, o Options) (*requirem
 	}
 	// What leaves no choice goes first, since it may settle the choices of the rest.
 	choices := func(entry *spv.Entry) int { return min(len(entry.Capabilities), 2) }
-	slices.SortStableFunc(used, func(x, y *spv.Entry) int { return choices(x) - choices(y) })
-	for _, entry := range used {
+	slices.SortStableFunc(used.list, func(x, y *spv.Entry) int { return choices(x) - choices(y) })
+	for _, entry := range used.list {
 		if len(entry.Capabilities) > 0 && !slices.ContainsFunc(entry.Capabilities, r.has) {
 			r.declare(entry.Capabilities[max(slices.IndexFunc(entry.Capabilities, isPortable), 0)])
 		}
@@ -47,7 +49,7 @@ func (b *builder) findRequirements(code []spv.Instruction, o Options) (*requirem
 			return nil, err
 		}
 	}
-	for _, entry := range used {
+	for _, entry := range used.list {
 		if err := r.extend(entry, o); err != nil {
 			return nil, err
 		}
@@ -55,33 +57,37 @@ func (b *builder) findRequirements(code []spv.Instruction, o Options) (*requirem
 	return r, nil
 }
 
-// usedEntries returns the distinct opcodes and enumerants in code that need anything.
-func usedEntries(code []spv.Instruction) ([]*spv.Entry, error) {
-	var used []*spv.Entry
-	note := func(entry *spv.Entry) {
-		if len(entry.Capabilities)+len(entry.Extensions) > 0 && !slices.Contains(used, entry) {
-			used = append(used, entry)
-		}
+// usedEntries collects the distinct opcodes and enumerants that need anything.
+type usedEntries struct {
+	list    []*spv.Entry
+	decoder spv.Decoder
+}
+
+func (u *usedEntries) note(entry *spv.Entry) {
+	if len(entry.Capabilities)+len(entry.Extensions) > 0 && !slices.Contains(u.list, entry) {
+		u.list = append(u.list, entry)
 	}
-	var decoder spv.Decoder
+}
+
+func (u *usedEntries) scan(code section) error {
 	for _, in := range code {
-		operands, err := decoder.Decode(in)
+		operands, err := u.decoder.Decode(in)
 		if err != nil {
-			return nil, fmt.Errorf("cannot write an %v: %w", in.Op, err)
+			return fmt.Errorf("cannot write an %v: %w", in.Op, err)
 		}
 		if len(in.Operands) > spv.MaxOperands {
-			return nil, fmt.Errorf("an %v has %d operands, and SPIR-V allows %d", in.Op, len(in.Operands), spv.MaxOperands)
+			return fmt.Errorf("an %v has %d operands, and SPIR-V allows %d", in.Op, len(in.Operands), spv.MaxOperands)
 		}
-		note(in.Op.Entry())
+		u.note(in.Op.Entry())
 		for _, operand := range operands {
 			if len(operand.Kind.Entries()) > 0 {
 				for entry := range operand.Kind.Parts(operand.Words[0]) {
-					note(entry)
+					u.note(entry)
 				}
 			}
 		}
 	}
-	return used, nil
+	return nil
 }
 
 // isPortable reports whether a capability is for Vulkan, and for every vendor.

@@ -38,7 +38,7 @@ func (r *resource) addCounter() *resource {
 
 // flattens reports whether each element of r has a variable and a binding of its own.
 func (c *compiler) flattens(r *resource) bool {
-	return c.FlattenArrays && !r.binding.InStruct && r.content.Kind == ir.Array && descriptors(r.content) > 0
+	return c.FlattenArrays && !r.binding.InStruct && r.content.Kind == ir.Array && r.content.Repeats() > 0
 }
 
 // at returns an element of a flattened array.
@@ -46,7 +46,7 @@ func (r *resource) at(i int) *resource {
 	if r.elements[i] == nil {
 		element := *r
 		element.name, element.content, element.elements = r.name+"["+strconv.Itoa(i)+"]", r.content.Elem, nil
-		element.slot.Binding += uint32(i * descriptors(element.content))
+		element.slot.Binding += uint32(i * element.content.Repeats())
 		if r.counter != nil {
 			element.counter = r.counter.at(i)
 		}
@@ -56,14 +56,6 @@ func (r *resource) at(i int) *resource {
 		r.elements[i] = &element
 	}
 	return r.elements[i]
-}
-
-// descriptors returns how many handles t holds, which is zero if it is unbounded.
-func descriptors(t *ir.Type) int {
-	if t.Kind != ir.Array {
-		return 1
-	}
-	return t.Len * descriptors(t.Elem)
 }
 
 func isBuffer(shape ir.Shape) bool { return shape >= ir.RawBuffer && shape <= ir.TextureBuffer }
@@ -97,7 +89,7 @@ func (c *compiler) declareResource(r *resource) {
 	}
 	content := r.element
 	if r.content.Kind == ir.Array {
-		if content = c.arrayType(content, descriptors(r.content), 0); descriptors(r.content) == 0 {
+		if content = c.arrayType(content, r.content.Repeats(), 0); r.content.Repeats() == 0 {
 			c.require(spv.CapabilityRuntimeDescriptorArray)
 		}
 	}

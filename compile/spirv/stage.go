@@ -127,15 +127,12 @@ var vulkanBuiltIns = [...]systemValue{
 	{"ViewportMaskNV", spv.BuiltInViewportMaskNV, shape{'u', 1, 1}, 0, vs | ds | gs | ms},
 }
 
-// meshIndices is the semantic that the front end gives a mesh's indices.
-const meshIndices = "indices"
-
 func isSemantic(g *ir.Global, name string) bool { return strings.EqualFold(g.Semantic.Name, name) }
 
 // systemValueOf returns the built-in that a stage variable stands for, or nil.
 func (s *stage) systemValueOf(g *ir.Global) *systemValue {
 	semantic, isInput := g.Semantic, g.Type.Space == ir.SpaceInput
-	if s.entry.Stage == ir.Mesh && !isInput && semantic.Name == meshIndices {
+	if s.entry.Stage == ir.Mesh && !isInput && semantic.Name == ir.MeshIndices {
 		lanes := g.Content.Elem.Lanes()
 		return &systemValue{builtIn: spv.BuiltInPrimitivePointIndicesEXT + spv.BuiltIn(lanes-1), shape: shape{'u', lanes, 0}}
 	}
@@ -228,7 +225,7 @@ func (s *stage) joinDistances(variables []*ir.Global, b spv.BuiltIn) {
 	slices.SortStableFunc(variables, func(x, y *ir.Global) int { return int(x.Semantic.Index) - int(y.Semantic.Index) })
 	offsets := []int{0}
 	for i, g := range variables {
-		offsets = append(offsets, offsets[i]+scalars(perVertexType(g)))
+		offsets = append(offsets, offsets[i]+perVertexType(g).Repeats())
 	}
 	joined := s.builtInFor(variables[0], b, shape{'f', 1, offsets[len(variables)]})
 	for i, g := range variables {
@@ -244,20 +241,12 @@ func perVertexType(g *ir.Global) *ir.Type {
 	return g.Content
 }
 
-// scalars counts the scalars in a type that holds no struct.
-func scalars(t *ir.Type) int {
-	if !t.IsComposite() {
-		return 1
-	}
-	return t.Len * scalars(t.Elem)
-}
-
 // locations counts the locations that a type takes.
 func locations(t *ir.Type) uint32 {
 	if t.Kind == ir.Array || t.Kind == ir.Matrix && !isThin(t) {
 		return uint32(t.Len) * locations(t.Elem)
 	}
-	return 1 + bit(scalars(t)*t.Scalar().Bits > 128)
+	return 1 + bit(t.Repeats()*t.Scalar().Bits > 128)
 }
 
 // assignLocations numbers the inputs or the outputs. Either all of them state a
@@ -352,7 +341,7 @@ func (s *stage) declarePort(g *ir.Global, p *port) id {
 
 // qualifyPort adds the decorations that have no operands.
 func (s *stage) qualifyPort(variable id, g *ir.Global, p *port) {
-	scalar, stage := innermost(g.Content).Scalar(), s.entry.Stage
+	scalar, stage := g.Content.Repeated(), s.entry.Stage
 	interpolated := stage == ir.Pixel
 	if g.Type.Space == ir.SpaceOutput {
 		interpolated = (vs | ms).has(stage) && !p.isBuiltIn
@@ -373,7 +362,7 @@ func (s *stage) qualifyPort(variable id, g *ir.Global, p *port) {
 		{has(ir.PerSample), spv.DecorationSample},
 		{p.perVertex, spv.DecorationPerVertexKHR},
 		{p.PerPatch && (!p.isBuiltIn || is(spv.BuiltInTessLevelOuter, spv.BuiltInTessLevelInner)), spv.DecorationPatch},
-		{p.PerPrimitive && p.Name != meshIndices, spv.DecorationPerPrimitiveEXT},
+		{p.PerPrimitive && p.Name != ir.MeshIndices, spv.DecorationPerPrimitiveEXT},
 		{isRelaxed(g.Content), spv.DecorationRelaxedPrecision},
 		{changes, spv.DecorationVolatile},
 	} {

@@ -3,6 +3,7 @@ package spirv
 import (
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	spv "github.com/gpuobj/gpuobj/spirvbin"
 )
@@ -62,6 +63,7 @@ func (c *compiler) scalarType(t *ir.Type, f form) id {
 		}
 		return c.intern(spv.OpTypeBool, 0)
 	}
+	// 32 bits give the capability 0, Matrix, which every shader has.
 	ints := [...]spv.Capability{1: spv.CapabilityInt8, 2: spv.CapabilityInt16, 8: spv.CapabilityInt64}
 	floats := [...]spv.Capability{2: spv.CapabilityFloat16, 8: spv.CapabilityFloat64}
 	if t.Kind == ir.Float {
@@ -91,7 +93,7 @@ func (c *compiler) sequenceType(t *ir.Type, f form) id {
 	case isWrapper(t):
 		return element
 	case f.spread || isThin(t) && f.spreads(t):
-		return c.arrayType(element, t.Len, rowSize)
+		return c.arrayType(element, t.Len, layout.Row)
 	case t.Kind == ir.Vector || isThin(t):
 		return c.intern(spv.OpTypeVector, 0, element, uint32(t.Len))
 	case isMatrix(t):
@@ -113,7 +115,7 @@ func (c *compiler) structType(t *ir.Type, f form, name string) id {
 	result := c.define(&c.globals, spv.OpTypeStruct, 0, fields...)
 	c.name(result, name)
 	for i, field := range t.Fields {
-		c.nameMember(result, i, member(t, i).Name)
+		c.nameMember(result, i, t.Member(i).Name)
 		if f.rule.has(laidOut) {
 			c.layOutMember(result, i, c.structLayout(t, f.rule).offsets[i], field, f.part(t, i))
 		}
@@ -126,7 +128,7 @@ func (c *compiler) structType(t *ir.Type, f form, name string) id {
 
 func (c *compiler) layOutMember(structure id, i int, offset uint32, t *ir.Type, f form) {
 	c.decorateMember(structure, i, spv.DecorationOffset, offset)
-	if t = innermost(t); !isMatrix(t) {
+	if t = t.Innermost(); !isMatrix(t) {
 		return
 	}
 	c.decorateMember(structure, i, spv.DecorationMatrixStride, c.extent(t, f).stride)
@@ -137,22 +139,14 @@ func (c *compiler) layOutMember(structure id, i int, offset uint32, t *ir.Type, 
 	}
 }
 
-// innermost returns what an array of any depth holds.
-func innermost(t *ir.Type) *ir.Type {
-	for t.Kind == ir.Array {
-		t = t.Elem
-	}
-	return t
-}
-
 func isRelaxed(t *ir.Type) bool {
-	scalar := innermost(t).Scalar()
+	scalar := t.Repeated()
 	return scalar.MinPrecision && scalar.Bits == 32
 }
 
 // holdsScalar reports whether any scalar within t has the given width.
 func holdsScalar(t *ir.Type, bits int) bool {
-	t = innermost(t).Scalar()
+	t = t.Repeated()
 	return t.Bits == bits || slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return holdsScalar(field, bits) })
 }
 

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // Row is the size in bytes of a register of a constant buffer or signature.
@@ -154,7 +155,7 @@ func scalarSize(rule Rule, t *ir.Type) int {
 // repeat returns the stride and size of n items. The last row of a buffer is not filled up.
 func repeat(rule Rule, size, n int) (stride, total int) {
 	if stride = size; rule >= Constants {
-		stride = RoundUp(size, Row)
+		stride = container.AlignUp(size, Row)
 	}
 	return stride, max(n-1, 0)*stride + min(n, 1)*size
 }
@@ -188,8 +189,8 @@ func (c *Cache) structure(l *Layout, rule Rule) {
 	}
 	l.Fields, l.startsRow = make([]Field, len(t.Fields)), true
 	for i, field := range t.Fields {
-		l.Fields[i].Layout = c.Of(inner, field, MemberOf(t, i).RowMajor)
-		if placed := MemberOf(t, i).PackOffset; placed.Set && rule >= Constants {
+		l.Fields[i].Layout = c.Of(inner, field, t.Member(i).RowMajor)
+		if placed := t.Member(i).PackOffset; placed.Set && rule >= Constants {
 			l.Fields[i].Offset = int(placed.N)
 			l.Size = max(l.Size, int(placed.N)+l.Fields[i].Size)
 		}
@@ -201,22 +202,22 @@ func (c *Cache) structure(l *Layout, rule Rule) {
 		case rule < Constants && t.Packed:
 			field.Offset = l.Size
 		case rule < Constants:
-			field.Offset, l.Align = RoundUp(l.Size, field.Align), max(l.Align, field.Align)
-		case MemberOf(t, i).PackOffset.Set:
+			field.Offset, l.Align = container.AlignUp(l.Size, field.Align), max(l.Align, field.Align)
+		case t.Member(i).PackOffset.Set:
 			continue
 		case field.Size == 0:
 			field.Offset = l.Size
 		default:
 			clash := rule == Block && reduced != field.Type.Scalar().MinPrecision
-			if field.Offset = RoundUp(l.Size, field.Align); field.startsRow || clash ||
+			if field.Offset = container.AlignUp(l.Size, field.Align); field.startsRow || clash ||
 				field.Offset%Row+field.Size > Row {
-				field.Offset = RoundUp(l.Size, Row)
+				field.Offset = container.AlignUp(l.Size, Row)
 			}
 			reduced = field.last().MinPrecision
 		}
 		l.Size = field.Offset + field.Size
 	}
-	l.Size = RoundUp(l.Size, l.Align)
+	l.Size = container.AlignUp(l.Size, l.Align)
 	l.byOffset = make([]int, 0, len(l.Fields))
 	for i, field := range l.Fields {
 		if field.Size > 0 {
@@ -233,16 +234,5 @@ func (l *Layout) last() *ir.Type {
 	}
 	return l.Type
 }
-
-// MemberOf returns what the source says about field i of a struct, if anything.
-func MemberOf(t *ir.Type, i int) ir.Member {
-	if i < len(t.Members) {
-		return t.Members[i]
-	}
-	return ir.Member{}
-}
-
-// RoundUp returns the first multiple of unit from n on.
-func RoundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
 
 func powerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }

@@ -9,6 +9,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
+	"github.com/gpuobj/gpuobj/compile/internal/register"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -33,36 +34,31 @@ type binding struct{ size, descriptor *ir.Value }
 
 // registerRange is the registers that a resource takes.
 type registerRange struct {
-	variable     *ir.Global
-	space, class int
-	first, end   int
+	variable *ir.Global
+	register.Range
 }
 
 // inBindingOrder sorts the resources by space, class and register. As in Direct3D, one that names
 // no register takes the lowest that are left.
-func inBindingOrder(globals []*ir.Global) (ranges []registerRange) {
-	order := func(x, y registerRange) int { return cmp.Or(x.space-y.space, x.class-y.class, x.first-y.first) }
-	for _, stated := range [...]bool{true, false} {
-		for _, g := range globals {
-			if g.Binding == nil || g.Binding.Register.Set != stated {
-				continue
-			}
-			count := 1
-			for t := g.Content; t.Kind == ir.Array; t = t.Elem {
-				count *= max(t.Len, 1)
-			}
-			b := g.Binding
-			r := registerRange{g, int(b.Space.N), strings.IndexByte("btus", b.Class), int(b.Register.N), 0}
-			for i := 0; !stated && i < len(ranges); i++ {
-				if other := ranges[i]; other.space == r.space && other.class == r.class && other.first < r.first+count {
-					r.first = max(r.first, other.end)
-				}
-			}
-			r.end = r.first + count
-			at, _ := slices.BinarySearchFunc(ranges, r, func(x, y registerRange) int { return cmp.Or(order(x, y), -1) })
-			ranges = slices.Insert(ranges, at, r)
+func inBindingOrder(globals []*ir.Global) (ranges []*registerRange) {
+	var stated, open []*register.Range
+	for _, g := range globals {
+		b := g.Binding
+		if b == nil {
+			continue
+		}
+		bank := register.Bank{Space: b.Space.N, Class: uint8(strings.IndexByte("btus", b.Class))}
+		r := &registerRange{g, register.Range{Bank: bank, First: b.Register.N, Count: uint32(max(g.Content.Repeats(), 1))}}
+		if ranges = append(ranges, r); b.Register.Set {
+			stated = append(stated, &r.Range)
+		} else {
+			open = append(open, &r.Range)
 		}
 	}
+	register.Assign(stated, open) // a kernel can take no array that is long enough to use up a space
+	slices.SortStableFunc(ranges, func(x, y *registerRange) int {
+		return cmp.Or(cmp.Compare(x.Space, y.Space), cmp.Compare(x.Class, y.Class), cmp.Compare(x.First, y.First))
+	})
 	return ranges
 }
 

@@ -44,13 +44,7 @@ type Element struct {
 }
 
 // Scalar returns the type of the element's components.
-func (e *Element) Scalar() *ir.Type {
-	t := e.Var.Content
-	for t.IsComposite() {
-		t = t.Elem
-	}
-	return t
-}
+func (e *Element) Scalar() *ir.Type { return e.Var.Content.Repeated() }
 
 // Rows returns the number of registers that the element spans.
 func (e *Element) Rows() int { return len(e.Indices) }

@@ -330,11 +330,11 @@ func (r *resolver) numericType(word string, arg types.Type) (types.Type, error) 
 			return arg.With(t.Scalar), nil
 		}
 	case "D":
-		return types.VectorOrScalar(t.Scalar, types.Dimensions(r.Site.Object.Resource)), nil
+		return types.VectorOrScalar(t.Scalar, r.Site.Object.Resource.Dimensions()), nil
 	case "C":
-		return types.VectorOrScalar(t.Scalar, types.Coordinates(r.Site.Object.Resource)), nil
+		return types.VectorOrScalar(t.Scalar, r.Site.Object.Resource.Coordinates()), nil
 	case "L":
-		return types.Vector(t.Scalar, types.Coordinates(r.Site.Object.Resource)+1), nil
+		return types.Vector(t.Scalar, r.Site.Object.Resource.Coordinates()+1), nil
 	default:
 		if t.Kind == types.KindScalar && arg.IsNumeric() && !arg.IsSingle() {
 			return t, fmt.Errorf("has type '%v', but must be a scalar", arg)

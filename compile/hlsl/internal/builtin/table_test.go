@@ -49,7 +49,7 @@ func argument(class, word string, p builtin.Param, object types.Type, shape stri
 	}
 	dimensions, coordinates := 1, 1
 	if object.IsValid() {
-		dimensions, coordinates = types.Dimensions(object.Resource), types.Coordinates(object.Resource)
+		dimensions, coordinates = object.Resource.Dimensions(), object.Resource.Coordinates()
 	}
 	spelled := strings.NewReplacer(
 		"ray", "RayDesc", "struct", "Payload", "memory", "uint", "E", "float4", "X", "float2", "T", scalar,

@@ -138,7 +138,7 @@ func (c *checker) subscript(pos token.Pos, x, index tree.Expr) tree.Expr {
 		return &tree.Contents{Typed: node(pos, t.Elem), Handle: x, Index: c.coordinate(index, 1)}
 	case t.Is(ir.TypedBuffer) || types.IsTexture(t.Resource) && !t.Is(ir.TextureCube):
 		texel := &tree.Texel{Typed: node(pos, t.Elem), Handle: x}
-		texel.Coordinate = c.coordinate(index, types.Coordinates(t.Resource))
+		texel.Coordinate = c.coordinate(index, t.Resource.Coordinates())
 		if r := t.Resource; r.Multisampled || r.Shape != ir.TypedBuffer && !r.Writable {
 			texel.Level = c.scalarConst(pos, types.Of(types.Uint), 0)
 		}

@@ -93,7 +93,7 @@ func (c *checker) uniform(v *tree.Var, d *syntax.Declarator) *field {
 	buffer := c.buffer
 	if buffer == nil {
 		if c.uniforms == nil {
-			c.uniforms = c.block("$Globals", ir.ConstantBuffer, ir.Binding{}, &syntax.Declarator{Node: d.Node})
+			c.uniforms = c.block(ir.LooseGlobals, ir.ConstantBuffer, ir.Binding{}, &syntax.Declarator{Node: d.Node})
 			c.program.Globals = append(c.program.Globals, c.uniforms)
 		}
 		buffer = c.uniforms

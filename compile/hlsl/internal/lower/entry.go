@@ -251,7 +251,7 @@ func (w *wrapper) meshOutput(param *tree.Var) place {
 	case token.Vertices:
 		count = &w.entry.MaxVertices
 	case token.Indices:
-		s.common.Name, s.common.Spelling = "indices", "indices"
+		s.common.Name, s.common.Spelling = ir.MeshIndices, ir.MeshIndices
 		corners := 1 + slices.Index([]string{"point", "line", "triangle"}, w.entry.OutputTopology)
 		if t.Elem != types.VectorOrScalar(types.Uint, corners) {
 			w.unit.Fatalf(param.Pos, "the indices of a mesh of topology %s cannot be '%v'", w.entry.OutputTopology, t.Elem)

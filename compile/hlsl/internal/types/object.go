@@ -84,25 +84,6 @@ func textureNamed(name string, r ir.Resource) (ir.Resource, Holding, bool) {
 // IsTexture reports whether a resource is one of the textures that hold texels.
 func IsTexture(r ir.Resource) bool { return ir.Texture1D <= r.Shape && r.Shape <= ir.TextureCube }
 
-// Dimensions returns how many components a direction or an offset in a resource has.
-func Dimensions(r ir.Resource) int {
-	switch r.Shape {
-	case ir.Texture2D, ir.FeedbackTexture:
-		return 2
-	case ir.Texture3D, ir.TextureCube:
-		return 3
-	}
-	return 1
-}
-
-// Coordinates returns how many components a place in a resource has, its array layer included.
-func Coordinates(r ir.Resource) int {
-	if r.Arrayed {
-		return Dimensions(r) + 1
-	}
-	return Dimensions(r)
-}
-
 // RegisterClass returns the letter of the registers that a resource binds to.
 func RegisterClass(r ir.Resource) byte {
 	switch {
