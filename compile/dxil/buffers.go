@@ -44,8 +44,6 @@ func (l *lowering) lowerBuffer(v *ir.Value) *ir.Value {
 		return l.call(dxop.BufferUpdateCounter, nil, v.Type, l.writable(handle), l.byte(int(v.Args[1].Int64())))
 	case ir.BufferSize:
 		return l.dimension(handle, nil, 0, v.Type)
-	case ir.BufferStride:
-		return l.ConstInt(v.Type, int64(r.contents.Size))
 	}
 	return l.unsupported(v.Type, v.GPU().String())
 }

@@ -237,6 +237,10 @@ func (p *Program) pruneSymbols() {
 			}
 		}
 	}
+	if p.isLibrary() && !p.isFixture() { // the validator refuses a resource whose last use was tidied away
+		p.resources = slices.DeleteFunc(p.resources, func(r *resource) bool { return !used[r.symbol.Root().ID] })
+		p.numberResources()
+	}
 	for _, r := range p.resources {
 		used[r.symbol.Root().ID] = true
 	}

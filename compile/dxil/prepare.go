@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
 )
@@ -21,6 +22,7 @@ func (p *Program) scalarize() {
 		}
 		return
 	}
+	p.foldStrides()
 	p.opaqueTrue = opt.KeepWavesInLoops(p.m, breakCondition)
 	if p.isLibrary() && !p.fromLLVM {
 		p.wrapLinkage()
@@ -28,6 +30,23 @@ func (p *Program) scalarize() {
 	options := opt.Options{Native: isNative, Scalar: true}
 	if p.err = opt.Optimize(p.m, options); p.err == nil && p.unrollForOffsets() {
 		p.err = opt.Optimize(p.m, options)
+	}
+}
+
+// foldStrides answers GetDimensions's stride early, since a buffer that is asked no more is unused.
+func (p *Program) foldStrides() {
+	for _, f := range p.m.Funcs {
+		found := false
+		for v := range f.Instrs() {
+			if v.GPU() == ir.BufferStride {
+				handle := v.Args[0].Type
+				v.Replace(p.m.ConstInt(v.Type, int64(p.layouts.Of(layout.Packed, handle.Elem, handle.Resource.RowMajor).Size)))
+				found = true
+			}
+		}
+		if found {
+			f.Sweep()
+		}
 	}
 }
 

@@ -24,12 +24,11 @@ func (p *Program) bindResources(pool resourcePool) {
 	}
 	slices.SortStableFunc(p.resources, func(a, b *resource) int { return a.turn() - b.turn() })
 
-	var counts [4]int
+	p.numberResources()
 	var placed, waiting []*resource
 	for _, r := range p.resources {
 		binding := r.variable.Binding
-		r.id, r.First, r.Space = counts[r.class], binding.Register.N, binding.Space.N
-		counts[r.class]++
+		r.First, r.Space = binding.Register.N, binding.Space.N
 		switch automatic := p.options.AutoBindingSpace; {
 		case binding.Register.Set:
 			placed = append(placed, r)
@@ -47,6 +46,14 @@ func (p *Program) bindResources(pool resourcePool) {
 	}
 	p.allocate(waiting, placed)
 	p.makeSymbols()
+}
+
+func (p *Program) numberResources() {
+	var counts [4]int
+	for _, r := range p.resources {
+		r.id = counts[r.class]
+		counts[r.class]++
+	}
 }
 
 // statedRegisters returns a resource for each variable that names a register, used or not.

@@ -170,6 +170,12 @@ func convertScalar(b *ir.Builder, x *ir.Value, to *ir.Type) *ir.Value {
 	return opt.Resize(b, x, to)
 }
 
+func (s *stage) needsPixel(v *ir.Value) {
+	if s.entry.Stage != ir.Pixel {
+		s.failf(v.Pos, "only a pixel shader can read an input at another position or vertex")
+	}
+}
+
 // exposeVertices turns each pixel input that GetAttributeAtVertex reads into an array
 // with a value for each vertex. Plain reads take the first, which is the provoking vertex.
 func (s *stage) exposeVertices(f *ir.Function) {
@@ -178,6 +184,7 @@ func (s *stage) exposeVertices(f *ir.Function) {
 		if v.GPU() != ir.AttributeAtVertex {
 			continue
 		}
+		s.needsPixel(v)
 		if g := v.Args[0].Root().Global(); s.ports[g] != nil && arrays[g] == nil {
 			arrays[g] = s.m.NewGlobal(g.Name, s.m.Array(g.Content, 3), ir.SpaceInput)
 			s.ports[g].perVertex = true

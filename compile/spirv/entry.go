@@ -138,15 +138,19 @@ func (s *stage) executionModes() {
 			s.failf(entry.Func.Pos, "Vulkan has no pow2 partitioning")
 		}
 	case ir.Geometry:
+		if entry.InputPrimitive == "" {
+			s.failf(entry.Func.Pos, "in Vulkan, a geometry shader must take points, lines or triangles")
+		}
 		s.mode(spv.ExecutionModeOutputVertices, entry.MaxVertices)
 		s.mode(spv.ExecutionModeInvocations, max(entry.Instances, 1))
 	case ir.Mesh:
+		if entry.MaxVertices == 0 || entry.MaxPrimitives == 0 {
+			s.failf(entry.Func.Pos, "in Vulkan, a mesh shader must output vertices and indices")
+		}
 		s.mode(spv.ExecutionModeOutputVertices, entry.MaxVertices)
 		s.mode(spv.ExecutionModeOutputPrimitivesEXT, entry.MaxPrimitives)
 	}
-	for _, stated := range entry.Modes {
-		s.mode(spv.ExecutionMode(stated.Mode), stated.Literals...)
-	}
+	s.statedModes()
 	if threaded.has(entry.Stage) {
 		s.groupQuads()
 	}
@@ -161,6 +165,21 @@ func (s *stage) executionModes() {
 		s.mode(spv.ExecutionModeDenormPreserve, 32)
 	case "ftz":
 		s.mode(spv.ExecutionModeDenormFlushToZero, 32)
+	}
+}
+
+// statedModes adds the modes that attributes name.
+func (s *stage) statedModes() {
+	var promises [2]int // about the stencil reference of front faces, and of back faces
+	for _, stated := range s.entry.Modes {
+		mode := spv.ExecutionMode(stated.Mode)
+		s.mode(mode, stated.Literals...)
+		if i := mode - spv.ExecutionModeStencilRefUnchangedFrontAMD; i < 6 {
+			promises[i/3]++
+		}
+	}
+	if max(promises[0], promises[1]) > 1 {
+		s.failf(s.entry.Func.Pos, "each face can have only one stencil_ref attribute")
 	}
 }
 

@@ -108,7 +108,7 @@ func (c *compiler) decorateResource(r *resource) {
 	if r.binding.Coherent || r.handle.Resource.Ordered {
 		c.decorate(r.variable, spv.DecorationCoherent)
 	}
-	if r.image != 0 && isRelaxed(r.handle.Elem) {
+	if r.image != 0 && c.err == nil && isRelaxed(r.handle.Elem) {
 		c.decorate(r.variable, spv.DecorationRelaxedPrecision)
 	}
 	if c.Reflect && r.counter != nil {

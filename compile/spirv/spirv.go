@@ -54,7 +54,13 @@ func Compile(m *ir.Module, o Options) (*spv.Module, error) {
 		resources: map[*ir.Global]*resource{}, heaps: map[*ir.Type]*resource{},
 		variables: map[*ir.Global]id{}, classes: map[*ir.Global]spv.StorageClass{}, payloads: map[*ir.Global]uint32{},
 	}
+	named := map[[2]string]bool{}
 	for _, entry := range m.Shader.Entries {
+		key := [2]string{entry.Stage.String(), entry.Name}
+		if named[key] {
+			return nil, m.Errorf(entry.Func.Pos, "two %s entry points are named %s", entry.Stage, entry.Name)
+		}
+		named[key] = true
 		joinHull(m, entry)
 	}
 	c.copyPayloads()

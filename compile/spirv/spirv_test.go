@@ -247,11 +247,28 @@ func TestErrors(t *testing.T) {
 		{text: "float4 main([[vk::location(0)]] float a : A, float b : B) : SV_Target { return a; }", want: "B needs a [[vk::location]]"},
 		{text: "float4 main([[vk::location(0)]] float a[2] : A, [[vk::location(1)]] float b : B) : SV_Target { return b; }", want: "location 1 is already taken by A"},
 		{text: "struct S { float4 a; [[vk::offset(4)]] float b; }; ConstantBuffer<S> s; " + entry + "{ return s.b; }", want: "b, at offset 4, overlaps a"},
+		{text: "FeedbackTexture2D<0> f; Texture2D t; SamplerState s; void main() { f.WriteSamplerFeedback(t, s, 0); }", want: "not supported in SPIR-V"},
+		{text: "FeedbackTexture2D<0> f; " + entry + "{ uint w, h; f.GetDimensions(w, h); return w; }", want: "FeedbackTexture2D is not supported"},
+		{text: "float4 main([[vk::location(0), vk::index(1)]] float a : A) : SV_Target { return a; }", want: "only an output of a pixel shader"},
+		{text: "[[vk::stencil_ref_less_equal_back, vk::stencil_ref_unchanged_back]] void main() {}", want: "only one stencil_ref attribute"},
 		{"Texture2D t[]; " + entry + "{ return t[i][0..xx]; }", "needs SPV_EXT_descriptor_indexing, which -fspv-extension does not allow", spirv.Options{Extensions: []string{"KHR"}}},
 		{"Texture2D t[2]; " + entry + "{ return t[i][0..xx]; }", "t is flattened, so its index must be a constant", spirv.Options{FlattenArrays: true}},
 	} {
 		if _, err := tryCompile("ps_6_0", c.text, c.options); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s:\n got %v\nwant %s", c.text, err, c.want)
+		}
+	}
+}
+
+func TestStagesThatVulkanLacks(t *testing.T) {
+	for _, c := range [][3]string{
+		{"ms_6_5", `[numthreads(1, 1, 1)] [outputtopology("line")] void main() {}`, "must output vertices and indices"},
+		{"gs_6_0", `struct V { float x : X; }; [maxvertexcount(1)] void main(InputPatch<V, 5> p, inout PointStream<V> s) {}`, "points, lines or triangles"},
+		{"vs_6_1", "float main(nointerpolation float a : A) : B { return GetAttributeAtVertex(a, 1); }", "only a pixel shader"},
+		{"lib_6_3", `[shader("pixel")] void f() {} [shader("pixel")] void f(float a : A) {}`, "two pixel entry points are named f"},
+	} {
+		if _, err := tryCompile(c[0], c[1], spirv.Options{Target: spirv.Vulkan1_3}); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%s:\n got %v\nwant %s", c[1], err, c[2])
 		}
 	}
 }

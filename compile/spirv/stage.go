@@ -324,7 +324,9 @@ func (s *stage) declarePort(g *ir.Global, p *port) id {
 		s.decorate(variable, spv.DecorationLocation, p.location)
 	}
 	if p.VkIndex.Set {
-		s.decorate(variable, spv.DecorationIndex, p.VkIndex.N)
+		if s.decorate(variable, spv.DecorationIndex, p.VkIndex.N); class != spv.StorageClassOutput || s.entry.Stage != ir.Pixel {
+			s.failf(g.Pos, "only an output of a pixel shader can have a [[vk::index]]")
+		}
 	}
 	if s.entry.Streams > 1 && class == spv.StorageClassOutput {
 		s.decorate(variable, spv.DecorationStream, p.Stream)

@@ -50,3 +50,19 @@ export Payload brighten(Payload payload, float2 gain, out float3x3 frame) {
     payload.color *= gain.x;
     return payload;
 }
+
+// Neither buffer is used once the code is lowered.
+StructuredBuffer<Payload> measured;
+RWBuffer<uint> helpers;
+
+export uint stride() {
+    uint count, bytes;
+    measured.GetDimensions(count, bytes);
+    return bytes;
+}
+
+[shader("vertex")]
+void place() {
+    if (IsHelperLane())
+        helpers[0] = 1;
+}
