@@ -108,6 +108,8 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 	switch {
 	case v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem && v.Args[1].IsZero():
 		p.failf(v.Pos, "this divides an integer by zero")
+	case v.Op == ir.OpGEP && isPastEnd(v):
+		p.failf(v.Pos, "this index is outside its array")
 	case v.Op == ir.OpCall && !p.isLibrary():
 		p.failf(v.Pos, "%s has no body, and only a library can leave a function to the linker", v.Callee().Name)
 	case v.Op == ir.OpPtrToInt || v.Op == ir.OpIntToPtr || v.Op == ir.OpInsertValue:
@@ -123,6 +125,21 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 	case !p.isLibrary() && (v.Type.Kind == ir.Vector || v.Type.Kind == ir.Pointer && v.Type.Elem.Holds(ir.Pointer)):
 		p.failf(v.Pos, "DXIL cannot choose between the addresses of variables at run time")
 	}
+}
+
+// isPastEnd reports whether an address has constant indices, and one of them is too large.
+func isPastEnd(gep *ir.Value) bool {
+	if len(gep.Args) < 3 || slices.ContainsFunc(gep.Args[1:], (*ir.Value).IsLocal) {
+		return false
+	}
+	t := gep.Elem
+	for _, index := range gep.Args[2:] {
+		if index.Imm >= uint64(t.NumParts()) {
+			return true
+		}
+		t = t.Part(int(index.Imm))
+	}
+	return false
 }
 
 // checkFlow refuses a loop that has two ways in, or none out.

@@ -48,6 +48,9 @@ func TestInvalidShadersAreRefused(t *testing.T) {
 		{"cs_6_0", "\nRasterizerOrderedBuffer<uint> b;" + compute + "b[0] = 1; }", "only a pixel shader"},
 		{"cs_6_0", "RWBuffer<uint> b;" + compute + "\nwhile (true) b[0]++; }", "this loop never ends"},
 		{"cs_6_5", "groupshared uint64_t g;" + compute + "\nInterlockedAdd(g, 1); }", "shader model 6.6"},
+		{"lib_6_3", "\nexport void f(inout Texture2D t) {}", "f takes or gives a resource"},
+		{"lib_6_3", "export float f(float a[], int i) { return\na[i]; }", "an unbounded array"},
+		{"vs_6_0", "float main(uint i : I) : A { float a[2] = {1, 2}; a[i] = 3; return\na[2 + IsHelperLane()] + a[i + 1]; }", "outside its array"},
 		{"as_6_5", "\n" + compute + "}", "must call DispatchMesh exactly once"},
 	} {
 		_, err := compileHLSL(test[0], test[1], dxil.Options{})

@@ -20,9 +20,6 @@ type handle struct {
 // instructions that compute its index.
 func (l *lowering) traceHandles(pool resourcePool) {
 	l.traced = map[*ir.Value]*handle{}
-	if slices.ContainsFunc(l.Func.Params, func(param *ir.Value) bool { return param.Type.Holds(ir.Handle) }) {
-		l.failf(l.Func.Pos, "%s takes a resource, which is not supported for an export", plainName(l.Func))
-	}
 	var choices []*ir.Value
 	tables := map[*ir.Value]*ir.Value{}
 	l.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {

@@ -36,6 +36,8 @@ func (p *Program) wrapLinkage() {
 		case !f.Exported() || entries[f]:
 		case p.options.ShadersOnly && !isImport:
 			f.Linkage = ir.Internal
+		case passesResource(f.Signature.Elem) || slices.ContainsFunc(f.Signature.Fields, passesResource):
+			p.failf(f.Pos, "%s takes or gives a resource, which no export or import can", plainName(f))
 		case !f.Signature.Elem.IsAggregate() && !slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate):
 		case isImport:
 			defineImport(f, byAddress(f))
@@ -43,6 +45,10 @@ func (p *Program) wrapLinkage() {
 			defineExport(byAddress(f), f)
 		}
 	}
+}
+
+func passesResource(t *ir.Type) bool {
+	return t.Holds(ir.Handle) || t.Kind == ir.Pointer && t.Elem.Holds(ir.Handle)
 }
 
 // byAddress declares the function that takes over f's name.

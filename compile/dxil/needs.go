@@ -206,9 +206,8 @@ func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 		}
 	case dxop.BufferLoad, dxop.TextureLoad:
 		r := p.handles[v.Args[1]]
-		scalar, count := r.components()
-		wide := r.isTyped() && (count > 1 || scalar.Bits == 64 && p.elementType(r) == dxbc.ElementU32)
-		n.flags |= flagTypedUAVLoads.when(p.isSeenAsUAV(r) && (wide || p.validator == 0))
+		_, count := r.components()
+		n.flags |= flagTypedUAVLoads.when(p.isSeenAsUAV(r) && (r.isTyped() && count > 1 || p.validator == 0))
 		n.flags |= flagAdvancedTextureOps.when(op == dxop.TextureLoad && hasComputedOffset(v.Args[6:9]))
 	case dxop.Sample, dxop.SampleBias, dxop.SampleGrad, dxop.SampleCmp, dxop.SampleCmpBias, dxop.SampleCmpGrad:
 		clamp := v.Args[len(v.Args)-2]

@@ -25,7 +25,9 @@ func (p *Program) scalarize() {
 	p.foldStrides()
 	p.opaqueTrue = opt.KeepWavesInLoops(p.m, breakCondition)
 	if p.isLibrary() && !p.fromLLVM {
-		p.wrapLinkage()
+		if p.wrapLinkage(); p.err != nil {
+			return
+		}
 	}
 	options := opt.Options{Native: isNative, Scalar: true}
 	if p.err = opt.Optimize(p.m, options); p.err == nil && p.unrollForOffsets() {

@@ -143,7 +143,9 @@ func (l *lowering) pointerTo(v *variable, at offset, t *ir.Type) *ir.Value {
 	if p.bytes.terms != nil {
 		p.index = p.index.plus(l.sum(p.bytes, p.layout.Size), 1)
 	}
-	if p.index.terms == nil && (p.index.constant < 0 || p.index.constant >= p.count) {
+	if p.count == 0 {
+		return l.unsupported(l.Pointer(t, 0), "a variable or parameter that is an unbounded array")
+	} else if p.index.terms == nil && (p.index.constant < 0 || p.index.constant >= p.count) {
 		return nil
 	}
 	pointer, path := l.storageOf(v, p), p.path

@@ -57,6 +57,13 @@ func (s *stage) lowerInstruction(l lowerer, v *ir.Value) *ir.Value {
 	case ir.WaveLaneIndex:
 		s.needs(Vulkan1_1, v.Pos, "a wave operation")
 		return s.readBuiltIn(l.Builder, spv.BuiltInSubgroupLocalInvocationId, v.Type)
+	case ir.QuadReadLane:
+		if v.Args[1].IsLocal() && s.version < spv.Version1_5 { // where the lane of a broadcast must be constant
+			s.quads = true
+			own := s.readBuiltIn(l.Builder, spv.BuiltInSubgroupLocalInvocationId, l.I32)
+			lane := l.Binary(ir.OpOr, l.with(ir.OpAnd, own, ^uint64(3)), l.with(ir.OpAnd, l.resize(v.Args[1], 32), 3))
+			return l.GPU(ir.WaveReadLane, v.Type, v.Args[0], lane)
+		}
 	case ir.WaveLaneCount:
 		s.needs(Vulkan1_1, v.Pos, "a wave operation")
 		return s.readBuiltIn(l.Builder, spv.BuiltInSubgroupSize, v.Type)

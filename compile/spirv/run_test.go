@@ -141,6 +141,18 @@ func TestControlFlow(t *testing.T) {
 		[]uint32{1, 6, 27}, []uint32{0, 8, 111, 119})
 }
 
+func TestQuadLaneNeedNotBeConstant(t *testing.T) {
+	_, module := compile(t, "cs_6_6", buffers+`
+		[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { Out[i] = QuadReadLaneAt(10 * i, In[0]); }`,
+		spirv.Options{Target: spirv.Vulkan1_1})
+	results := vktest.Run(t, vktest.Dispatch{Module: module, Buffers: []vktest.Buffer{
+		{Data: vktest.Bytes[uint32](2)}, {Binding: 1, Data: make([]byte, 32)},
+	}})
+	if got, want := vktest.Values[uint32](results[1]), []uint32{20, 20, 20, 20, 60, 60, 60, 60}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestPackedArithmetic(t *testing.T) {
 	run(t, buffers+`
 		[numthreads(1, 1, 1)] void main() {

@@ -66,3 +66,9 @@ void place() {
     if (IsHelperLane())
         helpers[0] = 1;
 }
+
+export uint third() { return indices[2].Load(0); }
+
+RWBuffer<double> wide;
+
+export double widest() { return wide[0]; }
