@@ -310,8 +310,8 @@ func (l *lowering) atomic(v *ir.Value, a address) *ir.Value {
 	} else {
 		at = l.padded(l.coordinates(a.position()), 3, l.I32)
 	}
-	if integer.Bits == 64 {
-		l.resourceAt(a.root.Args[0]).atomic64 = true
+	if r := l.resourceAt(a.root.Args[0]); integer.Bits == 64 && !l.isSeenAsHeap(r) {
+		r.atomic64 = true
 	}
 	operands := l.convertAll(v.Args[1:], integer)
 	if v.Op == ir.OpAtomicRMW {

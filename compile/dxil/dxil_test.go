@@ -268,6 +268,28 @@ func TestOptionsKeepContainersValid(t *testing.T) {
 	}
 }
 
+// The validator works the flags out again, by rules that differ with its version and in a library.
+func TestFlagsAreTheValidators(t *testing.T) {
+	for _, test := range []struct {
+		profile   string
+		validator uint32
+		text      string
+	}{
+		{"lib_6_6", 8, "RWByteAddressBuffer b[2], c; export void f() { b[1].InterlockedMax64(0, 1ull); c.InterlockedMax64(0, 1ull); }"},
+		{"lib_6_7", 7, "RWTexture2DMS<float> t; export float f() { return t[0..xx]; } export void g() {}"},
+		{"lib_6_5", 7, "RaytracingPipelineConfig1 config = {1, 0}; export void f() {}"},
+		{"lib_6_5", 5, "StateObjectConfig config = {4}; export void f() {}"},
+		{"lib_6_6", 7, `RWBuffer<float> b; [shader("mesh")] [numthreads(4, 1, 1)] [outputtopology("line")] void f() { b[0] = ddx(b[1]); }`},
+		{"ps_6_1", 5, "float main(nointerpolation float a : A) : SV_Target { return GetAttributeAtVertex(a, 1); }"},
+	} {
+		data, err := compileHLSL(test.profile, test.text, dxil.Options{Validator: ir.Some(test.validator)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		reftool.Run(t, nil, "dxv", reftool.File(t, "shader", data))
+	}
+}
+
 // FuzzCompile checks that whatever parses gives a container or an error.
 func FuzzCompile(f *testing.F) {
 	for _, text := range samples(f, "*.ll") {

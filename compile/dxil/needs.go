@@ -46,8 +46,9 @@ const (
 func (p *Program) findNeeds() {
 	p.needs = map[*ir.Function]*needs{}
 	functions := p.m.Definitions()
+	common := p.optionFlags() | p.legacyFlags()
 	for _, f := range functions {
-		n := &needs{flags: p.optionFlags(), stages: dxop.AllStages}
+		n := &needs{flags: common, stages: dxop.AllStages}
 		for v := range f.Instrs() {
 			p.noteInstruction(n, v)
 		}
@@ -68,7 +69,7 @@ func (p *Program) findNeeds() {
 	for _, f := range functions {
 		n, e := p.needs[f], p.entryOf(f)
 		if e != nil && n.flags&flagDerivatives != 0 && (e.Stage == ir.Mesh || e.Stage == ir.Amplification) {
-			n.flags |= flagMeshDerivatives
+			n.flags |= flagMeshDerivatives.when(!p.isLibrary() || p.validator >= validatorPerFunction)
 		}
 		p.flags |= n.flags &^ (flagDerivatives | flagNeedsGroup)
 	}
@@ -97,6 +98,22 @@ func (p *Program) unaliased() flags {
 	return flagNoAliasing.when(p.model >= advancedModel && !p.options.ResourcesMayAlias && !p.extras.ResourcesMayAlias)
 }
 
+// legacyFlags returns what older validators say of every function because of the module that it is in.
+func (p *Program) legacyFlags() (f flags) {
+	if p.validator >= validatorPerFunction {
+		return 0
+	}
+	for _, r := range p.resources {
+		f |= (p.unaliased() | flagWritableMSAA.when(r.Multisampled)).when(r.class == dxbc.ClassUAV)
+	}
+	for _, s := range p.m.Shader.Subobjects {
+		const allowAdditions = 4
+		f |= flagRaytracing1_1.when(s.Kind == "RaytracingPipelineConfig1" ||
+			s.Kind == "StateObjectConfig" && len(s.Numbers) > 0 && s.Numbers[0]&allowAdditions != 0)
+	}
+	return f
+}
+
 // resourceFlags returns the flags that follow from the module's bindings.
 func (p *Program) resourceFlags() (f flags) {
 	uavs := 0
@@ -107,9 +124,6 @@ func (p *Program) resourceFlags() (f flags) {
 		}
 		if uavs++; p.validator >= validatorArrayCounts {
 			uavs += int(r.Count) - 1
-		}
-		if p.validator < validatorPerFunction {
-			f |= p.unaliased() | flagWritableMSAA.when(r.Multisampled)
 		}
 	}
 	stage := p.m.Shader.Stage
@@ -190,6 +204,8 @@ func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 		}
 	}
 	switch op {
+	case dxop.AttributeAtVertex:
+		n.flags |= flagBarycentrics.when(p.validator >= validatorArrayCounts)
 	case dxop.CreateHandleFromHeap:
 		n.flags |= flagResourceHeap << v.Args[2].Imm
 	case dxop.WriteSamplerFeedback, dxop.WriteSamplerFeedbackBias, dxop.WriteSamplerFeedbackLevel,
@@ -201,7 +217,7 @@ func (p *Program) noteOperation(n *needs, v *ir.Value, op dxop.Op) {
 		}
 	case dxop.AtomicBinOp, dxop.AtomicCompareExchange:
 		if r := p.handles[v.Args[1]]; v.Type.Bits == 64 {
-			n.flags |= flagAtomic64Typed.when(r.isTyped()) | flagAtomic64Heap.when(r.variable == nil)
+			n.flags |= flagAtomic64Typed.when(r.isTyped()) | flagAtomic64Heap.when(p.isSeenAsHeap(r))
 			n.model = max(n.model, flagAtomic64Typed.model())
 		}
 	case dxop.BufferLoad, dxop.TextureLoad:
@@ -232,6 +248,11 @@ func (p *Program) isSeenAsUAV(r *resource) bool {
 	return r.class == dxbc.ClassUAV && (r.Count == 1 || !p.isLibrary() || p.annotatesHandles())
 }
 
+// isSeenAsHeap reports whether the validator finds no binding for a handle of r, as it does not for a library's arrays.
+func (p *Program) isSeenAsHeap(r *resource) bool {
+	return r.variable == nil || p.isLibrary() && r.Count != 1
+}
+
 // operationFlags returns the flags that follow from an operation whatever its operands.
 func operationFlags(op dxop.Op) flags {
 	switch op {
@@ -247,8 +268,6 @@ func operationFlags(op dxop.Op) flags {
 		return flagViewID
 	case dxop.AllocateRayQuery, dxop.GeometryIndex:
 		return flagRaytracing1_1
-	case dxop.AttributeAtVertex:
-		return flagBarycentrics
 	case dxop.TextureStoreSample:
 		return flagWritableMSAA | flagAdvancedTextureOps
 	case dxop.SampleCmpLevel, dxop.TextureGatherRaw:

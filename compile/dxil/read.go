@@ -154,7 +154,7 @@ func (r *reading) usedFeatures() dxbc.Features {
 		for v := range f.Instrs() {
 			used |= typeFlags(v.Type) & flagDoubles
 			if op, ok := operationOf(v); ok && v.Type.Kind != ir.Vector { // no validator looks at long vectors
-				used |= flagWaves.when(op.IsWave()) | operationFlags(op)&^(flagBarycentrics|flagInnerCoverage)
+				used |= flagWaves.when(op.IsWave()) | operationFlags(op)&^flagInnerCoverage
 			}
 		}
 	}
