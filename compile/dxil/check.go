@@ -86,6 +86,8 @@ func (p *Program) checkOperation(v *ir.Value, op dxop.Op, stage ir.Stage) {
 		p.failf(v.Pos, "%s is not available in a %s shader", name, stage)
 	case p.model < model && model > op.Model():
 		p.failf(v.Pos, "%s takes derivatives, which need shader model 6.%d in a %s shader", name, model, stage)
+	case model > op.Model() && p.validator < validatorPerFunction:
+		p.failf(v.Pos, "%s takes derivatives, which need validator 1.%d in a %s shader", name, validatorPerFunction, stage)
 	case p.model < model:
 		p.failf(v.Pos, "%s needs shader model 6.%d", name, model)
 	case isIndefinite(op, v):

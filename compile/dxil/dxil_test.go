@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -186,16 +187,16 @@ func TestOutputsDependOnWhatFeedsThem(t *testing.T) {
 
 func TestRegistersAreAssignedInOrderOfDeclaration(t *testing.T) {
 	data := mustCompile(t, "ps_6_0", `
+		struct { Buffer<float> member; } s;
 		Buffer<float> unused : register(t0), pair[2], fixed : register(t1), single, far : register(space3);
 		cbuffer B { float b; }
 		float loose;
-		float main() : SV_Target { return single[0] + pair[1][0] + fixed[0] + far[0] + b + loose; }`)
+		float main() : SV_Target { return single[0] + pair[1][0] + fixed[0] + far[0] + b + loose + s.member[0]; }`)
 	var got [][3]uint32
 	for _, r := range dxbc.Find[*dxbc.PSV](parse(t, data), "PSV0").Resources {
 		got = append(got, [3]uint32{r.Space, r.LowerBound, r.UpperBound})
 	}
-	if want := [][3]uint32{{0, 0, 0}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {0, 0, 0}, {3, 0, 0}}; !reflect.DeepEqual(got,
-		want) {
+	if want := [][3]uint32{{0, 0, 0}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {0, 0, 0}, {3, 0, 0}, {0, 4, 4}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -279,7 +280,6 @@ func TestFlagsAreTheValidators(t *testing.T) {
 		{"lib_6_7", 7, "RWTexture2DMS<float> t; export float f() { return t[0..xx]; } export void g() {}"},
 		{"lib_6_5", 7, "RaytracingPipelineConfig1 config = {1, 0}; export void f() {}"},
 		{"lib_6_5", 5, "StateObjectConfig config = {4}; export void f() {}"},
-		{"lib_6_6", 7, `RWBuffer<float> b; [shader("mesh")] [numthreads(4, 1, 1)] [outputtopology("line")] void f() { b[0] = ddx(b[1]); }`},
 		{"ps_6_1", 5, "float main(nointerpolation float a : A) : SV_Target { return GetAttributeAtVertex(a, 1); }"},
 	} {
 		data, err := compileHLSL(test.profile, test.text, dxil.Options{Validator: ir.Some(test.validator)})

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gpuobj/gpuobj/compile/dxil"
+	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
 func expectError(t *testing.T, err error, want string) {
@@ -59,6 +60,12 @@ func TestInvalidShadersAreRefused(t *testing.T) {
 			expectError(t, err, "shader.hlsl:2:")
 		}
 	}
+}
+
+func TestOlderValidatorsRefuseDerivativesInGroups(t *testing.T) {
+	_, err := compileHLSL("cs_6_6", "RWBuffer<float> b; [numthreads(4, 1, 1)] void main() { b[0] = ddx(b[1]); }",
+		dxil.Options{Validator: ir.Some(7)})
+	expectError(t, err, "need validator 1.8 in a compute shader")
 }
 
 func TestInvalidModulesAreRefused(t *testing.T) {

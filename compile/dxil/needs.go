@@ -69,7 +69,7 @@ func (p *Program) findNeeds() {
 	for _, f := range functions {
 		n, e := p.needs[f], p.entryOf(f)
 		if e != nil && n.flags&flagDerivatives != 0 && (e.Stage == ir.Mesh || e.Stage == ir.Amplification) {
-			n.flags |= flagMeshDerivatives.when(!p.isLibrary() || p.validator >= validatorPerFunction)
+			n.flags |= flagMeshDerivatives
 		}
 		p.flags |= n.flags &^ (flagDerivatives | flagNeedsGroup)
 	}

@@ -68,12 +68,15 @@ func (p *Program) statedRegisters() (stated []*resource) {
 	return stated
 }
 
-// turn orders resources for allocation: the buffer of loose globals first, and tbuffers last.
+// turn orders resources for allocation: the buffer of loose globals first, and last the
+// members of structs and then tbuffers.
 func (r *resource) turn() int {
 	switch {
 	case r.name == ir.LooseGlobals:
 		return 0
 	case r.kind == dxbc.KindTBuffer:
+		return 3
+	case r.variable.Binding.InStruct:
 		return 2
 	}
 	return 1

@@ -14,6 +14,7 @@ import (
 func (c *compiler) bindResources() {
 	b := binder{compiler: c, taken: map[Slot]bool{}, searched: map[[3]uint32]uint32{}}
 	declared := c.declaredResources()
+	b.spreads = c.FlattenArrays || slices.ContainsFunc(declared, func(r *resource) bool { return r.binding.InStruct })
 	for _, heap := range [...]*Slot{c.ResourceHeap, c.SamplerHeap, c.CounterHeap} {
 		if heap != nil {
 			b.taken[*heap] = true
@@ -117,6 +118,7 @@ func (c *compiler) heap(handle *ir.Type) *resource {
 
 type binder struct {
 	*compiler
+	spreads  bool // an array keeps a binding free for each element
 	taken    map[Slot]bool
 	searched map[[3]uint32]uint32 // where next last ended, by its arguments
 }
@@ -181,10 +183,10 @@ func (b *binder) autoShift(r *resource) uint32 {
 	return b.shift(class, r.slot.Set)
 }
 
-// width returns how many bindings r takes. An array in a struct uses one, but keeps one
-// free for each element.
+// width returns how many bindings r takes. Once any resource is in a struct, an array
+// that is not flattened still uses one, but keeps one free for each element.
 func (b *binder) width(r *resource) uint32 {
-	if !b.flattens(r) && !r.binding.InStruct {
+	if !b.spreads || r.content.Repeats() == 0 {
 		return 1
 	}
 	if err := container.UnrollCount.Check(r.content.Repeats()); err != nil {

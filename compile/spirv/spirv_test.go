@@ -284,10 +284,10 @@ func BenchmarkCompile(b *testing.B) {
 func TestAnArrayInAStructStaysAnArray(t *testing.T) {
 	m, _ := compile(t, "cs_6_0", `
 		struct Inputs { Buffer<float> many[3]; Buffer<float> one; } inputs;
-		RWBuffer<float> result;
+		Buffer<float> others[2]; RWBuffer<float> result;
 		[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { result[i] = inputs.many[i][0] + inputs.one[0]; }`,
 		spirv.Options{})
-	for _, want := range []string{"%inputs_many Binding 0", "%inputs_one Binding 3", "%result Binding 4"} {
+	for _, want := range []string{"%inputs_many Binding 0", "%inputs_one Binding 3", "%result Binding 6"} {
 		if !strings.Contains(m.String(), want) {
 			t.Errorf("no %q in\n%s", want, m)
 		}
