@@ -89,8 +89,9 @@ func (c *checker) typedef(spelled *syntax.Type, t qualifiedType, d *syntax.Decla
 // variable declares a local, static or groupshared variable.
 func (c *checker) variable(decl *syntax.Vars, base qualifiedType, d *syntax.Declarator, inferred bool) *tree.Var {
 	t := c.objectType(base, d)
-	v := c.vars.New(tree.Var{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d), Const: (t.mods | decl.Type.Mods).Has(token.Const)})
-	switch mods := decl.Type.Mods; {
+	v, mods := c.vars.New(tree.Var{Type: t.Type, Decor: c.decor(decl.Attrs, decl.Type, t, d)}), decl.Type.Mods
+	v.Const = (t.mods | mods).Has(token.Const)
+	switch {
 	case mods.Has(token.GroupShared):
 		v.Storage = tree.Shared
 	case mods.Has(token.Static):
