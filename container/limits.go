@@ -9,7 +9,7 @@ type Limit struct {
 	Max  int
 }
 
-// The limits.
+// The limits. A program may change them before it makes any other call.
 var (
 	FileSize          = Limit{"file size in bytes", 1 << 30}
 	DecompressedSize  = Limit{"decompressed size in bytes", 1 << 30}

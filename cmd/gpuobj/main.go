@@ -8,15 +8,18 @@
 package main
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // commands lists gpuobj's own commands, and then the drop-ins for the sake of help and completion.
@@ -66,6 +69,9 @@ func main() {
 }
 
 func run(args []string) error {
+	if err := setSizeLimit(os.Getenv(sizeVariable)); err != nil {
+		return err
+	}
 	linkName := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
 	for _, tool := range dropIns {
 		if tool.name == linkName {
@@ -80,6 +86,21 @@ func run(args []string) error {
 		}
 	}
 	return runApp(args)
+}
+
+// sizeVariable is in the environment, since the drop-ins take only their originals' flags.
+const sizeVariable = "GPUOBJ_MAX_SIZE"
+
+func setSizeLimit(bytes string) error {
+	if bytes == "" {
+		return nil
+	}
+	size, err := strconv.ParseUint(bytes, 10, 31) // positions in text have 32 bits
+	if err != nil {
+		return usagef("%s is %q, but takes a number of bytes up to %d", sizeVariable, bytes, math.MaxInt32)
+	}
+	container.FileSize.Max, container.DecompressedSize.Max = int(size), int(size)
+	return nil
 }
 
 func version() string {

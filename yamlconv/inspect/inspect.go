@@ -50,6 +50,7 @@ func walk(data []byte) ([]*found, error) {
 		return nil, err
 	}
 	var all []*found
+	unpacked := 0 // by how much inner binaries are larger than what holds them
 	var visit func(f *found) error
 	visit = func(f *found) error {
 		if f.binary, f.err = open(f.data); f.format == "" {
@@ -60,7 +61,13 @@ func walk(data []byte) ([]*found, error) {
 		if f.err == nil && f.inner != nil {
 			files, f.err = f.inner()
 		}
-		if err := cmp.Or(limitIn(f.err), container.ContainerDepth.Check(f.depth)); err != nil {
+		size := 0
+		for _, file := range files {
+			size += len(file.Data)
+		}
+		unpacked += max(size-len(f.data), 0)
+		err := cmp.Or(limitIn(f.err), container.ContainerDepth.Check(f.depth), container.DecompressedSize.Check(unpacked))
+		if err != nil {
 			return err
 		}
 		for _, file := range files {
@@ -73,7 +80,8 @@ func walk(data []byte) ([]*found, error) {
 		}
 		return nil
 	}
-	return all, visit(&found{data: data})
+	err := visit(&found{data: data})
+	return all, err
 }
 
 // limitIn returns err if it is about a limit.

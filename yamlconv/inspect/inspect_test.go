@@ -2,6 +2,8 @@ package inspect_test
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -70,6 +72,20 @@ func TestDamageIsSurvived(t *testing.T) {
 				data[4+random.IntN(len(data)-4)] = []byte{0, 1, 0xFF, byte(random.Uint32())}[random.IntN(4)]
 			}
 			askEverything(t, data)
+		}
+	}
+}
+
+func TestBundlesShareOneLimit(t *testing.T) {
+	const entry = "  - { ID: %s, Object: { Format: offload-bundle, Compression: {}, Entries: [ { ID: x, Object: { Content: %s } } ] } }\n"
+	document := "--- !offload-bundle\nEntries:\n"
+	defer func(usual container.Limit) { container.DecompressedSize = usual }(container.DecompressedSize)
+	container.DecompressedSize.Max = 200_000
+	for i, id := range []string{"a", "b", "c"} {
+		document += fmt.Sprintf(entry, id, strings.Repeat("AB", 90_000))
+		_, err := inspect.Summarize(build(t, document))
+		if _, over := errors.AsType[*container.LimitError](err); over != (i == 2) {
+			t.Errorf("with %d bundles: got %v", i+1, err)
 		}
 	}
 }
