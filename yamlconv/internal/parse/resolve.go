@@ -71,7 +71,8 @@ func (r *resolver) resolve(n *Node, depth int) {
 func (r *resolver) list(n *Node, depth int) {
 	for i := 0; i < len(n.children()); {
 		if item := n.child(i); item.Kind == piece {
-			*n.inner = slices.Concat(n.children()[:i], item.children(), n.children()[i+1:])
+			// The piece holds nearly all the items, so the others join it.
+			*n.inner = append(slices.Insert(item.children(), 0, n.children()[:i]...), n.children()[i+1:]...)
 		} else {
 			r.resolve(item, depth+1)
 			i++
