@@ -232,7 +232,7 @@ func (f *function) place(e tree.Expr) place {
 		if e.Handle.Type().Kind == types.KindAddress {
 			return memory{f.AtAddress(f.value(e.Handle), f.typeOf(e.T))}
 		}
-		handle, index, space := f.value(e.Handle), f.optional(e.Index), ir.SpaceBuffer
+		handle, index, space := f.loose(e.Handle), f.optional(e.Index), ir.SpaceBuffer
 		if e.Index == nil {
 			space = ir.SpaceConstants
 		}
