@@ -70,7 +70,7 @@ func (p *Program) markSignatures() {
 			e.flow.outputs[stream] = make([]sources, 4*e.outputs.Vectors(stream))
 		}
 		for _, f := range [...]*ir.Function{e.Func, e.PatchFunc} {
-			if f == nil {
+			if f == nil || len(e.inputs)+len(e.outputs)+len(e.third) == 0 {
 				continue
 			}
 			for v := range f.Instrs() {

@@ -17,6 +17,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/llvm"
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/dxbc"
+	"github.com/gpuobj/gpuobj/dxbc/dxinfo"
 )
 
 func finish(m *ir.Module, o dxil.Options) ([]byte, error) {
@@ -199,6 +200,15 @@ func TestRegistersAreAssignedInOrderOfDeclaration(t *testing.T) {
 	if want := [][3]uint32{{0, 0, 0}, {0, 1, 1}, {0, 2, 3}, {0, 1, 1}, {0, 0, 0}, {3, 0, 0}, {0, 4, 4}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+func TestConstantBuffersMayShareAName(t *testing.T) {
+	data := mustCompile(t, "ps_6_0", "cbuffer P { float a; } cbuffer P { float b; } float main() : SV_Target { return a + b; }")
+	got, err := dxil.Read(dxbc.Find[*dxbc.Program](parse(t, data), "STAT").Bitcode, dxinfo.Layouts)
+	if err != nil || len(got.Resources) != 2 || got.Resources[1].Name != "P" || got.Resources[1].Members[0].Name != "b" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	validate(t, data)
 }
 
 func TestUnusedResourcesCanReserveRegisters(t *testing.T) {

@@ -20,7 +20,7 @@ type handle struct {
 // instructions that compute its index.
 func (l *lowering) traceHandles(pool resourcePool) {
 	l.traced = map[*ir.Value]*handle{}
-	var choices []*ir.Value
+	var choices, counters []*ir.Value
 	tables := map[*ir.Value]*ir.Value{}
 	l.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		switch l.Builder = b; {
@@ -31,6 +31,8 @@ func (l *lowering) traceHandles(pool resourcePool) {
 			l.Store(l.indexOf(v.Args[0]), l.PartPointer(tables[v.Args[1].Root()], at))
 			l.flows = append(l.flows, handleFlow{v.Args[0], v.Args[1].Root(), v.Pos})
 			return nil
+		case v.GPU() == ir.UpdateCounter:
+			counters = append(counters, v)
 		case v.Type.Kind == ir.Handle:
 			if l.traced[v] = l.traceHandle(v, pool, tables); v.Op == ir.OpPhi {
 				choices = append(choices, v)
@@ -44,7 +46,7 @@ func (l *lowering) traceHandles(pool resourcePool) {
 			l.traced[phi].index.AddIncoming(l.indexOf(phi.Args[i]), pred)
 		}
 	}
-	l.findCounters()
+	l.findCounters(counters)
 }
 
 func isHandleArray(t *ir.Type) bool {
@@ -137,11 +139,8 @@ func isNonUniform(index *ir.Value, depth int) bool {
 }
 
 // findCounters runs before any handle is made, since a handle says if it has a counter.
-func (l *lowering) findCounters() {
-	for v := range l.Func.Instrs() {
-		if v.GPU() != ir.UpdateCounter || l.err != nil {
-			continue
-		}
+func (l *lowering) findCounters(updates []*ir.Value) {
+	for _, v := range updates {
 		l.Pos = v.Pos
 		r, step := l.resourceAt(v.Args[0]), v.Args[1]
 		switch {

@@ -95,7 +95,7 @@ func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
 		r.contents = p.layouts.Of(layout.Constants, r.elem, false)
 	}
 	if g != nil {
-		r.name, r.Count = reflectedName(g.Name), cmp.Or(uint32(g.Content.Repeats()), dxbc.Unbounded)
+		r.name, r.Count = reflectedName(g.SourceName()), cmp.Or(uint32(g.Content.Repeats()), dxbc.Unbounded)
 	}
 	if r.contents != nil {
 		r.fieldsRead = make([]bool, len(r.contents.Fields))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
 )
@@ -111,6 +112,14 @@ type Global struct {
 	Binding  *Binding  // a resource
 	Semantic *Semantic // a stage variable
 	SpecID   Optional  // a specialisation constant, with Init as its default; it is not Constant
+}
+
+// SourceName returns the name that reflection gives a resource. Several cbuffers may share one.
+func (g *Global) SourceName() string {
+	if name, _, _ := strings.Cut(g.Name, "."); g.Binding != nil && g.Binding.Block {
+		return name
+	}
+	return g.Name
 }
 
 // NewGlobal adds a variable, whose address has a pointer type that knows its pointee.

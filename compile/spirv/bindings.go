@@ -53,7 +53,7 @@ func (c *compiler) declaredResources() []*resource {
 		if g.Binding == nil {
 			continue
 		}
-		r := &resource{name: g.Name, pos: g.Pos, binding: *g.Binding, content: g.Content, handle: g.Content.Innermost()}
+		r := &resource{name: g.SourceName(), pos: g.Pos, binding: *g.Binding, content: g.Content, handle: g.Content.Innermost()}
 		c.resources[g] = r
 		if all = append(all, r); r.handle.Resource.Append || r.handle.Resource.Consume {
 			all = append(all, r.addCounter())

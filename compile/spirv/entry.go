@@ -64,13 +64,15 @@ func (s *stage) declareKept() {
 			s.globalPlace(g)
 		}
 	}
-	for _, g := range s.m.Globals {
-		switch {
-		case g.SpecID.Set && s.Unoptimized:
+	for _, g := range s.ofEveryEntry {
+		if g.SpecID.Set {
 			s.specConstant(g)
-		case g == s.entry.Payload && s.entry.Stage == ir.Callable, g.Binding != nil && s.PreserveBindings:
+		} else if g.Binding != nil {
 			s.globalPlace(g)
 		}
+	}
+	if s.entry.Stage == ir.Callable && s.entry.Payload != nil {
+		s.globalPlace(s.entry.Payload)
 	}
 }
 

@@ -37,6 +37,8 @@ type compiler struct {
 	variables map[*ir.Global]id
 	classes   map[*ir.Global]spv.StorageClass // where the address space does not tell
 	payloads  map[*ir.Global]uint32           // the locations of outgoing payloads
+
+	ofEveryEntry []*ir.Global // built-ins that are named by number, and what the options keep though it is unused
 }
 
 // Compile returns the SPIR-V for a module from HLSL. It changes m.
@@ -82,6 +84,9 @@ func Compile(m *ir.Module, o Options) (*spv.Module, error) {
 	c.extensions = m.Shader.Extensions
 	c.bindResources()
 	c.describeSources()
+	c.ofEveryEntry = slices.DeleteFunc(slices.Clone(m.Globals), func(g *ir.Global) bool {
+		return !isNumberedBuiltIn(g) && (!g.SpecID.Set || !c.Unoptimized) && (g.Binding == nil || !c.PreserveBindings)
+	})
 	for _, entry := range m.Shader.Entries {
 		if c.err == nil {
 			c.entryPoint(entry)

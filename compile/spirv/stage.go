@@ -183,10 +183,12 @@ func (s *stage) planPorts(variables []*ir.Global) {
 	s.assignLocations(located)
 }
 
+func isNumberedBuiltIn(g *ir.Global) bool { return g.Semantic != nil && g.Semantic.VkBuiltInID.Set }
+
 // planNumberedBuiltIns adds the variables that name a built-in by number, which belong to no entry point.
 func (s *stage) planNumberedBuiltIns() {
-	for _, g := range s.m.Globals {
-		if g.Semantic != nil && g.Semantic.VkBuiltInID.Set {
+	for _, g := range s.ofEveryEntry {
+		if isNumberedBuiltIn(g) {
 			s.adapt(g, s.builtIn(spv.BuiltIn(g.Semantic.VkBuiltInID.N), g.Content, g.Type.Space, *g.Semantic), 0)
 		}
 	}
