@@ -2,6 +2,7 @@ package yamlconv_test
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,12 +33,13 @@ func lower(f *testing.F, limit *container.Limit, to int) {
 	f.Cleanup(func() { *limit = usual })
 }
 
-// rebuilds checks the dump of data in each dialect. Only obj2yaml may refuse damage.
+// rebuilds checks the dump of data in each dialect. Within the limits, only obj2yaml may refuse damage.
 func rebuilds(t *testing.T, data []byte) {
 	for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}, {LLVM: true}} {
 		text, err := yamlconv.Dump(data, opts)
 		if err != nil {
-			if kind := container.Detect(data); !opts.LLVM && kind != container.Unknown && kind != container.Bitcode {
+			_, over := errors.AsType[*container.LimitError](err)
+			if kind := container.Detect(data); !over && !opts.LLVM && kind != container.Unknown && kind != container.Bitcode {
 				t.Fatalf("%+v: %v", opts, err)
 			}
 			continue
