@@ -79,7 +79,7 @@ func readBinary(in input) (data []byte, err error) {
 		data, err = readInput(in.path)
 	}
 	if len(data) >= largeBinary {
-		heap.ExpectWork()
+		heap.ExpectWork(len(data))
 	}
 	return data, err
 }
@@ -131,7 +131,7 @@ type outcome struct {
 // and a bad file does not stop the rest.
 func (b batch) run(out io.Writer) error {
 	if len(b.inputs) > 1 {
-		heap.ExpectWork()
+		heap.ExpectWork(0)
 	}
 	// Workers run this far ahead of the file being printed, which bounds memory.
 	ahead := min(len(b.inputs), 2*runtime.GOMAXPROCS(0))

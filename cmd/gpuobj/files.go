@@ -65,7 +65,7 @@ func readAll(path string, file *os.File) ([]byte, error) {
 		return nil, inFile(path, err)
 	}
 	if size >= largeInput {
-		heap.ExpectWork()
+		heap.ExpectWork(size)
 	}
 	// A stream is read in pieces, since a buffer that doubles takes four times the limit to reach it.
 	const largestPiece = 16 << 20

@@ -34,6 +34,8 @@ func TestImportsRunOneWay(t *testing.T) {
 			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "github.com/gpuobj/gpuobj/")
 			if to, _, _ := strings.Cut(imported, "/"); ours && layers[from] > 0 && to != from && layers[to] >= layers[from] {
 				t.Errorf("%s imports %s", path, imported)
+			} else if strings.Contains(imported, "go-yaml") && from != "yamlconv" {
+				t.Errorf("%s links the YAML library", path)
 			} else if imported == "C" {
 				t.Errorf("%s uses cgo", path)
 			}

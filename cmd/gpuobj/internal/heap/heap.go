@@ -40,8 +40,8 @@ func Start() {
 
 // ExpectWork maps room for a job in advance, in huge pages where the system has them,
 // and puts off the first collection until that is used. It takes about 0.2 ms, which
-// a job wins back once it allocates a few megabytes. Call it before starting goroutines.
-func ExpectWork() {
+// a job wins back once it allocates a few megabytes. Only the first call counts.
+func ExpectWork(inputSize int) {
 	once.Do(func() {
 		if hugepage.Unwanted() {
 			return
@@ -53,21 +53,26 @@ func ExpectWork() {
 			ballast[i] = make([]byte, (i+1)*step+1)
 		}
 		hugepage.Advise(ballast[steps-1], room+step)
+		expect(inputSize, 16, 25)
 	})
 }
 
-// ExpectCompilation is ExpectWork for a compiler, which keeps most of what it
-// allocates: a few hundred bytes for each byte of source.
+// ExpectCompilation is ExpectWork for a compiler, which keeps most of what it allocates.
+// Call it before starting goroutines.
 func ExpectCompilation(sourceSize int) {
-	if ExpectWork(); hugepage.Unwanted() {
-		return
+	if ExpectWork(0); !hugepage.Unwanted() {
+		expect(sourceSize, 256, 300)
 	}
-	spare := 256 * min(sourceSize, maxSpare/256)
+}
+
+// expect extends the huge pages to a multiple of an input's size, if room is less.
+func expect(inputSize, multiple, percent int) {
+	spare := multiple * min(inputSize, maxSpare/multiple)
 	if spare <= room+step {
-		collectAt(ballastSize+room, 300)
+		collectAt(ballastSize+room, percent)
 		return
 	}
-	collectAt(ballastSize+spare+room, 300)
+	collectAt(ballastSize+spare+room, percent)
 	hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
 }
 

@@ -19,7 +19,7 @@ func TestRoomIsMappedAndCollectionResumes(t *testing.T) {
 	t.Setenv("GOMEMLIMIT", "")
 	runtime.GC()
 	cycles := read("/gc/cycles/total:gc-cycles")
-	ExpectWork()
+	ExpectWork(0)
 	if free := read("/memory/classes/heap/released:bytes") + read("/memory/classes/heap/free:bytes"); free < room-step {
 		t.Errorf("%d bytes are mapped and free, want about %d", free, room)
 	}
