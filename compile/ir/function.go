@@ -69,7 +69,7 @@ func (f *Function) Adopt(other *Function) []*Block {
 // Instrs visits every instruction that has not been removed, in order.
 func (f *Function) Instrs() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
-		for _, b := range f.Blocks {
+		for b := range Forward(f.Blocks) {
 			for _, v := range b.Instrs {
 				if !v.Removed() && !yield(v) {
 					return

@@ -4,7 +4,7 @@ import "slices"
 
 // Sweep drops removed instructions and redirects the uses of replaced ones.
 func (f *Function) Sweep() {
-	for _, b := range f.Blocks {
+	for b := range Forward(f.Blocks) {
 		b.Sweep()
 	}
 }
@@ -29,7 +29,7 @@ func (b *Block) Sweep() {
 func (f *Function) Rewrite(visit func(b *Builder, v *Value) *Value) {
 	b, blocks := NewBuilder(f), f.Blocks
 	f.Blocks, f.unswept = make([]*Block, 0, len(blocks)), false
-	for _, block := range blocks {
+	for block := range Forward(blocks) {
 		b.Start(block)
 		b.RewriteBlock(block, visit)
 	}

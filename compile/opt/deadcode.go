@@ -16,7 +16,7 @@ func DeadCode(f *ir.Function) {
 		index, id int32
 	}
 	var doubtful []place
-	for _, b := range slices.Backward(f.Blocks) {
+	for b := range ir.Backward(f.Blocks) {
 		for i, v := range slices.Backward(b.Instrs) {
 			if !d.pass(v) {
 				doubtful = append(doubtful, place{b, int32(i), int32(v.ID)})

@@ -47,7 +47,7 @@ func neededLoops(f *ir.Function, loops []*ir.Loop) []bool {
 			needed[loop.Header.ID] = true
 		}
 	}
-	for _, b := range f.Blocks {
+	for b := range ir.Forward(f.Blocks) {
 		loop, touches := loops[b.ID], false
 		for _, v := range b.Instrs {
 			touches = touches || loop != nil && !v.Op.IsTerminator() && v.Effects()&(ir.Reads|ir.Writes) != 0

@@ -17,7 +17,7 @@ func fold(f *ir.Function, lower rule) bool {
 	}
 	s := &folder{lower: lower, lost: make([]int32, len(f.Blocks))}
 	s.walker = newWalker(f, s.step)
-	for _, b := range f.Blocks {
+	for b := range ir.Forward(f.Blocks) {
 		lost := int(s.lost[b.ID])
 		if s.Block = b; lost > 0 && lost == len(b.Preds) {
 			for _, succ := range b.Succs() {

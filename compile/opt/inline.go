@@ -10,9 +10,8 @@ import (
 )
 
 // Inline replaces every call of a defined function with its body, and deletes the
-// functions that nothing needs any more. The rest are pruned.
-// Recursion is an error. Callees come first,
-// with their variables promoted, so that there is less to copy.
+// functions that nothing needs any more. The rest are pruned. Recursion is an error.
+// Callees come first, with their variables promoted, so that there is less to copy.
 func Inline(m *ir.Module) error {
 	in := inliner{funcs: make([]inlinee, m.NumConstants())}
 	in.precise = slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return g.Flags&ir.Precise != 0 })
@@ -73,14 +72,18 @@ func (in *inliner) finish(f *ir.Function) error {
 	}
 	self.started = true
 	Prune(f)
-	below, err := in.finishCallees(f)
+	own, err := measure(f.Blocks)
+	if err != nil {
+		return err
+	}
+	below, err := in.finishCallees(f, own)
 	if err != nil {
 		return err
 	}
 	if self.uses > 0 {
 		singleReturn(f)
 	}
-	self.hasCalls = self.uses == 1 && !self.root && below > maxGrowth*max(f.NumValues(), smallFunction)
+	self.hasCalls = self.uses == 1 && !self.root && below > maxGrowth*max(own, smallFunction)
 	if below > 0 && !self.hasCalls {
 		in.inlineCalls(f)
 		below = 0
@@ -90,13 +93,14 @@ func (in *inliner) finish(f *ir.Function) error {
 	}
 	if toRegisters(f); self.uses > 0 {
 		f.Renumber()
+		own, err = measure(f.Blocks)
 	}
-	self.finished, self.size = true, int32(f.NumValues()+below)
-	return nil
+	self.finished, self.size = true, int32(own+below)
+	return err
 }
 
-// finishCallees returns how many instructions f's calls will add.
-func (in *inliner) finishCallees(f *ir.Function) (size int, err error) {
+// finishCallees returns how much f's calls will add to its own size.
+func (in *inliner) finishCallees(f *ir.Function, own int) (size int, err error) {
 	for v := range f.Instrs() {
 		callee := inlinable(v)
 		if callee == nil {
@@ -109,7 +113,12 @@ func (in *inliner) finishCallees(f *ir.Function) (size int, err error) {
 			return 0, err
 		}
 		size += int(in.funcs[callee.ID].size)
-		if err := container.FunctionSize.Check(f.NumValues() + size); err != nil {
+		for i := range callee.Params {
+			if t, _ := byValue(callee, i); t != nil {
+				size += countParts(t)
+			}
+		}
+		if err := container.FunctionSize.Check(own + size); err != nil {
 			return 0, f.Module.Errorf(v.Pos, "cannot inline %s: %v", callee.Name, err)
 		}
 	}

@@ -26,7 +26,7 @@ func NumberNearbyValues(f *ir.Function, reach int) bool {
 	// block is from a subtree that is finished, so it may be overwritten.
 	w := newWalker(f, n.visit)
 	n.folder.walker = w
-	for _, b := range n.dom.Subtree(f.Blocks[0]) {
+	for b := range ir.Forward(n.dom.Subtree(f.Blocks[0])) {
 		n.epoch, n.lastWrite = n.epoch+1, nil
 		w.block(b)
 	}

@@ -30,9 +30,6 @@ type Options struct {
 // clean SSA form, with [unroll] honoured.
 func Optimize(m *ir.Module, o Options) error {
 	Intrinsics(m)
-	if err := CheckSize(m.Funcs...); err != nil {
-		return err
-	}
 	if !o.Structured {
 		for _, f := range m.Funcs {
 			LimitRounds(f)
@@ -53,10 +50,11 @@ func Optimize(m *ir.Module, o Options) error {
 }
 
 func optimize(f *ir.Function, o Options) error {
+	// Static variables have brought the stores of their first values.
+	if err := CheckSize(f); err != nil {
+		return err
+	}
 	for again := true; again; {
-		if err := CheckSize(f); err != nil {
-			return err
-		}
 		// Folding makes indices constant, which frees more variables from memory.
 		simplify(f, nil)
 		for hasVariables(f) && (ForwardCopies(f) || toRegisters(f)) {

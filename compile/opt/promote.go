@@ -75,11 +75,15 @@ func (p *promoter) findVariables() bool {
 	}
 	p.f.RenumberBlocks()
 	p.byID = make([]int32, p.f.NumValues())
+	var allocas []*ir.Value
 	for _, v := range p.f.Blocks[0].Instrs {
 		if isVariable(v) {
-			p.variables = append(p.variables, variable{alloca: v})
-			p.byID[v.ID] = int32(len(p.variables))
+			allocas = append(allocas, v)
 		}
+	}
+	p.variables = make([]variable, len(allocas))
+	for i, v := range allocas {
+		p.variables[i].alloca, p.byID[v.ID] = v, int32(i+1)
 	}
 	for v := range p.f.Instrs() {
 		for i, arg := range v.Args {
@@ -134,10 +138,10 @@ func (p *promoter) frontiers() [][]*ir.Block {
 }
 
 func (p *promoter) placePhis() {
+	p.phis, p.edges = make([][]assignment, p.f.NumBlocks()), make([][]edge, p.f.NumBlocks())
 	p.dominators()
 	frontiers, bounds := p.frontiers(), earliest(p.f)
 	latest := make([]*variable, p.f.NumBlocks())
-	p.phis, p.edges = make([][]assignment, p.f.NumBlocks()), make([][]edge, p.f.NumBlocks())
 	var undefined []*ir.Value
 	for i := range p.variables {
 		x := &p.variables[i]
@@ -187,7 +191,9 @@ func (p *promoter) rename() {
 	type scope struct{ end, mark int } // in the preorder, and in undo
 	var open []scope
 	w := newWalker(p.f, p.visit)
-	for i, b := range p.dom.Subtree(p.f.Blocks[0]) {
+	i := -1
+	for b := range ir.Forward(p.dom.Subtree(p.f.Blocks[0])) {
+		i++
 		for len(open) > 0 && open[len(open)-1].end == i {
 			mark := open[len(open)-1].mark
 			for _, old := range slices.Backward(p.undo[mark:]) {

@@ -9,18 +9,27 @@ import (
 
 // CheckSize refuses a function that would be past the limit once its aggregates and long
 // vectors are taken apart. One line can copy a huge array, so this comes before any pass
-// that does so. Optimize calls it.
+// that does so. Inline and Unroll make the same check.
 func CheckSize(funcs ...*ir.Function) error {
 	for _, f := range funcs {
-		size := 0
-		for v := range f.Instrs() {
-			size += splitSize(v)
-			if err := container.FunctionSize.Check(size); err != nil {
-				return f.Module.Errorf(cmp.Or(v.Pos, f.Pos), "%v", err)
-			}
+		if _, err := measure(f.Blocks); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// measure returns the size that CheckSize goes by.
+func measure(blocks []*ir.Block) (size int, err error) {
+	for b := range ir.Forward(blocks) {
+		for _, v := range b.Instrs {
+			size += splitSize(v)
+			if err := container.FunctionSize.Check(size); err != nil {
+				return 0, b.Func.Module.Errorf(cmp.Or(v.Pos, b.Func.Pos), "%v", err)
+			}
+		}
+	}
+	return size, nil
 }
 
 // splitSize estimates how many instructions v becomes. A vector of up to four counts as one.

@@ -30,8 +30,8 @@ func SplitVariables(f *ir.Function) bool {
 	}
 }
 
-// splittable returns, by id, room for the parts of each alloca that can be split now.
-func splittable(f *ir.Function) [][]*ir.Value {
+// splittable returns room for the parts of each alloca that can be split now.
+func splittable(f *ir.Function) map[*ir.Value][]*ir.Value {
 	var candidates []*ir.Value
 	for _, v := range f.Blocks[0].Instrs {
 		if isVariable(v) && v.Elem.IsComposite() && v.Elem.NumParts() <= maxSplit {
@@ -56,13 +56,13 @@ func splittable(f *ir.Function) [][]*ir.Value {
 			}
 		}
 	}
-	var parts [][]*ir.Value
+	var parts map[*ir.Value][]*ir.Value
 	for _, v := range candidates {
 		if indexed[v.ID] && !stuck[v.ID] {
 			if parts == nil {
-				parts = make([][]*ir.Value, f.NumValues())
+				parts = map[*ir.Value][]*ir.Value{}
 			}
-			parts[v.ID] = make([]*ir.Value, v.Elem.NumParts())
+			parts[v] = make([]*ir.Value, v.Elem.NumParts())
 		}
 	}
 	return parts
@@ -133,17 +133,17 @@ func isLanePointer(v *ir.Value) bool {
 
 type splitter struct {
 	f       *ir.Function
-	parts   [][]*ir.Value
+	parts   map[*ir.Value][]*ir.Value
 	allocas []*ir.Value
 	spent   []*ir.Value // to be deleted once their uses have been rewritten
 }
 
 func (s *splitter) splits(v *ir.Value) bool {
-	return v.Op == ir.OpAlloca && v.ID < len(s.parts) && s.parts[v.ID] != nil
+	return v.Op == ir.OpAlloca && s.parts[v] != nil
 }
 
 func (s *splitter) part(variable *ir.Value, i int) *ir.Value {
-	parts := s.parts[variable.ID]
+	parts := s.parts[variable]
 	if parts[i] == nil {
 		parts[i] = newAlloca(s.f, variable, variable.Elem.Part(i))
 		s.allocas = append(s.allocas, parts[i])

@@ -16,6 +16,7 @@ type simulator struct {
 	exit    *ir.Block   // where a constant led out of the loop in this round
 	tested  bool        // a constant had a say in some branch in this round
 	bounded bool        // and it was one that can leave the loop
+	steps   int
 	args    []*ir.Value
 }
 
@@ -28,6 +29,9 @@ func newSimulator(f *ir.Function) *simulator {
 
 // maxGuesses is how long a loop is run while no constant bears on its exits, in case one comes to.
 const maxGuesses = 1024
+
+// maxSimulated bounds the time spent on a function's loops, as a multiple of the largest function.
+const maxSimulated = 8
 
 // rounds returns how often l's header runs at most, or 0 if the constants do not tell
 // within the limit.
@@ -43,7 +47,7 @@ func (s *simulator) rounds(l *loop) int {
 		case !slices.ContainsFunc(header.Preds, entering):
 			return round
 		case !s.tested, stuck && round > 1, !s.bounded && round > max(maxGuesses, header.UnrollCount),
-			round > container.UnrollCount.Max:
+			round > container.UnrollCount.Max, s.steps > maxSimulated*container.FunctionSize.Max:
 			return 0
 		}
 	}
@@ -81,6 +85,7 @@ func (s *simulator) runBody(l *loop) {
 		if s.reached[b.ID] = i == 0 || slices.ContainsFunc(b.Preds, entering); !s.reached[b.ID] {
 			continue
 		}
+		s.steps += len(b.Instrs)
 		for _, v := range b.Instrs {
 			switch {
 			case v.Op != ir.OpPhi:

@@ -34,13 +34,19 @@ type loop struct {
 	blocks []*ir.Block // each after its dominators
 	within []*loop     // for the whole function, by block id
 	rounds int         // how often the header runs
+
+	lastExit *ir.Block // where the header leads in the last round, if that is straight out
 }
 
 func (l *loop) contains(b *ir.Block) bool { return b.ID < len(l.within) && l.within[b.ID] == l }
 
 func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 	natural, within := f.Dominators().Loops(), make([]*loop, len(f.Blocks))
-	sim, size := newSimulator(f), f.NumInstrs()
+	sim := newSimulator(f)
+	size, err := measure(f.Blocks)
+	if err != nil {
+		return nil, err
+	}
 	for _, header := range f.Blocks {
 		if header.Hint != ir.HintUnroll || within[header.ID] != nil ||
 			natural[header.ID] == nil || natural[header.ID].Header != header {
@@ -58,6 +64,9 @@ func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 			l.claim(nil)
 			continue
 		}
+		if next := sim.next[header.ID]; next != nil && !l.contains(next) && header.Terminator().Op == ir.OpCondBr {
+			l.lastExit = next
+		}
 		for _, b := range l.blocks { // each copy of a break has its own lanes
 			if branch := b.Terminator(); isFalseEdge(branch) && natural[branch.Targets[1].ID] == natural[header.ID] {
 				branch.Args[0] = f.Module.ConstBool(true)
@@ -66,9 +75,8 @@ func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 		if header.Continue == nil && sim.exit != nil {
 			l.addBreakPaths(sim.exit)
 		}
-		for _, b := range l.blocks {
-			size += l.rounds * len(b.Instrs)
-		}
+		once, _ := measure(l.blocks) // a part of what has just been measured
+		size += (l.rounds - 1) * once
 		if err := container.FunctionSize.Check(size); err != nil {
 			return nil, f.Module.Errorf(header.Terminator().Pos, "cannot unroll this loop: %v", err)
 		}
@@ -121,7 +129,7 @@ func spillLiveOut(f *ir.Function, loops []*loop) {
 		}
 		return v
 	}
-	for _, block := range f.Blocks {
+	for block := range ir.Forward(f.Blocks) {
 		b.RewriteBlock(block, reloadArgs)
 		for _, phi := range block.Phis() {
 			for i, pred := range phi.Targets {
@@ -152,8 +160,16 @@ func (l *loop) unroll(c *cloner) {
 	for i, phi := range phis {
 		values[i] = []*ir.Value{phi}
 	}
-	for range l.rounds {
-		head := c.clone(l.blocks)[0]
+	for round := 1; round <= l.rounds; round++ {
+		blocks := l.blocks
+		if round == l.rounds && l.lastExit != nil {
+			blocks, latches = blocks[:1], nil
+			exits = slices.DeleteFunc(exits, func(exit exitEdge) bool { return exit.from != header || exit.phi.Block != l.lastExit })
+		}
+		head := c.clone(blocks)[0]
+		if latches == nil {
+			ir.Reopen(head).Br(l.lastExit)
+		}
 		head.Merge, head.Continue, head.Hint = nil, nil, ir.NoHint
 		for _, pred := range from {
 			retarget(pred, header, head)

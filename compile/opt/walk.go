@@ -24,7 +24,7 @@ func newWalker(f *ir.Function, apply rule) *walker {
 // walk applies a rule to the whole of a pruned function.
 func walk(f *ir.Function, apply rule) {
 	w := newWalker(f, apply)
-	for _, b := range f.Blocks {
+	for b := range ir.Forward(f.Blocks) {
 		w.block(b)
 	}
 	w.finish()
