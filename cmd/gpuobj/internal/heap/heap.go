@@ -61,7 +61,7 @@ func ExpectWork(inputSize int) {
 // Call it before starting goroutines.
 func ExpectCompilation(sourceSize int) {
 	if ExpectWork(0); !hugepage.Unwanted() {
-		expect(sourceSize, 256, 300)
+		expect(sourceSize, 512, 300)
 	}
 }
 
