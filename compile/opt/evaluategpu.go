@@ -52,7 +52,11 @@ func evaluateGPU(m *ir.Module, op ir.GPUOp, t *ir.Type, args []*ir.Value) *ir.Va
 	if math.IsNaN(result) { // targets differ in what they make of a NaN
 		return nil
 	}
-	return m.ConstFloat(t, result)
+	c := m.ConstFloat(t, result)
+	if op == ir.Frac && c.Float64() == 1 { // of a tiny negative number, which rounding must not carry to 1
+		return m.Const(t, c.Imm-1)
+	}
+	return c
 }
 
 func integerMaths(op ir.GPUOp, args []*ir.Value) (result int64, known bool) {
