@@ -115,7 +115,12 @@ func dxcArguments(table []option, args []string) (rewritten []string, err error)
 		word := words[0]
 		words = words[1:]
 		found, _, hasValue := findOption(table, strings.TrimLeft(word, "-/"))
-		if found == nil || word[0] != '-' && (word[0] != '/' || exists(word)) {
+		// An unknown /Name must be refused as an option, and not ignored as one more input.
+		slashed := strings.HasPrefix(word, "/") && (found != nil || !strings.ContainsAny(word[1:], "/.")) && !exists(word)
+		if slashed {
+			word = "-" + word[1:]
+		}
+		if found == nil || word[0] != '-' {
 			rewritten = append(rewritten, word)
 			continue
 		}
