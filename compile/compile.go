@@ -113,7 +113,7 @@ func LoadLLVM(name string, data []byte) (*ir.Module, error) {
 // FrontEnd returns the HLSL options with what the target implies filled in.
 func (o *Options) FrontEnd() hlsl.Options {
 	opts := o.HLSL
-	opts.NarrowMinimum, opts.RawRowLoads = o.Target == DXIL, o.Target == DXIL
+	opts.NarrowMinimum, opts.DXILMatrices = o.Target == DXIL, o.Target == DXIL
 	if o.Target == SPIRV {
 		opts.SPIRV = [2]int{1, [...]int{0, 3, 4, 5, 6}[o.SPIRV.Target]}
 	}

@@ -71,9 +71,13 @@ func (s Semantic) element(stage dxbc.Stage, signatureIndex int) *signature.Eleme
 	}
 	g := &ir.Global{
 		Symbol: ir.Symbol{Value: &ir.Value{Type: address}}, Content: &scalars[min(int(s.Type), len(scalars)-1)],
-		Semantic: &ir.Semantic{Arrayed: !third, PerPatch: third && stage == dxbc.StageHull, PerPrimitive: third && stage == dxbc.StageMesh},
+		Semantic: &ir.Semantic{
+			Arrayed: !third, PerPatch: third && stage == dxbc.StageHull, PerPrimitive: third && stage == dxbc.StageMesh,
+		},
 	}
-	e := &signature.Element{Var: g, Name: s.Name, Cols: s.Cols, Interpolation: s.Interpolation, Stream: s.Stream, Row: s.Row, Col: s.Col}
+	e := &signature.Element{
+		Var: g, Name: s.Name, Cols: s.Cols, Interpolation: s.Interpolation, Stream: s.Stream, Row: s.Row, Col: s.Col,
+	}
 	for row := range s.Rows {
 		e.Indices = append(e.Indices, s.Index+uint32(row))
 	}

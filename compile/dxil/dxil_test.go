@@ -35,7 +35,7 @@ func compileHLSL(profile, text string, o dxil.Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, _, err := hlsl.Compile("shader.hlsl", text, hlsl.Options{Profile: parsed, Entry: entry, NarrowMinimum: true, RawRowLoads: true})
+	m, _, err := hlsl.Compile("shader.hlsl", text, hlsl.Options{Profile: parsed, Entry: entry, NarrowMinimum: true, DXILMatrices: true})
 	if err != nil {
 		return nil, err
 	}

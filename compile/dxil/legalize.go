@@ -175,7 +175,8 @@ func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	switch v.Op {
 	case ir.OpGEP: // as a constant it is smaller, and may pass the end of an unbounded array
-		if g := v.Args[0].Global(); g != nil && (p.optimize || g.Content.Len == 0) && !slices.ContainsFunc(v.Args, (*ir.Value).IsLocal) {
+		g := v.Args[0].Global()
+		if g != nil && (p.optimize || g.Content.Len == 0) && !slices.ContainsFunc(v.Args, (*ir.Value).IsLocal) {
 			return b.ConstExpr(ir.Value{Op: ir.OpGEP, Type: v.Type, Elem: v.Elem, Flags: v.Flags, Args: v.Args})
 		}
 	case ir.OpFreeze:

@@ -24,7 +24,8 @@ func (p *Program) ShaderFlags() string {
 				fmt.Fprintf(&others, ";       %s\n", row.text)
 			}
 		}
-		fmt.Fprintf(&text, "; Note: shader requires additional functionality:\n%s; Note: extra DXIL module flags:\n%s;\n", &features, &others)
+		fmt.Fprintf(&text, "; Note: shader requires additional functionality:\n%s; Note: extra DXIL module flags:\n%s;\n",
+			&features, &others)
 	}
 	text.WriteString("; Shader Flags for Module Functions\n")
 	for _, f := range p.m.Definitions() {

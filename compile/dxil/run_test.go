@@ -182,12 +182,6 @@ func TestShadersCompute(t *testing.T) {
 			[]uint32{6, 7, 8, 4, 1},
 		},
 		{
-			"a lone matrix is loaded by rows, and one in a struct in its own order",
-			"struct S { uint2x3 m; }; ByteAddressBuffer raw;",
-			"put(raw.Load<uint2x3>(0)[0]); put(raw.Load<S>(0).m[0]);",
-			[]uint32{0, 1, 2, 0, 2, 4},
-		},
-		{
 			"a local array of resources",
 			"StructuredBuffer<uint> all[4] : register(t0);",
 			"StructuredBuffer<uint> some[2] = {all[3], all[2]}; some[one - 1] = all[one]; put(some[0][0]); put(some[one][0]);",
@@ -209,6 +203,25 @@ func TestShadersCompute(t *testing.T) {
 				t.Errorf("got %v, want %v", got, test.want)
 			}
 		})
+	}
+}
+
+// DXC does not always read a matrix in the order that it declares, and applications rely on what it does.
+func TestLoneMatricesAreReadAsDXCReadsThem(t *testing.T) {
+	text := program(`
+		struct S { uint2x3 m; };
+		ByteAddressBuffer raw : register(t0);
+		StructuredBuffer<uint2x3> plain : register(t1);
+		StructuredBuffer<row_major uint2x3> rows : register(t2);`,
+		"S s = raw.Load<S>(0); uint2x3 m[] = {raw.Load<uint2x3>(0), s.m, plain[0], plain.Load(0), rows[0]};"+
+			"put(m[0][1]); put(m[1][1]); put(m[2][1]); put(m[3][1]); put(m[4][1]);")
+	want := []uint32{3, 4, 5, 1, 3, 5, 301, 303, 305, 303, 304, 305, 601, 603, 605}
+	if got := execute(t, parse(t, mustCompile(t, "cs_6_3", text))); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	_, theirs := withDXC(t, reftool.File(t, "shader.hlsl", []byte(text)), "cs_6_3", "main")
+	if got := execute(t, theirs); !slices.Equal(got, want) {
+		t.Errorf("dxc's shader gives %v, want %v", got, want)
 	}
 }
 

@@ -37,13 +37,16 @@ type Options struct {
 	Native16Bit bool // half has 16 bits, and int16_t and its kin exist
 	RowMajor    bool // matrices are row major unless they say otherwise
 	RawRowMajor bool // matrices in byte address buffers are row major, whatever they say
-	RawRowLoads bool // the same, but only for a lone matrix that is loaded, as in DXC's DXIL
 	ExportAll   bool // a library exports each function that is neither static nor inline
 	StrictFloat bool // float arithmetic follows IEEE 754
 	Unoptimized bool // every variable stays in memory
 
 	// SPIRV is the major and minor version of SPIR-V, if that is the target. Namespace vk then exists.
 	SPIRV [2]int
+
+	// DXILMatrices follows DXC's DXIL for a matrix that is in a buffer and in no struct. Load reads it
+	// by rows, and a structured buffer has the default order whatever its element says.
+	DXILMatrices bool
 
 	// NarrowMinimum gives min16float and its kin 16 bits in the IR, as DXIL wants, and not 32.
 	NarrowMinimum bool
@@ -73,6 +76,7 @@ func Compile(name, text string, opts Options) (*ir.Module, Report, error) {
 		program := check.Check(unit, syntax.NewParser(unit, p.Read, check.Classify), check.Config{
 			Version: int(opts.version()), Native16: opts.Native16Bit, Vulkan: opts.SPIRV[0] != 0,
 			RowMajor: opts.RowMajor, Profile: opts.Profile.String(), ExportAll: opts.ExportAll,
+			DXILMatrices: opts.DXILMatrices,
 		})
 		if unit.Failed() {
 			return
@@ -151,7 +155,7 @@ func (o *Options) lowering() lower.Config {
 		Shader: ir.Shader{Stage: o.Profile.Stage, Major: o.Profile.Major, Minor: o.Profile.Minor, Native16Bit: o.Native16Bit},
 		Entry:  cmp.Or(o.Entry, "main"), Plain: o.Unoptimized, Flags: ir.Fast,
 		Vulkan:        o.SPIRV[0] != 0,
-		NarrowMinimum: o.NarrowMinimum, RawRowMajor: o.RawRowMajor, RawRowLoads: o.RawRowLoads,
+		NarrowMinimum: o.NarrowMinimum, RawRowMajor: o.RawRowMajor, DXILMatrices: o.DXILMatrices,
 	}
 	if o.StrictFloat {
 		config.Flags = ir.Precise

@@ -28,7 +28,10 @@ type Host interface {
 	StreamIndex() int
 
 	// RawRowMajor reports whether a matrix of a declared order is row major in a byte address buffer.
-	RawRowMajor(declared, loneLoad bool) bool
+	RawRowMajor(declared bool) bool
+
+	// LoadsRows reports whether Load reads a lone matrix by rows, whatever its order.
+	LoadsRows() bool
 
 	Errorf(format string, args ...any)
 }

@@ -90,8 +90,17 @@ func (c *Call) element(handle, index *ir.Value) *ir.Value {
 func elementLoad(c *Call) *ir.Value {
 	handle := c.Receiver()
 	c.giveResidency(handle)
-	return c.Load(c.Type, c.element(handle, c.Args[0]))
+	element := c.Load(c.Type, c.element(handle, c.Args[0]))
+	if !c.givesRows() || handle.Type.Resource.RowMajor {
+		return element
+	}
+	inMemory := c.Components(c.transposed(element))
+	return c.Build(c.Type, func(row int) *ir.Value {
+		return c.Build(c.Type.Elem, func(column int) *ir.Value { return inMemory[row*c.Type.Elem.Lanes()+column] })
+	})
 }
+
+func (c *Call) givesRows() bool { return c.Sig.Result.Kind == types.KindMatrix && c.LoadsRows() }
 
 func (c *Call) giveResidency(handle *ir.Value) {
 	if c.named("status") != nil {
@@ -124,12 +133,12 @@ type rawAccess struct {
 func rawLoad(c *Call) *ir.Value {
 	handle := c.Receiver()
 	c.giveResidency(handle)
-	rowMajor := c.RawRowMajor(c.Sig.RowMajor, c.Sig.Result.Kind == types.KindMatrix)
+	rowMajor := c.RawRowMajor(c.Sig.RowMajor) || c.givesRows()
 	return rawAccess{c, handle}.read(c.Sig.Result, c.Type, 0, rowMajor)
 }
 
 func rawStore(c *Call) *ir.Value {
-	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor(c.Sig.RowMajor, false))
+	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor(c.Sig.RowMajor))
 	return nil
 }
 
@@ -155,7 +164,7 @@ func (a rawAccess) stored(t *ir.Type) *ir.Type {
 func (a rawAccess) part(t types.Type, i int, rowMajor bool) (types.Type, int, bool) {
 	if t.Kind == types.KindStruct {
 		f := t.Slots[i]
-		return f.Type, f.Offset, a.RawRowMajor(f.RowMajor, false)
+		return f.Type, f.Offset, a.RawRowMajor(f.RowMajor)
 	}
 	return t.Part(), i * t.Part().Size(), rowMajor
 }

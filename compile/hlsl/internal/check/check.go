@@ -16,12 +16,13 @@ import (
 
 // Config is the dialect to check.
 type Config struct {
-	Version   int // the language's year
-	Native16  bool
-	ExportAll bool   // functions are exported unless they are static or inline
-	RowMajor  bool   // the order of matrices that state none
-	Profile   string // such as ps_6_0, for register annotations that name one
-	Vulkan    bool   // the names and attributes of namespace vk have their meaning
+	Version      int // the language's year
+	Native16     bool
+	ExportAll    bool   // functions are exported unless they are static or inline
+	RowMajor     bool   // the order of matrices that state none
+	DXILMatrices bool   // a structured buffer of matrices has that order too, whatever they state
+	Profile      string // such as ps_6_0, for register annotations that name one
+	Vulkan       bool   // the names and attributes of namespace vk have their meaning
 }
 
 // The versions that change the rules.

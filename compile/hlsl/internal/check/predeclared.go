@@ -218,7 +218,9 @@ func (g *genericArgs) build() types.Type {
 			g.number(0, 0, 0)
 		}
 	}
-	r.RowMajor = g.rowMajor(elem)
+	if r.RowMajor = g.rowMajor(elem); g.DXILMatrices && elem.Kind == types.KindMatrix {
+		r.RowMajor = g.RowMajor
+	}
 	if elem.mods.Has(token.UNorm) {
 		r.Norm = ir.UNorm
 	} else if elem.mods.Has(token.SNorm) {

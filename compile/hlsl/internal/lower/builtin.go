@@ -39,9 +39,11 @@ func (c *builtinCall) AppendVertex(v *ir.Value) {
 }
 func (c *builtinCall) StreamIndex() int { return c.stream().stream }
 
-func (c *builtinCall) RawRowMajor(declared, loneLoad bool) bool {
-	return c.Config.RawRowMajor || declared && !c.Vulkan || loneLoad && c.RawRowLoads
+func (c *builtinCall) RawRowMajor(declared bool) bool {
+	return c.Config.RawRowMajor || declared && !c.Vulkan
 }
+
+func (c *builtinCall) LoadsRows() bool { return c.DXILMatrices }
 
 func (c *builtinCall) Errorf(format string, args ...any) { c.unit.Errorf(c.Pos, format, args...) }
 

@@ -25,7 +25,7 @@ type Config struct {
 	Plain         bool     // every variable stays in memory
 	Flags         ir.Flags // of float arithmetic
 	NarrowMinimum bool     // minimum-precision types have 16 bits, not 32
-	RawRowLoads   bool     // Load reads a lone matrix from a byte address buffer by rows, whatever its order
+	DXILMatrices  bool     // Load reads a lone matrix from a buffer by rows, whatever its order
 	RawRowMajor   bool     // every matrix in a byte address buffer is row major
 }
 
