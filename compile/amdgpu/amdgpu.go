@@ -60,11 +60,12 @@ type Program struct {
 // function is one function on its way through the phases.
 type function struct {
 	*lower.Lowered
-	start   abi.Start
-	machine *mir.Func
-	code    *finish.Code
-	bytes   hsaco.Code
-	err     error
+	start       abi.Start
+	scratchSize int
+	spills      [mir.NumFiles]int
+	code        *finish.Code
+	bytes       hsaco.Code
+	err         error
 }
 
 // Compile compiles a module, which it changes. What the target cannot do is an error that names it.
@@ -123,26 +124,27 @@ func (f *function) plan(source *ir.Function, t *mir.Target) (plan *flow.Plan, er
 }
 
 func (f *function) generate(plan *flow.Plan, t *mir.Target, number int) (err error) {
+	var machine *mir.Func
 	// Private memory moves the registers that a wave starts with, so needing it means starting
 	// again, this time without spending registers on loads.
 	for _, scratch := range [...]bool{false, true} {
-		if f.machine, f.start, err = isel.Select(plan, t, &f.Interface, scratch); err != nil {
+		if machine, f.start, err = isel.Select(plan, t, &f.Interface, scratch); err != nil {
 			return err
 		}
 		if !scratch {
-			f.machine.GroupLoads()
+			machine.GroupLoads()
 		}
-		if err = regalloc.Allocate(f.machine); !errors.Is(err, regalloc.ErrNeedsScratch) {
+		if err = regalloc.Allocate(machine); !errors.Is(err, regalloc.ErrNeedsScratch) {
 			break
 		}
 	}
 	switch {
 	case err != nil:
 		return err
-	case f.Interface.Kind == abi.Callable && f.machine.Spills[mir.Lane] > 0:
+	case f.Interface.Kind == abi.Callable && machine.Spills[mir.Lane] > 0:
 		return errors.New("a function that is not inlined cannot spill registers")
 	}
-	f.code = finish.Finish(f.machine, number)
+	f.scratchSize, f.spills, f.code = machine.ScratchSize, machine.Spills, finish.Finish(machine, number)
 	f.bytes, err = f.code.Assemble()
 	return err
 }

@@ -96,8 +96,8 @@ func (f *function) metadata() hsaco.Value {
 	in := &f.Interface
 	number := func(key string, n int) hsaco.Value { return hsaco.Uint(uint64(n)).As(key) }
 	md := hsaco.Map(
-		number(".group_segment_fixed_size", in.SharedSize), number(".private_segment_fixed_size", f.machine.ScratchSize),
-		number(".sgpr_spill_count", f.machine.Spills[mir.Lane]), number(".vgpr_spill_count", f.machine.Spills[mir.Scratch]),
+		number(".group_segment_fixed_size", in.SharedSize), number(".private_segment_fixed_size", f.scratchSize),
+		number(".sgpr_spill_count", f.spills[mir.Lane]), number(".vgpr_spill_count", f.spills[mir.Scratch]),
 	)
 	if vgprs := f.code.VGPRs(in.SpareVGPRs); vgprs > f.start.VGPRs {
 		md.Items = append(md.Items, number(".vgpr_count", vgprs))
@@ -148,5 +148,5 @@ func (f *function) registers(t *mir.Target) (list []hsaco.Register) {
 		unit = 256
 	}
 	return append(list, hsaco.Register{Address: address,
-		Value: uint32(container.AlignUp(f.machine.ScratchSize*t.WaveSize, unit) / unit << 12)})
+		Value: uint32(container.AlignUp(f.scratchSize*t.WaveSize, unit) / unit << 12)})
 }

@@ -32,7 +32,7 @@ func runShader(t *testing.T, tg target, source []byte, c kernelCase) {
 func TestShaders(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
 	cases := map[string]kernelCase{
-		"particles": particles(r), "tiles": tiles(r), "waves": waves(r),
+		"particles": particles(r), "tiles": tiles(r), "waves": waves(r), "copies": copies(r),
 		"leaving": shaderCase([3]int{}, output(slices.Repeat(list[uint32](8, 8, 8, 32), 32))),
 		"bounds":  shaderCase([3]int{}, input[uint32](1, 2, 3, 4, 5, 6), output(list[uint32](303, 307, 311, 300, 300))),
 	}
@@ -91,6 +91,13 @@ func tiles(r *rand.Rand) kernelCase {
 	}
 	mirrored := generate(len(pixels), func(at int) uint32 { return pixels[at^(7*width+15)] })
 	return shaderCase([3]int{2, 2}, input(pixels...), output(mirrored), output(greatest))
+}
+
+func copies(r *rand.Rand) kernelCase {
+	const size = 2 + 3*200
+	before := integers[uint32](r, 4*size)
+	after := slices.Concat(before[:2*size], before[:2*size])
+	return shaderCase([3]int{}, changed(before, after))
 }
 
 func waves(r *rand.Rand) kernelCase {

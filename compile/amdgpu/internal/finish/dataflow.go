@@ -14,6 +14,9 @@ type tracker[S any] interface {
 func rewrite[S any](c *Code, t tracker[S]) {
 	states := make([]S, c.labels)
 	out := c.spare
+	if out == nil {
+		out = make([]mir.Inst, 0, withWaits(len(c.insts)))
+	}
 	for again := true; again; {
 		var state S
 		again, out = false, out[:0]

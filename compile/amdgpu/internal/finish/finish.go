@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -26,21 +25,16 @@ type Code struct {
 	entry  string     // the first block's name
 }
 
-var buffers = sync.Pool{New: func() any { return new([2][]mir.Inst) }}
-
-// Finish completes a function. Its number keeps its labels apart from those of the module's others.
+// Finish completes a function, and takes its instructions. Its number keeps its labels apart from those of the module's others.
 func Finish(f *mir.Func, number int) *Code {
 	c := &Code{target: f.Target, prefix: ".LBB" + strconv.Itoa(number) + "_", entry: f.Blocks[0].Name}
-	room := buffers.Get().(*[2][]mir.Inst)
-	defer buffers.Put(room)
-	c.insts, c.spare = room[0], room[1]
 	c.layOut(f)
 	for i := range c.insts {
 		shrink(f.Target, &c.insts[i])
 	}
 	rewrite(c, newWaits(f))
 	rewrite(c, newHazards(f))
-	*room, c.insts, c.spare = [2][]mir.Inst{c.insts, c.spare}, slices.Clone(c.insts), nil
+	c.spare = nil
 	return c
 }
 

@@ -9,15 +9,22 @@ import (
 
 // layOut puts the blocks end to end, and removes the branches and changes of exec that then do nothing.
 func (c *Code) layOut(f *mir.Func) {
-	c.insts = c.insts[:0]
+	count := len(f.Blocks)
 	for _, b := range f.Blocks {
-		c.insts = append(append(c.insts, mir.Inst{Op: mir.Label, Target: b}), b.Insts...)
+		count += len(b.Insts)
+	}
+	c.insts = make([]mir.Inst, 0, withWaits(count))
+	for _, b := range f.Blocks {
+		c.insts, b.Insts = append(append(c.insts, mir.Inst{Op: mir.Label, Target: b}), b.Insts...), nil
 	}
 	for c.dropUnreached(); c.labels > 0 && c.shortenBranches(); {
 		c.dropUnreached()
 	}
 	c.dropExecWrites()
 }
+
+// withWaits returns room enough for most code of some length, once its waits are in.
+func withWaits(length int) int { return length + length/6 + 2 }
 
 func isBranch(in *mir.Inst) bool { return in.Target != nil && in.Op != mir.Label }
 

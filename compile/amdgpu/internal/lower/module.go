@@ -20,6 +20,9 @@ func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
 			}
 		}
 		opt.KeepWavesInLoops(m, opaqueTrue)
+		for _, f := range m.Funcs {
+			loopLargeCopies(f)
+		}
 	}
 	funcs, err := choose(m, callables && m.Shader == nil)
 	if err != nil {

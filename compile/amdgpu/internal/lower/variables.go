@@ -81,9 +81,6 @@ func (l *lowerer) addressOf(g *ir.Global) *ir.Value {
 	return l.t.Call(l.Builder, mir.AddressOf, l.I64, g.Value)
 }
 
-// maxScratch is the most private memory that every generation can give a lane.
-const maxScratch = 128<<10 - 16
-
 func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
 	size, align := abi.SizeOf(alloca.Elem)
 	switch {
@@ -92,13 +89,13 @@ func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
 	case len(alloca.Args) > 0 && alloca.Args[0].Op != ir.OpConst:
 		return l.fail(alloca.Type, "an alloca of variable size is not supported")
 	case len(alloca.Args) > 0:
-		size *= int(min(alloca.Args[0].Imm, maxScratch+1))
+		size *= int(min(alloca.Args[0].Imm, mir.MaxScratch+1))
 	}
 	out := &l.out.Interface
 	at := container.AlignUp(out.ScratchSize, max(align, int(alloca.Align), 4))
-	if out.ScratchSize = container.AlignUp(at+size, 4); out.ScratchSize > maxScratch || size < 0 {
+	if out.ScratchSize = container.AlignUp(at+size, 4); out.ScratchSize > mir.MaxScratch || size < 0 {
 		return l.fail(alloca.Type, "the variables need more than the %d bytes of private memory that a lane can have",
-			maxScratch)
+			mir.MaxScratch)
 	}
 	return l.fromInteger(l.Const32(at), alloca.Type)
 }

@@ -19,6 +19,9 @@ type Target struct {
 	callees map[string]*ir.Function
 }
 
+// MaxScratch is the most private memory that every generation can give a lane.
+const MaxScratch = 128<<10 - 16
+
 // MaskDwords returns the size of a lane mask.
 func (t *Target) MaskDwords() int { return t.WaveSize / 32 }
 

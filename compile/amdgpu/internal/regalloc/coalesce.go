@@ -11,12 +11,12 @@ import (
 // web is a set of tuples that share neighbouring registers. The columns of a file's pinned
 // web are its physical registers.
 type web struct {
-	file    mir.Kind
-	columns [][]segment
-	tuples  []int32 // the first register of each; nil once it has been merged into another
-	align   int
-	place   int
-	start   int32
+	file       mir.Kind
+	columns    [][]segment
+	tuples     []int32 // the first register of each; nil once it has been merged into another
+	align      int
+	place      int
+	start, end int32
 
 	pinned, mask bool
 }
@@ -36,11 +36,11 @@ func (w *web) width() int {
 	return len(w.columns)
 }
 
-func (w *web) findStart() {
-	w.start = math.MaxInt32
+func (w *web) findExtent() {
+	w.start, w.end = math.MaxInt32, 0
 	for _, column := range w.columns {
 		if len(column) > 0 {
-			w.start = min(w.start, column[0].start)
+			w.start, w.end = min(w.start, column[0].start), max(w.end, column[len(column)-1].end)
 		}
 	}
 }

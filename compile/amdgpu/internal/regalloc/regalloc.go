@@ -4,8 +4,8 @@
 // registers live along the lanes' edges and scalar ones along the wave's. Tuples that a
 // copy joins are merged into webs wherever they never hold different values at once, and the
 // webs are placed first-fit, the widest first. If a file is too small, the cheapest webs
-// move to the file behind it, lanes of a VGPR or private memory, which is allocated in the
-// same way. What remains of each parallel copy then becomes moves.
+// move to the file behind it, lanes of a VGPR or private memory, which is allocated in
+// turn. What remains of each parallel copy then becomes moves.
 package regalloc
 
 import (
@@ -21,6 +21,8 @@ import (
 
 // ErrNeedsScratch says that a function which has no private memory must spill there.
 var ErrNeedsScratch = errors.New("it needs private memory for spilled registers")
+
+var errTooMuchScratch = errors.New("the values that are held at once need more private memory than a lane can have")
 
 // spares are the registers that moves between memory and memory go through.
 type spares struct {
@@ -64,15 +66,19 @@ func Allocate(f *mir.Func) error {
 		a.coalesce(slack == [mir.NumFiles]int{})
 		full, limit := a.placeAll()
 		switch {
+		case a.ScratchSize+4*a.used[mir.Scratch] > mir.MaxScratch:
+			return errTooMuchScratch
 		case full == mir.None:
 			a.rewrite()
 			return nil
 		case full == mir.VGPR && !f.HasScratch:
 			return ErrNeedsScratch
 		case slack[full] > limit:
-			return errors.New("one instruction needs more registers than there are")
+			return errors.New("the values that are held at once need more registers than there are")
 		case slack[full] > 0:
-			a.spill(full, limit-slack[full])
+			if err := a.spill(full, limit-slack[full]); err != nil {
+				return err
+			}
 		}
 		// Tuples leave gaps, so each round aims further below the limit.
 		slack[full] += 1 + slack[full]/2
@@ -89,7 +95,7 @@ func (a *allocator) placeAll() (full mir.Kind, limit int) {
 		spare[mir.VGPR] = 2
 	}
 	a.place(mir.Lane, math.MaxInt)
-	a.place(mir.Scratch, math.MaxInt)
+	a.placeScratch()
 	laneVGPRs := (a.used[mir.Lane] + a.Target.WaveSize - 1) / a.Target.WaveSize
 	spare[mir.VGPR] += laneVGPRs
 	for _, file := range [...]mir.Kind{mir.SGPR, mir.VGPR} {
@@ -110,7 +116,7 @@ func (a *allocator) placeAll() (full mir.Kind, limit int) {
 func (a *allocator) place(file mir.Kind, limit int) bool {
 	webs := a.websOf(file)
 	for _, w := range webs {
-		w.findStart()
+		w.findExtent()
 	}
 	slices.SortFunc(webs, func(x, y *web) int {
 		return cmp.Or(y.width()-x.width(), int(x.start-y.start), int(x.tuples[0]-y.tuples[0]))
@@ -136,6 +142,32 @@ func (a *allocator) place(file mir.Kind, limit int) bool {
 		}
 	}
 	return a.used[file] <= limit
+}
+
+// placeScratch gives a web its slots from its first segment to its last. Filling the holes between would
+// take time and memory for each slot at each position, and there can be thousands of slots.
+func (a *allocator) placeScratch() {
+	starting := a.websOf(mir.Scratch)
+	if a.used[mir.Scratch] = 0; len(starting) == 0 {
+		return
+	}
+	for _, w := range starting {
+		w.findExtent()
+	}
+	slices.SortStableFunc(starting, func(x, y *web) int { return cmp.Compare(x.start, y.start) })
+	ending := slices.SortedStableFunc(slices.Values(starting), func(x, y *web) int { return cmp.Compare(x.end, y.end) })
+	free := map[int][]int{} // places, by their width
+	for _, w := range starting {
+		for ; ending[0].end <= w.start; ending = ending[1:] {
+			free[ending[0].width()] = append(free[ending[0].width()], ending[0].place)
+		}
+		if places := free[w.width()]; len(places) > 0 {
+			w.place, free[w.width()] = places[len(places)-1], places[:len(places)-1]
+		} else {
+			w.place = a.used[mir.Scratch]
+			a.used[mir.Scratch] += w.width()
+		}
+	}
 }
 
 func (a *allocator) isReserved(file mir.Kind, first, count int) bool {

@@ -10,7 +10,7 @@ import (
 
 // spill moves webs out of a file until no more than target of its registers are live at
 // once. Those go first that are used least for the time that they are held.
-func (a *allocator) spill(file mir.Kind, target int) {
+func (a *allocator) spill(file mir.Kind, target int) error {
 	type candidate struct {
 		*web
 		price float32
@@ -38,6 +38,9 @@ func (a *allocator) spill(file mir.Kind, target int) {
 	for i := range a.end {
 		pressure[i+1] += pressure[i]
 	}
+	if 4*int(slices.Max(pressure)) > mir.MaxScratch { // before the work of choosing, which grows with it
+		return errTooMuchScratch
+	}
 	slices.SortStableFunc(candidates, func(x, y candidate) int { return cmp.Compare(x.price, y.price) })
 	behind := file + mir.Lane - mir.SGPR
 	for _, c := range candidates {
@@ -61,6 +64,7 @@ func (a *allocator) spill(file mir.Kind, target int) {
 		a.Spills[behind] += len(c.columns)
 	}
 	a.reload(file, behind)
+	return nil
 }
 
 func (w *web) segments(visit func(segment)) {
