@@ -132,25 +132,20 @@ func (l *lowerer) modified(op ir.RMW, old, x *ir.Value) *ir.Value {
 	}[op], old, x)
 }
 
-// scopes replaces the module's numbers for scopes with the target's.
-func (l *lowerer) scopes() {
-	for v := range l.Func.Instrs() {
-		if v.Atomic.Ordering == ir.NotAtomic {
-			continue
-		}
-		name := l.Scopes[v.Atomic.Scope]
-		switch strings.TrimSuffix(name, "-one-as") {
-		case "singlethread", "wavefront":
-			v.Atomic.Scope = mir.ScopeWave
-		case "workgroup":
-			v.Atomic.Scope = mir.ScopeGroup
-		case "agent", "cluster":
-			v.Atomic.Scope = mir.ScopeDevice
-		case "", "one-as":
-			v.Atomic.Scope = mir.ScopeSystem
-		default:
-			l.Pos = v.Pos
-			l.fail(l.Void, "unknown synchronisation scope %q", name)
-		}
+// translateScope replaces the module's number for a scope with the target's.
+func (l *lowerer) translateScope(v *ir.Value) {
+	name := l.Scopes[v.Atomic.Scope]
+	switch strings.TrimSuffix(name, "-one-as") {
+	case "singlethread", "wavefront":
+		v.Atomic.Scope = mir.ScopeWave
+	case "workgroup":
+		v.Atomic.Scope = mir.ScopeGroup
+	case "agent", "cluster":
+		v.Atomic.Scope = mir.ScopeDevice
+	case "", "one-as":
+		v.Atomic.Scope = mir.ScopeSystem
+	default:
+		l.Pos = v.Pos
+		l.fail(l.Void, "unknown synchronisation scope %q", name)
 	}
 }

@@ -9,7 +9,9 @@ import (
 
 // operations lowers intrinsics, a shader's wave operations, and returns.
 func (l *lowerer) operations() {
-	l.findDemandedLanes()
+	if l.hasImages {
+		l.findDemandedLanes()
+	}
 	l.rewrite(func(v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpGPU:

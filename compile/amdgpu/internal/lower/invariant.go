@@ -11,6 +11,9 @@ import (
 // findInvariantLoads notes the loads of global memory that nothing can have written since
 // the dispatch began. Only those may go through the scalar cache, which stores do not reach.
 func (l *lowerer) findInvariantLoads() {
+	if !l.hasGlobalLoads {
+		return
+	}
 	f := l.Func
 	l.invariant = map[*ir.Value]bool{}
 	dirty := make([]bool, f.NumBlocks())

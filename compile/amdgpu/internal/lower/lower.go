@@ -4,6 +4,8 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -25,7 +27,7 @@ func Function(f *ir.Function, t *mir.Target) (*Lowered, error) {
 	l := &lowerer{Builder: ir.NewBuilder(f), t: t, out: &Lowered{Function: f}}
 	for _, pass := range [...]func(){
 		l.describe,
-		l.scopes,
+		l.survey,
 		l.shader,
 		l.findInvariantLoads,
 		l.prologue,
@@ -48,9 +50,25 @@ type lowerer struct {
 	out *Lowered
 	err error
 
+	hasGlobalLoads, hasImages bool
+
 	invariant map[*ir.Value]bool // loads of memory that nothing has written yet
 	demanded  []uint32           // by id, the lanes of each vector that are used
 	hiddenAt  int                // where the implicit arguments start
+}
+
+// survey notes which passes the function has work for, since on a large one each walk is mostly cache misses.
+func (l *lowerer) survey() {
+	for v := range l.Func.Instrs() {
+		switch callee := v.Callee(); {
+		case v.Atomic.Ordering != ir.NotAtomic:
+			l.translateScope(v)
+		case v.Op == ir.OpLoad && v.Args[0].Type.Space == abi.Global:
+			l.hasGlobalLoads = true
+		case callee != nil && strings.HasPrefix(callee.Name, "llvm.amdgcn.image."):
+			l.hasImages = true
+		}
+	}
 }
 
 // rewrite is Function.Rewrite with l as the builder.

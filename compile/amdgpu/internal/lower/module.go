@@ -63,7 +63,6 @@ func choose(m *ir.Module, callables bool) ([]*ir.Function, error) {
 		for v := range f.Instrs() {
 			if callee := v.Callee(); callee != nil {
 				called[callee] = true
-				allowForDroppedResult(v, callee)
 			}
 		}
 	}
@@ -71,13 +70,6 @@ func choose(m *ir.Module, callables bool) ([]*ir.Function, error) {
 		kind, _, _ := kindOf(f)
 		return kind == abi.Callable && (!callables || !f.Exported() || hasShaders && called[f])
 	}), nil
-}
-
-// allowForDroppedResult makes a call that differs from its callee only in wanting no result fit for inlining.
-func allowForDroppedResult(call *ir.Value, callee *ir.Function) {
-	if call.Type.Kind == ir.Void && len(callee.Blocks) > 0 && slices.Equal(call.Elem.Fields, callee.Signature.Fields) {
-		call.Type, call.Elem = callee.Signature.Elem, callee.Signature
-	}
 }
 
 // hasHiddenEffects reports whether an intrinsic touches memory or other lanes. LLVM ignores the attributes

@@ -83,9 +83,10 @@ func (s *shaderLowerer) plain(t *ir.Type) *ir.Type {
 }
 
 func (s *shaderLowerer) plainConstant(c *ir.Value) *ir.Value {
-	switch t := s.plain(c.Type); {
-	case c.IsLocal():
+	if c.IsLocal() {
 		return c
+	}
+	switch t := s.plain(c.Type); {
 	case c.Op == ir.OpConst:
 		return s.Const(t, c.Imm)
 	case t == c.Type:
@@ -104,16 +105,22 @@ func (s *shaderLowerer) plainConstant(c *ir.Value) *ir.Value {
 }
 
 func (s *shaderLowerer) dropSigns() {
+	var handles []*ir.Value // they keep their types until every user has been seen
 	for v := range s.Func.Instrs() {
 		if v.Op == ir.OpGPU && len(v.Args) > 0 && v.Args[0].Type.Kind == ir.Handle {
 			s.handles[v] = v.Args[0].Type
 		}
-	}
-	for v := range s.Func.Instrs() {
-		v.Type = s.plain(v.Type)
+		if v.Type.Kind == ir.Handle {
+			handles = append(handles, v)
+		} else {
+			v.Type = s.plain(v.Type)
+		}
 		for i, arg := range v.Args {
 			v.Args[i] = s.plainConstant(arg)
 		}
+	}
+	for _, v := range handles {
+		v.Type = s.plain(v.Type)
 	}
 }
 
