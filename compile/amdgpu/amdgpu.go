@@ -42,7 +42,8 @@ type Options struct {
 	// WaveSize is 32 or 64. Zero means what the source asks for, or else the processor's default.
 	WaveSize int
 	// Relocatable asks for an object that has yet to be linked. Only that keeps the exported
-	// functions that are no entry points, and only in a module without kernels.
+	// functions that are no entry points, and only in a module without kernels. Beside a
+	// graphics shader, those that something calls are left out too.
 	Relocatable bool
 	// Version is the HSA code object version, 5 or 6. Zero means what the module asks for, or else 6.
 	Version int

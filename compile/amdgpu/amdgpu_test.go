@@ -209,6 +209,10 @@ func TestErrors(t *testing.T) {
 		{"gfx900", kernel("call void @llvm.memcpy(i32 0, i32 0, ptr null, i1 false)"), "does not have that intrinsic's"},
 		{"gfx1100", kernel("call float @llvm.amdgcn.interp.inreg.p10.f16(float 0.0, float 0.0, float 0.0, i1 0)"),
 			"llvm.amdgcn.interp.inreg.p10.f16 is not supported"},
+		{"gfx900", strings.Replace(kernel(`%all = alloca [32760 x i32], addrspace(5)
+			%x = load volatile <64 x i32>, ptr addrspace(5) %all
+			store volatile <64 x i32> %x, ptr addrspace(5) %all`), " {", ` "amdgpu-num-vgpr"="24" {`, 1),
+			"need more private memory than a lane can have"},
 		{"gfx600", kernel("store i32 0, ptr null"), "gfx600 has no flat addresses"},
 		{"gfx942", kernel("call void @llvm.amdgcn.image.store.1d.f32.i32(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)"),
 			"gfx942 has no instruction image_store"},
