@@ -60,9 +60,14 @@ func ExpectWork(inputSize int) {
 // ExpectCompilation is ExpectWork for a compiler, which keeps most of what it allocates.
 // Call it before starting goroutines.
 func ExpectCompilation(sourceSize int) {
-	if ExpectWork(0); !hugepage.Unwanted() {
-		expect(sourceSize, 512, 300)
+	if ExpectWork(0); hugepage.Unwanted() {
+		return
 	}
+	multiple := 256
+	if sourceSize > 128<<10 { // it pays for a collection anyway, so take what the hungriest back end needs
+		multiple = 512
+	}
+	expect(sourceSize, multiple, 300)
 }
 
 // expect extends the huge pages to a multiple of an input's size, if room is less.
