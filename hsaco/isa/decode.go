@@ -177,7 +177,9 @@ func (d *decoder) literal(s *Slot, o *Operand, wide bool) bool {
 	if wide {
 		d.words, value = at+2, value|int64(d.w[at+1])<<32
 		*o = Imm(value)
-		if value>>32 == 0 || s.Type == F64 && fits(value, 32) {
+		// A double prints as its high half if that is all it has, which up to 64 would read as an inline constant.
+		readsAsInline := d.in.Op.wideLiteral && s.field != nil && uint32(value) == 0 && uint64(value)>>32 <= 64
+		if value>>32 == 0 || s.Type == F64 && (fits(value, 32) || readsAsInline) {
 			o.Kind = Literal64
 		}
 		return s.Type.is64()

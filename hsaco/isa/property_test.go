@@ -3,6 +3,7 @@ package isa
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -173,6 +174,39 @@ func TestDamagedText(t *testing.T) {
 			default:
 				line[at] = alphabet[random.IntN(len(alphabet))]
 				checkLine(t, target, string(line))
+			}
+		}
+	}
+}
+
+// Random words seldom hold a literal that looks like another constant, so each kind of operand gets them all.
+func TestLiteralsThatResembleConstants(t *testing.T) {
+	halves := []uint32{
+		0, 1, 64, 65, 0x3118, 0x3c00, 0x3f80, 0xfff0, 0xffff, 0x10000, 0x3c003c00, 0x3e22f983, 0x3f800000,
+		0x3fc45f30, 0x3ff00000, 0x6dc9c882, 0x80000000, 0xffffffef, 0xfffffff0, 0xffffffff,
+	}
+	for _, target := range distinctTargets() {
+		seen := map[string]bool{}
+		for op := range target.Opcodes() {
+			hasOwn := slices.ContainsFunc(op.Slots, func(s Slot) bool { return s.Class == TakesLiteral })
+			for _, s := range op.Slots {
+				kind := fmt.Sprint(op.Encoding, s.Class, s.Type, s.Dwords, hasOwn)
+				if s.Class&TakesLiteral == 0 || s.field == nil || seen[kind] {
+					continue
+				}
+				seen[kind] = true
+				for code, highs := range map[uint32][]uint32{codeLiteral: {0}, codeLiteral64: halves} {
+					for i := range len(halves) * len(highs) {
+						w := op.template
+						s.field.SetCode(&w, code)
+						w[op.format.Words], w[op.format.Words+1] = halves[i%len(halves)], highs[i/len(halves)]
+						var in Inst
+						data := (&Words{w, layout.MaxWords}).append(nil)
+						if size := target.Decode(data, &in); size > 4*op.format.Words {
+							checkRoundTrip(t, target, &in, data[:size])
+						}
+					}
+				}
 			}
 		}
 	}
