@@ -129,3 +129,28 @@ func TestCornerCases(t *testing.T) {
 		}
 	}
 }
+
+// The addresses of many tables are not all held at once.
+func TestManyTables(t *testing.T) {
+	const tables = 100
+	var variables, body strings.Builder
+	for i := range tables {
+		fmt.Fprintf(&variables, "@t%d = addrspace(4) constant [2 x i32] [i32 0, i32 %[1]d]\n", i)
+		fmt.Fprintf(&body, "%%at%d = getelementptr i32, ptr addrspace(4) @t%[1]d, i32 %%item\n"+
+			"%%x%[1]d = load i32, ptr addrspace(4) %%at%[1]d\n%%sum%d = add i32 %%sum%[1]d, %%x%[1]d\n", i, i+1)
+	}
+	text := fmt.Sprintf(`%sdefine amdgpu_kernel void @k(ptr addrspace(1) %%out) {
+		%%item = call i32 @llvm.amdgcn.workitem.id.x()
+		%%sum0 = add i32 0, 0
+		%s%%at = getelementptr i32, ptr addrspace(1) %%out, i32 %%item
+		store i32 %%sum%d, ptr addrspace(1) %%at
+		ret void }`, &variables, &body, tables)
+	opts, out := amdgpu.Options{Target: "gfx1100"}, make([]byte, 8)
+	execute(t, text, opts, 2, out)
+	if got := binary.LittleEndian.Uint32(out[4:]); got != tables*(tables-1)/2 {
+		t.Errorf("the sum is %d", got)
+	}
+	if spills := compile(t, text, opts).Object.Kernels[0].Metadata.Get(".sgpr_spill_count").Uint(); spills != 0 {
+		t.Errorf("%d SGPRs are spilled", spills)
+	}
+}

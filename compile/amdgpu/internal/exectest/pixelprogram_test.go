@@ -32,6 +32,7 @@ type pixelProgram struct {
 	apart       bool // a quad's lanes may not all be here, so there are no derivatives
 	forGood     bool // nor will there be
 	effects     bool // something has been written
+	exported    bool
 }
 
 func (p *pixelProgram) chance(oneIn int) bool { return p.IntN(oneIn) == 0 }
@@ -83,12 +84,12 @@ func (p *pixelProgram) statement(depth int) {
 		p.branch(depth)
 	case kind < 4 && depth < 2:
 		p.loop(depth)
-	case kind == 4 && depth == 0:
+	case kind == 4 && depth == 0 && !p.exported: // llc drops the earlier exports if it kills every pixel
 		p.line("call void @llvm.amdgcn.kill(i1 %s)", p.value("icmp ne i32 %s, 0", p.field(p.IntN(4))))
 		p.apart, p.forGood = true, true
 	case kind == 5:
 		p.export(1+p.IntN(7), false)
-		p.effects = true
+		p.effects, p.exported = true, true
 	case kind == 6 && !p.apart:
 		p.interpolate()
 	case kind == 7:

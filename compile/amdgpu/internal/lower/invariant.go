@@ -37,7 +37,7 @@ func (l *lowerer) findInvariantLoads() {
 		for _, v := range b.Instrs {
 			written = written || mayChangeGlobalMemory(v)
 			if v.Op == ir.OpLoad && v.Args[0].Type.Space == abi.Global && v.Effects()&ir.Writes == 0 &&
-				(!written || v.Attachment("invariant.load") != nil || l.isReadOnlyArgument(v.Args[0].Root())) {
+				(!written || v.Attachment("invariant.load") != nil || l.isReadOnlyArgument(v.Args[0].NearRoot())) {
 				l.invariant[v] = true
 			}
 		}

@@ -35,6 +35,7 @@ func Function(f *ir.Function, t *mir.Target) (*Lowered, error) {
 		l.memory,
 		l.splitWideIntegers,
 		l.arithmetic,
+		l.sinkAddresses,
 		l.tidy,
 	} {
 		if pass(); l.err != nil {

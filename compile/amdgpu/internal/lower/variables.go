@@ -81,6 +81,24 @@ func (l *lowerer) addressOf(g *ir.Global) *ir.Value {
 	return l.t.Call(l.Builder, mir.AddressOf, l.I64, g.Value)
 }
 
+// maxHeld is how many variables may have their addresses in registers from the function's start.
+const maxHeld = 16
+
+// sinkAddresses computes an address again for each use, if there are too many to hold.
+func (l *lowerer) sinkAddresses() {
+	if len(l.out.Variables) <= maxHeld {
+		return
+	}
+	l.rewrite(func(v *ir.Value) *ir.Value {
+		for i, arg := range v.Args {
+			if callee := arg.Callee(); callee != nil && callee.Name == mir.AddressOf && v.Op != ir.OpPhi {
+				v.Args[i] = l.t.Call(l.Builder, mir.AddressOf, l.I64, arg.Args[0])
+			}
+		}
+		return v
+	})
+}
+
 func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
 	size, align := abi.SizeOf(alloca.Elem)
 	switch {

@@ -22,7 +22,10 @@ import (
 // ErrNeedsScratch says that a function which has no private memory must spill there.
 var ErrNeedsScratch = errors.New("it needs private memory for spilled registers")
 
-var errTooMuchScratch = errors.New("the values that are held at once need more private memory than a lane can have")
+var (
+	errTooManyRegisters = errors.New("the values that are held at once need more registers than there are")
+	errTooMuchScratch   = errors.New("the values that are held at once need more private memory than a lane can have")
+)
 
 // spares are the registers that moves between memory and memory go through.
 type spares struct {
@@ -74,7 +77,7 @@ func Allocate(f *mir.Func) error {
 		case full == mir.VGPR && !f.HasScratch:
 			return ErrNeedsScratch
 		case slack[full] > limit:
-			return errors.New("the values that are held at once need more registers than there are")
+			return errTooManyRegisters
 		case slack[full] > 0:
 			if err := a.spill(full, limit-slack[full]); err != nil {
 				return err

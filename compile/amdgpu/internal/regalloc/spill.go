@@ -16,12 +16,12 @@ func (a *allocator) spill(file mir.Kind, target int) error {
 		price float32
 	}
 	var candidates []candidate
-	pressure := make([]int32, a.end+1)
+	changes := make([]int32, a.end+1)
 	for _, w := range a.websOf(file) {
 		var cost, held float32
 		w.segments(func(s segment) {
-			pressure[s.start]++
-			pressure[s.end]--
+			changes[s.start]++
+			changes[s.end]--
 			held += float32(s.end - s.start)
 		})
 		brief := true
@@ -35,25 +35,22 @@ func (a *allocator) spill(file mir.Kind, target int) error {
 			candidates = append(candidates, candidate{w, cost / held})
 		}
 	}
-	for i := range a.end {
-		pressure[i+1] += pressure[i]
-	}
-	if 4*int(slices.Max(pressure)) > mir.MaxScratch { // before the work of choosing, which grows with it
+	pressure := newPressure(changes)
+	switch peak := pressure.peak(segment{end: a.end}); { // before the work of placing, which grows with it
+	case file == mir.SGPR && peak > a.Limit[mir.VGPR]*a.Target.WaveSize:
+		return errTooManyRegisters
+	case 4*peak > mir.MaxScratch:
 		return errTooMuchScratch
 	}
 	slices.SortStableFunc(candidates, func(x, y candidate) int { return cmp.Compare(x.price, y.price) })
 	behind := file + mir.Lane - mir.SGPR
 	for _, c := range candidates {
 		helps := false
-		c.segments(func(s segment) { helps = helps || int(slices.Max(pressure[s.start:s.end])) > target })
+		c.segments(func(s segment) { helps = helps || pressure.peak(s) > target })
 		if !helps {
 			continue
 		}
-		c.segments(func(s segment) {
-			for i := s.start; i < s.end; i++ {
-				pressure[i]--
-			}
-		})
+		c.segments(pressure.relieve)
 		for _, first := range c.tuples {
 			for r := range int32(a.Regs[first].Count) {
 				if !a.Regs[first+r].Brief {
