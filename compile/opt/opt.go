@@ -54,18 +54,18 @@ func optimize(f *ir.Function, o Options) error {
 	if err := CheckSize(f); err != nil {
 		return err
 	}
-	for again := true; again; {
-		// Folding makes indices constant, which frees more variables from memory.
-		simplify(f, nil)
-		for hasVariables(f) && (ForwardCopies(f) || toRegisters(f)) {
-			simplify(f, nil)
+	// Folding makes indices and bounds constant, which frees more variables from memory and lets more loops unroll.
+	simplify(f, nil)
+	for range maxRounds {
+		if !hasVariables(f) || !ForwardCopies(f) && !toRegisters(f) {
+			unrolled, err := Unroll(f)
+			if err != nil {
+				return err
+			}
+			if !unrolled && !DeadLoops(f) {
+				break
+			}
 		}
-		var err error
-		if again, err = Unroll(f); err != nil {
-			return err
-		}
-	}
-	for round := 0; round < maxTidyRounds && DeadLoops(f); round++ {
 		simplify(f, nil)
 	}
 	if o.Scalar {
@@ -108,15 +108,17 @@ func Simplify(f *ir.Function) {
 	simplify(f, nil)
 }
 
-// maxTidyRounds keeps a long chain of branches that are each of no use once the next has gone
-// from taking quadratic time. What is left of it is harmless.
-const maxTidyRounds = 32
+// maxRounds bounds how often passes are repeated, or a long chain in which each link can be
+// improved only after the last would take quadratic time. What is left of it is still correct.
+const maxRounds = 64
 
 // simplify is Simplify for a pruned function. It applies lower, if there is one, as it first folds.
 func simplify(f *ir.Function, lower rule) {
-	for round, again := 0, true; again; round++ {
-		again, lower = fold(f, lower), nil
-		DeadCode(f)
-		again = round < maxTidyRounds && simplifyCFG(f) || again
+	for round := 1; ; round++ {
+		again := fold(f, lower)
+		if DeadCode(f); round == maxRounds || !simplifyCFG(f) && !again {
+			return
+		}
+		lower = nil
 	}
 }

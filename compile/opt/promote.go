@@ -25,8 +25,8 @@ type variable struct {
 	alloca   *ir.Value
 	escapes  bool
 	stores   []*ir.Block
-	lastRead *ir.Block // the last block that reads it before it writes, if any does
-	unscoped bool      // the first store does not dominate all those blocks
+	reads    []*ir.Block // the blocks that read it before they write
+	unscoped bool        // the first store does not dominate all of those
 	current  *ir.Value
 }
 
@@ -103,82 +103,9 @@ func (p *promoter) note(x *variable, v *ir.Value, i int) {
 	case n > 0 && x.stores[n-1] == v.Block:
 	case v.Op == ir.OpStore:
 		x.stores = append(x.stores, v.Block)
-	default:
-		x.lastRead, x.unscoped = v.Block, x.unscoped || n == 0 || !p.dominators().Dominates(x.stores[0], v.Block)
-	}
-}
-
-// earliest returns, by block id, a bound on how early a block can be that each leads to.
-func earliest(f *ir.Function) []int32 {
-	bounds := make([]int32, len(f.Blocks))
-	for i, end := 0, -1; i < len(f.Blocks); i++ { // end is the last block of the loops that are open
-		if bounds[i] = int32(i); i <= end {
-			bounds[i] = bounds[i-1]
-		}
-		for _, pred := range f.Blocks[i].Preds {
-			end = max(end, pred.ID)
-		}
-	}
-	return bounds
-}
-
-func (p *promoter) frontiers() [][]*ir.Block {
-	frontiers := make([][]*ir.Block, p.f.NumBlocks())
-	for _, join := range p.dom.Order {
-		for _, b := range join.Preds {
-			for ; p.dom.Reachable(b) && b != p.dom.Parent(join); b = p.dom.Parent(b) {
-				if n := len(frontiers[b.ID]); n > 0 && frontiers[b.ID][n-1] == join {
-					break
-				}
-				frontiers[b.ID] = append(frontiers[b.ID], join)
-			}
-		}
-	}
-	return frontiers
-}
-
-func (p *promoter) placePhis() {
-	p.phis, p.edges = make([][]assignment, p.f.NumBlocks()), make([][]edge, p.f.NumBlocks())
-	p.dominators()
-	frontiers, bounds := p.frontiers(), earliest(p.f)
-	latest := make([]*variable, p.f.NumBlocks())
-	var undefined []*ir.Value
-	for i := range p.variables {
-		x := &p.variables[i]
-		if x.escapes {
-			continue
-		}
-		x.current = p.f.Module.Undef(x.alloca.Elem)
-		for work := x.stores; x.lastRead != nil && len(work) > 0; work = work[1:] {
-			for _, join := range frontiers[work[0].ID] {
-				// Where many returns or breaks meet, a phi for every variable would take quadratic space.
-				outOfScope := !x.unscoped && (join == x.stores[0] || !p.dom.Dominates(x.stores[0], join))
-				if latest[join.ID] == x || outOfScope || int(bounds[join.ID]) > x.lastRead.ID {
-					continue
-				}
-				undefined = undefined[:0]
-				for range join.Preds {
-					undefined = append(undefined, x.current)
-				}
-				phi := p.f.NewValue(ir.OpPhi, x.alloca.Elem, undefined...)
-				phi.Targets, phi.Pos, latest[join.ID] = p.f.Module.CopyTargets(join.Preds), x.alloca.Pos, x
-				p.phis[join.ID], work = append(p.phis[join.ID], assignment{x, phi}), append(work, join)
-			}
-		}
-	}
-	var added []*ir.Value
-	for _, b := range p.f.Blocks {
-		if len(p.phis[b.ID]) == 0 {
-			continue
-		}
-		added = added[:0]
-		for _, phi := range p.phis[b.ID] {
-			added = append(added, phi.value)
-		}
-		b.Insert(0, added...)
-		for i, pred := range b.Preds {
-			p.edges[pred.ID] = append(p.edges[pred.ID], edge{b, i})
-		}
+	case len(x.reads) == 0 || x.reads[len(x.reads)-1] != v.Block:
+		x.reads = append(x.reads, v.Block)
+		x.unscoped = x.unscoped || n == 0 || !p.dominators().Dominates(x.stores[0], v.Block)
 	}
 }
 
