@@ -16,6 +16,7 @@ func (p *Program) scalarize() {
 			return
 		}
 		for _, f := range p.m.Definitions() {
+			opt.LimitRounds(f)
 			opt.Expand(f, isNative)
 			opt.SplitAccesses(f)
 			opt.Scalarize(f)

@@ -42,7 +42,7 @@ const batch, longBlock = 32, 96
 // The result, and not being inlined, keep the compiler from dropping the reads.
 //
 //go:noinline
-func prefetch(blocks []*Block) (sum int) {
+func prefetch(blocks []*Block) (sum int) { //nolint:unparam // see above
 	for _, b := range blocks {
 		sum += len(b.Instrs) + int(b.Hint)
 	}

@@ -75,6 +75,11 @@ func waysOut(loop *ir.Loop, loops []*ir.Loop, dom *ir.Dominators) (leaving []*ir
 }
 
 func addFalseEdges(header *ir.Block, leaving []*ir.Block, opaqueTrue *ir.Function) {
+	// Code that is in SSA form already may use values from the body on its way round.
+	back := header.Continue
+	if len(header.Phis()) > 0 || usesOtherBlocks(back) {
+		back = header
+	}
 	for _, block := range leaving {
 		last, out := block.Terminator(), header.Merge
 		if last.Op != ir.OpRet && (last.Op != ir.OpBr || last.Targets[0] != out) {
@@ -86,9 +91,15 @@ func addFalseEdges(header *ir.Block, leaving []*ir.Block, opaqueTrue *ir.Functio
 			out.Append(last)
 			b.Func.Blocks = append(b.Func.Blocks, out)
 		}
-		b.CondBr(b.Call(opaqueTrue), out, header.Continue)
-		for _, phi := range header.Continue.Phis() {
+		b.CondBr(b.Call(opaqueTrue), out, back)
+		for _, phi := range back.Phis() {
 			phi.AddIncoming(b.Undef(phi.Type), block)
 		}
 	}
+}
+
+// usesOtherBlocks reports whether b has an operand, other than a variable, from another block.
+func usesOtherBlocks(b *ir.Block) bool {
+	foreign := func(arg *ir.Value) bool { return arg.Block != nil && arg.Block != b && arg.Op != ir.OpAlloca }
+	return slices.ContainsFunc(b.Instrs, func(v *ir.Value) bool { return slices.ContainsFunc(v.Args, foreign) })
 }

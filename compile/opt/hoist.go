@@ -40,5 +40,6 @@ func HoistInvariants(f *ir.Function, speculatable func(*ir.Value) bool) {
 }
 
 func isInvariant(v *ir.Value, loop *ir.Loop, loops []*ir.Loop) bool {
-	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Block != nil && loop.Contains(loops[arg.Block.ID]) })
+	within := func(arg *ir.Value) bool { return arg.Block != nil && loop.Contains(loops[arg.Block.ID]) }
+	return !slices.ContainsFunc(v.Args, within)
 }

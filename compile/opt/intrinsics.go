@@ -66,7 +66,8 @@ func IsIntrinsic(f *ir.Function, name string) bool {
 
 func lowerIntrinsic(b *ir.Builder, v *ir.Value, op ir.GPUOp) *ir.Value {
 	args := v.CallArgs()[:min(op.Info().NumOperands(), len(v.CallArgs()))]
-	if len(args) < op.Info().NumOperands() || slices.ContainsFunc(args, func(arg *ir.Value) bool { return arg.Type != v.Type }) {
+	otherType := func(arg *ir.Value) bool { return arg.Type != v.Type }
+	if len(args) < op.Info().NumOperands() || slices.ContainsFunc(args, otherType) {
 		return v
 	}
 	if op != ir.CountBits {

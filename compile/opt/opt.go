@@ -33,7 +33,7 @@ func Optimize(m *ir.Module, o Options) error {
 	if !o.Structured {
 		for _, f := range m.Funcs {
 			LimitRounds(f)
-			Unstructure(f)
+			unstructure(f)
 		}
 	}
 	if err := Inline(m); err != nil {

@@ -36,6 +36,7 @@ var passes = map[string]func(*ir.Module) error{
 	"accesses":   eachFunction(opt.SplitAccesses),
 	"deadloops":  eachFunction(func(f *ir.Function) { opt.DeadLoops(f) }),
 	"rounds":     func(m *ir.Module) error { return opt.Optimize(m, opt.Options{}) },
+	"breaks":     infallible(func(m *ir.Module) { opt.KeepWavesInLoops(m, "true") }),
 	"cfg":        eachFunction(opt.SimplifyCFG),
 	"copies":     eachFunction(func(f *ir.Function) { opt.ForwardCopies(f) }),
 	"deadcode":   eachFunction(opt.DeadCode),

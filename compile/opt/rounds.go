@@ -8,7 +8,7 @@ import "github.com/gpuobj/gpuobj/compile/ir"
 func LimitRounds(f *ir.Function) {
 	var dom *ir.Dominators
 	for _, header := range f.Blocks {
-		if header.Hint != ir.HintUnroll || header.UnrollCount == 0 || header.Continue == nil {
+		if header.Hint != ir.HintUnroll || header.UnrollCount == 0 || header.Continue == nil || header.Merge == nil {
 			continue
 		}
 		if dom == nil {
@@ -16,7 +16,8 @@ func LimitRounds(f *ir.Function) {
 		}
 		for _, pred := range header.Merge.Preds {
 			// A break is a plain branch, so only the test can go either way.
-			if test := pred.Terminator(); test.Op == ir.OpCondBr && test.Targets[1] == header.Merge && dom.Reachable(pred) {
+			test := pred.Terminator()
+			if test.Op == ir.OpCondBr && test.Targets[1] == header.Merge && dom.Dominates(header, pred) {
 				limit(header, test, dom)
 			}
 		}

@@ -6,9 +6,9 @@ import (
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
-// Unstructure forgets f's merge and continue blocks, which frees the passes from
+// unstructure forgets f's merge and continue blocks, which frees the passes from
 // the rules of structured control flow. Hints stay.
-func Unstructure(f *ir.Function) {
+func unstructure(f *ir.Function) {
 	for _, b := range f.Blocks {
 		b.Merge, b.Continue = nil, nil
 	}
