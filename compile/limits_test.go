@@ -39,7 +39,7 @@ func TestLimitsOfHLSL(t *testing.T) {
 		"else if":     {"", "if (i) {}" + strings.Repeat("else if (i) {}", 9000), container.SyntaxDepth},
 		"dimensions":  {"", "uint a" + strings.Repeat("[1]", 2000) + ";", container.SyntaxDepth},
 		"array":       {"", "uint a[2000000000];", container.TypeSize},
-		"copy":        {huge, "s[0] = s[i];", container.FunctionSize},
+		"copy":        {huge, "s[0] = s[1] = s[i];", container.FunctionSize}, // one alone is a loop on AMDGPU
 		"static":      {"static uint a[200000000];", "a[i] = 1; o[0] = a[o[1]];", container.FunctionSize},
 		"template": {"template <int N> struct T { static const int v = T<N + 1>::v; };", "o[0] = T<0>::v;",
 			container.TemplateDepth},
