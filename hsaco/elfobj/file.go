@@ -129,7 +129,8 @@ func (f *File) FileOrder() []int {
 // maxPairs bounds the work of matching sections with segments.
 const maxPairs = 1 << 24
 
-// Parse reads a file. The result shares memory with data.
+// Parse reads a file. The result shares memory with data. Its Names is zero or the index of a
+// section, and its first section, if it has any, is the null one.
 func Parse(data []byte) (*File, error) {
 	c := container.NewCursor("ELF header", data, 0)
 	if string(c.Bytes(4)) != container.MagicELF {
@@ -156,7 +157,7 @@ func Parse(data []byte) (*File, error) {
 		c.Failf("extended section numbering is not supported")
 	case int(segments)*int(sections) > maxPairs:
 		c.Failf("%d segments are too many for %d sections", segments, sections)
-	case sections > 0 && f.Names >= sections:
+	case f.Names >= max(sections, 1):
 		c.Failf("the section names are in section %d of %d", f.Names, sections)
 	}
 	if err := cmp.Or(c.Err(), f.parseSegments(data, segments)); err != nil {
@@ -194,7 +195,9 @@ func (f *File) parseSections(data []byte, count uint16) error {
 			c.Failf("section %d has flags above the 32 that ELF defines", i)
 		}
 		s.Address, s.Offset, s.Size, s.Link, s.Info = c.U64(), c.U64(), c.U64(), c.U32(), c.U32()
-		s.Align, s.EntrySize = c.U64(), c.U64()
+		if s.Align, s.EntrySize = c.U64(), c.U64(); i == 0 && (s.Type != elf.SHT_NULL || s.Flags != 0) {
+			c.Failf("the first section is not the null one")
+		}
 		if s.Type != elf.SHT_NOBITS && s.Type != elf.SHT_NULL {
 			if size := uint64(len(data)); s.Offset > size || s.Size > size-s.Offset {
 				c.Failf("section %d has %d bytes at offset %d, in a file of %d", i, s.Size, s.Offset, size)
