@@ -24,7 +24,7 @@ func TestHeaderFields(t *testing.T) {
 				t.Fatalf("this document builds other bytes:\n%s", document)
 			}
 			_, _ = inspect.Summarize(data)
-			inspect.Check(data)
+			_, _ = inspect.Check(data)
 			_, _ = yamlconv.Disassemble(data)
 			if f, err := elfobj.Parse(data); err == nil {
 				_ = f.AddSection(".added", nil)
