@@ -85,6 +85,7 @@ func Items[T any](m *Mapper, items []T, item Func[T]) {
 	default:
 		for i, node := range m.in.Items(m.at.node) {
 			read(m, m.at.key, node, &items[i], item)
+			m.in.Release(node)
 		}
 	}
 }

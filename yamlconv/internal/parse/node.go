@@ -17,6 +17,7 @@ const (
 	Scalar
 	List
 	Mapping
+	released // a list or a mapping that has been read
 
 	// These last only until the tree is resolved.
 	tagged   // Text is the tag of the one child
@@ -25,7 +26,9 @@ const (
 	piece    // a run of items of the enclosing list
 )
 
-func (k Kind) String() string { return [...]string{"nothing", "a scalar", "a list", "a mapping"}[k] }
+func (k Kind) String() string {
+	return [...]string{"nothing", "a scalar", "a list", "a mapping", "a value that was read already"}[k]
+}
 
 // Node is a value in a document. Scalars stay text, for the mapping to type.
 type Node struct {
@@ -107,6 +110,19 @@ type Document struct {
 	Root *Node
 	file string
 	text string
+
+	unshared bool // no node has two parents
+}
+
+// Release frees what is under a node that will not be read again, since a tree can take
+// as much memory as all that is made of it. Each node keeps its place in the text.
+func (d *Document) Release(n *Node) {
+	if d.unshared && n.inner != nil {
+		for i := range n.children() {
+			d.Release(n.child(i))
+		}
+		n.Kind, n.inner = released, nil
+	}
 }
 
 // Items returns the items of a list.

@@ -125,5 +125,6 @@ func (d *Document) parse(s span) error {
 	r := resolver{doc: d, anchors: map[string]anchor{}}
 	d.Root = &root
 	r.resolve(d.Root, 0)
+	d.unshared = len(r.anchors) == 0
 	return r.err
 }
