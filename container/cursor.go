@@ -103,12 +103,3 @@ func (c *Cursor) CString() string {
 	}
 	return string(c.Bytes(n + 1)[:n])
 }
-
-// CStringAt reads the string at pos and leaves the position as it was.
-func (c *Cursor) CStringAt(pos int) string {
-	saved := c.pos
-	c.Seek(pos)
-	s := c.CString()
-	c.pos = saved
-	return s
-}

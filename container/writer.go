@@ -39,12 +39,6 @@ func (w *Writer) Fill(n int, b byte) {
 // Align pads with b up to a multiple of n.
 func (w *Writer) Align(n int, b byte) { w.Fill(AlignUp(len(*w), n)-len(*w), b) }
 
-// Reserve32 appends a placeholder and returns its position, for Patch32.
-func (w *Writer) Reserve32() int {
-	w.U32(0)
-	return len(*w) - 4
-}
-
 // Patch32 overwrites the 32-bit number at pos.
 func (w *Writer) Patch32(pos int, v uint32) { binary.LittleEndian.PutUint32((*w)[pos:], v) }
 

@@ -31,7 +31,7 @@ func (f *Function) Dominators() *Dominators {
 			// The last predecessor tends to be the deepest; from there the walks up stay short.
 			for _, pred := range slices.Backward(b.Preds) {
 				if pred == d.Order[0] || d.Parent(pred) != nil {
-					parent = d.Common(parent, pred)
+					parent = d.common(parent, pred)
 				}
 			}
 			changed = changed || parent != d.Parent(b)
@@ -62,8 +62,8 @@ func (d *Dominators) layOut() {
 	}
 }
 
-// Common returns the nearest block that dominates both a and b. If a is nil, that is b.
-func (d *Dominators) Common(a, b *Block) *Block {
+// common returns the nearest block that dominates both a and b. If a is nil, that is b.
+func (d *Dominators) common(a, b *Block) *Block {
 	for a != nil && a != b {
 		if d.nodes[a.ID].rank > d.nodes[b.ID].rank {
 			a = d.Parent(a)

@@ -101,10 +101,10 @@ func (e *encoder) offCode(s *Slot) uint32 {
 	return s.field.Off
 }
 
-// AddressParts returns the sizes of the members of an image instruction's address list.
+// addressParts returns the sizes of the members of an image instruction's address list.
 // Each has one register, but the last takes all that the encoding has no fields for, and a ray's are vectors.
 // Before gfx12 the address can be one range instead; before gfx10 it must be.
-func (in *Inst) AddressParts() (sizes [MaxAddresses]uint8, count int) {
+func (in *Inst) addressParts() (sizes [MaxAddresses]uint8, count int) {
 	op := in.Op
 	slot := op.Slot("vaddr")
 	if op.target.Generation >= GFX11 && strings.HasPrefix(op.Name, "image_bvh") {
@@ -134,7 +134,7 @@ func (in *Inst) AddressParts() (sizes [MaxAddresses]uint8, count int) {
 func (d *decoder) imageAddress(f *layout.Field, o *Operand, dwords int) bool {
 	first, moreWords := f.Bits.Get(d.w), int(f.Aux.Get(d.w))
 	d.words += moreWords
-	sizes, count := d.in.AddressParts()
+	sizes, count := d.in.addressParts()
 	if moreWords == 0 && d.Generation < GFX12 || count == 1 {
 		*o = Regs(VGPR, int(first), dwords)
 		return int(first)+dwords <= 256
@@ -153,7 +153,7 @@ func (d *decoder) imageAddress(f *layout.Field, o *Operand, dwords int) bool {
 
 func (e *encoder) imageAddress(s *Slot, o *Operand, dwords int) {
 	f := s.field
-	sizes, count := e.in.AddressParts()
+	sizes, count := e.in.addressParts()
 	if o.Kind != List && (e.Generation < GFX12 || count == 1) {
 		// Before gfx10 nothing encodes the size; later, five to seven may be padded to eight.
 		if e.Generation < GFX10 && o.Count > 0 && o.Count <= 16 || o.Count == 8 && dwords >= 5 && dwords <= 7 {

@@ -55,8 +55,8 @@ const (
 	contentKey = "Content"
 )
 
-// FormatOf returns the format that data is dumped as, or nil.
-func (c Config) FormatOf(data []byte) *Format {
+// formatOf returns the format that data is dumped as, or nil.
+func (c Config) formatOf(data []byte) *Format {
 	kind := container.Detect(data)
 	for _, format := range c.Formats {
 		if format.Dumps(kind, c.LLVM) {
@@ -68,7 +68,7 @@ func (c Config) FormatOf(data []byte) *Format {
 
 // Disassemble returns the code in data as text.
 func (c Config) Disassemble(data []byte) (string, error) {
-	format := c.FormatOf(data)
+	format := c.formatOf(data)
 	if format == nil {
 		return "", container.ErrUnknown(data)
 	}
@@ -86,7 +86,7 @@ func (c Config) Dump(data []byte, json bool) ([]byte, error) {
 	} else if c.LLVM {
 		style = emit.LLVM
 	}
-	format := c.FormatOf(data)
+	format := c.formatOf(data)
 	if format == nil {
 		return nil, container.ErrUnknown(data)
 	}
@@ -111,7 +111,7 @@ func checkDumpSize(size int) error {
 
 // Tree returns the document for data as a tree, with a Format key and no text behind it.
 func (c Config) Tree(data []byte) (*parse.Node, error) {
-	format := c.FormatOf(data)
+	format := c.formatOf(data)
 	if format == nil {
 		return nil, container.ErrUnknown(data)
 	}
@@ -155,7 +155,7 @@ func Binary(m *Mapper, data *[]byte) {
 	case m.Reading():
 		*data = m.build()
 	case m.Writing():
-		m.dump(m.FormatOf(*data), *data, true)
+		m.dump(m.formatOf(*data), *data, true)
 	default:
 		m.schema.allowBinary()
 	}

@@ -15,14 +15,14 @@ const reach = 6
 // Assume notes that a 32-bit parameter is at most limit.
 func Assume(param *ir.Value, limit int) { param.SetIndices([]uint32{uint32(limit)}) }
 
-// Ones returns the greatest number of so many bits.
-func Ones(n int) uint64 { return 1<<min(n, 64) - 1 }
+// ones returns the greatest number of so many bits.
+func ones(n int) uint64 { return 1<<min(n, 64) - 1 }
 
 // Max returns a bound on an integer, taken as unsigned.
 func Max(v *ir.Value) uint64 { return bound(v, reach) }
 
 // Fits reports whether an integer, taken as unsigned, needs no more than n bits.
-func Fits(v *ir.Value, n int) bool { return Max(v) <= Ones(n) }
+func Fits(v *ir.Value, n int) bool { return Max(v) <= ones(n) }
 
 // IsNonNegative reports whether an integer's sign bit is clear.
 func IsNonNegative(v *ir.Value) bool { return Fits(v, v.Type.Bits-1) }
@@ -33,12 +33,12 @@ func NeverWraps(v *ir.Value) bool {
 		return true
 	}
 	n, exact := arithmetic(v, reach)
-	return exact && n <= Ones(v.Type.Bits)
+	return exact && n <= ones(v.Type.Bits)
 }
 
 func bound(v *ir.Value, depth int) uint64 {
 	v = v.Current()
-	all := Ones(abi.Bits(v.Type))
+	all := ones(abi.Bits(v.Type))
 	switch {
 	case v.Op == ir.OpConst:
 		return v.Imm
@@ -51,11 +51,11 @@ func bound(v *ir.Value, depth int) uint64 {
 	switch v.Op {
 	case ir.OpZExt:
 		if v.Flags&ir.NonNegative != 0 {
-			all = Ones(v.Args[0].Type.Bits - 1)
+			all = ones(v.Args[0].Type.Bits - 1)
 		}
 		return min(bound(v.Args[0], depth), all)
 	case ir.OpSExt:
-		if n := bound(v.Args[0], depth); n <= Ones(v.Args[0].Type.Bits-1) {
+		if n := bound(v.Args[0], depth); n <= ones(v.Args[0].Type.Bits-1) {
 			return n
 		}
 	case ir.OpTrunc, ir.OpUDiv, ir.OpFreeze:
@@ -65,7 +65,7 @@ func bound(v *ir.Value, depth int) uint64 {
 	case ir.OpURem:
 		return min(arg(0), arg(1)-1)
 	case ir.OpOr, ir.OpXor:
-		return Ones(bits.Len64(arg(0) | arg(1)))
+		return ones(bits.Len64(arg(0) | arg(1)))
 	case ir.OpLShr:
 		if amount := v.Args[1]; amount.Op == ir.OpConst {
 			return arg(0) >> amount.Imm

@@ -109,19 +109,19 @@ func (b Builder) FromComponents(t *ir.Type, all []*ir.Value) *ir.Value {
 	return b.Build(t, func(row int) *ir.Value { return b.FromComponents(t.Elem, all[row*t.Elem.Lanes():]) })
 }
 
-// Splat returns the numeric value of type t that has x in every component.
-func (b Builder) Splat(x *ir.Value, t *ir.Type) *ir.Value {
+// splat returns the numeric value of type t that has x in every component.
+func (b Builder) splat(x *ir.Value, t *ir.Type) *ir.Value {
 	if !t.IsComposite() {
 		return x
 	}
-	return b.Make(t, slices.Repeat([]*ir.Value{b.Splat(x, t.Elem)}, t.Len)...)
+	return b.Make(t, slices.Repeat([]*ir.Value{b.splat(x, t.Elem)}, t.Len)...)
 }
 
 // Pick returns some lanes of a vector or scalar.
 func (b Builder) Pick(v *ir.Value, lanes ...int) *ir.Value {
 	switch {
 	case v.Type.Kind != ir.Vector:
-		return b.Splat(v, b.VectorOrScalar(v.Type, len(lanes)))
+		return b.splat(v, b.VectorOrScalar(v.Type, len(lanes)))
 	case len(lanes) == 1:
 		return b.Extract(v, lanes[0])
 	case len(lanes) == v.Type.Len && slices.Equal(lanes, firstLanes[:len(lanes)]):
@@ -159,7 +159,7 @@ func (b Builder) Convert(v *ir.Value, to *ir.Type) *ir.Value {
 	case from == to:
 		return v
 	case count(from) == 1:
-		return b.Splat(b.convertLanes(b.Components(v)[0], to.Scalar()), to)
+		return b.splat(b.convertLanes(b.Components(v)[0], to.Scalar()), to)
 	case from.Kind == ir.Vector && to.Kind != ir.Matrix:
 		return b.convertLanes(b.First(v, to.Lanes()), to)
 	case from.Kind == ir.Matrix && to.Kind == ir.Matrix:
@@ -182,7 +182,7 @@ func (b Builder) convertLanes(v *ir.Value, to *ir.Type) *ir.Value {
 	case source == target:
 		return v
 	case target.IsBool():
-		return b.NotZero(v)
+		return b.notZero(v)
 	case source.IsBool():
 		return b.Select(v, b.Number(to, 1), b.Number(to, 0))
 	case v.Op == ir.OpConst && source.Kind == ir.Int && target.Kind == ir.Int && source.Bits >= target.Bits:
@@ -224,8 +224,8 @@ func (b Builder) Reinterpret(v *ir.Value, to *ir.Type) *ir.Value {
 	return b.Cast(ir.OpBitcast, v, to)
 }
 
-// NotZero converts a scalar or vector to booleans.
-func (b Builder) NotZero(v *ir.Value) *ir.Value {
+// notZero converts a scalar or vector to booleans.
+func (b Builder) notZero(v *ir.Value) *ir.Value {
 	if v.Type.Scalar().IsBool() {
 		return v
 	}

@@ -56,7 +56,7 @@ type Unit struct {
 }
 
 // NewUnit returns a unit with no files.
-func NewUnit(name string) *Unit { return &Unit{Name: name, Symbols: NewSymbols()} }
+func NewUnit(name string) *Unit { return &Unit{Name: name, Symbols: newSymbols()} }
 
 // AddFile gives a text its range of positions, and "\n" for every line end.
 func (u *Unit) AddFile(name, text string, includedAt Pos) *File {

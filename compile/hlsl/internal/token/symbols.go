@@ -15,8 +15,8 @@ type slot struct {
 	sym  Sym // None if the slot is free
 }
 
-// NewSymbols returns a table of the fixed symbols.
-func NewSymbols() *Symbols {
+// newSymbols returns a table of the fixed symbols.
+func newSymbols() *Symbols {
 	const expected = 511
 	s := &Symbols{texts: make([]string, 1, expected), slots: make([]slot, 2*(expected+1)), seed: maphash.MakeSeed()}
 	for _, text := range spellings[1:] {
