@@ -22,7 +22,7 @@ var (
 	IncludeDepth      = Limit{"include depth", 200}
 	MacroExpansion    = Limit{"number of tokens from macro expansion", 1 << 22}
 	TemplateDepth     = Limit{"depth of template instantiation", 256}
-	TemplateInstances = Limit{"number of template instantiations", 1 << 18}
+	TemplateInstances = Limit{"number of template instantiations", 1 << 16}
 	TypeSize          = Limit{"number of scalars in a type", 1 << 28}
 	StructMembers     = Limit{"number of members of a struct, at every depth", 1 << 18}
 	FunctionSize      = Limit{"number of instructions in a function after inlining and unrolling", 1 << 20}
