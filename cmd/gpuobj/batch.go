@@ -239,8 +239,8 @@ func (b batch) convert(folder string, rename func(string) string) error {
 	do := b.do
 	b.do = func(in input, data []byte, warn func(error)) ([]byte, error) {
 		output, err := do(in, data, warn)
-		if err == nil {
-			err = os.MkdirAll(filepath.Dir(in.name), 0o777)
+		if parent := filepath.Dir(in.name); err == nil {
+			err = inFile(parent, os.MkdirAll(parent, 0o777))
 		}
 		if err != nil {
 			return nil, err

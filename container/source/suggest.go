@@ -3,6 +3,7 @@ package source
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -16,7 +17,7 @@ func Suggest(typed string, known iter.Seq[string]) string {
 	if len(typed) > maxSuggested {
 		return ""
 	}
-	best, least := "", len(typed)/3+1
+	best, least := "", utf8.RuneCountInString(typed)/3+1
 	for name := range known {
 		distance := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name))
 		if distance < least || distance == least && (best == "" || name < best) {
