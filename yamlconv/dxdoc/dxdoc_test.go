@@ -89,6 +89,14 @@ func TestDamageSurvives(t *testing.T) {
 	}
 }
 
+func TestAStageWiderThanPSV0s(t *testing.T) {
+	rebuilds(t, build(t, `--- !dxcontainer
+Parts:
+  - { Name: PSV0, PSVInfo: { Version: 0, ShaderStage: 0x1234 } }
+  - { Name: DXIL, Content: 60003412 }
+`))
+}
+
 func FuzzDump(f *testing.F) {
 	for _, name := range documents {
 		f.Add(build(f, document(f, name)))

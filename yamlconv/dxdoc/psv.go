@@ -29,7 +29,11 @@ func (d *document) mapPSV(m *mapping.Mapper, p *dxbc.PSV) {
 	if d.declared != nil {
 		p.Stage = d.declared.State.Stage
 	}
-	mapping.Field(m, "ShaderStage", &p.Stage, bits(8, numberInLLVM[dxbc.Stage])).
+	stage := numberInLLVM[dxbc.Stage] // version 0 has the program's, of 16 bits
+	if version > 0 {
+		stage = bits(8, stage)
+	}
+	mapping.Field(m, "ShaderStage", &p.Stage, stage).
 		Doc("The stage, which decides the keys that follow.")
 	mapStageInfo(m, &p.StageInfo, p.Stage)
 	usually(m, "MinimumWaveLaneCount", &p.MinWaveLanes, 0, mapping.Int).Doc("The fewest lanes of a wave. The default is 0.")

@@ -164,8 +164,10 @@ func Binary(m *Mapper, data *[]byte) {
 func (m *Mapper) dump(format *Format, data []byte, withKey bool) {
 	if format != nil {
 		If(m, formatKey, withKey, &format.Tag, String)
-		undo, at, spelled := m.out.Mark(), m.at, m.spelled
+		undo, at, spelled, outer := m.out.Mark(), m.at, m.spelled, m.unreadable
+		m.unreadable = nil
 		err := format.Dump(m, data)
+		err, m.unreadable = cmp.Or(err, m.unreadable), outer
 		if _, over := errors.AsType[*container.LimitError](err); over || err == nil {
 			m.Fail(err)
 			return

@@ -363,3 +363,12 @@ func BenchmarkBulk(b *testing.B) {
 		}
 	}
 }
+
+func TestAValueThatWouldNotBeReadIsKeptAsBytes(t *testing.T) {
+	for value, want := range map[int]string{7: "Small:", 8: "Content:         44584243 # Small is 8"} {
+		c := holding(&value, func(m *Mapper, v *int) { Field(m, "Small", v, AtMost(7, Int[int])) })
+		if text, err := c.Dump([]byte("DXBC"), false); err != nil || !strings.Contains(strings.ReplaceAll(string(text), "'", ""), want) {
+			t.Errorf("%d: got %s, %v", value, text, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -58,9 +59,13 @@ func Hex[T Integer](m *Mapper, v *T) {
 func AtMost[T Integer](limit T, f Func[T]) Func[T] {
 	return func(m *Mapper, v *T) {
 		f(m, v)
-		if m.Reading() && (*v < 0 || *v > limit) {
+		switch {
+		case 0 <= *v && *v <= limit:
+		case m.Reading():
 			m.Failf("%d is out of range (0 to %d)", *v, limit)
 			*v = 0
+		case m.Writing():
+			m.unreadable = fmt.Errorf("%s is %d, which a document cannot state", m.at.key, *v)
 		}
 	}
 }
