@@ -67,23 +67,35 @@ func ExpectCompilation(sourceSize int) {
 	if sourceSize > 128<<10 { // it pays for a collection anyway, so take what the hungriest back end needs
 		multiple = 512
 	}
-	expect(sourceSize, multiple, 300)
+	const percent = 300
+	if spare := expect(sourceSize, multiple, percent); spare > 0 {
+		// Collecting now, while it is cheap, lets the job use all that is mapped before the next time.
+		resetGC.Stop()
+		runtime.GC()
+		setGCPercent(max(spare/(ballastSize/100), percent), percent)
+	}
 }
 
-// expect extends the huge pages to a multiple of an input's size, if room is less.
-func expect(inputSize, multiple, percent int) {
-	spare := multiple * min(inputSize, maxSpare/multiple)
+// expect extends the huge pages to a multiple of an input's size, if room is less, and returns by how much.
+func expect(inputSize, multiple, percent int) (spare int) {
+	spare = multiple * min(inputSize, maxSpare/multiple)
 	if spare <= room+step {
 		collectAt(ballastSize+room, percent)
-		return
+		return 0
 	}
 	collectAt(ballastSize+spare+room, percent)
 	hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
+	return spare
 }
 
 // collectAt has the first collection come at a size of the heap, and GOGC be percent after it.
 func collectAt(size, percent int) {
-	debug.SetGCPercent(size / (step / 100)) // the first is due at a step times GOGC/100
+	setGCPercent(size/(step/100), percent) // the first is due at a step times GOGC/100
+}
+
+// setGCPercent sets GOGC for the next collection, and for those after it.
+func setGCPercent(next, later int) {
+	debug.SetGCPercent(next)
 	resetGC.Stop()
-	resetGC = runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
+	resetGC = runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 }
