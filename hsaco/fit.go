@@ -115,7 +115,7 @@ func (p *piece) checkSpelling(survey *survey) error {
 		size := uint32(p.isa.Decode(p.data[at:], &in))
 		ok := size > 0 && at >= end
 		if end = at + size; ok && ref.Type == Branch {
-			ok = ref.Offset == at && labelSlot(&in) >= 0
+			ok = ref.Offset == at && takesLabel(p.isa, &in)
 		} else if ok = ok && symbolize(p.isa, &in, at, size, &ref); ok {
 			a := NewAssembler(p.isa)
 			for i := range a.pc {

@@ -391,6 +391,11 @@ func TestLinesFollowTheCode(t *testing.T) {
 	}
 }
 
+func TestACallWithAMisalignedRegister(t *testing.T) {
+	data := link(t, newObject(t, "gfx900", ".long 0xba850001\ns_nop 0\ns_endpgm")) // s_call_b64 s[5:6], 1
+	sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(withDebugInformation(f))
 	for _, version := range []int{2, 6} {

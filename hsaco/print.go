@@ -141,6 +141,12 @@ func labelSlot(in *isa.Inst) int {
 	return slices.IndexFunc(in.Op.Slots, func(s isa.Slot) bool { return s.Role == "label" })
 }
 
+// takesLabel reports whether a branch keeps its words with a label for its distance. Only one
+// with other operands can have a second encoding, which a comment could then not restore.
+func takesLabel(t *isa.Target, in *isa.Inst) bool {
+	return labelSlot(in) >= 0 && (len(in.Op.Slots) == 1 || t.Canonical(in))
+}
+
 // symbolize makes an operand of the instruction at offset at print as r.
 func symbolize(t *isa.Target, in *isa.Inst, at, size uint32, r *Ref) bool {
 	info, slot := r.Type.info(), -1

@@ -220,7 +220,7 @@ func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
 			if _, relocated := r.relocations[s.spot(at)]; relocated {
 				break
 			}
-			if !r.recoverBranch(s, &t, at, end, 4*int64(int16(t.in.Args[slot].Value))) {
+			if !takesLabel(s.isa, &t.in) || !r.recoverBranch(s, &t, at, end, 4*int64(int16(t.in.Args[slot].Value))) {
 				s.pin(at)
 			}
 		case t.in.Op.Flow == isa.GetPC || t.in.Op.Flow == isa.AddPC:

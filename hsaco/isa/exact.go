@@ -34,6 +34,9 @@ func (t *Target) needsComment(in *Inst, text []byte) bool {
 	return t.keepsOriginal(in, &words, fault)
 }
 
+// Canonical reports whether a decoded instruction's text gives the same words with no comment.
+func (t *Target) Canonical(in *Inst) bool { return !t.needsComment(in, t.appendInstruction(nil, in)) }
+
 func (t *Target) appendEncodingComment(dst []byte, in *Inst) []byte {
 	dst = append(append(dst, ' '), encodingComment...)
 	for _, word := range in.Original.Word[:in.Original.Len] {
