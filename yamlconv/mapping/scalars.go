@@ -97,7 +97,7 @@ func parseInt[T Integer](m *Mapper, text string) T {
 	return v
 }
 
-func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
+func startsWithDigit(s string) bool { return s != "" && source.IsDigit(s[0]) }
 
 func limits[T Integer]() (least, most T) {
 	if most = ^most; most < 0 {

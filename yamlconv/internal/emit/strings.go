@@ -151,8 +151,7 @@ func (e *Emitter) isPlain(s string) bool {
 	}
 	for i := range len(s) {
 		switch c := s[i]; {
-		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9':
-		case c == '_', c == '.', c == '-', c == '^', c == ' ', c == ',' && !e.level.flow:
+		case source.IsWord(c), c == '.', c == '-', c == '^', c == ' ', c == ',' && !e.level.flow:
 		default:
 			return false
 		}

@@ -3,6 +3,8 @@ package parse
 import (
 	"slices"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // shortestByteList is the length below which a list is not worth lifting.
@@ -50,7 +52,7 @@ func leadingByte(s string) (value byte, n int) {
 		return high&15<<(4*second) | low&15, len("0x0") + int(second)
 	}
 	decimal := 0
-	for ; n < min(len(s), 3) && '0' <= s[n] && s[n] <= '9'; n++ {
+	for ; n < min(len(s), 3) && source.IsDigit(s[n]); n++ {
 		decimal = decimal*10 + int(s[n]-'0')
 	}
 	if decimal > 255 || n > 1 && s[0] == '0' {

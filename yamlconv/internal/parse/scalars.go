@@ -5,11 +5,11 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gpuobj/gpuobj/container/source"
 )
 
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c == '-' || c == '+'
-}
+func isWordByte(c byte) bool { return source.IsWord(c) || c == '.' || c == '-' || c == '+' }
 
 // plain lifts a scalar that has no quotes.
 func (l *lifter) plain() {
