@@ -16,12 +16,12 @@ func init() {
 		return
 	}
 	// Small blocks come from pages that the thread has set aside, and a large one from after those.
-	const small, large = 40 << 10, 128 << 10
+	const small, large, setAside = 40 << 10, 128 << 10, 512 << 10
 	skipped = make([]byte, large)
 	end := address(skipped) + large
 	next := (end + size - 1) &^ (size - 1)
 	skipped = make([]byte, next-end)
-	for i := 0; i < 12 && address(skipped) < next-small; i++ {
+	for i := 0; i < setAside/small && address(skipped) < next-small; i++ {
 		skipped = make([]byte, small)
 	}
 	advise(next, 2*size)
