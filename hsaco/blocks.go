@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
 // makeBlocks fills the Object's lists of kernels, functions and variables.
@@ -44,10 +42,10 @@ func (r *reader) makeBlocks() error {
 	if err != nil {
 		return err
 	}
-	for i, s := range slices.Concat(kernels, lists[functionRole]) {
-		s.isa = units[i].ISA
-	}
 	r.surveys = surveyUnits(units)
+	for i, s := range slices.Concat(kernels, lists[functionRole]) {
+		s.survey = &r.surveys[i]
+	}
 	return nil
 }
 
@@ -64,7 +62,7 @@ func (r *reader) makeKernels(spans []*span) []*span {
 		return cmp.Compare(uint(listed[a].rank-1), uint(listed[b].rank-1))
 	})
 	separate, inline := formOf(o.Target.Processor, false), formOf(o.Target.Processor, true)
-	o.Kernels = make([]Kernel, len(spans))
+	o.Kernels, r.descriptors = make([]Kernel, len(spans)), descriptors{make([][]byte, len(spans)), Descriptor{}}
 	for i, s := range spans {
 		k := &o.Kernels[i]
 		r.adoptCode(s, &k.Function)
@@ -74,35 +72,59 @@ func (r *reader) makeKernels(spans []*span) []*span {
 		}
 		if s.codeAt > 0 {
 			k.InlineDescriptor = o.version() != 2
-			k.Descriptor = inline.decode(r.bytesOf(s))
+			r.descriptors.encoded[i], k.Descriptor = r.bytesOf(s), inline.waveSize(r.bytesOf(s))
 		} else if d := s.descriptor; d != nil {
-			k.Descriptor = separate.decode(r.bytesOf(d))
+			r.descriptors.encoded[i], k.Descriptor = r.bytesOf(d), separate.waveSize(r.bytesOf(d))
 			k.DescriptorAttributes, d.attributes = d.Attributes, &k.DescriptorAttributes
 		}
 	}
 	return spans
 }
 
+// descriptors holds each kernel's descriptor until the linker comes to that kernel. A whole
+// Descriptor takes thirty times the room, so only the wave size is decoded beforehand.
+type descriptors struct {
+	encoded [][]byte
+	room    Descriptor
+}
+
+// resolve gives a kernel its whole descriptor, and resolves it.
+func (d descriptors) resolve(k *kernel) error { return d.resolveIn(k, Descriptor{}) }
+
+// simplify is resolve, but then drops what the kernel need not state.
+func (d descriptors) simplify(k *kernel) error {
+	clear(d.room)
+	err := d.resolveIn(k, d.room)
+	k.simplify()
+	return err
+}
+
+func (d descriptors) resolveIn(k *kernel, room Descriptor) error {
+	if encoded := d.encoded[k.index]; encoded != nil {
+		k.Descriptor = k.form.decode(encoded, room)
+	}
+	return k.resolve()
+}
+
 // simplifyAttributes clears what is usual, and adds the keys that turn the usual order of the spans into the real one.
 func (r *reader) simplifyAttributes(usual []*span) {
-	position, keys := make(map[*span]int, len(usual)), make(map[*span]int, len(usual))
 	for i, s := range usual {
-		position[s] = i
+		s.position = i
 	}
 	for _, spans := range r.spans {
-		key := 1
+		order := 1
 		for i, s := range spans {
-			if i > 0 && position[s] < position[spans[i-1]] {
-				key++
+			if i > 0 && s.position < spans[i-1].position {
+				order++
 			}
-			keys[s] = key
+			s.order = order
 		}
 	}
 	inherited := map[int]int{}
 	for _, s := range usual {
 		a := s.attributes
-		if keys[s] != cmp.Or(inherited[s.section], 1) {
-			a.Order, inherited[s.section] = keys[s], keys[s]
+		if s.order != cmp.Or(inherited[s.section], 1) {
+			a.Order, inherited[s.section] = s.order, s.order
 		}
 		a.Section = unless(r.keys[s.section], roles[s.role].section)
 		a.Align = unless(a.Align, roles[s.role].align)
@@ -147,8 +169,8 @@ func (r *reader) generatesMetadata() bool {
 
 // takeMetadata moves the content of the metadata notes to the Object and to the kernels.
 func (r *reader) takeMetadata(kernels []*span) map[*span]listing {
-	o, listed := r.object, map[*span]listing{}
-	bySymbol := map[string]*span{}
+	o, listed := r.object, make(map[*span]listing, len(kernels))
+	bySymbol := make(map[string]*span, len(kernels))
 	for _, s := range kernels {
 		bySymbol[s.symbolName()+descriptorSuffix] = s
 	}
@@ -199,10 +221,7 @@ func (r *reader) simplifyMetadata(n *Note, leftOver []Value) {
 }
 
 func (r *reader) simplifyKernelMetadata(m Value, s *span, unsorted bool) Value {
-	m.blockDefaults(filledKeys[:]...)
-	if r.object.Target.Processor.Has(isa.AGPRs) {
-		m.blockDefaults(".agpr_count")
-	}
+	m.blockDefaults(filledKeys(r.object.Target.Processor)...)
 	for i, args := 0, m.Get(".args").Items; i < len(args); i++ {
 		if args[i].Kind == MapKind {
 			args[i].blockDefaults(".offset")

@@ -68,13 +68,13 @@ func (c *checker) metadata(l *linker) {
 		c.Add(f.finding(f.field, at))
 	}
 	for _, entry := range o.Metadata.Get(kernelsKey).Items {
-		if symbol := entry.Get(".symbol").Text; l.names[symbol] == nil || l.names[strings.TrimSuffix(symbol, descriptorSuffix)] == nil {
+		if symbol := entry.Get(".symbol").Text; l.named(symbol) == nil || l.named(strings.TrimSuffix(symbol, descriptorSuffix)) == nil {
 			c.Addf("metadata", "Metadata["+kernelsKey+"]", c.noteAt, "the kernel %s is listed, but not defined", strconv.Quote(symbol))
 		}
 	}
 	for _, s := range slices.Concat(c.spans...) {
 		if name, ok := strings.CutSuffix(s.Name, descriptorSuffix); ok && s.variable != nil &&
-			l.names[name] != nil && len(s.variable.Content) == descriptorSize {
+			l.named(name) != nil && len(s.variable.Content) == descriptorSize {
 			c.Addf("descriptor", "Variables["+s.Name+"]", c.offsetOf(s)+entryAt,
 				"the descriptor does not lead to the start of %s", name)
 		}
@@ -112,7 +112,7 @@ func (c *checker) kernel(l *linker, k *kernel, s *span) {
 		name, at := kc.locate(short.by)
 		c.Add(container.Measure("registers", "the number of "+short.what+" in", name, at, short.granted, "the code needs", short.needed))
 	}
-	if err := l.checkPreload(k); err != nil {
+	if err := k.checkPreload(); err != nil {
 		c.Addf("descriptor", kc.path+"Code", c.offsetOf(s), "%v", err)
 	}
 	if s.descriptor != nil && len(k.Metadata.Items) > 0 {

@@ -180,11 +180,11 @@ func (l *linker) debugLocator() dwarf.Locate {
 		return p.section.Address + p.offset + offset, offset == 0 || p.function == nil && offset <= p.size
 	}
 	return func(address uint64, end bool) (uint64, error) {
-		if label := l.names[debugLabel(address, false)]; label != nil {
+		if label := l.named(debugLabel(address, false)); label != nil {
 			return label.address(), nil
 		}
 		moved, found := inBlock(address, end)
-		if blockEnd := l.names[debugLabel(address, true)]; blockEnd != nil && (end || !found) {
+		if blockEnd := l.named(debugLabel(address, true)); blockEnd != nil && (end || !found) {
 			return blockEnd.address(), nil
 		}
 		if !found {

@@ -213,13 +213,12 @@ func (f *field) mask() uint64 { return 1<<f.width - 1 }
 // word gives the eight bytes that hold a field. Buffers have that much room to spare at their end.
 func (f *field) word(data []byte) []byte { return data[f.at:][:8] }
 
-// decode returns every field, and any reserved word that is not zero.
-func (form descriptorForm) decode(data []byte) Descriptor {
-	rest := append(slices.Clone(data[:form.size]), make([]byte, 8)...)
-	if form.size == descriptorSize {
+// decode fills the empty d with every field, and any reserved word that is not zero, and returns it.
+func (form descriptorForm) decode(data []byte, d Descriptor) Descriptor {
+	rest := make([]byte, inlineSize+8)
+	if copy(rest, data[:form.size]); form.size == descriptorSize {
 		clear(rest[entryAt:][:8])
 	}
-	d := make(Descriptor, len(form.fields))
 	for _, f := range form.fields {
 		word := binary.LittleEndian.Uint64(f.word(rest))
 		d[f.name] = word >> f.shift & f.mask()
@@ -231,6 +230,16 @@ func (form descriptorForm) decode(data []byte) Descriptor {
 		}
 	}
 	return d
+}
+
+// waveSize decodes only the field that gives the wave size, if the processor has one.
+func (form descriptorForm) waveSize(data []byte) Descriptor {
+	const name = "wavefront_size32"
+	if i := slices.IndexFunc(form.fields, func(f field) bool { return f.name == name }); i >= 0 {
+		f := &form.fields[i]
+		return Descriptor{name: binary.LittleEndian.Uint64(f.word(data)) >> f.shift & f.mask()}
+	}
+	return nil
 }
 
 // field finds a field, or the reserved word that a name stands for.
@@ -253,7 +262,7 @@ func (form descriptorForm) field(name string) (field, error) {
 }
 
 // encode writes the fields that derived gives and, in place of those, the ones that stated does.
-func (form descriptorForm) encode(stated, derived Descriptor) ([]byte, error) {
+func (form descriptorForm) encode(stated Descriptor, derived func(name string, usual uint64) uint64) ([]byte, error) {
 	data := make([]byte, form.size+8)
 	put := func(f field, value uint64) error {
 		if value > f.mask() {
@@ -268,7 +277,7 @@ func (form descriptorForm) encode(stated, derived Descriptor) ([]byte, error) {
 		if isStated {
 			others--
 		} else {
-			value = derived.or(f.name, uint64(f.usual))
+			value = derived(f.name, uint64(f.usual))
 		}
 		if err := put(f, value); err != nil {
 			return nil, err
@@ -294,7 +303,7 @@ func (d Descriptor) or(name string, otherwise uint64) uint64 {
 
 // Names returns the names of d's fields, in the order of their bits.
 func (d Descriptor) Names() []string {
-	var names, others []string
+	names, others := make([]string, 0, len(d)), []string(nil)
 	for i := range fields {
 		if _, has := d[fields[i].name]; has && !slices.Contains(names, fields[i].name) {
 			names = append(names, fields[i].name)

@@ -61,7 +61,7 @@ func (k *kernel) faults() (list faults) {
 		k.metadataFaults(&list)
 	} else {
 		for _, name := range [...]string{vgprBlocks, "group_segment_fixed_size", "private_segment_fixed_size"} {
-			stated, want := k.field(name), k.derived[name]
+			stated, want := k.field(name), k.derived(name, 0)
 			list.addIf(stated < want, "descriptor", name, stated, "the metadata calls for", want)
 		}
 	}
@@ -72,7 +72,8 @@ func (k *kernel) faults() (list faults) {
 func (k *kernel) statedFieldFaults(list *faults) {
 	compare := func(name, basis string, wrong func(stated, want uint64) bool) {
 		stated, has := k.Descriptor[name]
-		list.addIf(has && wrong(stated, k.derived[name]), "descriptor", name, stated, basis, k.derived[name])
+		want := k.derived(name, 0)
+		list.addIf(has && wrong(stated, want), "descriptor", name, stated, basis, want)
 	}
 	differs := func(stated, want uint64) bool { return stated != want }
 	less := func(stated, want uint64) bool { return stated < want }
@@ -114,18 +115,19 @@ func (k *kernel) hardwareFaults(list *faults) {
 
 // metadataFaults lists where a kernel's metadata contradicts itself or the wave size.
 func (k *kernel) metadataFaults(list *faults) {
-	if lanes := k.metadata.Get(".wavefront_size"); lanes.Kind == UintKind && lanes.Bits != uint64(k.lanes) {
+	if lanes := k.entry(".wavefront_size"); lanes.Kind == UintKind && lanes.Bits != uint64(k.lanes) {
 		wave32, stated := k.Descriptor["wavefront_size32"]
 		list.addIf(stated, "descriptor", "wavefront_size32", wave32, "the metadata's .wavefront_size calls for", 1-min(wave32, 1))
 		list.addIf(!stated, "metadata", ".wavefront_size", lanes.Bits, "the kernel runs in waves of", uint64(k.lanes))
 	}
-	if sizes := k.metadata.Get(".reqd_workgroup_size").Items; len(sizes) == 3 {
-		most, threads := k.metadata.Get(".max_flat_workgroup_size"), sizes[0].Uint()*sizes[1].Uint()*sizes[2].Uint()
+	if sizes := k.Metadata.Get(".reqd_workgroup_size").Items; len(sizes) == 3 {
+		most, threads := k.entry(".max_flat_workgroup_size"), sizes[0].Uint()*sizes[1].Uint()*sizes[2].Uint()
 		list.addIf(most.Kind == UintKind && most.Bits < threads,
 			"metadata", most.Key, most.Bits, ".reqd_workgroup_size calls for", threads)
 	}
-	size, end := k.metadata.Get(".kernarg_segment_size").Uint(), uint64(0)
-	for i, arg := range k.metadata.Get(".args").Items {
+	size, end := k.entry(".kernarg_segment_size").Uint(), uint64(0)
+	args, _, _ := k.placeArguments()
+	for i, arg := range args.Items {
 		at := arg.Get(".offset").Uint()
 		if at < end {
 			list.addIf(true, "metadata", fmt.Sprintf(".args[%d].offset", i), at, "the argument before it ends at", end)

@@ -15,25 +15,25 @@ import (
 // that step needs to come out as in the file. The linker's sections are the file's, in order.
 type fitter struct {
 	*linker
-	want *elfobj.File
+	object  *Object
+	surveys []survey
+	want    *elfobj.File
 }
 
 // fit completes the Object, drops what it need not state, and checks that it links to data.
-func (r *reader) fit(data []byte) error {
-	o := r.object
+func (f fitter) fit(descriptors descriptors, data []byte) (err error) {
+	o := f.object
 	for _, name := range o.usualSections() {
-		if !slices.Contains(r.keys, name) {
+		if f.want.Section(name) == nil {
 			o.Layout.Omit = append(o.Layout.Omit, name)
 		}
 	}
-	l, err := plan(o, r.surveys)
-	if err != nil {
+	if f.linker, err = plan(o, f.surveys, descriptors.simplify); err != nil {
 		return container.Errorf("code object", 0, "%v", err)
 	}
-	if len(l.sections) != len(r.file.Sections)-1 {
-		return container.Errorf("section headers", int(r.file.SectionsAt), "a section that the others call for is missing")
+	if len(f.sections) != len(f.want.Sections)-1 {
+		return container.Errorf("section headers", int(f.want.SectionsAt), "a section that the others call for is missing")
 	}
-	f := fitter{l, r.file}
 	if err := f.fitTables(); err != nil {
 		return err
 	}
@@ -41,20 +41,17 @@ func (r *reader) fit(data []byte) error {
 		return err
 	}
 	f.fitRelocations()
-	for _, k := range l.kernels {
-		k.simplify()
-	}
 	for i := range o.Functions {
 		(*kernel)(nil).simplifyResources(o.Functions[i].Resources)
 	}
 	f.simplifySections()
-	return r.verify(data)
+	return verify(o, f.surveys, f.want, data)
 }
 
-func (r *reader) verify(data []byte) error {
-	l, err := plan(r.object, r.surveys)
+func verify(o *Object, surveys []survey, want *elfobj.File, data []byte) error {
+	l, err := plan(o, surveys, (*kernel).resolve)
 	if err == nil {
-		r.object.AllowInvalid = l.check() != nil
+		o.AllowInvalid = l.check() != nil
 		err = l.finish()
 	}
 	var linked []byte
@@ -65,7 +62,7 @@ func (r *reader) verify(data []byte) error {
 		return container.Errorf("code object", 0, "%v", err)
 	}
 	if !bytes.Equal(linked, data) {
-		return r.difference(&l.file)
+		return difference(want, &l.file)
 	}
 	layout := l.fingerprint()
 	settle := func(f *Fingerprint) {
@@ -79,6 +76,7 @@ func (r *reader) verify(data []byte) error {
 	for i := range l.Variables {
 		settle(&l.Variables[i].Pinned)
 	}
+	var in isa.Inst
 	for _, p := range l.pieces {
 		if p.function == nil {
 			continue
@@ -86,7 +84,7 @@ func (r *reader) verify(data []byte) error {
 		for i := range p.function.Code.Pins {
 			settle(&p.function.Code.Pins[i].Layout)
 		}
-		if err := p.checkSpelling(l.surveys[p.function]); err != nil {
+		if err := p.checkSpelling(&in); err != nil {
 			return container.Errorf("section "+spell(p.section.Name), int(p.section.Offset+p.offset), "%v", err)
 		}
 	}
@@ -94,8 +92,8 @@ func (r *reader) verify(data []byte) error {
 }
 
 // difference says where the file departs from what the linker makes.
-func (r *reader) difference(linked *elfobj.File) error {
-	for i, s := range r.file.Sections {
+func difference(want, linked *elfobj.File) error {
+	for i, s := range want.Sections {
 		if i >= len(linked.Sections) || !bytes.Equal(s.Data, linked.Sections[i].Data) {
 			return unsupported(s, "its content is not what the rest of the file calls for")
 		}
@@ -104,24 +102,23 @@ func (r *reader) difference(linked *elfobj.File) error {
 }
 
 // checkSpelling makes sure that each reference in code reads back from its text as it is.
-func (p *piece) checkSpelling(survey *survey) error {
-	var in isa.Inst
-	var end uint32
+func (p *piece) checkSpelling(in *isa.Inst) error {
+	t, end := p.survey.isa, uint32(0)
 	for _, ref := range p.refs {
 		at := ref.Offset &^ 3
-		for !survey.starts(uint64(at)) {
+		for !p.survey.starts(uint64(at)) {
 			at -= 4
 		}
-		size := uint32(p.isa.Decode(p.data[at:], &in))
+		size := uint32(t.Decode(p.data[at:], in))
 		ok := size > 0 && at >= end
 		if end = at + size; ok && ref.Type == Branch {
-			ok = ref.Offset == at && takesLabel(p.isa, &in)
-		} else if ok = ok && symbolize(p.isa, &in, at, size, &ref); ok {
-			a := NewAssembler(p.isa)
+			ok = ref.Offset == at && takesLabel(t, in)
+		} else if ok = ok && symbolize(t, in, at, size, &ref); ok {
+			a := NewAssembler(t)
 			for i := range a.pc {
 				a.pc[i] = 1
 			}
-			_, err := a.instruction(string(p.isa.AppendText(nil, &in)), 0, &in)
+			_, err := a.instruction(string(t.AppendText(nil, in)), 0, in)
 			ok = err == nil && bytes.Equal(a.code.Bytes, p.data[at:end]) && len(a.code.Refs) == 1
 		}
 		if !ok {
@@ -136,16 +133,17 @@ func findPermutation[K comparable](usual, want []K) Permutation {
 	if len(usual) != len(want) || slices.Equal(usual, want) {
 		return nil
 	}
-	places := make(map[K][]int, len(usual))
-	for i, key := range usual {
-		places[key] = append(places[key], i)
+	// Equal keys keep their order: first has a key's next place plus one, and later the one after each.
+	first, later := make(map[K]int, len(usual)), make([]int, len(usual))
+	for i, key := range slices.Backward(usual) {
+		first[key], later[i] = i+1, first[key]
 	}
 	p := make(Permutation, len(want))
 	for i, key := range want {
-		if len(places[key]) == 0 {
+		if p[i] = first[key] - 1; p[i] < 0 {
 			return nil
 		}
-		p[i], places[key] = places[key][0], places[key][1:]
+		first[key] = later[p[i]]
 	}
 	return p
 }
@@ -158,40 +156,57 @@ type symbolKey struct {
 	at      spot
 }
 
-func keysOf(symbols []*symbol) []symbolKey {
-	keys := make([]symbolKey, len(symbols))
-	for i, s := range symbols {
-		if keys[i] = (symbolKey{s.Name, s.Binding, s.Type, spot{}}); s.at.section != nil {
-			keys[i].at = spot{s.at.section.index, s.at.offset}
-		}
+func (s *symbol) key() symbolKey {
+	key := symbolKey{s.Name, s.Binding, s.Type, spot{}}
+	if s.at.section != nil {
+		key.at = spot{s.at.section.index, s.at.offset}
 	}
-	return keys
+	return key
 }
 
-func (f fitter) wantedKeys(symbols []elfobj.Symbol) []symbolKey {
-	keys := make([]symbolKey, len(symbols))
-	for i, s := range symbols {
-		if keys[i] = (symbolKey{s.Name, s.Binding, s.Type, spot{}}); s.InSection() {
-			keys[i].at = spot{int(s.Section), s.Value - f.want.Sections[s.Section].Address}
-		}
+func (f fitter) wantedKey(s *elfobj.Symbol) symbolKey {
+	key := symbolKey{s.Name, s.Binding, s.Type, spot{}}
+	if s.InSection() {
+		key.at = spot{int(s.Section), s.Value - f.want.Sections[s.Section].Address}
 	}
-	return keys
+	return key
 }
 
-func byNameOffset(symbols []elfobj.Symbol) []elfobj.Symbol {
-	return slices.SortedStableFunc(slices.Values(symbols), func(a, b elfobj.Symbol) int {
-		return cmp.Compare(a.NameAt, b.NameAt)
-	})
+func (f fitter) sameSymbols(linked []*symbol, want []*elfobj.Symbol) bool {
+	return slices.EqualFunc(linked, want, func(a *symbol, b *elfobj.Symbol) bool { return a.key() == f.wantedKey(b) })
 }
 
-// wantedSymbols returns the entries of one of the file's tables, without the null one.
-func (f fitter) wantedSymbols(name string) ([]elfobj.Symbol, error) {
+// permuteSymbols is findPermutation for symbols.
+func (f fitter) permuteSymbols(usual []*symbol, want []*elfobj.Symbol) Permutation {
+	if len(usual) != len(want) || f.sameSymbols(usual, want) {
+		return nil
+	}
+	usualKeys, wantedKeys := make([]symbolKey, len(usual)), make([]symbolKey, len(want))
+	for i := range usual {
+		usualKeys[i], wantedKeys[i] = usual[i].key(), f.wantedKey(want[i])
+	}
+	return findPermutation(usualKeys, wantedKeys)
+}
+
+func byNameOffset(symbols []*elfobj.Symbol) []*elfobj.Symbol {
+	return sortedBy(symbols, func(s *elfobj.Symbol) uint32 { return s.NameAt })
+}
+
+// wantedSymbols returns the entries of one of the file's tables, without the null one. It returns nil for no table.
+func (f fitter) wantedSymbols(name string) ([]*elfobj.Symbol, error) {
 	s := f.byName[name]
 	if s == nil {
 		return nil, nil
 	}
 	symbols, err := f.want.Symbols(f.want.Sections[s.index])
-	return symbols[min(1, len(symbols)):], err
+	if len(symbols) == 0 {
+		return nil, err
+	}
+	list := make([]*elfobj.Symbol, len(symbols)-1)
+	for i := range list {
+		list[i] = &symbols[1+i]
+	}
+	return list, err
 }
 
 // fitTables fits the order of the symbols, the hash tables and the string tables.
@@ -203,20 +218,19 @@ func (f fitter) fitTables() error {
 	}
 	if s := f.byName[".symtab"]; s != nil {
 		// A linker writes the names first, and only then moves the local symbols to the front.
-		order, binding := byNameOffset(static), func(s elfobj.Symbol) elf.SymBind { return s.Binding }
+		order, binding := byNameOffset(static), func(s *elfobj.Symbol) elf.SymBind { return s.Binding }
 		if f.Relocatable || !slices.Equal(localsFirst(order, binding), static) {
 			order = static
 		}
-		usual := keysOf(f.symbols)
-		if !f.Relocatable || !slices.Equal(keysOf(localsFirst(f.symbols, (*symbol).binding)), f.wantedKeys(static)) {
-			s.spec.Order = findPermutation(usual, f.wantedKeys(order))
+		if !f.Relocatable || !f.sameSymbols(localsFirst(f.symbols, (*symbol).binding), static) {
+			s.spec.Order = f.permuteSymbols(f.symbols, order)
 		}
 	}
 	if s := f.byName[".dynsym"]; s != nil {
 		f.fitHashes(len(dynamic))
-		for _, order := range [...][]elfobj.Symbol{byNameOffset(dynamic), dynamic} {
-			s.spec.Order = findPermutation(keysOf(f.exportedSymbols()), f.wantedKeys(order))
-			if f.orderSymbols() == nil && slices.Equal(keysOf(f.dynamic), f.wantedKeys(dynamic)) {
+		for _, order := range [...][]*elfobj.Symbol{byNameOffset(dynamic), dynamic} {
+			s.spec.Order = f.permuteSymbols(f.exportedSymbols(), order)
+			if f.orderSymbols() == nil && f.sameSymbols(f.dynamic, dynamic) {
 				break
 			}
 		}
@@ -224,7 +238,7 @@ func (f fitter) fitTables() error {
 	if err := f.orderSymbols(); err != nil {
 		return err
 	}
-	if !slices.Equal(keysOf(f.dynamic), f.wantedKeys(dynamic)) || static != nil && len(static) != len(f.static) {
+	if !f.sameSymbols(f.dynamic, dynamic) || static != nil && len(static) != len(f.static) {
 		return container.Errorf("symbol tables", 0, "they do not agree with each other")
 	}
 	f.fitStrings(static, dynamic)
@@ -249,7 +263,7 @@ func (f fitter) fitHashes(symbols int) {
 	}
 }
 
-func (f fitter) fitStrings(static, dynamic []elfobj.Symbol) {
+func (f fitter) fitStrings(static, dynamic []*elfobj.Symbol) {
 	// Give every user of a name the file's offset, and read them back table by table.
 	for _, s := range f.sections {
 		s.NameAt = f.want.Sections[s.index].NameAt
@@ -279,7 +293,7 @@ func (f fitter) fitStrings(static, dynamic []elfobj.Symbol) {
 		if s.spec.Strings, ok = describe(usual); ok && s.spec.Strings.Seed == nil {
 			continue
 		}
-		sorted := slices.SortedStableFunc(slices.Values(usual), func(a, b elfobj.Use) int { return cmp.Compare(*a.At, *b.At) })
+		sorted := sortedBy(usual, func(u elfobj.Use) uint32 { return *u.At })
 		if table, sortedOK := describe(sorted); sortedOK && (table.Seed == nil || !ok) {
 			s.spec.Strings, s.spec.Order = table, findPermutation(usual, sorted)
 		}

@@ -12,11 +12,11 @@ import (
 // fixup is a Ref whose name has been looked up.
 type fixup struct {
 	*Ref
-	kind    RefType  // differs from Type once the linker has had its say
 	piece   *piece   // nil in a section without blocks
 	section *section // that the field is in
 	offset  uint64   // of the field in the section
 	target  *place
+	kind    RefType // differs from Type once the linker has had its say
 	// deferred is set if a relocation leaves the field to the linker or the loader.
 	// That relocation names symbol, and adds bias to the addend.
 	deferred bool
@@ -36,6 +36,14 @@ func (f *fixup) errorf(format string, args ...any) error {
 
 // resolveRefs looks up every reference, and sorts out the ones that need a relocation.
 func (l *linker) resolveRefs() error {
+	count := 0
+	for _, s := range l.created {
+		count += len(s.spec.Refs)
+	}
+	for _, p := range l.pieces {
+		count += len(p.refs)
+	}
+	l.fixups = make([]fixup, 0, count) // sections point into it, so it must not move
 	for _, s := range slices.Clone(l.created) {
 		for i := range s.spec.Refs {
 			r := &s.spec.Refs[i]
@@ -46,6 +54,9 @@ func (l *linker) resolveRefs() error {
 		for _, p := range s.pieces {
 			for i := range p.refs {
 				f := fixup{Ref: &p.refs[i], piece: p, section: s, offset: p.offset + p.codeAt + uint64(p.refs[i].Offset)}
+				if p.labels != nil {
+					f.target = p.labels.targets[i]
+				}
 				if err := l.resolve(f, p.size-p.codeAt); err != nil {
 					return err
 				}
@@ -55,16 +66,19 @@ func (l *linker) resolveRefs() error {
 	return nil
 }
 
+// resolve takes a fixup that has a target only if that is a label of its own piece.
 func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
 	info, name := f.Type.info(), f.Symbol
 	if uint64(f.Offset)+uint64(info.size) > blockSize {
 		return f.errorf("a reference at offset %#x lies outside the %d bytes", f.Offset, blockSize)
 	}
 	if f.kind = f.Type; !l.Relocatable && info.direct != 0 {
-		f.kind, name = info.direct, gotPrefix+name
+		f.kind, f.target, name = info.direct, nil, gotPrefix+name
 	}
-	if f.target, err = l.lookUp(name, f.piece); err != nil {
-		return f.errorf("%v", err)
+	if f.target == nil {
+		if f.target, err = l.lookUp(name); err != nil {
+			return f.errorf("%v", err)
+		}
 	}
 	if l.Relocatable {
 		l.deferToLinker(&f)
@@ -73,7 +87,7 @@ func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
 	}
 	if l.fixups = append(l.fixups, f); f.deferred {
 		rela := l.relaFor(f.section)
-		rela.relocations = append(rela.relocations, f)
+		rela.relocations = append(rela.relocations, &l.fixups[len(l.fixups)-1])
 	}
 	return nil
 }

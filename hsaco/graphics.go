@@ -122,7 +122,7 @@ func palEntry(stage Value) string {
 func (l *linker) checkPALEntries() error {
 	for _, stage := range palStages(l.Metadata) {
 		named := stage.Has(".entry_point") || stage.Has(".entry_point_symbol")
-		if _, defined := l.names[palEntry(stage)]; named && !defined {
+		if _, defined := l.find(palEntry(stage)); named && !defined {
 			return fmt.Errorf("the metadata's stage %q starts at %s, which is not defined", stage.Key, spell(palEntry(stage)))
 		}
 	}

@@ -21,9 +21,11 @@ type kernel struct {
 	form      descriptorForm
 	usage     Usage // of the kernel and all that it can call
 
+	code, separateDescriptor *piece
+	resources                []resourceSymbol
+
 	vgprs, agprs, sgprs uint64
-	metadata            Value
-	derived             Descriptor
+	argsEnd, argsAlign  uint64
 	descriptor          []byte
 }
 
@@ -36,14 +38,21 @@ func (k *kernel) resolve() (err error) {
 		return errors.New("the metadata must be a map")
 	}
 	k.countRegisters()
-	k.completeMetadata()
-	k.deriveDescriptor()
+	_, k.argsEnd, k.argsAlign = k.placeArguments()
+	for _, s := range k.resources {
+		s.Value = k.resource(s.resource)
+	}
 	k.descriptor, err = k.form.encode(k.Descriptor, k.derived)
 	return err
 }
 
 // field returns the value that the descriptor gets.
-func (k *kernel) field(name string) uint64 { return k.Descriptor.or(name, k.derived[name]) }
+func (k *kernel) field(name string) uint64 {
+	if value, stated := k.Descriptor[name]; stated {
+		return value
+	}
+	return k.derived(name, 0)
+}
 
 // number returns a number that the metadata states.
 func (k *kernel) number(key string, otherwise uint64) uint64 {
@@ -95,23 +104,17 @@ var userSGPRs = [...]struct {
 	{"user_sgpr_grid_workgroup_count_x", 1}, {"user_sgpr_grid_workgroup_count_y", 1}, {"user_sgpr_grid_workgroup_count_z", 1},
 }
 
+func (k *kernel) countUserSGPRs() (n uint64) {
+	for _, u := range &userSGPRs {
+		n += u.count * k.field(u.field)
+	}
+	return n
+}
+
 // countRegisters takes the counts that are stated, and works out the others from the code
 // and from the registers that the hardware fills before it starts.
 func (k *kernel) countRegisters() {
 	const fixedSGPRs = 96
-	hasArguments := len(k.Metadata.Get(".args").Items) > 0 || k.number(".kernarg_segment_size", 0) > 0
-	scratch := k.number(".private_segment_fixed_size", k.Descriptor["private_segment_fixed_size"])
-	k.derived = Descriptor{
-		"user_sgpr_kernarg_segment_ptr": bit(hasArguments),
-		"uses_dynamic_stack":            k.number(".uses_dynamic_stack", 0),
-	}
-	k.derived["enable_private_segment"] = bit(scratch > 0 || k.field("uses_dynamic_stack") != 0)
-	var user uint64
-	for _, u := range &userSGPRs {
-		user += u.count * k.field(u.field)
-	}
-	k.derived["user_sgpr_count"] = user
-
 	sgprs := k.field("user_sgpr_count") + k.Descriptor.or("system_sgpr_workgroup_id_x", 1) +
 		k.field("system_sgpr_workgroup_id_y") + k.field("system_sgpr_workgroup_id_z") + k.field("system_sgpr_workgroup_info")
 	vgprs := uint64(1)
@@ -130,17 +133,68 @@ func (k *kernel) countRegisters() {
 	k.vgprs = k.Descriptor.or(inlineVGPRs, k.number(".vgpr_count", k.totalVGPRs(max(vgprs, k.usage.VGPRs), k.agprs)))
 }
 
-// filledKeys lists the keys that completeMetadata supplies, apart from .agpr_count and the arguments' .offset.
-var filledKeys = [...]string{
-	".name", ".symbol", ".sgpr_count", ".vgpr_count", ".wavefront_size", ".max_flat_workgroup_size",
-	".group_segment_fixed_size", ".private_segment_fixed_size", ".kernarg_segment_size", ".kernarg_segment_align",
+// filledKeys lists the keys that the metadata gets unless it states them, apart from the arguments' .offset.
+func filledKeys(p *isa.Processor) []string {
+	if p.Has(isa.AGPRs) {
+		return allFilledKeys[:]
+	}
+	return allFilledKeys[:len(allFilledKeys)-1]
 }
 
-func (k *kernel) completeMetadata() {
+var allFilledKeys = [...]string{
+	".name", ".symbol", ".sgpr_count", ".vgpr_count", ".wavefront_size", ".max_flat_workgroup_size",
+	".group_segment_fixed_size", ".private_segment_fixed_size", ".kernarg_segment_size", ".kernarg_segment_align",
+	".agpr_count",
+}
+
+// entry returns the value that the metadata gets for one of filledKeys.
+func (k *kernel) entry(key string) Value {
 	const maxWorkgroup = 1024
-	args := k.Metadata.Get(".args")
+	if i := k.Metadata.index(key); i >= 0 {
+		return k.Metadata.Items[i]
+	}
+	var n uint64
+	switch key {
+	case ".name":
+		return String(k.symbolName()).As(key)
+	case ".symbol":
+		return String(k.symbolName() + descriptorSuffix).As(key)
+	case ".sgpr_count":
+		n = k.sgprs
+	case ".vgpr_count":
+		n = k.vgprs
+	case ".agpr_count":
+		n = k.agprs
+	case ".wavefront_size":
+		n = uint64(k.lanes)
+	case ".max_flat_workgroup_size":
+		n = maxWorkgroup
+	case ".group_segment_fixed_size", ".private_segment_fixed_size":
+		n = k.Descriptor[key[1:]]
+	case ".kernarg_segment_size":
+		n = k.Descriptor.or("kernarg_size", container.AlignUp(k.argsEnd, 4))
+	case ".kernarg_segment_align":
+		n = k.argsAlign
+	}
+	return Uint(n).As(key)
+}
+
+// metadata returns the kernel's whole entry in amdhsa.kernels. It may use room for its items.
+func (k *kernel) metadata(room []Value) Value {
+	full := Map(append(room[:0], k.Metadata.Items...)...)
+	for _, key := range filledKeys(k.processor) {
+		full.supply(k.entry(key))
+	}
+	if args, _, _ := k.placeArguments(); args.Kind == ListKind {
+		full.Set(".args", args)
+	}
+	return full
+}
+
+// placeArguments returns the list of arguments with every offset, where they end, and their alignment.
+func (k *kernel) placeArguments() (args Value, end, align uint64) {
+	args, align = k.Metadata.Get(".args"), 4
 	shared := true // with the Object, which must not change
-	end, align := uint64(0), uint64(4)
 	for i, arg := range args.Items {
 		if arg.Kind != MapKind {
 			continue
@@ -156,21 +210,7 @@ func (k *kernel) completeMetadata() {
 		}
 		end, align = max(end, args.Items[i].Get(".offset").Uint()+size), max(align, natural)
 	}
-	defaults := []Value{
-		String(k.symbolName()), String(k.symbolName() + descriptorSuffix), Uint(k.sgprs), Uint(k.vgprs),
-		Uint(uint64(k.lanes)), Uint(maxWorkgroup),
-		Uint(k.Descriptor["group_segment_fixed_size"]), Uint(k.Descriptor["private_segment_fixed_size"]),
-		Uint(k.Descriptor.or("kernarg_size", container.AlignUp(end, 4))), Uint(align),
-	}
-	for i, key := range &filledKeys {
-		defaults[i].Key = key
-	}
-	if k.processor.Has(isa.AGPRs) {
-		defaults = append(defaults, Uint(k.agprs).As(".agpr_count"))
-	}
-	if k.metadata = k.Metadata.withDefaults(defaults...); args.Kind == ListKind {
-		k.metadata.Set(".args", args)
-	}
+	return args, end, align
 }
 
 // vgprGranule is the unit in which the descriptor counts vector registers.
@@ -191,29 +231,67 @@ const (
 
 func granulate(count, granule uint64) uint64 { return (max(count, 1) - 1) / granule }
 
-func (k *kernel) deriveDescriptor() {
-	d, p := k.derived, k.processor
-	d["group_segment_fixed_size"] = k.metadata.Get(".group_segment_fixed_size").Uint()
-	d["private_segment_fixed_size"] = k.metadata.Get(".private_segment_fixed_size").Uint()
-	d["kernarg_size"] = k.metadata.Get(".kernarg_segment_size").Uint()
-	d["wavefront_size32"] = bit(k.lanes == 32)
-	d["workgroup_processor_mode"] = k.number(".workgroup_processor_mode", bit(!p.Has(isa.ExtendedVGPRs)))
-	d[vgprBlocks] = granulate(k.vgprs, k.vgprGranule())
-	d["accum_offset"] = min(granulate(k.plainVGPRs(), accumGranule), 63)
-	if d[sgprBlocks] = 0; p.Generation < isa.GFX10 {
-		d[sgprBlocks] = granulate(k.sgprs, sgprGranule)
-	}
-	if k.Stage == CS { // under HSA the dispatch gives the size
-		granule := uint64(unitOf(p, k.lanes, false).ldsGranule)
-		d["granulated_lds_size"] = (k.field("group_segment_fixed_size") + granule - 1) / granule
+// derived returns the value that a descriptor's field gets unless it is stated.
+func (k *kernel) derived(name string, otherwise uint64) uint64 {
+	switch p := k.processor; name {
+	case "user_sgpr_kernarg_segment_ptr":
+		return bit(len(k.Metadata.Get(".args").Items) > 0 || k.number(".kernarg_segment_size", 0) > 0)
+	case "uses_dynamic_stack":
+		return k.number(".uses_dynamic_stack", 0)
+	case "enable_private_segment":
+		scratch := k.number(".private_segment_fixed_size", k.Descriptor["private_segment_fixed_size"])
+		return bit(scratch > 0 || k.field("uses_dynamic_stack") != 0)
+	case "user_sgpr_count":
+		return k.countUserSGPRs()
+	case "group_segment_fixed_size":
+		return k.entry(".group_segment_fixed_size").Uint()
+	case "private_segment_fixed_size":
+		return k.entry(".private_segment_fixed_size").Uint()
+	case "kernarg_size":
+		return k.entry(".kernarg_segment_size").Uint()
+	case "wavefront_size32":
+		return bit(k.lanes == 32)
+	case "workgroup_processor_mode":
+		return k.number(".workgroup_processor_mode", bit(!p.Has(isa.ExtendedVGPRs)))
+	case vgprBlocks:
+		return granulate(k.vgprs, k.vgprGranule())
+	case sgprBlocks:
+		return bit(p.Generation < isa.GFX10) * granulate(k.sgprs, sgprGranule)
+	case "accum_offset":
+		return min(granulate(k.plainVGPRs(), accumGranule), 63)
+	case "granulated_lds_size":
+		if k.Stage == CS { // under HSA the dispatch gives the size
+			granule := uint64(unitOf(p, k.lanes, false).ldsGranule)
+			return (k.field("group_segment_fixed_size") + granule - 1) / granule
+		}
 	}
 	if k.form.size == inlineSize {
-		d[inlineVGPRs], d[inlineSGPRs] = k.vgprs, k.sgprs
-		d["amd_machine_version_major"], d["amd_machine_version_minor"] = uint64(p.Generation), uint64(p.Minor)
-		d["amd_machine_version_stepping"] = uint64(p.Stepping)
-		d["kernel_code_entry_byte_offset"], d["is_xnack_enabled"] = inlineSize, bit(k.object.Target.XNACK == On)
-		d["wavefront_size"] = uint64(bits.TrailingZeros(uint(k.lanes)))
+		return k.derivedInline(name, otherwise)
 	}
+	return otherwise
+}
+
+// derivedInline is derived for the fields that only an amd_kernel_code_t has.
+func (k *kernel) derivedInline(name string, otherwise uint64) uint64 {
+	switch name {
+	case inlineVGPRs:
+		return k.vgprs
+	case inlineSGPRs:
+		return k.sgprs
+	case "amd_machine_version_major":
+		return uint64(k.processor.Generation)
+	case "amd_machine_version_minor":
+		return uint64(k.processor.Minor)
+	case "amd_machine_version_stepping":
+		return uint64(k.processor.Stepping)
+	case "kernel_code_entry_byte_offset":
+		return inlineSize
+	case "is_xnack_enabled":
+		return bit(k.object.Target.XNACK == On)
+	case "wavefront_size":
+		return uint64(bits.TrailingZeros(uint(k.lanes)))
+	}
+	return otherwise
 }
 
 // resource returns the value of a resource symbol that states none.
@@ -227,7 +305,7 @@ func (k *kernel) resource(name string) uint64 {
 	case "num_agpr":
 		return k.agprs
 	case "private_seg_size":
-		return k.metadata.Get(".private_segment_fixed_size").Uint()
+		return k.entry(".private_segment_fixed_size").Uint()
 	case "has_dyn_sized_stack":
 		return k.number(".uses_dynamic_stack", 0)
 	case "numbered_sgpr":
@@ -258,18 +336,18 @@ type KernelFacts struct {
 
 // Facts works out each kernel's metadata and descriptor as MarshalBinary does.
 func (o *Object) Facts() ([]KernelFacts, error) {
-	l, err := plan(o, nil)
+	l, err := plan(o, nil, (*kernel).resolve)
 	if err != nil {
 		return nil, err
 	}
 	facts := make([]KernelFacts, len(l.kernels))
 	for i, k := range l.kernels {
-		facts[i] = KernelFacts{Kernel: k.Kernel, Metadata: k.metadata, Usage: k.usage, Invalid: l.checkKernel(k)}
+		facts[i] = KernelFacts{Kernel: k.Kernel, Metadata: k.metadata(nil), Usage: k.usage, Invalid: l.checkKernel(k)}
 		if k.Stage != NoStage {
 			facts[i].Registers = k.programRegisters()
 		}
 		if o.ABI == HSA || o.inline(k.Kernel) {
-			facts[i].Descriptor, facts[i].EncodedDescriptor = k.form.decode(k.descriptor), k.descriptor
+			facts[i].Descriptor, facts[i].EncodedDescriptor = k.form.decode(k.descriptor, Descriptor{}), k.descriptor
 		}
 	}
 	return facts, nil

@@ -17,13 +17,13 @@ import (
 // finish gives the tables their sizes, the sections their addresses, and fills everything in.
 type linker struct {
 	*Object
-	surveys map[*Function]*survey
 	kernels []*kernel
 	staged  []*kernel // those that have a Stage
 	// configured holds the registers of each shader in .AMDGPU.config.
 	configured [][]Register
 	pieces     []*piece
-	names      map[string]*place // blocks, symbols and labels; nil for a label that several blocks have
+	names      map[string]*place // blocks and symbols
+	labels     map[string]*place // made by find; nil for a label that several blocks have
 
 	specs    map[string]*Section
 	byName   map[string]*section
@@ -38,22 +38,27 @@ type linker struct {
 // piece is a block in its section.
 type piece struct {
 	*Block
-	owner      *Block // the Object's block that is to blame for a fault
-	section    *section
-	offset     uint64
-	size       uint64
-	align      uint64
-	symbolType elf.SymType
-	data       []byte
-	refs       []Ref
-	pinned     Fingerprint
+	place
+	owner  *Block // the Object's block that is to blame for a fault
+	size   uint64
+	align  uint64
+	order  int
+	data   []byte
+	refs   []Ref
+	pinned Fingerprint
 
 	function *Function // nil for data
-	isa      *isa.Target
+	survey   *survey
 	kernel   *kernel // of the code or the descriptor
-	labels   map[string]*place
 	// codeAt is the size of the inline descriptor, from which the offsets in the code count.
 	codeAt uint64
+	labels *ownLabels // nil if it has none
+}
+
+// ownLabels has the place of each label in a piece and, for each reference, the one that it names or nil.
+type ownLabels struct {
+	places  []place
+	targets []*place
 }
 
 const descriptorSuffix = ".kd"
@@ -69,7 +74,7 @@ func (o *Object) MarshalBinary() ([]byte, error) { return o.Link(nil) }
 
 // Link is MarshalBinary, and tells warn of stated values that the rest of the object contradicts.
 func (o *Object) Link(warn func(error)) ([]byte, error) {
-	l, err := plan(o, nil)
+	l, err := plan(o, nil, (*kernel).resolve)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +102,9 @@ func (o *Object) Link(warn func(error)) ([]byte, error) {
 	return l.file.MarshalBinary()
 }
 
-// plan runs the first phase. surveys is nil unless the caller has surveyed the code already.
-func plan(o *Object, surveys map[*Function]*survey) (*linker, error) {
+// plan runs the first phase. surveys is nil unless the caller has surveyed the units already.
+// resolve is called for each kernel once its usage is known, and must come to kernel.resolve.
+func plan(o *Object, surveys []survey, resolve func(*kernel) error) (*linker, error) {
 	units, err := o.Units()
 	if err != nil {
 		return nil, err
@@ -106,14 +112,13 @@ func plan(o *Object, surveys map[*Function]*survey) (*linker, error) {
 	if surveys == nil {
 		surveys = surveyUnits(units)
 	}
-	l := &linker{
-		Object: o, surveys: surveys,
-		names: map[string]*place{}, specs: map[string]*Section{}, byName: map[string]*section{},
-	}
+	l := &linker{Object: o, specs: map[string]*Section{}, byName: map[string]*section{}}
 	for _, step := range [...]func() error{
 		l.readSpecs,
-		func() error { return l.collect(units) },
-		l.arrange, l.addUsualSections, l.defineSymbols, l.resolveRefs, l.resolveKernels, l.orderSections,
+		func() error { return l.collect(units, surveys) },
+		l.arrange, l.addUsualSections, l.defineSymbols, l.resolveRefs,
+		func() error { return l.resolveKernels(resolve) },
+		l.orderSections,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -141,12 +146,12 @@ const (
 )
 
 // collect makes a piece of every block, in the order that Attributes.Order describes.
-func (l *linker) collect(units []Unit) error {
-	var descriptors, rest []*piece
+func (l *linker) collect(units []Unit, surveys []survey) error {
+	descriptors, rest := []*piece(nil), make([]*piece, 0, len(units)+len(l.Variables))
 	separate, inline := formOf(l.Target.Processor, false), formOf(l.Target.Processor, true)
-	for _, u := range units {
+	for i, u := range units {
 		p := &piece{
-			Block: &u.Block, owner: &u.Block, function: u.Function, isa: u.ISA, symbolType: elf.STT_FUNC,
+			Block: &u.Block, owner: &u.Block, function: u.Function, survey: &surveys[i],
 			data: u.Code.Bytes, refs: u.Code.Refs, align: functionAlign,
 		}
 		if rest = append(rest, p); u.Kernel == nil {
@@ -163,15 +168,16 @@ func (l *linker) collect(units []Unit) error {
 		p.align = kernelAlign
 		p.kernel = &kernel{
 			Kernel: u.Kernel, object: l.Object, processor: l.Target.Processor,
-			index: len(l.kernels), lanes: l.waveSize(u.Kernel), form: separate,
+			index: len(l.kernels), lanes: l.waveSize(u.Kernel), form: separate, code: p,
 		}
 		if l.kernels = append(l.kernels, p.kernel); u.Kernel.Stage != NoStage {
 			l.staged = append(l.staged, p.kernel)
 		}
 		if l.inline(u.Kernel) {
-			p.kernel.form, p.codeAt, p.symbolType = inline, inlineSize, inlineKernelSymbol
+			p.kernel.form, p.codeAt = inline, inlineSize
 		} else if l.hasSeparateDescriptor(u.Kernel) {
-			descriptors = append(descriptors, descriptorPiece(p.kernel))
+			p.kernel.separateDescriptor = descriptorPiece(p.kernel)
+			descriptors = append(descriptors, p.kernel.separateDescriptor)
 		}
 	}
 	for i := range l.Variables {
@@ -187,18 +193,30 @@ func (l *linker) collect(units []Unit) error {
 // inlineKernelSymbol is STT_AMDGPU_HSA_KERNEL.
 const inlineKernelSymbol = elf.STT_LOOS
 
+func (p *piece) symbolType() elf.SymType {
+	switch {
+	case p.Untyped:
+		return elf.STT_NOTYPE
+	case p.function == nil:
+		return elf.STT_OBJECT
+	case p.codeAt > 0:
+		return inlineKernelSymbol
+	}
+	return elf.STT_FUNC
+}
+
 func descriptorPiece(k *kernel) *piece {
 	block := &Block{Name: k.symbolName() + descriptorSuffix + k.Name[len(k.symbolName()):], Attributes: k.DescriptorAttributes}
 	block.Binding, block.Visibility = cmp.Or(block.Binding, k.Binding), cmp.Or(block.Visibility, k.Visibility)
 	return &piece{
-		Block: block, owner: &k.Block, kernel: k, symbolType: elf.STT_OBJECT, size: descriptorSize, align: descriptorAlign,
+		Block: block, owner: &k.Block, kernel: k, size: descriptorSize, align: descriptorAlign,
 		refs: []Ref{{Offset: entryAt, Type: Rel64, Symbol: k.Name, Addend: entryAt}},
 	}
 }
 
 func variablePiece(v *Variable) *piece {
 	return &piece{
-		Block: &v.Block, owner: &v.Block, symbolType: elf.STT_OBJECT, align: variableAlign,
+		Block: &v.Block, owner: &v.Block, align: variableAlign,
 		data: v.Content, size: v.Size, refs: v.Refs, pinned: v.Pinned,
 	}
 }
@@ -230,7 +248,7 @@ func (l *linker) arrange() error {
 		if p.function != nil {
 			usual = ".text"
 		}
-		p.section = l.section(cmp.Or(p.Section, usual))
+		p.place = place{section: l.section(cmp.Or(p.Section, usual)), piece: p}
 		p.section.pieces = append(p.section.pieces, p)
 		if p.align = cmp.Or(p.Align, p.align); p.function != nil {
 			p.align = max(p.align, p.function.Code.Align)
@@ -242,12 +260,12 @@ func (l *linker) arrange() error {
 	}
 	total := 0
 	for _, s := range l.created {
-		keys, key := make(map[*piece]int, len(s.pieces)), 1
+		order := 1
 		for _, p := range s.pieces {
-			key = cmp.Or(p.Order, key)
-			keys[p] = key
+			order = cmp.Or(p.Order, order)
+			p.order = order
 		}
-		slices.SortStableFunc(s.pieces, func(a, b *piece) int { return cmp.Compare(keys[a], keys[b]) })
+		slices.SortStableFunc(s.pieces, func(a, b *piece) int { return cmp.Compare(a.order, b.order) })
 		for _, p := range s.pieces {
 			p.offset = container.AlignUp(s.Size, p.align)
 			s.Size = p.offset + p.size
@@ -277,21 +295,18 @@ func (o *Object) codeEnd() codeEnd {
 }
 
 // resolveKernels fills in each kernel's metadata and descriptor, now that its calls are known.
-func (l *linker) resolveKernels() error {
+func (l *linker) resolveKernels(resolve func(*kernel) error) error {
 	callees := map[*piece][]*piece{}
 	for _, f := range l.fixups {
 		if to := f.target.piece; to != nil && to != f.piece && to.kernel == nil {
 			callees[f.piece] = append(callees[f.piece], to)
 		}
 	}
-	for _, p := range l.pieces {
-		if p.kernel == nil || p.function == nil {
-			continue
-		}
-		reached := map[*piece]bool{p: true}
-		for queue := []*piece{p}; len(queue) > 0; queue = queue[1:] {
-			if f := queue[0].function; f != nil {
-				p.kernel.usage.add(l.surveys[f].usage)
+	for _, k := range l.kernels {
+		reached := map[*piece]bool{k.code: true}
+		for queue := []*piece{k.code}; len(queue) > 0; queue = queue[1:] {
+			if s := queue[0].survey; s != nil {
+				k.usage.add(s.usage)
 			}
 			for _, callee := range callees[queue[0]] {
 				if !reached[callee] {
@@ -299,8 +314,8 @@ func (l *linker) resolveKernels() error {
 				}
 			}
 		}
-		if err := p.kernel.resolve(); err != nil {
-			return &BlockError{p.owner, err}
+		if err := resolve(k); err != nil {
+			return &BlockError{&k.Block, err}
 		}
 	}
 	return nil

@@ -23,11 +23,25 @@ func numericKey(key string) (uint64, bool) {
 }
 
 // compareKeys orders a map as LLVM writes it: numbers, then strings.
-func compareKeys(a, b Value) int {
-	x, aNumeric := numericKey(a.Key)
-	y, bNumeric := numericKey(b.Key)
-	return cmp.Or(cmp.Compare(bit(bNumeric), bit(aNumeric)), cmp.Compare(x, y), cmp.Compare(a.Key, b.Key))
+func compareKeys(a, b string) int {
+	x, aNumeric := numericKey(a)
+	y, bNumeric := numericKey(b)
+	return cmp.Or(cmp.Compare(bit(bNumeric), bit(aNumeric)), cmp.Compare(x, y), cmp.Compare(a, b))
 }
+
+// keyOrder appends the positions of a map's entries to order, sorted by key if asked.
+func (v *Value) keyOrder(order []int, sorted bool) []int {
+	for i := range v.Items {
+		order = append(order, i)
+	}
+	if sorted {
+		slices.SortStableFunc(order, func(i, j int) int { return compareKeys(v.Items[i].Key, v.Items[j].Key) })
+	}
+	return order
+}
+
+// usualKeys is a number of keys that few maps pass.
+const usualKeys = 32
 
 // encode returns v in the shortest form.
 func (v *Value) encode(sorted bool) []byte {
@@ -61,23 +75,23 @@ func (v *Value) appendTo(b []byte, sorted bool) []byte {
 		}
 		return b
 	case MapKind:
-		entries := v.Items
-		if sorted && !slices.IsSortedFunc(entries, compareKeys) {
-			entries = slices.Clone(entries)
-			slices.SortStableFunc(entries, compareKeys)
-		}
-		b = msgp.AppendMapHeader(b, uint32(len(entries)))
-		for i := range entries {
-			if n, numeric := numericKey(entries[i].Key); numeric {
-				b = msgp.AppendUint64(b, n)
-			} else {
-				b = msgp.AppendString(b, entries[i].Key)
-			}
-			b = entries[i].appendTo(b, sorted)
-		}
-		return b
+		return v.appendMap(b, sorted, (*Value).appendTo)
 	}
 	return msgp.AppendNil(b)
+}
+
+func (v *Value) appendMap(b []byte, sorted bool, appendEntry func(entry *Value, b []byte, sorted bool) []byte) []byte {
+	b = msgp.AppendMapHeader(b, uint32(len(v.Items)))
+	for _, i := range v.keyOrder(make([]int, 0, usualKeys), sorted) {
+		entry := &v.Items[i]
+		if n, numeric := numericKey(entry.Key); numeric {
+			b = msgp.AppendUint64(b, n)
+		} else {
+			b = msgp.AppendString(b, entry.Key)
+		}
+		b = appendEntry(entry, b, sorted)
+	}
+	return b
 }
 
 // valueDepth leaves a document room for the levels around the metadata.
@@ -133,7 +147,7 @@ func (d decoder) items(kind Kind, header func([]byte) (uint32, []byte, error), b
 	if kind == MapKind && err == nil {
 		err = container.MappingKeys.Check(int(count))
 	}
-	v := Value{Kind: kind, Items: make([]Value, 0, min(count, 32))}
+	v := Value{Kind: kind, Items: make([]Value, 0, min(count, usualKeys))}
 	for i := uint32(0); i < count && err == nil; i++ {
 		var key, item Value
 		if kind == MapKind {
@@ -147,22 +161,15 @@ func (d decoder) items(kind Kind, header func([]byte) (uint32, []byte, error), b
 		}
 		v.Items = append(v.Items, item)
 	}
-	if err == nil && kind == MapKind && repeatsKey(v.Items) {
+	if err == nil && kind == MapKind && v.repeatsKey() {
 		err = errors.New("a map repeats a key")
 	}
 	return v, b, err
 }
 
-func repeatsKey(entries []Value) bool {
-	if !slices.IsSortedFunc(entries, compareKeys) {
-		entries = slices.SortedFunc(slices.Values(entries), compareKeys)
-	}
-	for i := 1; i < len(entries); i++ {
-		if entries[i].Key == entries[i-1].Key {
-			return true
-		}
-	}
-	return false
+func (v *Value) repeatsKey() bool {
+	order := v.keyOrder(make([]int, 0, usualKeys), true)
+	return len(slices.CompactFunc(order, func(i, j int) bool { return v.Items[i].Key == v.Items[j].Key })) < len(v.Items)
 }
 
 // ParseMetadata decodes the content of a metadata note.

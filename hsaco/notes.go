@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinylib/msgp/msgp"
+
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
@@ -61,8 +63,7 @@ func (l *linker) notes(s *section) (list []elfobj.Note) {
 			if generated == 0 {
 				n.Metadata = l.Metadata
 			}
-			metadata := l.completeMetadata(n.Metadata, generated)
-			n.Desc = metadata.encode(!n.Unsorted)
+			n.Desc = l.encodeMetadata(n.Metadata, generated, !n.Unsorted)
 			generated++
 		case n.Name == "AMD" && n.Type == NoteISAName:
 			n.Desc = []byte(l.isaName())
@@ -82,21 +83,35 @@ func (o *Object) usualMetadata() []Value {
 	return entries
 }
 
-func (l *linker) completeMetadata(stated Value, note int) Value {
+// encodeMetadata completes the content of a metadata note. The kernels' entries are completed as they
+// are written, since together they can be most of a file.
+func (l *linker) encodeMetadata(stated Value, note int, sorted bool) []byte {
 	if l.ABI != HSA {
-		return l.palMetadata(stated)
+		full := l.palMetadata(stated)
+		return full.encode(sorted)
 	}
-	kernels := List()
-	for _, k := range l.kernels {
-		if k.Note == note {
-			kernels.Items = append(kernels.Items, k.metadata)
+	const filledSize = 256 // about what filledKeys take
+	full := stated.withDefaults(append(l.usualMetadata(), List().As(kernelsKey))...)
+	kernels := slices.DeleteFunc(slices.Clone(l.kernels), func(k *kernel) bool { return k.Note != note })
+	size := full.likelySize()
+	for _, k := range kernels {
+		size += k.Metadata.likelySize() + 2*len(k.Name) + filledSize
+	}
+	return full.appendMap(make([]byte, 0, size), sorted, func(entry *Value, b []byte, sorted bool) []byte {
+		if entry.Key != kernelsKey || entry.Kind != ListKind {
+			return entry.appendTo(b, sorted)
 		}
-	}
-	full := stated.withDefaults(append(l.usualMetadata(), kernels.As(kernelsKey))...)
-	if own := stated.Get(kernelsKey); own.Kind == ListKind {
-		full.Set(kernelsKey, List(slices.Concat(kernels.Items, own.Items)...))
-	}
-	return full
+		b = msgp.AppendArrayHeader(b, uint32(len(kernels)+len(entry.Items)))
+		var metadata Value
+		for _, k := range kernels {
+			metadata = k.metadata(metadata.Items)
+			b = metadata.appendTo(b, sorted)
+		}
+		for i := range entry.Items {
+			b = entry.Items[i].appendTo(b, sorted)
+		}
+		return b
+	})
 }
 
 // checkNotes makes sure that metadata which is kept as text or bytes still goes with the kernels.
@@ -117,7 +132,7 @@ func (l *linker) checkNotes() error {
 			opaque = append(opaque, n.Desc...)
 			for line := range strings.Lines(string(n.Desc)) {
 				name, ok := strings.CutPrefix(line, "  - Name:")
-				if name = strings.Trim(name, " '\"\r\n"); ok && l.names[name] == nil {
+				if name = strings.Trim(name, " '\"\r\n"); ok && l.named(name) == nil {
 					return fmt.Errorf("the metadata note describes %s, which is not defined; edit it too", spell(name))
 				} else if ok {
 					described[name] = true

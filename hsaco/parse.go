@@ -29,7 +29,8 @@ type reader struct {
 
 	relocations map[spot]relocation
 	spans       [][]*span // of each section, in order
-	surveys     map[*Function]*survey
+	surveys     []survey  // of the units
+	descriptors descriptors
 	labelCounts map[string]int
 	sharedNames int
 }
@@ -48,10 +49,12 @@ func Parse(data []byte) (*Object, error) {
 		return nil, err
 	}
 	r.markDebugAddresses()
-	if err := r.fit(data); err != nil {
+	// The rest of the reader is as large as the linker, and can be freed before that starts.
+	f := fitter{object: r.object, want: r.file, surveys: r.surveys}
+	if err := f.fit(r.descriptors, data); err != nil {
 		return nil, err
 	}
-	return r.object, nil
+	return f.object, nil
 }
 
 // TargetOf returns the target of a code object, without reading its code.
@@ -70,7 +73,7 @@ func read(data []byte) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{file: file, object: &Object{}, keys: file.SectionNames(), namer: elfobj.Namer{}}
+	r := &reader{file: file, object: &Object{}, keys: file.SectionNames()}
 	for _, step := range [...]func() error{
 		r.readHeader, r.readSections, r.readSymbols, r.readRelocations, r.split, r.makeBlocks, r.recoverNames,
 	} {
@@ -299,6 +302,7 @@ func (r *reader) readSymbols() (err error) {
 		r.symbols = []elfobj.Symbol{{}} // relocations can name the null symbol
 	}
 	r.names, r.claimed = make([]string, len(r.symbols)), make([]bool, len(r.symbols))
+	r.namer = make(elfobj.Namer, len(r.symbols))
 	// Global symbols come last in the table, and have the better claim to a plain name.
 	for i := len(r.symbols) - 1; i > 0 && err == nil; i-- {
 		if s := &r.symbols[i]; s.Name != "" && !r.mayBeLabel(s) {

@@ -9,7 +9,7 @@ func (l *linker) fingerprint() Fingerprint {
 		for _, p := range s.pieces {
 			sum.mix(s.Address + p.offset)
 			if sum.mix(p.size); p.function != nil {
-				sum.mix(uint64(l.surveys[p.function].shape))
+				sum.mix(uint64(p.survey.shape))
 			}
 		}
 	}
@@ -48,10 +48,10 @@ func (l *linker) checkPins() error {
 
 func (p *piece) instructionAt(offset uint32) string {
 	var in isa.Inst
-	if p.isa.Decode(p.data[min(int(offset), len(p.data)):], &in) == 0 {
+	if p.survey.isa.Decode(p.data[min(int(offset), len(p.data)):], &in) == 0 {
 		return "the code here"
 	}
-	return string(p.isa.AppendText(nil, &in))
+	return string(p.survey.isa.AppendText(nil, &in))
 }
 
 func (f *Fingerprint) mix(v uint64) {

@@ -23,13 +23,12 @@ func (c *Code) Text(t *isa.Target) (string, error) {
 	if c.Align > 4 {
 		p.out = fmt.Appendf(p.out, ".balign %d\n", c.Align)
 	}
-	var in isa.Inst
 	for at := uint32(0); ; {
 		p.marks(at)
 		if int(at) == len(c.Bytes) {
 			break
 		}
-		size, err := p.statement(at, &in)
+		size, err := p.statement(at, &p.in)
 		if err != nil {
 			return "", err
 		}
@@ -47,6 +46,7 @@ var printers sync.Pool
 type printer struct {
 	isa  *isa.Target
 	rest Code // its lists shrink as they are printed
+	in   isa.Inst
 	out  []byte
 	// onlyPadding is set for a block with no real instructions. In any other, each s_nop gets its line.
 	onlyPadding bool

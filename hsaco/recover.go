@@ -17,14 +17,24 @@ import (
 // label is an offset in code that has or needs a name.
 type label struct {
 	symbols []string // the names that it has in the symbol table
-	// local is the name that its own block uses, and shared the one that all others do.
-	local, shared string
+	shared  string   // the name that other blocks use, if none of those will do
 }
 
 // pendingRef is a Ref that may still wait for its own block's label to be named.
 type pendingRef struct {
 	Ref
-	to *label
+	local bool
+	to    uint32 // where that label is
+}
+
+// localRef says that one of a span's references is to an offset in its own code.
+type localRef struct{ ref, to uint32 }
+
+func (s *span) add(ref pendingRef) {
+	if ref.local {
+		s.local = append(s.local, localRef{uint32(len(s.refs)), ref.to})
+	}
+	s.refs = append(s.refs, ref.Ref)
 }
 
 // recoverNames turns symbols into labels, and relocations, branches and addresses into references.
@@ -77,7 +87,7 @@ func (r *reader) codeOffset(s *span, at spot) (uint32, bool) {
 		return 0, false
 	}
 	offset := at.offset - s.start - s.codeAt
-	return uint32(offset), at.offset == s.end || r.surveys[s.function].starts(offset)
+	return uint32(offset), at.offset == s.end || s.survey.starts(offset)
 }
 
 func (s *span) label(offset uint32) *label {
@@ -179,7 +189,7 @@ func (r *reader) aim(ref *pendingRef, from *span, at spot, byLabel bool) bool {
 	}
 	offset, ok := r.codeOffset(s, at)
 	if ok && s == from {
-		ref.to = s.label(offset)
+		ref.local, ref.to = true, offset
 	} else if ok {
 		ref.Symbol = r.sharedLabel(s.label(offset))
 	}
@@ -209,18 +219,19 @@ func (s *span) pin(offset uint32) {
 // recoverFlow names the targets of a span's branches and of the addresses that it computes, or
 // pins them. For an address that a relocation fills in, it notes the s_getpc_b64 in anchors.
 func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
-	t := tracer{isa: s.isa, code: s.function.Code.Bytes}
+	t := tracer{isa: s.survey.isa, code: s.function.Code.Bytes}
 	if s.codeAt > 0 && binary.LittleEndian.Uint64(r.bytesOf(s)[entryAt:]) != s.codeAt {
 		s.pin(0) // the kernel starts somewhere inside its code
 	}
-	for _, at := range r.surveys[s.function].jumps {
+	s.refs, s.local = slices.Grow(s.refs, len(s.survey.jumps)), slices.Grow(s.local, len(s.survey.jumps))
+	for _, at := range s.survey.jumps {
 		end := t.decode(at)
 		switch slot := labelSlot(&t.in); {
 		case slot >= 0:
 			if _, relocated := r.relocations[s.spot(at)]; relocated {
 				break
 			}
-			if !takesLabel(s.isa, &t.in) || !r.recoverBranch(s, &t, at, end, 4*int64(int16(t.in.Args[slot].Value))) {
+			if !takesLabel(s.survey.isa, &t.in) || !r.recoverBranch(s, &t, at, end, 4*int64(int16(t.in.Args[slot].Value))) {
 				s.pin(at)
 			}
 		case t.in.Op.Flow == isa.GetPC || t.in.Op.Flow == isa.AddPC:
@@ -243,7 +254,7 @@ func (r *reader) recoverBranch(s *span, t *tracer, at, end uint32, distance int6
 	if !r.aim(&ref, s, target, r.object.Relocatable && to.Binding != Local) {
 		return false
 	}
-	s.pending = append(s.pending, ref)
+	s.add(ref)
 	link, ok := pcRegister(t.in.Args[0])
 	return t.in.Op.Flow != isa.Call || !ok || to != s || !t.reaches(end+uint32(distance), link, isArithmetic)
 }
@@ -276,7 +287,7 @@ func (r *reader) recoverAddress(s *span, t *tracer, at uint32, anchors map[spot]
 	}
 	for _, field := range sum.fields {
 		ref.Offset, ref.Type, ref.PC = field.Offset, field.Type, sum.pc
-		s.pending = append(s.pending, ref)
+		s.add(ref)
 	}
 	return r.isUsedWhole(t, sum, target)
 }
@@ -369,33 +380,41 @@ func (r *reader) recoverEntry() {
 	}
 }
 
-// finishSpan names a span's labels, and gives its block those and its references.
-func (r *reader) finishSpan(s *span) {
-	var labels []Label
-	next := 0
-	for _, offset := range slices.Sorted(maps.Keys(s.labels)) {
-		l := s.labels[offset]
-		names := slices.Clone(l.symbols)
-		if l.shared != "" {
-			names = append(names, l.shared)
-		}
-		for ; len(names) == 0; next++ {
-			if name := ".L" + strconv.Itoa(next); r.namer[name] == 0 {
-				names = append(names, name)
+// nameLabels returns a span's labels, and gives their names to its references to them.
+func (r *reader) nameLabels(s *span) []Label {
+	offsets := slices.AppendSeq(make([]uint32, 0, len(s.labels)+len(s.local)), maps.Keys(s.labels))
+	for _, local := range s.local {
+		offsets = append(offsets, local.to)
+	}
+	slices.Sort(offsets)
+	offsets = slices.Compact(offsets)
+	labels, next := slices.Grow([]Label(nil), len(offsets)), 0
+	for _, offset := range offsets {
+		first := len(labels)
+		if l := s.labels[offset]; l != nil {
+			for _, name := range l.symbols {
+				labels = append(labels, Label{name, offset})
+			}
+			if l.shared != "" {
+				labels = append(labels, Label{l.shared, offset})
 			}
 		}
-		l.local = names[0]
-		for _, name := range names {
-			labels = append(labels, Label{name, offset})
+		for ; len(labels) == first; next++ {
+			if name := ".L" + strconv.Itoa(next); r.namer[name] == 0 {
+				labels = append(labels, Label{name, offset})
+			}
 		}
 	}
-	var refs []Ref
-	for _, p := range s.pending {
-		if p.to != nil {
-			p.Symbol = p.to.local
-		}
-		refs = append(refs, p.Ref)
+	for _, local := range s.local {
+		first := sort.Search(len(labels), func(i int) bool { return labels[i].Offset >= local.to })
+		s.refs[local.ref].Symbol = labels[first].Name
 	}
+	return labels
+}
+
+// finishSpan gives a span's block its labels and its references.
+func (r *reader) finishSpan(s *span) {
+	labels, refs := r.nameLabels(s), s.refs
 	slices.SortStableFunc(refs, func(a, b Ref) int { return cmp.Compare(a.Offset, b.Offset) })
 	if v := s.variable; v != nil {
 		v.Refs = refs

@@ -126,14 +126,14 @@ func (r *reader) recoverRelocation(at spot, pc uint32) error {
 	case inBlocks && isCode(r.file.Sections[sym.Section]) && sym.Type != elf.STT_OBJECT:
 		follows = ref.Addend == 0
 	}
-	if s.pending = append(s.pending, ref); !follows {
-		s.pin(r.instructionAround(s, ref.Offset))
+	if s.add(ref); !follows {
+		s.pin(s.instructionAround(ref.Offset))
 	}
 	return nil
 }
 
-func (r *reader) instructionAround(s *span, offset uint32) uint32 {
-	for offset &^= 3; s.isCode() && !r.surveys[s.function].starts(uint64(offset)); {
+func (s *span) instructionAround(offset uint32) uint32 {
+	for offset &^= 3; s.isCode() && !s.survey.starts(uint64(offset)); {
 		offset -= 4
 	}
 	return offset

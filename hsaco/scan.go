@@ -3,6 +3,7 @@ package hsaco
 import (
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -52,6 +53,7 @@ func (u *Usage) note(in *isa.Inst) {
 
 // survey is what one pass over a block of code finds.
 type survey struct {
+	isa   *isa.Target
 	usage Usage
 	// shape sums up the instructions' sizes.
 	shape Fingerprint
@@ -62,7 +64,7 @@ type survey struct {
 }
 
 func surveyCode(t *isa.Target, code []byte) survey {
-	s := survey{inside: make([]bool, len(code)/4+1)}
+	s := survey{isa: t, inside: make([]bool, len(code)/4+1)}
 	var in isa.Inst
 	for at := 0; at+4 <= len(code); {
 		size := t.Decode(code[at:], &in)
@@ -85,15 +87,8 @@ func (s *survey) starts(offset uint64) bool {
 	return offset%4 == 0 && offset/4 < uint64(len(s.inside)) && !s.inside[offset/4]
 }
 
-func surveyUnits(units []Unit) map[*Function]*survey {
-	list := make([]survey, len(units))
-	_ = EachUnit(units, func(i int, u Unit) error {
-		list[i] = surveyCode(u.ISA, u.Code.Bytes)
-		return nil
-	})
-	surveys := make(map[*Function]*survey, len(units))
-	for i, u := range units {
-		surveys[u.Function] = &list[i]
-	}
+func surveyUnits(units []Unit) []survey {
+	surveys := make([]survey, len(units))
+	parallel.Each(len(units), func(i int) { surveys[i] = surveyCode(units[i].ISA, units[i].Code.Bytes) })
 	return surveys
 }

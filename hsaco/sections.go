@@ -24,7 +24,7 @@ type section struct {
 	followsCode bool
 
 	symbol      *symbol
-	relocations []fixup  // those that this section lists
+	relocations []*fixup // those that this section lists
 	rela        *section // the section that lists this one's
 }
 

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
 
 // simplify drops from a whole descriptor the fields that are computed, and the ones that are zero as usual.
@@ -28,7 +26,7 @@ func (k *kernel) simplify() {
 	}
 	for _, f := range k.form.fields {
 		value := k.Descriptor[f.name]
-		drop := value == k.derived.or(f.name, uint64(f.usual))
+		drop := value == k.derived(f.name, uint64(f.usual))
 		switch f.name {
 		case "accum_offset", "user_sgpr_count", "kernel_code_entry_byte_offset", "wavefront_size",
 			"amd_machine_version_major", "amd_machine_version_minor", "amd_machine_version_stepping":
@@ -45,8 +43,10 @@ func (k *kernel) simplify() {
 		default:
 			drop = drop && (value == 0 || stated("."+f.name))
 		}
-		if kept[f.name] = value; drop {
+		if drop {
 			delete(kept, f.name)
+		} else {
+			kept[f.name] = value
 		}
 	}
 	k.Descriptor = kept
@@ -126,6 +126,6 @@ func (f fitter) simplifySection(s *section) {
 	case elf.SHT_GROUP:
 		spec.Info = unless(spec.Info, f.firstBlock(s))
 	case elf.SHT_SYMTAB:
-		spec.Info = unless(spec.Info, strconv.Itoa(int(elfobj.CountLocals(entries(f.static)))))
+		spec.Info = unless(spec.Info, strconv.Itoa(int(countLocals(f.static))))
 	}
 }

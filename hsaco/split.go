@@ -11,7 +11,6 @@ import (
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
-	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
 // span is a block as it lies in the file.
@@ -28,10 +27,13 @@ type span struct {
 	attributes *Attributes
 	function   *Function
 	variable   *Variable
-	isa        *isa.Target
+	survey     *survey
+	// position is its place in the usual order of blocks, and order the key that moves it to its real one.
+	position, order int
 
-	labels  map[uint32]*label
-	pending []pendingRef
+	labels map[uint32]*label // those that the symbol table or another block names
+	refs   []Ref
+	local  []localRef
 }
 
 // role is a kind of block. They are in their usual order in a section.

@@ -57,7 +57,7 @@ func Summarize(data []byte, readYAML func(string) []Value) (*container.Summary, 
 				metadata, stage = k.fromConfig(l.configured[i])
 			}
 		}
-		metadata = metadata.withDefaults(Uint(0).As(".max_flat_workgroup_size")).withDefaults(k.metadata.Items...)
+		metadata = metadata.withDefaults(Uint(0).As(".max_flat_workgroup_size")).withDefaults(k.metadata(nil).Items...)
 		e := kernelEntry(metadata, k.processor, k.field("workgroup_processor_mode") != 0)
 		e.Name, e.Stage, e.Usage.CodeSize = k.symbolName(), stage, len(k.Code.Bytes)
 		s.Entries = append(s.Entries, e)
@@ -71,7 +71,7 @@ func readAndPlan(data []byte) (*reader, *linker, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	l, err := plan(r.object, r.surveys)
+	l, err := plan(r.object, r.surveys, r.descriptors.resolve)
 	return r, l, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -35,8 +36,11 @@ type symbol struct {
 	at                  *place
 	index, dynamicIndex uint32
 	dynamicNameAt       uint32
-	// kernel and resource say where the value of a resource symbol comes from.
-	kernel   *kernel
+}
+
+// resourceSymbol is a symbol whose value follows from a kernel.
+type resourceSymbol struct {
+	*symbol
 	resource string
 }
 
@@ -102,6 +106,7 @@ func (l *linker) defineSymbols() error {
 }
 
 func (l *linker) namePieces() error {
+	l.names = make(map[string]*place, len(l.pieces)+len(l.Symbols))
 	for _, p := range l.pieces {
 		if p.Name == "" {
 			continue
@@ -109,35 +114,67 @@ func (l *linker) namePieces() error {
 		if l.names[p.Name] != nil {
 			return p.errorf("the name %s is taken", spell(p.Name))
 		}
-		l.names[p.Name] = &place{section: p.section, offset: p.offset, piece: p}
+		l.names[p.Name] = &p.place
 	}
 	for _, p := range l.pieces {
-		if p.function == nil {
+		if p.function == nil || len(p.function.Code.Labels) == 0 {
 			continue
 		}
-		p.labels = make(map[string]*place, len(p.function.Code.Labels))
-		for _, label := range p.function.Code.Labels {
-			if int(label.Offset) > len(p.data) || p.labels[label.Name] != nil {
-				return p.errorf("label %s is defined twice or lies outside the code", spell(label.Name))
-			}
-			at := &place{section: p.section, offset: p.offset + p.codeAt + uint64(label.Offset), piece: p, label: true}
-			p.labels[label.Name] = at
-			if other, taken := l.names[label.Name]; !taken {
-				l.names[label.Name] = at
-			} else if other != nil && other.label {
-				l.names[label.Name] = nil
-			}
+		if err := p.placeLabels(p.function.Code.Labels); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// lookUp finds what a name stands for, as seen from a piece or, for nil, from outside.
-func (l *linker) lookUp(name string, from *piece) (*place, error) {
-	if from != nil && from.labels[name] != nil {
-		return from.labels[name], nil
+func (p *piece) placeLabels(labels []Label) error {
+	p.labels = &ownLabels{make([]place, len(labels)), make([]*place, len(p.refs))}
+	byName := make(map[string]*place, len(labels))
+	for i, label := range labels {
+		at := &p.labels.places[i]
+		*at = place{section: p.section, offset: p.offset + p.codeAt + uint64(label.Offset), piece: p, label: true}
+		if byName[label.Name] = at; int(label.Offset) > len(p.data) || len(byName) <= i {
+			return p.errorf("label %s is defined twice or lies outside the code", spell(label.Name))
+		}
 	}
-	at, defined := l.names[name]
+	for i := range p.refs {
+		p.labels.targets[i] = byName[p.refs[i].Symbol]
+	}
+	return nil
+}
+
+// find returns the block, symbol or label with a name. A label that several blocks have is
+// defined, but has no place. Few files name a label from outside its block, so they are listed on demand.
+func (l *linker) find(name string) (at *place, defined bool) {
+	if at = l.names[name]; at != nil {
+		return at, true
+	}
+	if l.labels == nil {
+		l.labels = map[string]*place{}
+		for _, p := range l.pieces {
+			for i := 0; p.labels != nil && i < len(p.labels.places); i++ {
+				label := p.function.Code.Labels[i].Name
+				if _, taken := l.labels[label]; taken {
+					l.labels[label] = nil
+				} else {
+					l.labels[label] = &p.labels.places[i]
+				}
+			}
+		}
+	}
+	at, defined = l.labels[name]
+	return at, defined
+}
+
+// named is find for a caller that needs the place.
+func (l *linker) named(name string) *place {
+	at, _ := l.find(name)
+	return at
+}
+
+// lookUp is find, and also takes the name of a section.
+func (l *linker) lookUp(name string) (*place, error) {
+	at, defined := l.find(name)
 	switch {
 	case at != nil:
 		return at, nil
@@ -146,7 +183,8 @@ func (l *linker) lookUp(name string, from *piece) (*place, error) {
 	case l.byName[name] != nil:
 		return &place{section: l.byName[name]}, nil
 	}
-	return nil, fmt.Errorf("%s is not defined%s", spell(name), source.Suggest(name, maps.Keys(l.names)))
+	known := slices.AppendSeq(slices.Collect(maps.Keys(l.names)), maps.Keys(l.labels))
+	return nil, fmt.Errorf("%s is not defined%s", spell(name), source.Suggest(name, slices.Values(known)))
 }
 
 // locateSymbol returns a stated symbol's place, or nil if its section has been dropped.
@@ -160,7 +198,7 @@ func (l *linker) locateSymbol(s *Symbol) (*place, error) {
 	if s.Type == elf.STT_SECTION && l.byName[s.At] != nil {
 		return &place{section: l.byName[s.At], offset: s.Value}, nil
 	}
-	at, err := l.lookUp(s.At, nil)
+	at, err := l.lookUp(s.At)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +211,7 @@ func (l *linker) addStatedSymbol(s *Symbol, at *place) error {
 		Section: s.Index, Value: s.Value, Size: s.Size,
 	}, at)
 	if s.End != "" {
-		end, err := l.lookUp(s.End, nil)
+		end, err := l.lookUp(s.End)
 		if err != nil || end.section != at.section || end.offset < at.offset {
 			return cmp.Or(err, fmt.Errorf("it does not end after it starts, at %s", spell(s.End)))
 		}
@@ -182,7 +220,7 @@ func (l *linker) addStatedSymbol(s *Symbol, at *place) error {
 	if s.Type == elf.STT_SECTION && at.section != nil {
 		at.section.symbol = sym
 	} else if s.Name != "" {
-		if other := l.names[s.Name]; other != nil && !other.label {
+		if l.names[s.Name] != nil {
 			return fmt.Errorf("the name is taken")
 		}
 		l.names[s.Name] = at
@@ -190,34 +228,36 @@ func (l *linker) addStatedSymbol(s *Symbol, at *place) error {
 	return nil
 }
 
+// addBlockSymbols adds those of code, and then those of variables.
 func (l *linker) addBlockSymbols() {
-	descriptors := map[*kernel]*piece{}
-	var rest []*piece
+	l.symbols = slices.Grow(l.symbols, len(l.pieces)+len(l.Symbols)+1)
 	for _, s := range l.created {
 		for _, p := range s.pieces {
-			if p.kernel != nil && p.function == nil {
-				descriptors[p.kernel] = p
-			} else {
-				rest = append(rest, p)
+			if p.function != nil {
+				l.addCodeSymbols(p)
 			}
 		}
 	}
-	slices.SortStableFunc(rest, func(a, b *piece) int { return cmp.Compare(bit(a.function == nil), bit(b.function == nil)) })
-	for _, p := range rest {
-		l.addBlockSymbol(p)
-		if p.function == nil {
-			continue
-		}
-		l.addLabelSymbols(p)
-		if descriptor := descriptors[p.kernel]; descriptor != nil {
-			l.addBlockSymbol(descriptor)
-		}
-		for _, r := range p.function.Resources {
-			entry := elfobj.Symbol{Name: p.symbolName() + "." + r.Name, Section: elf.SHN_ABS, Value: container.Or(r.Value, 0)}
-			sym := l.addSymbol(entry, &place{})
-			if r.Value == nil {
-				sym.kernel, sym.resource = p.kernel, r.Name
+	for _, s := range l.created {
+		for _, p := range s.pieces {
+			if p.function == nil && p.kernel == nil {
+				l.addBlockSymbol(p)
 			}
+		}
+	}
+}
+
+func (l *linker) addCodeSymbols(p *piece) {
+	if l.addBlockSymbol(p); p.labels != nil {
+		l.addLabelSymbols(p)
+	}
+	if p.kernel != nil && p.kernel.separateDescriptor != nil {
+		l.addBlockSymbol(p.kernel.separateDescriptor)
+	}
+	for _, r := range p.function.Resources {
+		entry := elfobj.Symbol{Name: p.symbolName() + "." + r.Name, Section: elf.SHN_ABS, Value: container.Or(r.Value, 0)}
+		if sym := l.addSymbol(entry, &place{}); r.Value == nil && p.kernel != nil {
+			p.kernel.resources = append(p.kernel.resources, resourceSymbol{sym, r.Name})
 		}
 	}
 }
@@ -227,31 +267,28 @@ func (l *linker) addBlockSymbol(p *piece) {
 		return
 	}
 	s := elfobj.Symbol{
-		Name: p.symbolName(), Binding: elf.SymBind(cmp.Or(p.Binding, Global) - 1),
+		Name: p.symbolName(), Type: p.symbolType(), Binding: elf.SymBind(cmp.Or(p.Binding, Global) - 1),
 		Other: uint8(cmp.Or(p.Visibility, usualVisibility(p.Binding)) - 1),
-	}
-	if !p.Untyped {
-		s.Type = p.symbolType
 	}
 	if !p.Unsized {
 		s.Size = p.size
 	}
-	l.addSymbol(s, l.names[p.Name])
+	l.addSymbol(s, &p.place)
 }
 
 // addLabelSymbols adds a block's labels in the order in which its text first mentions them.
 func (l *linker) addLabelSymbols(p *piece) {
-	mention := func(name string) {
-		if at := p.labels[name]; at != nil && at.symbol == nil && !isTemporary(name) {
+	mention := func(name string, at *place) {
+		if at != nil && !isTemporary(name) && at.symbol == nil {
 			l.addSymbol(elfobj.Symbol{Name: name}, at)
 		}
 	}
-	refs := p.refs
-	for _, label := range p.function.Code.Labels {
-		for ; len(refs) > 0 && refs[0].Offset < label.Offset; refs = refs[1:] {
-			mention(refs[0].Symbol)
+	ref := 0
+	for i, label := range p.function.Code.Labels {
+		for ; ref < len(p.refs) && p.refs[ref].Offset < label.Offset; ref++ {
+			mention(p.refs[ref].Symbol, p.labels.targets[ref])
 		}
-		mention(label.Name)
+		mention(label.Name, &p.labels.places[i])
 	}
 }
 
@@ -272,9 +309,21 @@ func (l *linker) symbolOrder() []*symbol {
 
 // localsFirst returns the order of a symbol table.
 func localsFirst[S any](symbols []S, binding func(S) elf.SymBind) []S {
-	return slices.SortedStableFunc(slices.Values(symbols), func(a, b S) int {
-		return cmp.Compare(bit(binding(a) != elf.STB_LOCAL), bit(binding(b) != elf.STB_LOCAL))
-	})
+	return sortedBy(symbols, func(s S) uint32 { return uint32(bit(binding(s) != elf.STB_LOCAL)) })
+}
+
+// sortedBy sorts a copy of a list, stably. It asks for each key once, since lists of symbols outgrow the cache.
+func sortedBy[T any](items []T, key func(T) uint32) []T {
+	order := make([]uint64, len(items))
+	for i, item := range items {
+		order[i] = uint64(key(item))<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	sorted := make([]T, len(items))
+	for i, keyed := range order {
+		sorted[i] = items[uint32(keyed)]
+	}
+	return sorted
 }
 
 // exportedSymbols returns the loader's symbols in their usual order.
@@ -282,17 +331,29 @@ func (l *linker) exportedSymbols() []*symbol {
 	return slices.DeleteFunc(slices.Clone(l.symbolOrder()), func(s *symbol) bool { return !s.exported() })
 }
 
-// entries returns a table's entries, from the null one on, as far as their values are known.
-func entries(symbols []*symbol) []elfobj.Symbol {
-	list := make([]elfobj.Symbol, 1, 1+len(symbols))
+// encodeSymbols returns the bytes of a symbol table.
+func encodeSymbols(symbols []*symbol, nameAt func(*symbol) uint32) []byte {
+	w := make(container.Writer, elfobj.SymbolSize, (1+len(symbols))*elfobj.SymbolSize)
 	for _, s := range symbols {
 		entry := s.Symbol
-		if s.at.section != nil {
+		if entry.NameAt = nameAt(s); s.at.section != nil {
 			entry.Section, entry.Value = elf.SectionIndex(s.at.section.index), s.at.address()
-		} else if s.kernel != nil {
-			entry.Value = s.kernel.resource(s.resource)
 		}
-		list = append(list, entry)
+		entry.Encode(&w)
 	}
-	return list
+	return w
+}
+
+// countLocals returns how many entries at the start of a table are local, with the null one.
+func countLocals(symbols []*symbol) uint32 {
+	return uint32(1 + sort.Search(len(symbols), func(i int) bool { return symbols[i].Binding != elf.STB_LOCAL }))
+}
+
+// namesOf returns the names in a table, from the null entry's on.
+func namesOf(symbols []*symbol) []string {
+	names := make([]string, 1+len(symbols))
+	for i, s := range symbols {
+		names[1+i] = s.Name
+	}
+	return names
 }

@@ -41,11 +41,13 @@ func (l *linker) namesIn(table *section) (uses elfobj.Uses) {
 		}
 	}
 	if symtab := l.byName[".symtab"]; symtab != nil && int(symtab.Link) == table.index {
+		uses = slices.Grow(uses, len(l.symbols))
 		for _, s := range l.symbolOrder() {
 			uses = append(uses, elfobj.Use{Name: s.Name, At: &s.NameAt})
 		}
 	}
 	if dynsym := l.byName[".dynsym"]; dynsym != nil && int(dynsym.Link) == table.index {
+		uses = slices.Grow(uses, len(l.dynamic)+len(l.entries))
 		for _, s := range permute(dynsym.spec.Order, l.exportedSymbols()) {
 			uses = append(uses, elfobj.Use{Name: s.Name, At: &s.dynamicNameAt})
 		}
@@ -78,11 +80,9 @@ func (l *linker) orderSymbols() error {
 		if err := container.FileSize.Check(4*int(stated.Buckets) + 8*int(stated.BloomWords)); err != nil {
 			return err
 		}
-		keys := make(map[*symbol]uint64, len(l.dynamic))
-		for _, s := range l.dynamic {
-			keys[s] = bit(defined(s)) * uint64(1+elfobj.GNUHashOf(s.Name)%l.gnuHash.Buckets)
-		}
-		slices.SortStableFunc(l.dynamic, func(a, b *symbol) int { return cmp.Compare(keys[a], keys[b]) })
+		l.dynamic = sortedBy(l.dynamic, func(s *symbol) uint32 {
+			return uint32(bit(defined(s))) * (1 + elfobj.GNUHashOf(s.Name)%l.gnuHash.Buckets)
+		})
 	}
 	for i, s := range l.dynamic {
 		s.dynamicIndex = uint32(i + 1)
@@ -126,12 +126,12 @@ func (l *linker) sizeTable(s *section) error {
 		if err := container.FileSize.Check(4 * int(s.spec.Hash.Buckets)); err != nil {
 			return err
 		}
-		s.SetData(elfobj.NewHash(entries(l.dynamic), cmp.Or(s.spec.Hash.Buckets, uint32(1+len(l.dynamic)))).Encode())
+		s.SetData(elfobj.NewHash(namesOf(l.dynamic), cmp.Or(s.spec.Hash.Buckets, uint32(1+len(l.dynamic)))).Encode())
 	case elf.SHT_GNU_HASH:
 		if l.gnuHash.Buckets == 0 {
 			return errors.New("a GNU hash table must be named .gnu.hash and needs .dynsym")
 		}
-		s.SetData(elfobj.NewGNUHash(entries(l.dynamic), 1+l.unhashed, l.gnuHash).Encode())
+		s.SetData(elfobj.NewGNUHash(namesOf(l.dynamic), 1+l.unhashed, l.gnuHash).Encode())
 		if len(s.spec.Content) > 0 && l.unhashed == len(l.dynamic) {
 			s.SetData(s.spec.Content) // linkers disagree on what an empty table is
 		}
@@ -161,7 +161,7 @@ func (l *linker) firstBlock(group *section) string {
 }
 
 func (l *linker) symbolNamed(name string) (*symbol, error) {
-	at, err := l.lookUp(name, nil)
+	at, err := l.lookUp(name)
 	if err != nil {
 		return nil, err
 	}
@@ -204,16 +204,11 @@ func (l *linker) fillTables() error {
 	for _, s := range l.sections {
 		switch s.Type {
 		case elf.SHT_SYMTAB:
-			list := entries(l.static)
-			if s.Data = elfobj.EncodeSymbols(list); s.spec.Info == "" {
-				s.Info = elfobj.CountLocals(list)
+			if s.Data = encodeSymbols(l.static, func(s *symbol) uint32 { return s.NameAt }); s.spec.Info == "" {
+				s.Info = countLocals(l.static)
 			}
 		case elf.SHT_DYNSYM:
-			list := entries(l.dynamic)
-			for i, sym := range l.dynamic {
-				list[i+1].NameAt = sym.dynamicNameAt
-			}
-			s.Data, s.Info = elfobj.EncodeSymbols(list), 1
+			s.Data, s.Info = encodeSymbols(l.dynamic, func(s *symbol) uint32 { return s.dynamicNameAt }), 1
 		case elf.SHT_RELA, elf.SHT_REL:
 			s.Data = elfobj.EncodeRelocations(s.Type, permute(s.spec.Order, l.usualRelocations(s)))
 		case elf.SHT_DYNAMIC:
@@ -223,7 +218,7 @@ func (l *linker) fillTables() error {
 	if l.Layout.Entry == "" {
 		return nil
 	}
-	entry, err := l.lookUp(l.Layout.Entry, nil)
+	entry, err := l.lookUp(l.Layout.Entry)
 	if err != nil {
 		return fmt.Errorf("the entry point: %w", err)
 	}

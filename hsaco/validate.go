@@ -26,10 +26,10 @@ func (l *linker) checkKernel(k *kernel) error {
 	if l.ABI != HSA && !l.inline(k.Kernel) && k.Stage == NoStage {
 		return l.checkShader(k)
 	}
-	if symbol := k.metadata.Get(".symbol"); symbol.Kind == StringKind && symbol.Text != k.symbolName()+descriptorSuffix {
+	if symbol := k.entry(".symbol"); symbol.Kind == StringKind && symbol.Text != k.symbolName()+descriptorSuffix {
 		return fmt.Errorf("the metadata's .symbol is %q, not this kernel's descriptor; leave it out", symbol.Text)
 	}
-	return cmp.Or(k.checkRegisters(), l.checkPreload(k))
+	return cmp.Or(k.checkRegisters(), k.checkPreload())
 }
 
 // shortfall is code that needs more registers than a field grants.
@@ -118,10 +118,10 @@ func (k *kernel) checkRegisters() error {
 
 // checkPreload looks at the prologue that loads a kernel's arguments where the firmware does
 // not. Firmware that does starts 256 bytes in, so only padding may lie between there and the body.
-func (l *linker) checkPreload(k *kernel) error {
+func (k *kernel) checkPreload() error {
 	const preloadedEntry = 256
 	code := &k.Code
-	jumps := l.surveys[&k.Function].jumps
+	jumps := k.code.survey.jumps
 	if k.field("user_sgpr_kernarg_preload_length") == 0 || k.processor.Has(isa.ExtendedVGPRs) ||
 		len(jumps) == 0 || len(code.Refs) == 0 {
 		return nil

@@ -104,13 +104,18 @@ func (v *Value) Delete(key string) {
 func (v Value) withDefaults(entries ...Value) Value {
 	full := Value{Kind: MapKind, Key: v.Key, Items: append(make([]Value, 0, len(v.Items)+len(entries)), v.Items...)}
 	for _, e := range entries {
-		if !v.Has(e.Key) {
-			full.Items = append(full.Items, e)
-		} else if v.Get(e.Key).Kind == NilKind {
-			full.Delete(e.Key)
-		}
+		full.supply(e)
 	}
 	return full
+}
+
+// supply is withDefaults for one entry, in place.
+func (v *Value) supply(entry Value) {
+	if i := v.index(entry.Key); i < 0 {
+		v.Items = append(v.Items, entry)
+	} else if v.Items[i].Kind == NilKind {
+		v.Items = slices.Delete(v.Items, i, i+1)
+	}
 }
 
 // blockDefaults gives a map a nil entry for each key that it lacks, so that withDefaults does not add it.

@@ -2,6 +2,7 @@ package elfobj
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -9,12 +10,12 @@ import (
 // Hash is a System V symbol hash table.
 type Hash struct{ Buckets, Chains []uint32 }
 
-// NewHash indexes a dynamic symbol table. There must be at least one bucket.
-func NewHash(symbols []Symbol, buckets uint32) Hash {
-	t := Hash{make([]uint32, buckets), make([]uint32, len(symbols))}
-	for i := 1; i < len(symbols); i++ {
+// NewHash indexes the names in a dynamic symbol table. There must be at least one bucket.
+func NewHash(names []string, buckets uint32) Hash {
+	t := Hash{make([]uint32, buckets), make([]uint32, len(names))}
+	for i := 1; i < len(names); i++ {
 		var h uint32
-		for _, b := range []byte(symbols[i].Name) {
+		for _, b := range []byte(names[i]) {
 			h = h<<4 + uint32(b)
 			h = (h ^ h>>24&0xf0) & 0x0fffffff
 		}
@@ -67,11 +68,12 @@ func GNUHashOf(name string) uint32 {
 	return h
 }
 
-// NewGNUHash indexes symbols[first:], which must be sorted by bucket.
-func NewGNUHash(symbols []Symbol, first int, shape GNUHashShape) GNUHash {
+// NewGNUHash indexes names[first:], which must be sorted by bucket.
+func NewGNUHash(names []string, first int, shape GNUHashShape) GNUHash {
 	t := GNUHash{uint32(first), shape.Shift, make([]uint64, shape.BloomWords), make([]uint32, shape.Buckets), nil}
-	for i := first; i < len(symbols); i++ {
-		h := GNUHashOf(symbols[i].Name)
+	t.Values = slices.Grow(t.Values, len(names)-first)
+	for i := first; i < len(names); i++ {
+		h := GNUHashOf(names[i])
 		t.Bloom[h/64%shape.BloomWords] |= 1<<(h%64) | 1<<(h>>shape.Shift%64)
 		// The low bit of a value ends its bucket's chain.
 		if bucket := &t.Buckets[h%shape.Buckets]; *bucket == 0 {

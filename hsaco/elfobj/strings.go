@@ -33,9 +33,13 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 	for _, s := range names {
 		size += len(s) + 1
 	}
-	w := make(container.Writer, 1, size)
+	w, packing := make(container.Writer, 1, size), cmp.Or(t.Packing, usual)
 	// first has each string's next unused copy, and later the others, which only a seed can have.
-	first, later := make(map[string]uint32, max(len(names), len(t.Seed))), map[string][]uint32{}
+	kept := len(t.Seed)
+	if packing != Repeated {
+		kept = max(kept, len(names))
+	}
+	first, later := make(map[string]uint32, kept), map[string][]uint32{}
 	add := func(s string) {
 		if first[s] == 0 {
 			first[s] = uint32(len(w))
@@ -47,7 +51,6 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 	for _, s := range t.Seed {
 		add(s)
 	}
-	packing := cmp.Or(t.Packing, usual)
 	if packing == TailMerged {
 		// In this order a string comes straight after one that ends with it, if there is one.
 		sorted := slices.Concat(t.Seed, names)
@@ -64,17 +67,18 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 	}
 	offsets = make([]uint32, len(names))
 	for i, s := range names {
-		if s == "" {
-			continue
-		}
-		if first[s] == 0 {
-			add(s)
-		}
-		if offsets[i] = first[s]; packing != Repeated {
-			continue
-		}
-		if first[s] = 0; len(later[s]) > 0 {
-			first[s], later[s] = later[s][0], later[s][1:]
+		switch offsets[i] = first[s]; {
+		case s == "":
+			offsets[i] = 0
+		case offsets[i] == 0:
+			if offsets[i] = uint32(len(w)); packing != Repeated {
+				first[s] = offsets[i]
+			}
+			w.CString(s)
+		case packing == Repeated:
+			if first[s] = 0; len(later[s]) > 0 {
+				first[s], later[s] = later[s][0], later[s][1:]
+			}
 		}
 	}
 	return w, offsets

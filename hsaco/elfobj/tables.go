@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"debug/elf"
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -53,9 +54,9 @@ func records[T any](s *Section, read func(*container.Cursor) T) ([]T, error) {
 type Symbol struct {
 	Name        string // a reading of NameAt; it is not written
 	NameAt      uint32
+	Other       uint8
 	Binding     elf.SymBind
 	Type        elf.SymType
-	Other       uint8
 	Section     elf.SectionIndex
 	Value, Size uint64
 }
@@ -81,14 +82,19 @@ func (f *File) Symbols(s *Section) ([]Symbol, error) {
 // EncodeSymbols returns the bytes of a symbol table.
 func EncodeSymbols(symbols []Symbol) []byte {
 	w := make(container.Writer, 0, len(symbols)*SymbolSize)
-	for _, s := range symbols {
-		w.U32(s.NameAt)
-		w.U8(elf.ST_INFO(s.Binding, s.Type))
-		w.U8(s.Other)
-		w.U16(uint16(s.Section))
-		put64(&w, s.Value, s.Size)
+	for i := range symbols {
+		symbols[i].Encode(&w)
 	}
 	return w
+}
+
+// Encode appends the symbol's entry to a table.
+func (s *Symbol) Encode(w *container.Writer) {
+	w.U32(s.NameAt)
+	w.U8(elf.ST_INFO(s.Binding, s.Type))
+	w.U8(s.Other)
+	w.U16(uint16(s.Section))
+	put64(w, s.Value, s.Size)
 }
 
 // CountLocals returns how many local symbols a table starts with, which is its section's Info.
@@ -211,6 +217,7 @@ func (s *Section) Words() ([]uint32, error) { return records(s, (*container.Curs
 func EncodeWords(lists ...[]uint32) []byte {
 	var w container.Writer
 	for _, list := range lists {
+		w = slices.Grow(w, 4*len(list))
 		for _, v := range list {
 			w.U32(v)
 		}
