@@ -54,14 +54,14 @@ func verify(o *Object, surveys []survey, want *elfobj.File, data []byte) error {
 		o.AllowInvalid = l.check() != nil
 		err = l.finish()
 	}
-	var linked []byte
+	var same bool
 	if err == nil {
-		linked, err = l.file.MarshalBinary()
+		same, err = l.file.Matches(data)
 	}
 	if err != nil {
 		return container.Errorf("code object", 0, "%v", err)
 	}
-	if !bytes.Equal(linked, data) {
+	if !same {
 		return difference(want, &l.file)
 	}
 	layout := l.fingerprint()
@@ -242,7 +242,12 @@ func (f fitter) fitTables() error {
 		return container.Errorf("symbol tables", 0, "they do not agree with each other")
 	}
 	f.fitStrings(static, dynamic)
-	return f.sizeTables()
+	for _, s := range f.sections {
+		if !s.holdsBlocks() { // verify builds the tables, and finds any that comes out at another size
+			s.Size = f.want.Sections[s.index].Size
+		}
+	}
+	return nil
 }
 
 func (f fitter) fitHashes(symbols int) {

@@ -53,6 +53,7 @@ func (m *Module) Disassemble(style Style) (string, error) {
 		if err := p.instruction(in); err != nil && first == nil {
 			first = container.Errorf("SPIR-V instruction", 4*offset, "%v", err)
 		}
+		text.Grow(len(p.out)) // which doubles, unlike Write
 		text.Write(p.out)
 		offset += in.Words()
 	}

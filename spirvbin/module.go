@@ -162,20 +162,26 @@ func (m *Module) swap(word uint32) uint32 {
 
 // frame cuts words into instructions, whose operands share the memory of words.
 func frame(words []uint32) []Instruction {
-	instructions := make([]Instruction, 0, len(words)/4+1)
-	for len(words) > 0 {
-		n := int(words[0] >> 16)
-		if n == 0 || n > len(words) {
-			for n = 1; n < len(words) && !startsInstruction(words[n:]); {
-				n++
-			}
-			instructions = append(instructions, Instruction{Stray, words[:n:n]})
-		} else {
-			instructions = append(instructions, Instruction{Op(words[0] & 0xFFFF), words[1:n:n]})
-		}
-		words = words[n:]
+	count := 0
+	for rest := words; len(rest) > 0; count++ {
+		_, rest = cutInstruction(rest)
+	}
+	instructions := make([]Instruction, count)
+	for i := range instructions {
+		instructions[i], words = cutInstruction(words)
 	}
 	return instructions
+}
+
+func cutInstruction(words []uint32) (in Instruction, rest []uint32) {
+	n := int(words[0] >> 16)
+	if n > 0 && n <= len(words) {
+		return Instruction{Op(words[0] & 0xFFFF), words[1:n:n]}, words[n:]
+	}
+	for n = 1; n < len(words) && !startsInstruction(words[n:]); {
+		n++
+	}
+	return Instruction{Stray, words[:n:n]}, words[n:]
 }
 
 // startsInstruction reports whether reading can plausibly resume at words.

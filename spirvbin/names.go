@@ -9,6 +9,9 @@ import (
 // maxNameLength bounds a name, which would otherwise grow with each level of a nested type.
 const maxNameLength = 256
 
+// usualNameLength is a generous guess at the name of a type or a constant.
+const usualNameLength = 32
+
 // namer gives ids the friendly names that spirv-dis gives them.
 type namer struct {
 	context
@@ -27,17 +30,20 @@ type idName struct {
 // nameIDs names the ids of a module. An id keeps its number unless it is defined
 // exactly once, because the definition is where a name is tied to its number.
 func nameIDs(m *Module) *namer {
-	n, names, words := &namer{}, 0, 0
+	n, names, size := &namer{}, 0, 0
 	n.ids.dense = make([]idName, min(uint(m.Bound), uint(denseIDsEntry*len(m.Instructions))))
 	for _, in := range m.Instructions {
 		if id := in.Result(); id != 0 {
 			n.ids.set(id, idName{definitions: min(n.ids.get(id).definitions+1, 2)})
 		} else if in.Op == OpName {
-			names, words = names+1, words+len(in.Operands)
+			names, size = names+1, size+4*len(in.Operands)
+		}
+		if in.Op >= OpTypeVoid && in.Op <= OpConstant {
+			names, size = names+1, size+usualNameLength
 		}
 	}
-	n.taken = make(map[string]uint32, names+len(m.Instructions)/16)
-	n.storage.Grow(4*words + len(m.Instructions))
+	n.taken = make(map[string]uint32, names)
+	n.storage.Grow(size)
 	for _, in := range m.Instructions {
 		if len(in.Operands) == 0 {
 			continue

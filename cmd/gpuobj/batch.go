@@ -94,7 +94,7 @@ func readIfGPUCode(path string) ([]byte, error) {
 	if n, _ := file.ReadAt(start[:], 0); container.Detect(start[:n]) == container.Unknown {
 		return nil, errSkipped
 	}
-	data, err := readAll(path, file)
+	data, err := readAll(path, file, heap.ExpectWork)
 	if err == nil && !inspect.HoldsGPUCode(data) {
 		return nil, errSkipped
 	}

@@ -67,7 +67,7 @@ func runCompile(_ context.Context, c *cli.Command) error {
 	if !slices.Contains([]string{"binary", "yaml", "asm", "ir"}, form) {
 		return usagef("--emit takes binary, yaml, asm or ir, not %q", form)
 	}
-	path, data, err := readOneInput(c.Args().Slice())
+	path, data, err := readSource(c.Args().Slice())
 	if err != nil {
 		return err
 	}

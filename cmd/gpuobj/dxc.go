@@ -50,7 +50,7 @@ func dxc(args []string) error {
 	if last > 0 {
 		warn(fmt.Errorf("as in dxc, only the last input counts, so these are ignored: %q", files[:last]))
 	}
-	path, data, err := readOneInput(files[last:])
+	path, data, err := readSource(files[last:])
 	if err != nil {
 		return err
 	}

@@ -29,18 +29,29 @@ func displayName(path string) string {
 
 // readOneInput reads the only file among args, or standard input if there is none.
 func readOneInput(args []string) (path string, data []byte, err error) {
+	return readOne(args, heap.ExpectWork)
+}
+
+// readSource is readOneInput for a compiler.
+func readSource(args []string) (path string, data []byte, err error) {
+	return readOne(args, heap.ExpectCompilation)
+}
+
+func readOne(args []string, expect func(size int)) (path string, data []byte, err error) {
 	if len(args) > 1 {
 		return "", nil, usagef("expected one input file, found %q and %q", args[0], args[1])
 	}
 	if path = "-"; len(args) == 1 {
 		path = args[0]
 	}
-	data, err = readInput(path)
+	data, err = readFile(path, expect)
 	return path, data, err
 }
 
 // readInput reads a file or standard input. Its errors name the file.
-func readInput(path string) ([]byte, error) {
+func readInput(path string) ([]byte, error) { return readFile(path, heap.ExpectWork) }
+
+func readFile(path string, expect func(size int)) ([]byte, error) {
 	file := os.Stdin
 	if !isStandard(path) {
 		var err error
@@ -49,14 +60,15 @@ func readInput(path string) ([]byte, error) {
 		}
 		defer file.Close()
 	}
-	return readAll(path, file)
+	return readAll(path, file, expect)
 }
 
 // The sizes from which a job allocates enough for heap.ExpectWork to pay: for any
 // input, and for a binary whose code is taken apart.
 const largeInput, largeBinary = 400 << 10, 32 << 10
 
-func readAll(path string, file *os.File) ([]byte, error) {
+// readAll calls expect before it reads a large file.
+func readAll(path string, file *os.File, expect func(size int)) ([]byte, error) {
 	size := 0
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		size = int(info.Size())
@@ -65,7 +77,7 @@ func readAll(path string, file *os.File) ([]byte, error) {
 		return nil, inFile(path, err)
 	}
 	if size >= largeInput {
-		heap.ExpectWork(size)
+		expect(size)
 	}
 	// A stream is read in pieces, since a buffer that doubles takes four times the limit to reach it.
 	const largestPiece = 16 << 20

@@ -54,7 +54,7 @@ func llc(args []string) error {
 
 // readModule reads the only input as LLVM IR. A triple that is given replaces the module's.
 func readModule(files []string, triple string) (string, *ir.Module, error) {
-	path, data, err := readOneInput(files)
+	path, data, err := readSource(files)
 	if err != nil {
 		return path, nil, err
 	}

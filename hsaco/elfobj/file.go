@@ -248,12 +248,44 @@ func (f *File) findFills(data []byte) error {
 
 // MarshalBinary writes each part of the file at its stated offset.
 func (f *File) MarshalBinary() ([]byte, error) {
+	parts, size, err := f.parts()
+	if err != nil {
+		return nil, err
+	}
+	out := make([]byte, size)
+	for _, p := range parts {
+		copy(out[p.Offset:], p.Data)
+	}
+	return out, nil
+}
+
+// Matches reports whether MarshalBinary would give data, without making a copy of it.
+// A file whose parts overlap matches only if they agree.
+func (f *File) Matches(data []byte) (bool, error) {
+	parts, size, err := f.parts()
+	if err != nil || size != len(data) {
+		return false, err
+	}
+	slices.SortFunc(parts, func(a, b Fill) int { return cmp.Compare(a.Offset, b.Offset) })
+	var end uint64
+	for _, p := range parts {
+		if gap := data[min(end, p.Offset):p.Offset]; len(bytes.TrimLeft(gap, "\x00")) > 0 || !bytes.HasPrefix(data[p.Offset:], p.Data) {
+			return false, nil
+		}
+		end = max(end, p.Offset+uint64(len(p.Data)))
+	}
+	return true, nil
+}
+
+// parts returns the runs of bytes that make up the file, and its size.
+func (f *File) parts() (parts []Fill, size int, err error) {
 	if len(f.Sections) >= int(elf.SHN_LORESERVE) || len(f.Segments) >= 0xffff {
-		return nil, fmt.Errorf("%d sections and %d segments need extended numbering, which is not supported",
+		return nil, 0, fmt.Errorf("%d sections and %d segments need extended numbering, which is not supported",
 			len(f.Sections), len(f.Segments))
 	}
-	parts := slices.Clone(f.Fills)
-	var segments, sections container.Writer
+	const headers = 3
+	parts = append(make([]Fill, 0, len(f.Fills)+len(f.Sections)+headers), f.Fills...)
+	segments, sections := container.Writer(nil), make(container.Writer, 0, len(f.Sections)*SectionHeaderSize)
 	for _, p := range f.Segments {
 		segments.U32(uint32(p.Type))
 		segments.U32(uint32(p.Flags))
@@ -270,19 +302,14 @@ func (f *File) MarshalBinary() ([]byte, error) {
 	}
 	parts = append(parts, Fill{f.SegmentsAt, segments}, Fill{f.SectionsAt, sections}, Fill{0, f.header()})
 	parts = slices.DeleteFunc(parts, func(p Fill) bool { return len(p.Data) == 0 })
-	size := 0
 	for _, p := range parts {
 		end := int(p.Offset) + len(p.Data)
 		if err := cmp.Or(container.FileSize.Check(int(p.Offset)), container.FileSize.Check(end)); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		size = max(size, end)
 	}
-	out := make([]byte, size)
-	for _, p := range parts {
-		copy(out[p.Offset:], p.Data)
-	}
-	return out, nil
+	return parts, size, nil
 }
 
 func (f *File) header() []byte {

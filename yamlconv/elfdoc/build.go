@@ -46,7 +46,7 @@ func errorAt(key mapping.Key, format string, args ...any) error {
 }
 
 func assemble(d *Document) (*builder, error) {
-	b := &builder{Document: d, file: elfobj.File{Header: d.header.Header}, byName: map[string]int{}}
+	b := &builder{Document: d, file: elfobj.File{Header: d.header.Header}}
 	b.tables = [...]symbolTable{{".symtab", ".strtab", d.symbols, nil, nil}, {".dynsym", ".dynstr", d.dynamicSymbols, nil, nil}}
 	for _, step := range [...]func() error{
 		b.listParts, b.numberSections, b.listSymbols, b.buildStrings, b.layOut, b.buildSegments,
@@ -68,7 +68,7 @@ func (b *builder) part(name string) *part {
 // listParts adds the sections that the document implies, and the header table.
 func (b *builder) listParts() error {
 	var table *chunk
-	named := map[string]bool{}
+	named := make(map[string]bool, len(b.chunks))
 	chunks := make([]*chunk, len(b.chunks))
 	for i := range b.chunks {
 		c := &b.chunks[i]
@@ -100,8 +100,9 @@ func (b *builder) listParts() error {
 	// A header table that lists its sections can go without .strtab, as a stripped file does.
 	imply(table.names == nil && !table.noHeaders || slices.Contains(table.names, ".strtab"), ".strtab", elf.SHT_STRTAB, 1)
 	imply(!table.noHeaders, b.header.names, elf.SHT_STRTAB, 1)
+	b.parts, b.byName = make([]*part, len(chunks)), make(map[string]int, len(chunks))
 	for i, c := range chunks {
-		if b.parts = append(b.parts, &part{chunk: c}); c.name != "" {
+		if b.parts[i] = new(part{chunk: c}); c.name != "" {
 			b.byName[c.name] = i
 		}
 	}
@@ -196,6 +197,7 @@ func (b *builder) listSymbols() error {
 func (b *builder) namesIn(table string) (uses elfobj.Uses) {
 	add := func(name string, field *uint32) { uses = append(uses, elfobj.Use{Name: name, At: field}) }
 	if table == b.header.names {
+		uses = slices.Grow(uses, len(b.headers))
 		for _, p := range b.headers {
 			add(elfobj.Plain(p.name), &p.NameAt)
 		}

@@ -108,6 +108,7 @@ func (d *describer) describeChunks() {
 	}
 	slices.SortStableFunc(others, func(a, b chunk) int { return cmp.Compare(*a.offset, *b.offset) })
 	end := elfobj.HeaderSize + uint64(len(f.Segments))*elfobj.SegmentHeaderSize
+	d.chunks = make([]chunk, 0, len(order)+len(others))
 	add := func(c chunk, align, size uint64) {
 		start := max(*c.offset, end)
 		if start > *c.offset {

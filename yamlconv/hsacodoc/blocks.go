@@ -131,7 +131,7 @@ type descriptorField struct {
 }
 
 func mapDescriptor(m *mapping.Mapper, d *hsaco.Descriptor) {
-	var fields []descriptorField
+	fields := make([]descriptorField, 0, len(*d))
 	for _, name := range d.Names() {
 		fields = append(fields, descriptorField{name, (*d)[name]})
 	}

@@ -3,6 +3,7 @@ package hsacodoc
 
 import (
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -48,7 +49,8 @@ type block struct {
 // nextBlock returns the entry for the block that is being mapped.
 func (d *document) nextBlock(m *mapping.Mapper) *block {
 	if d.mapped++; len(d.blocks) < d.mapped {
-		d.blocks = append(d.blocks, block{key: m.Here()})
+		listed := len(d.Kernels) + len(d.Functions) + len(d.Variables) // a list is made before its items are read
+		d.blocks = append(slices.Grow(d.blocks, max(listed-len(d.blocks), 0)), block{key: m.Here()})
 	}
 	return &d.blocks[d.mapped-1]
 }

@@ -9,10 +9,10 @@ func If[T any](m *Mapper, key string, present bool, v *T, f Func[T]) Key {
 	case m.Reading():
 		node := m.accept(key)
 		if node == nil {
-			return Key{m: m, name: key, node: m.at.node}
+			return Key{m: m, name: key, at: m.at.node.Position()}
 		}
 		read(m, key, node, v, f)
-		return Key{Present: true, m: m, name: key, node: node}
+		return Key{Present: true, m: m, name: key, at: node.Position()}
 	case m.Writing():
 		if present {
 			m.writeKey(key)
@@ -39,7 +39,7 @@ func Required[T any](m *Mapper, key string, v *T, f Func[T]) Key {
 func (m *Mapper) failMissing(key string) {
 	for found := range m.at.node.Entries() {
 		if hint := suggest(found.Text, key); hint != "" && !slices.Contains(m.asked[m.at.firstAsked:], found.Text) {
-			m.Fail(m.in.Errorf(found, "missing key %q, found %q%s", key, found.Text, hint))
+			m.Fail(m.in.Errorf(found.Position(), "missing key %q, found %q%s", key, found.Text, hint))
 		}
 	}
 	m.Failf("missing key %q", key)

@@ -96,7 +96,12 @@ func (m *Mapper) Failf(format string, args ...any) { m.Here().Failf(format, args
 func (m *Mapper) Warnf(format string, args ...any) { m.Here().Warnf(format, args...) }
 
 // Here returns the position of the current value.
-func (m *Mapper) Here() Key { return Key{m: m, name: m.at.key, node: m.at.node, Present: m.Reading()} }
+func (m *Mapper) Here() Key {
+	if !m.Reading() {
+		return Key{m: m, name: m.at.key}
+	}
+	return Key{Present: true, m: m, name: m.at.key, at: m.at.node.Position()}
+}
 
 var errDescribing = errors.New("no document is being read")
 
@@ -165,7 +170,7 @@ func (m *Mapper) rejectUnknownKeys() {
 	known := m.asked[m.at.firstAsked:]
 	for key := range m.at.node.Entries() {
 		if !slices.Contains(known, key.Text) {
-			m.Fail(m.in.Errorf(key, "unknown key %q%s", key.Text, source.Suggest(key.Text, slices.Values(known))))
+			m.Fail(m.in.Errorf(key.Position(), "unknown key %q%s", key.Text, source.Suggest(key.Text, slices.Values(known))))
 			return
 		}
 	}
@@ -212,11 +217,13 @@ func (m *Mapper) writeKey(key string) {
 type Key struct {
 	Present bool // the key was read or written
 
+	at     parse.Position
 	m      *Mapper
 	name   string
-	node   *parse.Node
 	schema *Schema
 }
+
+func (k Key) placed() bool { return k.m != nil && k.m.Reading() }
 
 // Doc describes the key in the schema.
 func (k Key) Doc(text string) Key {
@@ -229,20 +236,20 @@ func (k Key) Doc(text string) Key {
 // Errorf returns an error at the key's value, prefixed with the key's name.
 func (k Key) Errorf(format string, args ...any) error {
 	err := fmt.Errorf(format, args...)
-	if k.node == nil {
+	if !k.placed() {
 		return err
 	}
 	if k.name == "" {
-		return k.m.in.Errorf(k.node, "%v", err)
+		return k.m.in.Errorf(k.at, "%v", err)
 	}
-	return k.m.in.Errorf(k.node, "%s: %v", k.name, err)
+	return k.m.in.Errorf(k.at, "%s: %v", k.name, err)
 }
 
 // Locate places err in the document. A *source.Error that counts from the start
 // of the key's text, as an assembler's does, moves to its own line and column.
 // Locate returns nil for nil, and may be called from any goroutine.
 func (k Key) Locate(err error) error {
-	if err == nil || k.node == nil {
+	if err == nil || !k.placed() {
 		return err
 	}
 	inner, ok := errors.AsType[*source.Error](err)
@@ -250,7 +257,7 @@ func (k Key) Locate(err error) error {
 	case !ok:
 		return k.Errorf("%v", err)
 	case inner.File == "":
-		return k.m.in.Move(inner, k.node)
+		return k.m.in.Move(inner, k.at)
 	}
 	return err
 }

@@ -30,7 +30,7 @@ func (m *Mapper) buildFromSource(format *Format) (data []byte) {
 	quiet.LLVM, quiet.Warn = false, nil
 	base, err := quiet.Tree(compiled)
 	if err == nil {
-		base.Place(key.node)
+		base.Place(key.at)
 	}
 	for i := 0; i < len(omitted) && err == nil; i++ {
 		base, err = m.in.Remove(base, omitted[i])

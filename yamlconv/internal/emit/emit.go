@@ -2,6 +2,7 @@
 package emit
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"strconv"
@@ -29,6 +30,7 @@ const (
 // Emitter appends a document to a buffer. Copying it marks a state to go back to.
 type Emitter struct {
 	style     Style
+	full      [][]byte // the buffers before buf, each of whole lines
 	buf       []byte
 	lineStart int
 	level     Level
@@ -65,7 +67,10 @@ func (e *Emitter) End() []byte {
 	if e.style == LLVM {
 		e.put("...\n")
 	}
-	return e.buf
+	if e.full == nil {
+		return e.buf
+	}
+	return bytes.Join(append(e.full, e.buf), nil)
 }
 
 func (e *Emitter) put(s string) { e.buf = append(e.buf, s...) }
@@ -84,18 +89,29 @@ func (e *Emitter) newline(indent int) {
 		e.put(" # " + strings.ReplaceAll(source.Printable(e.comment), "[[", "[ ["))
 		e.comment = ""
 	}
-	e.reserve(2 * wrap) // append would grow a large buffer by only a quarter each time
 	e.put("\n")
 	e.lineStart = len(e.buf)
+	e.reserve(2 * wrap)
 	e.spaces(indent)
 }
 
 // reserve makes room for n bytes and for the keys that are likely to follow them.
 func (e *Emitter) reserve(n int) {
 	if cap(e.buf)-len(e.buf) < n {
-		// Unlike slices.Grow, make does not touch the pages that stay unused.
-		e.buf = append(make([]byte, 0, 2*len(e.buf)+n+n/8), e.buf...)
+		e.grow(n)
 	}
+}
+
+// grow starts another buffer, since one that doubles takes up to four times the document's size in all.
+// A document that is mostly one long value stays in one buffer, and so is not copied again.
+func (e *Emitter) grow(n int) {
+	const usual = 128 << 10
+	size := 2*len(e.buf) + n + n/8
+	if e.full != nil || len(e.buf) > max(n, usual) {
+		e.full, e.buf, e.lineStart = append(e.full, e.buf[:e.lineStart]), e.buf[e.lineStart:], 0
+		size = max(2*len(e.buf)+n+n/8, usual)
+	}
+	e.buf = append(make([]byte, 0, size), e.buf...)
 }
 
 // AwaitsValue reports whether a key or an item still lacks its value.
@@ -187,11 +203,11 @@ func (e *Emitter) next() {
 // Key starts an entry of a mapping. The comment, if any, ends the key's line.
 func (e *Emitter) Key(key, comment string) {
 	e.next()
-	start := len(e.buf)
+	start := e.column()
 	e.String(key)
 	e.gap, e.awaits = 1, true
 	if e.style != JSON && !e.level.flow {
-		e.gap = max(keyWidth-(len(e.buf)-start), 1)
+		e.gap = max(keyWidth-(e.column()-start), 1)
 	}
 	if e.put(":"); e.style != JSON && comment != "" {
 		e.comment = comment

@@ -180,7 +180,7 @@ func (d *Document) value(s span) (*Node, error) {
 func (d *Document) Remove(root, path *Node) (*Node, error) {
 	steps, _, err := splitPath(path.Text, int(path.offset))
 	if err != nil {
-		return nil, d.Errorf(path, "%v", err)
+		return nil, d.Errorf(path.Position(), "%v", err)
 	}
 	return d.assign(root, steps, &Node{Kind: Scalar, Plain: true, Text: "<none>", offset: path.offset})
 }
@@ -205,14 +205,14 @@ func (d *Document) assign(n *Node, path []step, value *Node) (*Node, error) {
 		}
 		i, err := list.find(s.text)
 		if err != nil {
-			return n, d.Errorf(fresh, "%v", err)
+			return n, d.Errorf(fresh.Position(), "%v", err)
 		} else if removes {
 			return list.with(i, 1), nil
 		}
 		item, err := d.assign(list.Item(i), path[1:], value)
 		return list.with(i, 1, *item), err
 	case n.Kind != Mapping && n.Kind != Empty:
-		return n, d.Errorf(fresh, "this is inside a single value, which can only be set as a whole")
+		return n, d.Errorf(fresh.Position(), "this is inside a single value, which can only be set as a whole")
 	}
 	m := &Node{Kind: Mapping, Text: n.Text, inner: n.inner, offset: int32(s.offset)}
 	if m.Keys() > 0 && strings.HasPrefix(m.child(0).Text, ".") && !strings.HasPrefix(s.text, ".") {
@@ -250,7 +250,7 @@ func (n *Node) find(text string) (int, error) {
 }
 
 // Place moves the nodes of a tree that came from no text to that of another node.
-func (n *Node) Place(at *Node) {
+func (n *Node) Place(at Position) {
 	n.offset = at.offset
 	for i := range n.children() {
 		n.child(i).Place(at)

@@ -149,22 +149,34 @@ func (d *Document) Items(list *Node) iter.Seq2[int, *Node] {
 	}
 }
 
-// Errorf returns an error at a node.
-func (d *Document) Errorf(n *Node, format string, args ...any) error {
-	return source.Errorf(d.file, d.text, int(n.offset), format, args...)
+// Position is where a node is. Unlike a pointer to the node, it keeps none of the tree in memory.
+type Position struct {
+	offset  int32
+	literal bool
+	several bool // lines, in a scalar that is not literal
+}
+
+// Position returns where n is.
+func (n *Node) Position() Position {
+	return Position{n.offset, n.literal, n.Kind == Scalar && !n.literal && strings.Contains(n.Text, "\n")}
+}
+
+// Errorf returns an error at a position.
+func (d *Document) Errorf(at Position, format string, args ...any) error {
+	return source.Errorf(d.file, d.text, int(at.offset), format, args...)
 }
 
 // Move takes an error that counts from the start of a scalar's text to its place in the file.
-func (d *Document) Move(inner *source.Error, n *Node) error {
-	if !n.literal {
+func (d *Document) Move(inner *source.Error, scalar Position) error {
+	at := int(scalar.offset)
+	if !scalar.literal {
 		// Escapes and folding leave no way back to a column, so show the line itself.
-		moved := source.Errorf(d.file, d.text, int(n.offset), "%s", inner.Msg)
-		if strings.Contains(n.Text, "\n") {
+		moved := source.Errorf(d.file, d.text, at, "%s", inner.Msg)
+		if scalar.several {
 			moved.Msg += " (in line " + strconv.Itoa(inner.Line) + " of the string: " + strings.TrimSpace(inner.Text) + ")"
 		}
 		return moved
 	}
-	at := int(n.offset)
 	for range inner.Line {
 		at += strings.IndexByte(d.text[at:], '\n') + 1
 	}

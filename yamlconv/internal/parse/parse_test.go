@@ -154,7 +154,7 @@ func TestMove(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, code := doc.Root.Entry(0)
-		if got := doc.Move(source.Errorf("", code.Text, strings.Index(code.Text, "bad"), "wrong"), code); got.Error() != want {
+		if got := doc.Move(source.Errorf("", code.Text, strings.Index(code.Text, "bad"), "wrong"), code.Position()); got.Error() != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
 	}

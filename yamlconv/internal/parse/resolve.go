@@ -28,7 +28,7 @@ const nodeSize = 128
 
 func (r *resolver) failf(n *Node, format string, args ...any) {
 	if r.err == nil {
-		r.err = r.doc.Errorf(n, format, args...)
+		r.err = r.doc.Errorf(n.Position(), format, args...)
 	}
 }
 

@@ -70,7 +70,7 @@ func (s *skeleton) take(from int, prefix, suffix string) (Node, error) {
 	c := converter{doc: s.doc, lines: shape.lines, shifts: s.shifts[first:], start: from - len(prefix)}
 	s.out, s.shifts = s.out[:from], s.shifts[:first]
 	if syntax, ok := errors.AsType[syntaxError](err); ok {
-		return Node{}, s.doc.Errorf(new(c.node(Empty, syntax.GetToken())), "%s", explain(syntax.GetMessage()))
+		return Node{}, s.doc.Errorf(new(c.node(Empty, syntax.GetToken())).Position(), "%s", explain(syntax.GetMessage()))
 	} else if err != nil {
 		return Node{}, err
 	}
@@ -134,7 +134,7 @@ func (c *converter) nextLifted() (n Node) {
 
 func (c *converter) unexpected(n Node) {
 	if c.err == nil {
-		c.err = c.doc.Errorf(&n, "unexpected text after this value")
+		c.err = c.doc.Errorf(n.Position(), "unexpected text after this value")
 	}
 }
 

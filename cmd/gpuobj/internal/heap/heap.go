@@ -42,49 +42,46 @@ func Start() {
 // and puts off the first collection until that is used. It takes about 0.2 ms, which
 // a job wins back once it allocates a few megabytes. Only the first call counts.
 func ExpectWork(inputSize int) {
-	once.Do(func() {
-		if hugepage.Unwanted() {
-			return
-		}
-		collectAt(ballastSize+room, 25)
-		// A block that is just too large for the free space makes the runtime map its whole
-		// size anew, rounded up. So each of these leaves one more step mapped and free.
-		for i := range ballast {
-			ballast[i] = make([]byte, (i+1)*step+1)
-		}
-		hugepage.Advise(ballast[steps-1], room+step)
-		expect(inputSize, 16, 25)
-	})
+	// Bitcode takes up to this many times its size. What a job does not use costs nothing.
+	once.Do(func() { reserve(96, inputSize, 25) })
 }
 
 // ExpectCompilation is ExpectWork for a compiler, which keeps most of what it allocates.
 // Call it before starting goroutines.
 func ExpectCompilation(sourceSize int) {
-	if ExpectWork(0); hugepage.Unwanted() {
-		return
-	}
+	const percent = 300
 	multiple := 256
 	if sourceSize > 128<<10 { // it pays for a collection anyway, so take what the hungriest back end needs
 		multiple = 512
 	}
-	const percent = 300
-	if spare := expect(sourceSize, multiple, percent); spare > 0 {
-		// Collecting now, while it is cheap, lets the job use all that is mapped before the next time.
-		resetGC.Stop()
-		runtime.GC()
-		setGCPercent(max(spare/(ballastSize/100), percent), percent)
-	}
+	once.Do(func() {
+		if spare := reserve(multiple, sourceSize, percent); spare > 0 {
+			// Collecting now, while it is cheap, lets the job use all that is mapped before the next time.
+			resetGC.Stop()
+			runtime.GC()
+			setGCPercent(max(spare/(ballastSize/100), percent), percent)
+		}
+	})
 }
 
-// expect extends the huge pages to a multiple of an input's size, if room is less, and returns by how much.
-func expect(inputSize, multiple, percent int) (spare int) {
-	spare = multiple * min(inputSize, maxSpare/multiple)
-	if spare <= room+step {
-		collectAt(ballastSize+room, percent)
+// reserve maps room, and a multiple of an input's size more unless that is less. It returns
+// how much more. GOGC is percent after the first collection.
+func reserve(multiple, inputSize, percent int) (spare int) {
+	if hugepage.Unwanted() {
 		return 0
 	}
+	if spare = multiple * min(inputSize, maxSpare/multiple); spare <= room+step {
+		spare = 0
+	}
 	collectAt(ballastSize+spare+room, percent)
-	hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
+	// A block that is just too large for the free space makes the runtime map its whole
+	// size anew, rounded up. So each of these leaves one more step mapped and free.
+	for i := range ballast {
+		ballast[i] = make([]byte, (i+1)*step+1)
+	}
+	if hugepage.Advise(ballast[steps-1], room+step); spare > 0 {
+		hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
+	}
 	return spare
 }
 
