@@ -86,7 +86,7 @@ func blockOf(s *ir.Symbol) hsaco.Block {
 	case s.Linkage != ir.External:
 		b.Binding = hsaco.Weak
 	}
-	if s.Visibility == "hidden" {
+	if s.Visibility == ir.Hidden {
 		b.Visibility = hsaco.Hidden
 	}
 	return b

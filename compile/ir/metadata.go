@@ -61,19 +61,14 @@ func (m *Module) NewMetadata(md Metadata) *Metadata {
 	return node
 }
 
-func (m *Module) internMetadata(key []byte, md Metadata) *Metadata {
-	key = append(key, byte(md.Kind))
-	found := m.metadata[string(key)]
-	if found == nil {
-		found = m.NewMetadata(md)
-		m.metadata[string(key)] = found
-	}
-	return found
-}
-
 // MDString returns a metadata string.
 func (m *Module) MDString(s string) *Metadata {
-	return m.internMetadata(append(make([]byte, 0, 64), s...), Metadata{Kind: MDString, Text: s})
+	found := m.strings[s]
+	if found == nil {
+		found = m.NewMetadata(Metadata{Kind: MDString, Text: s})
+		m.strings[s] = found
+	}
+	return found
 }
 
 // MDValue returns v as metadata, interned if v is a constant.
@@ -101,7 +96,12 @@ func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
 		}
 		key = binary.AppendUvarint(key, uint64(id))
 	}
-	return m.internMetadata(key, Metadata{Kind: MDTuple, Ops: ops})
+	found := m.tuples[string(key)]
+	if found == nil {
+		found = m.NewMetadata(Metadata{Kind: MDTuple, Ops: ops})
+		m.tuples[string(key)] = found
+	}
+	return found
 }
 
 // MetadataOperand wraps md so that a call can take it.

@@ -25,15 +25,15 @@ type Module struct {
 
 	HadDebugInfo bool // the source had debug info, which the front end dropped
 
-	numConstants int
-	numMetadata  int
-	scalars      map[uint64]*Value
-	composites   map[string]*Value
-	metadata     map[string]*Metadata
-	wrapped      []*Metadata // by constant id, what MDValue gives
-	small        [16]*Value  // what Const32 gives
-	paths        [8]*extra   // see setIndex
-	spare        []*Value    // scratch for RewriteBlock
+	numConstants    int
+	numMetadata     int
+	scalars         map[uint64]*Value
+	composites      map[string]*Value
+	strings, tuples map[string]*Metadata
+	wrapped         []*Metadata // by constant id, what MDValue gives
+	small           [16]*Value  // what Const32 gives
+	paths           [8]*extra   // see setIndex
+	spare           []*Value    // scratch for RewriteBlock
 
 	values  slab.Slab[Value]
 	args    slab.Slab[*Value]
@@ -54,7 +54,8 @@ func NewModule() *Module {
 		Scopes:     []string{ScopeSystem: "", ScopeSingleThread: "singlethread"},
 		scalars:    map[uint64]*Value{},
 		composites: map[string]*Value{},
-		metadata:   map[string]*Metadata{},
+		strings:    map[string]*Metadata{},
+		tuples:     map[string]*Metadata{},
 	}
 	m.init()
 	return m
@@ -72,33 +73,6 @@ func (m *Module) Errorf(pos Pos, format string, args ...any) error {
 	}
 	return m.Locator.ErrorAt(pos, fmt.Sprintf(format, args...))
 }
-
-// Linkage is a symbol's linkage, as LLVM's keyword.
-type Linkage string
-
-// The linkages that the compiler tells apart.
-const (
-	External Linkage = ""
-	Internal Linkage = "internal"
-	Private  Linkage = "private"
-)
-
-// Symbol is what variables and functions share.
-type Symbol struct {
-	// Value is the symbol's address. Its Name, Pos, Align and Attached are the symbol's.
-	*Value
-
-	Linkage     Linkage
-	Visibility  string // "", "hidden" or "protected"
-	UnnamedAddr string // "", "unnamed_addr" or "local_unnamed_addr"
-	DLLStorage  string // "", "dllimport" or "dllexport"
-	DSOLocal    bool
-	Comdat      string
-	Section     string
-}
-
-// Exported reports whether code outside the module can name the symbol.
-func (s *Symbol) Exported() bool { return s.Linkage != Internal && s.Linkage != Private }
 
 // Global is a global variable.
 type Global struct {

@@ -170,6 +170,16 @@ type enum interface {
 	String() string
 }
 
+// acceptEnum takes the keyword of a value from 1 to last, or returns zero.
+func acceptEnum[T enum](p *parser, last T) T {
+	for v := last; v > 0; v-- {
+		if p.acceptWord(v.String()) {
+			return v
+		}
+	}
+	return 0
+}
+
 // expectEnum takes the keyword of a value from first to last.
 func expectEnum[T enum](p *parser, what string, first, last T) T {
 	for v, word := first, p.word(); v <= last && word != ""; v++ {

@@ -68,12 +68,10 @@ func (p *parser) linkage(s *ir.Symbol) (elsewhere bool) {
 	}
 	s.DSOLocal = p.acceptOneOf("dso_local", "dso_preemptable") == "dso_local"
 	p.acceptWord("default")
-	s.Visibility = p.acceptOneOf("hidden", "protected")
-	s.DLLStorage = p.acceptOneOf("dllimport", "dllexport")
+	s.Visibility = acceptEnum(p, ir.Protected)
+	s.DLLStorage = acceptEnum(p, ir.DLLExport)
 	return elsewhere || s.Linkage == "extern_weak"
 }
-
-func (p *parser) unnamedAddr() string { return p.acceptOneOf("unnamed_addr", "local_unnamed_addr") }
 
 // defineSymbol gives a new symbol what the words before its name said, and makes
 // it the one that earlier mentions refer to.
@@ -115,7 +113,7 @@ func (p *parser) global() {
 	p.expect('=')
 	var said ir.Symbol
 	elsewhere := p.linkage(&said)
-	said.UnnamedAddr = p.unnamedAddr()
+	said.UnnamedAddr = acceptEnum(p, ir.LocallyUnnamed)
 	space := p.addressSpace()
 	external := p.acceptWord("externally_initialized")
 	p.refuse("alias", "ifunc", "thread_local")
@@ -162,7 +160,7 @@ func (p *parser) function(hasBody bool) {
 		attrs.Params = append(attrs.Params, p.attributes())
 		params = append(params, p.optionalName(tokLocal))
 	})
-	said.UnnamedAddr = p.unnamedAddr()
+	said.UnnamedAddr = acceptEnum(p, ir.LocallyUnnamed)
 	if at := p.tok.pos; p.addressSpace() != 0 {
 		p.failAt(at, "functions outside address space 0 are not supported")
 	}

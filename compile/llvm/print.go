@@ -29,8 +29,8 @@ type printer struct {
 	slots   []int32 // by metadata id: its number plus one
 	groups  groups
 
-	names          []string // that labels refer to
-	values, blocks []label  // by id, in the current function
+	namer          namer   // of the current scope
+	values, blocks []label // by id, in the current function
 	preds          [][]*ir.Block
 }
 
@@ -168,11 +168,11 @@ func (p *printer) comdats() {
 
 func (p *printer) linkage(s *ir.Symbol) {
 	p.optional(string(s.Linkage))
-	if s.DSOLocal && s.Exported() && s.Visibility == "" && !p.old {
+	if s.DSOLocal && s.Exported() && s.Visibility == ir.Visible && !p.old {
 		p.put("dso_local ")
 	}
-	p.optional(s.Visibility)
-	p.optional(s.DLLStorage)
+	p.optional(s.Visibility.String())
+	p.optional(s.DLLStorage.String())
 }
 
 func (p *printer) symbolProperties(s *ir.Symbol, separator string) {
@@ -202,7 +202,7 @@ func (p *printer) global(g *ir.Global) {
 		p.put("external ")
 	}
 	p.linkage(&g.Symbol)
-	p.optional(g.UnnamedAddr)
+	p.optional(g.UnnamedAddr.String())
 	p.addressSpace("", g.Type.Space, " ")
 	if g.ExternallyInitialized {
 		p.put("externally_initialized ")
@@ -246,8 +246,8 @@ func (p *printer) function(f *ir.Function) {
 			p.value(f.Params[i])
 		}
 	})
-	if f.UnnamedAddr != "" {
-		p.putAll(" ", f.UnnamedAddr)
+	if f.UnnamedAddr != ir.NamedAddr {
+		p.putAll(" ", f.UnnamedAddr.String())
 	}
 	p.groupName(f.Attrs.Func)
 	p.symbolProperties(&f.Symbol, " ")

@@ -11,33 +11,35 @@ import (
 )
 
 // label is what something is called: a number counted from 1, or a place in the
-// printer's names counted from -1. Something that is not in the module has zero.
+// namer's names counted from -1. Something that is not in the module has zero.
 type label int32
 
 func (l label) isName() bool { return l < 0 }
 
 // namer hands out the labels of one scope.
 type namer struct {
-	p       *printer
 	numbers label
+	names   []string       // that labels refer to
 	taken   map[string]int // the last suffix tried for each name
 }
 
-func (n *namer) label(name string) label {
+// startScope forgets all labels. It takes the number of names to come, or zero.
+func (p *printer) startScope(names int) {
+	p.namer = namer{names: slices.Grow(p.namer.names[:0], names), taken: make(map[string]int, names)}
+}
+
+func (p *printer) newLabel(name string) label {
+	n := &p.namer
 	if name == "" {
 		n.numbers++
 		return n.numbers
 	}
-	if n.taken == nil {
-		n.taken = map[string]int{}
-	}
 	for base := name; ; name = base + "." + strconv.Itoa(n.taken[base]) {
 		if _, clash := n.taken[name]; !clash {
-			n.taken[name] = 0
-			n.p.names = append(n.p.names, name)
-			return label(-len(n.p.names))
+			n.taken[name], n.names = 0, append(n.names, name)
+			return label(-len(n.names))
 		}
-		n.p.altered = true
+		p.altered = true
 		n.taken[base]++
 	}
 }
@@ -48,7 +50,7 @@ func (p *printer) label(sigil string, l label) {
 	case l == 0:
 		p.put("<badref>")
 	case l.isName():
-		p.name(p.names[-l-1])
+		p.name(p.namer.names[-l-1])
 	default:
 		p.int(int64(l - 1))
 	}
@@ -57,15 +59,15 @@ func (p *printer) label(sigil string, l label) {
 func (p *printer) nameLocals(f *ir.Function) {
 	p.values, p.blocks = make([]label, f.NumValues()), make([]label, f.NumBlocks())
 	p.preds = make([][]*ir.Block, f.NumBlocks())
-	names := namer{p: p}
+	p.startScope(0)
 	for _, v := range f.Params {
-		p.values[v.ID] = names.label(v.Name)
+		p.values[v.ID] = p.newLabel(v.Name)
 	}
 	for _, b := range f.Blocks {
-		p.blocks[b.ID] = names.label(b.Name)
+		p.blocks[b.ID] = p.newLabel(b.Name)
 		for _, v := range b.Instrs {
 			if !v.Removed() && v.Type.Kind != ir.Void {
-				p.values[v.ID] = names.label(v.Name)
+				p.values[v.ID] = p.newLabel(v.Name)
 			}
 		}
 		for _, succ := range b.Succs() {
@@ -88,12 +90,14 @@ func (p *printer) survey() {
 		}
 	}
 	for _, g := range m.Globals {
+		s.size += 48 + len(g.Name)
 		if s.typ(g.Content); g.Init != nil {
 			s.value(g.Init)
 		}
 		p.numberAttached(g.Value)
 	}
 	for _, f := range m.Funcs {
+		s.size += 48 + len(f.Name) + 16*len(f.Params)
 		s.typ(f.Signature)
 		s.attributes(&f.Attrs)
 		p.numberAttached(f.Value)
@@ -120,16 +124,16 @@ func (p *printer) nameStructs(found []*ir.Type) {
 			}
 		}
 	}
-	names := namer{p: p}
+	p.startScope(len(p.structs))
 	for _, t := range p.structs {
-		p.types[t.ID] = p.captured(func() { p.label("%", names.label(t.Name)) })
+		p.types[t.ID] = p.captured(func() { p.label("%", p.newLabel(t.Name)) })
 	}
 }
 
 func (p *printer) nameSymbols() {
-	names := namer{p: p}
+	p.startScope(len(p.m.Globals) + len(p.m.Funcs))
 	for s := range p.m.Symbols() {
-		p.constants[s.ID] = p.captured(func() { p.label("@", names.label(s.Name)) })
+		p.constants[s.ID] = p.captured(func() { p.label("@", p.newLabel(s.Name)) })
 	}
 	p.groups.numbers = map[string]int{}
 	for _, f := range p.m.Funcs {
@@ -171,7 +175,7 @@ func (p *printer) numberOperands(v *ir.Value) {
 type structFinder struct {
 	types, constants, nodes []bool // seen, by id
 	found, work             []*ir.Type
-	size                    int // a generous guess at the text's
+	size                    int // a guess at the text's
 }
 
 func (s *structFinder) typ(t *ir.Type) {
@@ -180,7 +184,7 @@ func (s *structFinder) typ(t *ir.Type) {
 	}
 	for s.push(t); len(s.work) > 0; {
 		t, s.work = s.work[len(s.work)-1], s.work[:len(s.work)-1]
-		if s.size += 64 + 2*len(t.Name) + 16*len(t.Fields); t.Kind == ir.Struct {
+		if s.size += 16 + 2*len(t.Name) + 16*len(t.Fields); t.Kind == ir.Struct {
 			s.found = append(s.found, t)
 		}
 		for _, field := range slices.Backward(t.Fields) {
@@ -196,8 +200,20 @@ func (s *structFinder) push(t *ir.Type) {
 	}
 }
 
+// likelySize guesses at the length of an instruction's text. A terminator pays for its block's label.
+func likelySize(v *ir.Value) int {
+	size := 28 + 8*len(v.Args) + 2*len(v.Name) + 16*len(v.Attached())
+	switch {
+	case v.Op.IsTerminator():
+		return size + 80 + 32*len(v.Targets)
+	case v.Op == ir.OpCall, v.Op == ir.OpPhi, v.Op == ir.OpExtractValue, v.Op >= ir.OpAlloca, v.Op == ir.OpGEP:
+		return size + 20 + 12*len(v.Args)
+	}
+	return size
+}
+
 func (s *structFinder) instruction(v *ir.Value) {
-	s.size += 40 + 20*len(v.Args) + 32*len(v.Attached())
+	s.size += likelySize(v)
 	s.typ(v.Type)
 	for _, arg := range v.Args {
 		s.value(arg)

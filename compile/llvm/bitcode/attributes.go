@@ -45,7 +45,10 @@ type attributeTable struct {
 
 // number returns the number of the list for attrs, or 0 if there are none.
 func (t *attributeTable) number(attrs *ir.Attributes, pos ir.Pos) uint64 {
-	if id, ok := t.known[attrs]; ok || attrs == nil {
+	if attrs == nil || len(attrs.Func)+len(attrs.Result)+len(attrs.Params) == 0 {
+		return 0
+	}
+	if id, ok := t.known[attrs]; ok {
 		return id
 	}
 	var list []uint64

@@ -246,12 +246,6 @@ var linkages = [...]ir.Linkage{
 	12: "available_externally", 16: "weak", 17: "weak_odr", 18: "linkonce", 19: "linkonce_odr",
 }
 
-var (
-	visibilities = []string{"", "hidden", "protected"}
-	dllStorages  = []string{"", "dllimport", "dllexport"}
-	unnamedAddrs = []string{"", "unnamed_addr", "local_unnamed_addr"}
-)
-
 // builtinKinds lists the kinds of attachment that LLVM 3.7 always numbers first.
 var builtinKinds = []string{
 	"dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias",

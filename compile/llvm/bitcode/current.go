@@ -157,7 +157,7 @@ func (r *reader) inlineAsm(t *ir.Type) *ir.Value {
 // isDropped reports whether a record of a function only informs debuggers or optimisers.
 func (r *reader) isDropped() bool {
 	if r.Code == funcBundle {
-		if tag := pick(r, r.bundleTags, "operand bundle"); !ir.IsAdvisoryBundle(tag) {
+		if tag := r.bundleTags[r.index(r.optional(), len(r.bundleTags), "operand bundle")]; !ir.IsAdvisoryBundle(tag) {
 			r.failf("the operand bundle %q is not supported", tag)
 		}
 		return true

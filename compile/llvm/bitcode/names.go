@@ -20,7 +20,7 @@ type symbol struct {
 }
 
 func (w *writer) moduleNames() {
-	var names []symbol
+	names := make([]symbol, 0, len(w.m.Globals)+len(w.m.Funcs))
 	for s := range w.m.Symbols() {
 		if s.Name != "" {
 			names = append(names, symbol{s.Name, w.constantID(s.Value), symbolValue})
@@ -79,7 +79,7 @@ func (w *writer) useListBlock(function string, values, blocks int) {
 }
 
 func (r *reader) symbolTable(function string) {
-	var names []string
+	names := r.names[:0]
 	r.records(func() {
 		id, name := r.field(), r.text()
 		names = append(names, name)
@@ -93,7 +93,7 @@ func (r *reader) symbolTable(function string) {
 		}
 		v.Name = name
 	})
-	if slices.IsSorted(names) {
+	if r.names = names; slices.IsSorted(names) {
 		return
 	}
 	table, sorted := SymbolTable{function, make([]uint32, len(names))}, slices.Sorted(slices.Values(names))

@@ -97,7 +97,8 @@ type reader struct {
 	forward map[uint64]*ir.Value // used but not defined yet
 	nodes   []*ir.Metadata
 	kinds   map[uint64]string
-	heights []int32 // by constant id
+	heights []int32  // by constant id
+	names   []string // in the table being read
 
 	sections, comdats []string
 	initialisers      []initialiser
@@ -304,9 +305,9 @@ func (r *reader) version() {
 	}
 }
 
-// pick returns the word that an optional field selects.
-func pick[T ~string](r *reader, words []T, what string) T {
-	return words[r.index(r.optional(), len(words), what)]
+// pick returns the value of an optional field, which is at most last.
+func pick[T ~uint8](r *reader, last T, what string) T {
+	return T(r.index(r.optional(), int(last)+1, what))
 }
 
 // listed returns the name that an optional field selects, counting from 1.
@@ -348,10 +349,10 @@ func (r *reader) variable() {
 		r.initialisers = append(r.initialisers, initialiser{g, value - 1})
 	}
 	g.Linkage, g.Align, g.Section = r.linkage(), r.alignment(r.field()), r.listed(r.sections, "section")
-	g.Visibility = pick(r, visibilities, "visibility")
+	g.Visibility = pick(r, ir.Protected, "visibility")
 	r.absent("thread-local storage")
-	g.UnnamedAddr, g.ExternallyInitialized = pick(r, unnamedAddrs, "unnamed_addr"), r.optional() != 0
-	g.DLLStorage, g.Comdat = pick(r, dllStorages, "DLL storage"), r.listed(r.comdats, "comdat")
+	g.UnnamedAddr, g.ExternallyInitialized = pick(r, ir.LocallyUnnamed, "unnamed_addr"), r.optional() != 0
+	g.DLLStorage, g.Comdat = pick(r, ir.DLLExport, "DLL storage"), r.listed(r.comdats, "comdat")
 	r.optional() // attributes, which mean nothing to a GPU
 	g.DSOLocal = r.optional() != 0
 	r.values = append(r.values, g.Value)
@@ -376,11 +377,11 @@ func (r *reader) declaration() {
 		f.Attrs = *attrs
 	}
 	f.Align, f.Section = r.alignment(r.field()), r.listed(r.sections, "section")
-	f.Visibility = pick(r, visibilities, "visibility")
+	f.Visibility = pick(r, ir.Protected, "visibility")
 	r.absent("garbage collection")
-	f.UnnamedAddr = pick(r, unnamedAddrs, "unnamed_addr")
+	f.UnnamedAddr = pick(r, ir.LocallyUnnamed, "unnamed_addr")
 	r.absent("prologue data")
-	f.DLLStorage, f.Comdat = pick(r, dllStorages, "DLL storage"), r.listed(r.comdats, "comdat")
+	f.DLLStorage, f.Comdat = pick(r, ir.DLLExport, "DLL storage"), r.listed(r.comdats, "comdat")
 	r.absent("prefix data")
 	r.absent("a personality function")
 	f.DSOLocal = r.optional() != 0

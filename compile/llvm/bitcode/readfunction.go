@@ -19,7 +19,7 @@ type readBody struct {
 	unlisted map[*ir.Value]bool // instructions that no record stands for
 }
 
-const typicalInstructionBits = 48
+const typicalInstructionBits = 32
 
 func (r *reader) function() {
 	if len(r.bodies) == 0 {
@@ -78,6 +78,7 @@ func (r *reader) functionRecord() {
 	case r.Code == funcBlocks:
 		n := r.index(r.field(), r.Left()/2, "room for blocks up to")
 		r.spend(n)
+		b.f.Blocks, b.instrs = slices.Grow(b.f.Blocks, n), slices.Grow(b.instrs, r.Left()/typicalInstructionBits/max(n, 1))
 		for range n {
 			b.f.Blocks = append(b.f.Blocks, b.f.NewBlock(""))
 		}

@@ -12,12 +12,12 @@ type typeReader struct {
 	*reader
 	name    string              // of the next struct
 	ahead   map[uint64]*ir.Type // structs that were referred to before their turn
-	heights map[*ir.Type]int32
-	tallest int32 // among the parts of the current type
+	heights []int32             // by type id
+	tallest int32               // among the parts of the current type
 }
 
 func (r *reader) typeTable() {
-	t := typeReader{reader: r, ahead: map[uint64]*ir.Type{}, heights: map[*ir.Type]int32{}}
+	t := typeReader{reader: r, ahead: map[uint64]*ir.Type{}}
 	r.records(func() {
 		switch r.Code {
 		case typeCount:
@@ -26,7 +26,8 @@ func (r *reader) typeTable() {
 		default:
 			t.tallest = 0
 			made := t.record()
-			t.heights[made] = r.above(t.tallest)
+			t.heights = append(t.heights, make([]int32, r.m.NumTypes()-len(t.heights))...)
+			t.heights[made.ID] = r.above(t.tallest)
 			r.types = append(r.types, made)
 		}
 	})
@@ -47,7 +48,7 @@ func (r *reader) above(tallest int32) int32 {
 func (t *typeReader) part() *ir.Type {
 	id := t.field()
 	if id < uint64(len(t.types)) {
-		t.tallest = max(t.tallest, t.heights[t.types[id]])
+		t.tallest = max(t.tallest, t.heights[t.types[id].ID])
 		return t.types[id]
 	}
 	return t.named(id)

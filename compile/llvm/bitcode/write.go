@@ -60,6 +60,7 @@ type writer struct {
 	symbolOrders map[string][]uint32 // by function
 	useLists     map[string][]UseList
 	body         writtenBody
+	names        []symbol // of the table being gathered
 }
 
 func write(m *ir.Module, encoding Encoding, sizeHint int) ([]byte, error) {
@@ -289,17 +290,17 @@ func (w *writer) symbols() {
 	}
 	for _, f := range m.Funcs {
 		const collector, prologue, prefix, personality = 0, 0, 0, 0
-		w.add(w.typeID(f.Signature), uint64(f.CallConv), flag(len(f.Blocks) == 0), position(linkages[:], f.Linkage),
+		w.add(w.typeID(f.Signature), uint64(f.CallConv), flag(len(f.Blocks) == 0), linkageCode(f.Linkage),
 			w.attributes.number(&f.Attrs, f.Pos), alignment(f.Value), sections[f.Section],
-			position(visibilities, f.Visibility), collector, flag(f.UnnamedAddr == "unnamed_addr"), prologue,
-			position(dllStorages, f.DLLStorage), comdats[f.Comdat], prefix, personality)
+			uint64(f.Visibility), collector, flag(f.UnnamedAddr == ir.GloballyUnnamed), prologue,
+			uint64(f.DLLStorage), comdats[f.Comdat], prefix, personality)
 		if w.emit(plain, moduleFunction); len(f.Blocks) == 0 && len(f.Attached()) > 0 {
 			w.lacks(f.Pos, "metadata on a declaration")
 		}
 	}
 }
 
-func position[T ~string](words []T, word T) uint64 { return uint64(max(slices.Index(words, word), 0)) }
+func linkageCode(l ir.Linkage) uint64 { return uint64(max(slices.Index(linkages[:], l), 0)) }
 
 func (w *writer) variableAbbrev(sections int) int {
 	var typ, align uint64
@@ -325,10 +326,10 @@ func (w *writer) variable(g *ir.Global, abbrev int, section, comdat uint64) {
 		initialiser = w.constantID(g.Init) + 1
 	}
 	w.add(w.typeID(g.Content), uint64(g.Type.Space)<<variableSpaceShift|variableExplicitType|flag(g.Constant),
-		initialiser, position(linkages[:], g.Linkage), alignment(g.Value), section)
+		initialiser, linkageCode(g.Linkage), alignment(g.Value), section)
 	rare := [...]uint64{
-		position(visibilities, g.Visibility), threadLocal, flag(g.UnnamedAddr == "unnamed_addr"),
-		flag(g.ExternallyInitialized), position(dllStorages, g.DLLStorage), comdat,
+		uint64(g.Visibility), threadLocal, flag(g.UnnamedAddr == ir.GloballyUnnamed),
+		flag(g.ExternallyInitialized), uint64(g.DLLStorage), comdat,
 	}
 	if slices.Max(rare[:]) > 0 {
 		w.add(rare[:]...)

@@ -16,7 +16,7 @@ type writtenBody struct {
 func (w *writer) function(f *ir.Function) {
 	firstParam := len(w.values)
 	constants := w.enter(f)
-	names := w.numberLocals(f, firstParam)
+	w.names = w.numberLocals(f, firstParam, w.names[:0])
 	w.Enter(blockFunction, 4)
 	w.Record(plain, funcBlocks, uint64(len(f.Blocks)))
 	w.constants(constants, false)
@@ -32,7 +32,7 @@ func (w *writer) function(f *ir.Function) {
 			}
 		}
 	}
-	w.symbolTable(f.Name, names)
+	w.symbolTable(f.Name, w.names)
 	if attached {
 		w.attachments(f)
 	}
@@ -41,8 +41,8 @@ func (w *writer) function(f *ir.Function) {
 	w.leave(f, constants)
 }
 
-// numberLocals starts a body, and returns the names in it.
-func (w *writer) numberLocals(f *ir.Function, firstParam int) (names []symbol) {
+// numberLocals starts a body, and appends the names in it.
+func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []symbol {
 	w.body = writtenBody{
 		values: make([]uint32, f.NumValues()), blocks: make([]uint32, f.NumBlocks()), next: uint64(len(w.values)),
 	}

@@ -85,7 +85,6 @@ func (w *writer) metadataKinds() {
 
 // localMetadata numbers and writes the metadata that wraps f's own values.
 func (w *writer) localMetadata(f *ir.Function) {
-	w.body.wrappers = map[*ir.Value]uint64{}
 	for v := range f.Instrs() {
 		if v.Op != ir.OpCall {
 			continue
@@ -97,6 +96,7 @@ func (w *writer) localMetadata(f *ir.Function) {
 			local := arg.Metadata().Value
 			if _, done := w.body.wrappers[local]; !done {
 				if len(w.body.wrappers) == 0 {
+					w.body.wrappers = map[*ir.Value]uint64{}
 					w.Enter(blockMetadata, 3)
 				}
 				w.body.wrappers[local] = uint64(len(w.nodes) + len(w.body.wrappers))
