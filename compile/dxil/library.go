@@ -56,7 +56,7 @@ func (p *Program) export(f *ir.Function, rows map[*resource]uint32) dxbc.Functio
 		}
 	}
 	slices.Sort(row.Resources)
-	for _, callee := range slices.SortedFunc(maps.Keys(n.callees), func(a, b *ir.Function) int { return a.ID - b.ID }) {
+	for _, callee := range slices.SortedFunc(maps.Keys(n.callees), func(a, b *ir.Function) int { return int(a.ID - b.ID) }) {
 		if len(callee.Blocks) == 0 {
 			row.Dependencies = append(row.Dependencies, callee.Name)
 		}

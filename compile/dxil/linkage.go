@@ -186,7 +186,7 @@ func (p *Program) settleParameters(f *ir.Function) {
 		f.Signature, f.Params = p.m.FuncType(f.Params[0].Type), f.Params[1:]
 	}
 	for i, param := range f.Params {
-		param.ID, param.Imm = i, uint64(i)
+		param.ID, param.Imm = int32(i), uint64(i)
 	}
 	f.Renumber()
 }

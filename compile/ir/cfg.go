@@ -7,7 +7,7 @@ func (f *Function) Link() {
 	for _, b := range f.Blocks {
 		b.Preds = b.Preds[:0]
 	}
-	for _, b := range f.Blocks {
+	for b := range Branching(f.Blocks) {
 		for _, succ := range b.Succs() {
 			succ.Preds = append(succ.Preds, b)
 		}
@@ -33,7 +33,7 @@ type vertex struct {
 // the blocks themselves would wait for memory several times, and here those waits overlap.
 func (f *Function) graph(structured bool) (vertices []vertex, edges []int32) {
 	vertices, edges = make([]vertex, f.numBlocks), make([]int32, 0, 2*len(f.Blocks))
-	for _, b := range f.Blocks {
+	for b := range Branching(f.Blocks) {
 		start := len(edges)
 		for _, succ := range b.Succs() {
 			edges = append(edges, int32(succ.ID))

@@ -10,7 +10,7 @@ import (
 
 func (m *Module) newConstant(v Value) *Value {
 	c := m.values.New(v)
-	c.ID = m.numConstants
+	c.ID = int32(m.numConstants)
 	m.numConstants++
 	return c
 }

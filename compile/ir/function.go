@@ -26,7 +26,7 @@ func (f *Function) NumBlocks() int { return f.numBlocks }
 // NewValue returns an instruction that is in no block yet. It copies args.
 func (f *Function) NewValue(op Op, t *Type, args ...*Value) *Value {
 	v := &f.Module.values.Make(1)[0]
-	v.Op, v.Type, v.ID = op, t, f.numValues
+	v.Op, v.Type, v.ID = op, t, int32(f.numValues)
 	v.Args = f.Module.CopyArgs(args)
 	f.numValues++
 	return v
@@ -58,7 +58,7 @@ func (f *Function) Adopt(other *Function) []*Block {
 		b.Func, b.ID = f, f.numBlocks
 		f.numBlocks++
 		for _, v := range b.Instrs {
-			v.ID = f.numValues
+			v.ID = int32(f.numValues)
 			f.numValues++
 		}
 	}
@@ -96,9 +96,9 @@ func (f *Function) UseCounts() []int32 {
 func (f *Function) Renumber() {
 	f.RenumberBlocks()
 	f.numValues = len(f.Params)
-	for _, b := range f.Blocks {
+	for b := range Forward(f.Blocks) {
 		for _, v := range b.Instrs {
-			v.ID = f.numValues
+			v.ID = int32(f.numValues)
 			f.numValues++
 		}
 	}

@@ -77,7 +77,7 @@ func (m *Module) MDValue(v *Value) *Metadata {
 	if v.IsLocal() {
 		return m.NewMetadata(md)
 	}
-	if v.ID >= len(m.wrapped) {
+	if int(v.ID) >= len(m.wrapped) {
 		m.wrapped = append(m.wrapped, make([]*Metadata, m.numConstants-len(m.wrapped))...)
 	}
 	if m.wrapped[v.ID] == nil {

@@ -8,8 +8,8 @@ type Pos int32
 // Value is an instruction, a parameter or a constant. A constant expression has an
 // instruction's Op and no Block.
 //
-// What every pass reads comes first, and what few values have lies behind one pointer, so that a
-// value fills two cache lines.
+// What every pass reads fills one cache line, and what few values have lies behind one pointer, so
+// that the rest fills another.
 type Value struct {
 	Op     Op
 	Atomic Atomic
@@ -17,14 +17,14 @@ type Value struct {
 
 	// ID is dense in the function for instructions and parameters, and in the
 	// module for constants.
-	ID int
+	ID  int32
+	Pos Pos
 
 	Type  *Type
 	Args  []*Value
 	Block *Block
 	Imm   uint64
 
-	Pos     Pos
 	Align   uint32 // in bytes; 0 if unstated
 	Targets []*Block
 	Elem    *Type

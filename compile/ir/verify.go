@@ -161,7 +161,7 @@ func (c *verifier) layout(b *Block) (at *Value, fault string) {
 		switch {
 		case v.Op < OpAdd:
 			return v, "this is not an instruction"
-		case v.Block != b || v.ID >= len(c.ranks) || c.ranks[v.ID] != 0:
+		case v.Block != b || int(v.ID) >= len(c.ranks) || c.ranks[v.ID] != 0:
 			return v, "it is listed twice or belongs to another block"
 		case v.Op.IsTerminator() && i < len(b.Instrs)-1:
 			return v, "a terminator must end its block"

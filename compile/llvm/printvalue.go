@@ -186,7 +186,7 @@ func (p *printer) value(v *ir.Value) {
 		p.value(v.Current())
 	case v.IsLocal() || v.Op == ir.OpDeleted:
 		var l label
-		if v.ID < len(p.values) {
+		if int(v.ID) < len(p.values) {
 			l = p.values[v.ID]
 		}
 		p.label("%", l)
@@ -195,7 +195,7 @@ func (p *printer) value(v *ir.Value) {
 	case p.constants[v.ID] != "":
 		p.put(p.constants[v.ID])
 	default:
-		p.remember(p.constants, v.ID, func() { p.constant(v) })
+		p.remember(p.constants, int(v.ID), func() { p.constant(v) })
 	}
 }
 

@@ -33,7 +33,7 @@ func isAbandoned(b *ir.Block) bool { return b.Instrs == nil }
 
 // collapse dissolves and flattens, and reports whether it did.
 func collapse(f *ir.Function, structured bool) (changed bool) {
-	for _, b := range f.Blocks {
+	for b := range ir.Branching(f.Blocks) {
 		if !isAbandoned(b) && (dissolve(b) || (b.Merge != nil || !structured) && flatten(b)) {
 			changed = true
 		}
@@ -68,7 +68,7 @@ func joinChains(f *ir.Function) (replaced bool) {
 	marked := landmarks(f)
 	var into []*ir.Block // by block id, what has absorbed it
 	var grown []*ir.Block
-	for _, b := range f.Blocks {
+	for b := range ir.Branching(f.Blocks) {
 		var last *ir.Block
 		for next := follower(b, marked); next != nil; next = follower(b, marked) {
 			replaced, last = absorb(b, next) || replaced, next

@@ -19,7 +19,7 @@ func newCloner(from, into *ir.Function) *cloner {
 }
 
 func (c *cloner) value(v *ir.Value) *ir.Value {
-	if v.IsLocal() && v.ID < len(c.values) && c.values[v.ID] != nil {
+	if v.IsLocal() && int(v.ID) < len(c.values) && c.values[v.ID] != nil {
 		return c.values[v.ID]
 	}
 	return v

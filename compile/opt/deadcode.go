@@ -19,7 +19,7 @@ func DeadCode(f *ir.Function) {
 	for b := range ir.Backward(f.Blocks) {
 		for i, v := range slices.Backward(b.Instrs) {
 			if !d.pass(v) {
-				doubtful = append(doubtful, place{b, int32(i), int32(v.ID)})
+				doubtful = append(doubtful, place{b, int32(i), v.ID})
 			}
 		}
 	}

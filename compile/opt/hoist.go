@@ -6,6 +6,10 @@ import (
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
+// maxHoisted is how many instructions may leave one loop. Each may hold a register throughout
+// it, and spilling that costs more than computing it again.
+const maxHoisted = 128
+
 // HoistInvariants moves each instruction that has no effect out of the loops that do not
 // change its operands. speculatable says which may run although the loop might not have
 // run them. f must be pruned.
@@ -14,7 +18,7 @@ func HoistInvariants(f *ir.Function, speculatable func(*ir.Value) bool) {
 		return
 	}
 	dom := f.Dominators()
-	loops := dom.Loops()
+	loops, hoisted := dom.Loops(), make([]int32, f.NumBlocks()) // by header
 	for _, b := range dom.Order {
 		if loops[b.ID] == nil {
 			continue
@@ -27,6 +31,9 @@ func HoistInvariants(f *ir.Function, speculatable func(*ir.Value) bool) {
 			for loop := loops[b.ID]; loop != nil && isInvariant(v, loop, loops); loop = loops[to.ID] {
 				before := dom.Parent(loop.Header)
 				if !loops[before.ID].Contains(loop) { // it ends another loop, which would run v instead
+					break
+				}
+				if hoisted[loop.Header.ID]++; hoisted[loop.Header.ID] > maxHoisted {
 					break
 				}
 				to = before

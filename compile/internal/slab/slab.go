@@ -11,9 +11,10 @@ type Slab[T any] struct {
 }
 
 // Batches are powers of two in size, so that slabs of all types draw on the same few of the allocator's classes.
+// The largest get pages of their own, where no header shifts the items off the cache's lines.
 const (
 	firstSize    = 1 << 10
-	maxDoublings = 4
+	maxDoublings = 6
 	header       = 8 // that the allocator adds
 )
 

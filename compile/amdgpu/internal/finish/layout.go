@@ -83,6 +83,11 @@ const maxUnskipped = 6
 // shortenBranches reports whether it changed any. It leaves a deleted instruction without an Op.
 func (c *Code) shortenBranches() (changed bool) {
 	at := c.positions()
+	for label := len(at) - 2; label >= 0; label-- { // very many can stand together
+		if at[label]+1 < len(c.insts) && c.insts[at[label]+1].Op == mir.Label {
+			at[label] = at[label+1]
+		}
+	}
 	landing := func(in *mir.Inst) int { return c.next(at[in.Target.Index]) }
 	for i := range c.insts {
 		in := &c.insts[i]
@@ -129,9 +134,13 @@ func isHarmless(insts []mir.Inst) bool {
 // dropExecWrites deletes the restoring of exec just before it is set again or the wave ends.
 func (c *Code) dropExecWrites() {
 	restores := func(in *mir.Inst) bool { return in.Op.Name == "s_mov_mask" && in.Args[0].Reg == isa.ExecLo }
-	for i := len(c.insts) - 2; i >= 0; i-- {
-		if in, after := &c.insts[i], &c.insts[c.next(i+1)]; restores(in) && (restores(after) || after.Op.Name == "s_endpgm") {
+	for i, after := len(c.insts)-2, len(c.insts)-1; i >= 0; i-- {
+		switch in := &c.insts[i]; {
+		case in.Op == mir.Label:
+		case restores(in) && (restores(&c.insts[after]) || c.insts[after].Op.Name == "s_endpgm"):
 			in.Op = nil
+		default:
+			after = i
 		}
 	}
 	c.dropUnreached()

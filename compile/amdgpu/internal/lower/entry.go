@@ -104,7 +104,7 @@ func (l *lowerer) prologue() {
 
 func (l *lowerer) newParam(t *ir.Type) *ir.Value {
 	param := l.Func.NewValue(ir.OpParam, t)
-	param.ID, param.Imm = len(l.Func.Params), uint64(len(l.Func.Params))
+	param.ID, param.Imm = int32(len(l.Func.Params)), uint64(len(l.Func.Params))
 	l.Func.Params = append(l.Func.Params, param)
 	return param
 }

@@ -132,7 +132,7 @@ func (s *shaderLowerer) placeStatics() {
 			continue
 		}
 		shape := s.layouts.Of(layout.Packed, g.Content, false)
-		twin := s.NewGlobal(".L"+s.Func.Name+"."+strconv.Itoa(g.ID), s.Array(s.I8, shape.Size), space)
+		twin := s.NewGlobal(".L"+s.Func.Name+"."+strconv.Itoa(int(g.ID)), s.Array(s.I8, shape.Size), space)
 		twin.Linkage, twin.Constant, twin.Align, twin.Type = ir.Private, g.Constant, 16, s.Pointer(nil, space)
 		if space == ir.SpacePrivate {
 			space, twin.Init = abi.Invariant, s.tableBytes(g.Init, shape)

@@ -137,21 +137,26 @@ func (a *allocator) absorb(outer, inner *web, at int) {
 
 // conflict reports whether two ranges ever hold different values at once.
 func conflict(xs, ys []segment) bool {
-	if len(ys) > 0 {
-		xs = xs[firstAfter(xs, ys[0].start):]
-	}
 	for len(xs) > 0 && len(ys) > 0 {
 		x, y := xs[0], ys[0]
 		if x.start < y.end && y.start < x.end && (x.value != y.value || x.value == unique) {
 			return true
 		}
 		if x.end < y.end {
-			xs = xs[1:]
+			xs = skipTo(xs[1:], y.start)
 		} else {
-			ys = ys[1:]
+			ys = skipTo(ys[1:], x.start)
 		}
 	}
 	return false
+}
+
+// skipTo drops the segments that end by a position.
+func skipTo(segments []segment, position int32) []segment {
+	if len(segments) == 0 || segments[0].end > position {
+		return segments
+	}
+	return segments[firstAfter(segments, position):]
 }
 
 // firstAfter returns the index of the first segment that ends after a position.

@@ -139,7 +139,7 @@ func (s *splitter) numberCopies(variables []*ir.Global, n int, inherited bool) {
 	rows := map[int]int{} // that each field takes in one element
 	for _, g := range variables[:each] {
 		if g.Semantic.Field == 0 {
-			g.Semantic.Field = g.ID + 1
+			g.Semantic.Field = int(g.ID) + 1
 		}
 		rows[g.Semantic.Field] += s.rows(g)
 	}
