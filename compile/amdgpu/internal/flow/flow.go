@@ -92,7 +92,7 @@ func (p *Plan) solve() {
 		for i := range p.Blocks {
 			p.Blocks[i].ahead = nil
 		}
-		for _, b := range f.Blocks {
+		for b := range ir.Forward(f.Blocks) {
 			for _, v := range b.Instrs {
 				if !p.divergent[v.ID] && p.diverges(v) {
 					p.set(&p.divergent[v.ID])

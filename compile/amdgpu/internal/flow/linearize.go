@@ -77,7 +77,7 @@ func (p *Plan) advance(from *ir.Block, ahead stops) {
 
 // route fills in Next and Idle.
 func (p *Plan) route() {
-	for _, b := range p.Func.Blocks {
+	for b := range ir.Branching(p.Func.Blocks) {
 		info, branch := &p.Blocks[b.ID], b.Terminator()
 		info.Idle = p.first(info.ahead)
 		for i, target := range branch.Targets {

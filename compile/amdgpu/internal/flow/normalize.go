@@ -11,7 +11,7 @@ import (
 // Normalize leaves only two-way branches and one return, and gives each loop a block that
 // does nothing but enter it and one that does nothing but repeat it.
 func Normalize(f *ir.Function) error {
-	for _, b := range f.Blocks {
+	for b := range ir.Branching(f.Blocks) {
 		if b.Terminator().Op == ir.OpSwitch {
 			lowerSwitch(b)
 		}

@@ -123,7 +123,7 @@ func (b builder) place(block *ir.Block, at int) {
 // vector registers, where each lane writes only its own.
 func (p *Plan) widenBooleanPhis() {
 	b, changed := p.builder(), false
-	for _, block := range p.Func.Blocks {
+	for block := range ir.Forward(p.Func.Blocks) {
 		for i, phi := range block.Phis() {
 			if !phi.Type.IsBool() || !p.Blocks[block.ID].Waits {
 				continue

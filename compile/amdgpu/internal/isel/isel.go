@@ -75,7 +75,7 @@ func Select(plan *flow.Plan, t *mir.Target, iface *abi.Interface, scratch bool) 
 	s.makeBlocks()
 	s.makePhis()
 	start := iface.Start(t, func(param int) bool { return s.uses[param] > 0 }, s.HasScratch)
-	for _, b := range f.Blocks {
+	for b := range ir.Forward(f.Blocks) {
 		if s.enter(b); b.ID == 0 {
 			s.prologue(&start)
 		}
@@ -274,7 +274,7 @@ func (s *selector) makePhis() {
 			}
 		}
 	}
-	for _, b := range f.Blocks {
+	for b := range ir.Forward(f.Blocks) {
 		for _, phi := range b.Phis() {
 			file := mir.SGPR
 			if isVector(phi) {

@@ -53,7 +53,7 @@ type combiner struct {
 // combineAccesses reports whether it merged any.
 func (l *lowerer) combineAccesses() bool {
 	c := combiner{lowerer: l, merged: map[*ir.Value][]member{}, dropped: map[*ir.Value]bool{}}
-	for _, b := range l.Func.Blocks {
+	for b := range ir.Forward(l.Func.Blocks) {
 		for position, v := range b.Instrs {
 			c.visit(v, position)
 		}

@@ -173,6 +173,10 @@ func union(xs, ys []segment) []segment {
 		for ; to < len(xs) && xs[to].start < y.end; to++ {
 			y.start, y.end = min(y.start, xs[to].start), max(y.end, xs[to].end)
 		}
+		// A copy's source ends where the copy starts. Joining those spares a long list from being moved.
+		if to < len(xs) && xs[to].start == y.end && xs[to].value == y.value {
+			y.end, to = xs[to].end, to+1
+		}
 		xs = slices.Replace(xs, from, to, y)
 	}
 	return xs
