@@ -63,6 +63,7 @@ func (r *reader) makeKernels(spans []*span) []*span {
 	})
 	separate, inline := formOf(o.Target.Processor, false), formOf(o.Target.Processor, true)
 	o.Kernels, r.descriptors = make([]Kernel, len(spans)), descriptors{make([][]byte, len(spans)), Descriptor{}}
+	waveSizes := [...]Descriptor{{"wavefront_size32": 0}, {"wavefront_size32": 1}} // shared, until descriptors replaces them
 	for i, s := range spans {
 		k := &o.Kernels[i]
 		r.adoptCode(s, &k.Function)
@@ -72,9 +73,9 @@ func (r *reader) makeKernels(spans []*span) []*span {
 		}
 		if s.codeAt > 0 {
 			k.InlineDescriptor = o.version() != 2
-			r.descriptors.encoded[i], k.Descriptor = r.bytesOf(s), inline.waveSize(r.bytesOf(s))
+			r.descriptors.encoded[i], k.Descriptor = r.bytesOf(s), waveSizes[inline.isWave32(r.bytesOf(s))]
 		} else if d := s.descriptor; d != nil {
-			r.descriptors.encoded[i], k.Descriptor = r.bytesOf(d), separate.waveSize(r.bytesOf(d))
+			r.descriptors.encoded[i], k.Descriptor = r.bytesOf(d), waveSizes[separate.isWave32(r.bytesOf(d))]
 			k.DescriptorAttributes, d.attributes = d.Attributes, &k.DescriptorAttributes
 		}
 	}

@@ -213,6 +213,10 @@ func (f *field) mask() uint64 { return 1<<f.width - 1 }
 // word gives the eight bytes that hold a field. Buffers have that much room to spare at their end.
 func (f *field) word(data []byte) []byte { return data[f.at:][:8] }
 
+func (f *field) read(data []byte) uint64 {
+	return binary.LittleEndian.Uint64(f.word(data)) >> f.shift & f.mask()
+}
+
 // decode fills the empty d with every field, and any reserved word that is not zero, and returns it.
 func (form descriptorForm) decode(data []byte, d Descriptor) Descriptor {
 	rest := make([]byte, inlineSize+8)
@@ -220,9 +224,8 @@ func (form descriptorForm) decode(data []byte, d Descriptor) Descriptor {
 		clear(rest[entryAt:][:8])
 	}
 	for _, f := range form.fields {
-		word := binary.LittleEndian.Uint64(f.word(rest))
-		d[f.name] = word >> f.shift & f.mask()
-		binary.LittleEndian.PutUint64(f.word(rest), word&^(f.mask()<<f.shift))
+		d[f.name] = f.read(rest)
+		binary.LittleEndian.PutUint64(f.word(rest), binary.LittleEndian.Uint64(f.word(rest))&^(f.mask()<<f.shift))
 	}
 	for at := 0; at < form.size; at += 4 {
 		if word := binary.LittleEndian.Uint32(rest[at:]); word != 0 {
@@ -232,14 +235,14 @@ func (form descriptorForm) decode(data []byte, d Descriptor) Descriptor {
 	return d
 }
 
-// waveSize decodes only the field that gives the wave size, if the processor has one.
-func (form descriptorForm) waveSize(data []byte) Descriptor {
-	const name = "wavefront_size32"
-	if i := slices.IndexFunc(form.fields, func(f field) bool { return f.name == name }); i >= 0 {
-		f := &form.fields[i]
-		return Descriptor{name: binary.LittleEndian.Uint64(f.word(data)) >> f.shift & f.mask()}
+// isWave32 decodes only the field that gives the wave size.
+func (form descriptorForm) isWave32(data []byte) uint64 {
+	for i := range form.fields {
+		if f := &form.fields[i]; f.name == "wavefront_size32" {
+			return f.read(data)
+		}
 	}
-	return nil
+	return 0
 }
 
 // field finds a field, or the reserved word that a name stands for.
