@@ -1,8 +1,6 @@
 package yamlconv_test
 
 import (
-	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +8,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/yamlconv"
+	"github.com/gpuobj/gpuobj/yamlconv/internal/doctest"
 )
 
 // eachSeed visits the frozen documents that are small enough to mutate quickly.
@@ -33,23 +32,6 @@ func lower(f *testing.F, limit *container.Limit, to int) {
 	f.Cleanup(func() { *limit = usual })
 }
 
-// rebuilds checks the dump of data in each dialect. Within the limits, only obj2yaml may refuse damage.
-func rebuilds(t *testing.T, data []byte) {
-	for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}, {LLVM: true}} {
-		text, err := yamlconv.Dump(data, opts)
-		if err != nil {
-			_, over := errors.AsType[*container.LimitError](err)
-			if kind := container.Detect(data); !over && !opts.LLVM && kind != container.Unknown && kind != container.Bitcode {
-				t.Fatalf("%+v: %v", opts, err)
-			}
-			continue
-		}
-		if again, err := yamlconv.Build(text, yamlconv.BuildOptions{LLVM: opts.LLVM}); err != nil || !bytes.Equal(again, data) {
-			t.Fatalf("%+v: the binary is not rebuilt (error %v) from\n%s", opts, err, text)
-		}
-	}
-}
-
 func FuzzDump(f *testing.F) {
 	eachSeed(f, func(text []byte, llvm bool) {
 		data, err := yamlconv.Build(text, yamlconv.BuildOptions{LLVM: llvm})
@@ -58,7 +40,7 @@ func FuzzDump(f *testing.F) {
 		}
 		f.Add(data)
 	})
-	f.Fuzz(rebuilds)
+	f.Fuzz(doctest.Rebuilds)
 }
 
 // A changed document builds odd binaries that changed bytes seldom give, so these are dumped too.
@@ -71,7 +53,7 @@ func FuzzBuild(f *testing.F) {
 	f.Add([]byte("--- !dxcontainer\n"+pixelSource+"Parts: [ { Name: PSV0, PSVInfo: { DepthOutput: 0 } } ]"), false)
 	f.Fuzz(func(t *testing.T, text []byte, llvm bool) {
 		if data, err := yamlconv.Build(text, yamlconv.BuildOptions{LLVM: llvm}); err == nil && len(data) < 64<<10 {
-			rebuilds(t, data)
+			doctest.Rebuilds(t, data)
 		}
 	})
 }

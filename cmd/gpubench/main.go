@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -97,7 +98,7 @@ func (b *bench) compare(title string, s sample) error {
 		if err != nil {
 			return nil, err
 		}
-		row := []string{fmt.Sprint(len(inputs[0])/1000 + 1), milliseconds(times[0]), milliseconds(times[1]), "", "", ""}
+		row := []string{kilobytes(inputs[0]), milliseconds(times[0]), milliseconds(times[1]), "", "", ""}
 		if len(times) > 2 {
 			copy(row[3:], []string{tool, milliseconds(times[2]), ratio(times[2], times[0])})
 		}
@@ -107,7 +108,7 @@ func (b *bench) compare(title string, s sample) error {
 
 // grow prints how each job's time and memory follow the size of its input.
 func (b *bench) grow(large, tenfold sample) error {
-	return b.table("Ten times as large | Input KB | gpuobj | Growth | Peak MB", func(j job) ([]string, error) {
+	return b.table("Ten times as large | Input KB | Output KB | gpuobj | Growth | Peak MB", func(j job) ([]string, error) {
 		_, err := large.read(j.inputs())
 		inputs, tenfoldErr := tenfold.read(j.inputs())
 		if err := cmp.Or(err, tenfoldErr); err != nil {
@@ -118,7 +119,9 @@ func (b *bench) grow(large, tenfold sample) error {
 			return nil, err
 		}
 		peak, err := tenfold.peak(b.gpuobj, j.command)
-		return []string{fmt.Sprint(len(inputs[0])/1000 + 1), milliseconds(times[1]), ratio(times[1], times[0]), peak}, err
+		output, outputErr := tenfold.output(b.gpuobj, strings.Fields(strings.Replace(j.command, " out", " -", 1))...)
+		row := []string{kilobytes(inputs[0]), kilobytes(output), milliseconds(times[1]), ratio(times[1], times[0]), peak}
+		return row, cmp.Or(err, outputErr)
 	})
 }
 
@@ -135,6 +138,7 @@ func (b *bench) table(heading string, row func(job) ([]string, error)) (failures
 	return failures
 }
 
+func kilobytes(data []byte) string        { return strconv.Itoa(len(data)/1000 + 1) }
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 func ratio(a, b time.Duration) string     { return fmt.Sprintf("%.1fx", float64(a)/float64(b)) }
 

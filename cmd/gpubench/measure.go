@@ -57,10 +57,10 @@ func (s sample) output(program string, args ...string) ([]byte, error) {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = s.folder
 	output, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("%s: %s", cmd, bytes.TrimSpace(exit.Stderr))
+	if exit, ok := errors.AsType[*exec.ExitError](finished(cmd, err)); ok {
+		return nil, fmt.Errorf("%s: %s", cmd, bytes.TrimSpace(exit.Stderr))
 	}
-	return output, err
+	return output, finished(cmd, err)
 }
 
 // peakCommand makes gpubench run its other arguments and print their peak memory.

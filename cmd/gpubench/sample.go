@@ -20,21 +20,25 @@ func (b *bench) sample(scratch string, size int) sample {
 }
 
 // sources write the texts that all other inputs come from.
-var sources = map[string]func(size int) string{"a.hlsl": shader, "a.ll": kernel, "a.s": assembly, "a.yaml": codeObject}
+var sources = map[string]func(size int) string{
+	"a.hlsl": shader, "a.long.hlsl": longShader, "a.ll": kernel, "a.s": assembly, "a.yaml": codeObject, "a.tiny.yaml": tinyKernels,
+}
 
 // recipes give the arguments with which gpuobj prints an input. Each b differs from its a in one constant.
 var recipes = map[string]string{
-	"a.dxil":       "dxc a.hlsl -T cs_6_0 -Qstrip_reflect -Fo -",
-	"b.dxil":       "dxc a.hlsl -T cs_6_0 -Qstrip_reflect -Fo - -D GAIN=7",
-	"a.spv":        "compile a.hlsl --target spirv -T cs_6_0 --O0",
-	"b.spv":        "compile a.hlsl --target spirv -T cs_6_0 --O0 -D GAIN=7",
-	"a.hsaco":      "build a.yaml",
-	"b.hsaco":      "build a.yaml -D GAIN=7",
-	"a.dxil.yaml":  "dump a.dxil",
-	"a.spv.yaml":   "dump a.spv",
-	"a.hsaco.yaml": "dump a.hsaco",
-	"a.llvm.yaml":  "obj2yaml a.dxil",
-	"a.spvasm":     "disasm a.spv",
+	"a.dxil":            "dxc a.long.hlsl -T cs_6_0 -Qstrip_reflect -Fo -",
+	"b.dxil":            "dxc a.long.hlsl -T cs_6_0 -Qstrip_reflect -Fo - -D GAIN=7",
+	"a.spv":             "compile a.hlsl --target spirv -T cs_6_0 --O0",
+	"b.spv":             "compile a.hlsl --target spirv -T cs_6_0 --O0 -D GAIN=7",
+	"a.hsaco":           "build a.yaml",
+	"b.hsaco":           "build a.yaml -D GAIN=7",
+	"a.tiny.hsaco":      "build a.tiny.yaml",
+	"a.tiny.hsaco.yaml": "dump a.tiny.hsaco",
+	"a.dxil.yaml":       "dump a.dxil",
+	"a.spv.yaml":        "dump a.spv",
+	"a.hsaco.yaml":      "dump a.hsaco",
+	"a.llvm.yaml":       "obj2yaml a.dxil",
+	"a.spvasm":          "disasm a.spv",
 }
 
 func (s sample) read(names []string) (contents [][]byte, err error) {

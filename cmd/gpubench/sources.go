@@ -57,6 +57,9 @@ float4 step%[1]d(float4 color, uint index)
 	return w.String()
 }
 
+// longShader is shader at three times the size, apart from the smallest, since bitcode is compact.
+func longShader(size int) string { return shader(3*size - 2) }
+
 // kernel returns LLVM IR for AMDGPU with 50 instructions for each unit of size.
 func kernel(size int) string {
 	w := newWriter()
@@ -125,6 +128,17 @@ func codeObject(size int) string {
 			w.WriteString("      v_mov_b32_e32 v1, [[GAIN=5]]\n")
 		}
 		w.machineCode("      ", groupsOf(size))
+	}
+	return w.String()
+}
+
+// tinyKernels returns a document that is mostly metadata, with eight kernels for each unit of size.
+func tinyKernels(size int) string {
+	w := newWriter()
+	w.WriteString("--- !hsaco\nTarget: gfx1100\nKernels:\n")
+	for i := range 8 * size {
+		w.printf("  - Name: kernel%d\n    Code: s_endpgm\n    Metadata:\n      .args:\n", i)
+		w.WriteString(strings.Repeat("        - { .size: 8, .value_kind: by_value }\n", 20))
 	}
 	return w.String()
 }

@@ -51,6 +51,24 @@ func Example() {
 	// Output: hello
 }
 
+func TestMatchesSeesEveryByte(t *testing.T) {
+	f := minimal()
+	data, err := f.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	others := [][]byte{data[:len(data)-1], append(slices.Clone(data), 0)}
+	for i := range data { // the padding before the section headers too
+		others = append(others, slices.Clone(data))
+		others[len(others)-1][i] ^= 1
+	}
+	for _, candidate := range append(others, data) {
+		if same, err := f.Matches(candidate); err != nil || same != bytes.Equal(candidate, data) {
+			t.Errorf("Matches gives %v, %v for %x", same, err, candidate)
+		}
+	}
+}
+
 func TestStringTables(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOf(rapid.StringMatching(`[ab]{0,4}`))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/yamlconv"
+	"github.com/gpuobj/gpuobj/yamlconv/internal/doctest"
 )
 
 // The documents in testdata are written as dump writes them.
@@ -61,36 +62,22 @@ func TestDocumentsComeBack(t *testing.T) {
 	}
 }
 
-// rebuilds checks each dialect's dump of data. obj2yaml may refuse damage.
-func rebuilds(t *testing.T, data []byte) {
-	for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}, {LLVM: true}} {
-		text, err := yamlconv.Dump(data, opts)
-		if err != nil {
-			if !opts.LLVM && bytes.HasPrefix(data, []byte("DXBC")) {
-				t.Fatalf("%x: %v", data, err)
-			}
-		} else if again, err := yamlconv.Build(text, yamlconv.BuildOptions{LLVM: opts.LLVM}); !bytes.Equal(again, data) {
-			t.Fatalf("%x is not rebuilt (%v) from\n%s", data, err, text)
-		}
-	}
-}
-
 func TestDamageSurvives(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range documents {
 		whole := build(t, document(t, name))
-		rebuilds(t, whole)
+		doctest.Rebuilds(t, whole)
 		for range 60 {
 			data := slices.Clone(whole)
 			data[random.IntN(len(data))] ^= 1 << random.IntN(8)
-			rebuilds(t, data)
+			doctest.Rebuilds(t, data)
 		}
-		rebuilds(t, whole[:len(whole)*2/3])
+		doctest.Rebuilds(t, whole[:len(whole)*2/3])
 	}
 }
 
 func TestAStageWiderThanPSV0s(t *testing.T) {
-	rebuilds(t, build(t, `--- !dxcontainer
+	doctest.Rebuilds(t, build(t, `--- !dxcontainer
 Parts:
   - { Name: PSV0, PSVInfo: { Version: 0, ShaderStage: 0x1234 } }
   - { Name: DXIL, Content: 60003412 }
@@ -101,7 +88,7 @@ func FuzzDump(f *testing.F) {
 	for _, name := range documents {
 		f.Add(build(f, document(f, name)))
 	}
-	f.Fuzz(rebuilds)
+	f.Fuzz(doctest.Rebuilds)
 }
 
 func TestTruncatedFileKeepsItsWholeParts(t *testing.T) {
@@ -125,7 +112,7 @@ func TestEditToAnOddFile(t *testing.T) {
 }
 
 func TestUndersizedFileComesBack(t *testing.T) {
-	rebuilds(t, build(t, "--- !dxcontainer\nHeader: {FileSize: 40}\nParts: [{Name: SFI0}]"))
+	doctest.Rebuilds(t, build(t, "--- !dxcontainer\nHeader: {FileSize: 40}\nParts: [{Name: SFI0}]"))
 }
 
 func TestCountsFollowTheCode(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/yamlconv"
+	"github.com/gpuobj/gpuobj/yamlconv/internal/doctest"
 )
 
 // These files hold nothing that LLVM would lose, so the two tools must agree in full.
@@ -119,7 +120,7 @@ func TestDXCLayoutsAreReproduced(t *testing.T) {
 				t.Errorf("%s: there is a%s in\n%s", flags, key, text)
 			}
 		}
-		rebuilds(t, shader)
-		rebuilds(t, database)
+		doctest.Rebuilds(t, shader)
+		doctest.Rebuilds(t, database)
 	}
 }

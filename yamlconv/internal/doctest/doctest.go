@@ -1,0 +1,29 @@
+// Package doctest holds what the tests of several kinds of document share.
+package doctest
+
+import (
+	"bytes"
+	"errors"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/yamlconv"
+)
+
+// Rebuilds checks that each dialect's dump of data builds the same bytes. A dump may be refused
+// for a limit or an unknown format, and obj2yaml's for damage too.
+func Rebuilds(t *testing.T, data []byte) {
+	for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}, {LLVM: true}} {
+		text, err := yamlconv.Dump(data, opts)
+		if err != nil {
+			_, over := errors.AsType[*container.LimitError](err)
+			if kind := container.Detect(data); !over && !opts.LLVM && kind != container.Unknown && kind != container.Bitcode {
+				t.Fatalf("%+v: %v", opts, err)
+			}
+			continue
+		}
+		if again, err := yamlconv.Build(text, yamlconv.BuildOptions{LLVM: opts.LLVM}); err != nil || !bytes.Equal(again, data) {
+			t.Fatalf("%+v: the binary is not rebuilt (error %v) from\n%s", opts, err, text)
+		}
+	}
+}
