@@ -14,6 +14,7 @@ var (
 	FileSize          = Limit{"file size in bytes", 1 << 30}
 	DecompressedSize  = Limit{"decompressed size in bytes", 1 << 30}
 	ContainerDepth    = Limit{"depth of binaries inside binaries", 16}
+	NestedSize        = Limit{"size in bytes of a DXContainer times its levels of containers", 1 << 26}
 	DocumentDepth     = Limit{"nesting depth of a document", 128}
 	MappingKeys       = Limit{"number of keys in one mapping of a document", 4096}
 	AliasExpansion    = Limit{"size in bytes of what the aliases of a document repeat", 1 << 28}
@@ -27,6 +28,7 @@ var (
 	StructMembers     = Limit{"number of members of a struct, at every depth", 1 << 18}
 	FunctionSize      = Limit{"number of instructions in a function after inlining and unrolling", 1 << 20}
 	TextGrowth        = Limit{"size of DXIL as text, as a multiple of its size as bitcode", 1000}
+	TextExcess        = Limit{"size in bytes of DXIL as text, past 32 times its size as bitcode", 1 << 26}
 	MemberCount       = Limit{"number of buffer members in a summary", 1 << 18}
 	SummaryText       = Limit{"size in bytes of the names in a summary", 1 << 26}
 	MemberDepth       = Limit{"depth of structs in a summary", 64}

@@ -7,6 +7,7 @@
 package dxbc
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -67,13 +68,22 @@ func Find[B Body](c *Container, names ...string) B {
 // Parse reads a container, and fails only if data has no whole header and part
 // table. Other faults are recorded in the Damage fields, and their bytes kept.
 // The result shares memory with data.
-func Parse(data []byte) (*Container, error) { return parse(data, place{}) }
+func Parse(data []byte) (*Container, error) { return parse(data, place{fileSize: len(data)}) }
 
 // place is where a container or a part lies.
 type place struct {
 	offset int   // in the outermost file
 	depth  int   // the number of containers around this one
 	stage  Stage // of the container's DXIL program
+
+	fileSize int // of the outermost file
+}
+
+// inside returns the place of a container that lies at this one, in a part. It fails if that is
+// too deep, as each level takes a checksum and a copy of up to the whole file.
+func (at place) inside() (place, error) {
+	at.depth++
+	return at, cmp.Or(container.ContainerDepth.Check(at.depth), container.NestedSize.Check((1+at.depth)*at.fileSize))
 }
 
 func parse(data []byte, at place) (*Container, error) {
@@ -112,7 +122,7 @@ func parse(data []byte, at place) (*Container, error) {
 	at.stage = c.stage()
 	for i := range c.Parts {
 		p := &c.Parts[i]
-		p.decode(place{at.offset + int(p.Offset.Value) + partHeaderSize, at.depth, at.stage})
+		p.decode(place{at.offset + int(p.Offset.Value) + partHeaderSize, at.depth, at.stage, at.fileSize})
 	}
 	programs := c.hasher()
 	for i := range c.Parts {
@@ -238,8 +248,9 @@ func (c *Container) code(k *coder) {
 	var err error
 	if k.reading() {
 		var nested *Container
-		if err = container.ContainerDepth.Check(k.depth + 1); err == nil {
-			nested, err = parse(k.in.Rest(), place{offset: k.offset, depth: k.depth + 1})
+		var at place
+		if at, err = k.inside(); err == nil {
+			nested, err = parse(k.in.Rest(), at)
 		}
 		if err == nil {
 			*c = *nested

@@ -202,6 +202,21 @@ func TestCircularTypeIsDamage(t *testing.T) {
 	}
 }
 
+func TestALargeContainerNestsLessDeeply(t *testing.T) {
+	data := marshal(t, New(Part{Name: "PRIV", Body: make(Raw, container.NestedSize.Max/3)}))
+	for range 3 {
+		data = marshal(t, New(Part{Name: "LIBF", Body: Raw(data)}))
+	}
+	c, err := Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	over, _ := errors.AsType[*container.LimitError](c.Parts[0].Nested()[0].Parts[0].Damage)
+	if over == nil || over.Limit != container.NestedSize || !bytes.Equal(marshal(t, c), data) {
+		t.Errorf("the third level has the fault %v, or does not come back", over)
+	}
+}
+
 func TestNestingIsBounded(t *testing.T) {
 	data := marshal(t, New())
 	for range 2 * container.ContainerDepth.Max {

@@ -42,8 +42,12 @@ func (e *Effect) code(c *coder) {
 }
 
 func (e *Effect) cut(c *coder) {
+	inside, err := c.inside()
+	if c.fail(err); err != nil {
+		return
+	}
 	data, done := c.in.Rest(), 0
-	for at, shader := range scan(data, place{offset: c.offset, depth: c.depth + 1}) {
+	for at, shader := range scan(data, inside) {
 		if size := int(shader.FileSize.Value); precededBySize(data[done:at], size) {
 			*e, done = append(*e, EffectPiece{data[done:at:at], shader}), at+size
 		}
@@ -55,7 +59,7 @@ func (e *Effect) cut(c *coder) {
 // damaged, so that it reads each byte once.
 func scan(data []byte, at place) iter.Seq2[int, *Container] {
 	return func(yield func(int, *Container) bool) {
-		for pos := 0; container.ContainerDepth.Check(at.depth) == nil; {
+		for pos := 0; ; {
 			skipped := bytes.Index(data[pos:], []byte(container.MagicDXContainer))
 			if pos += skipped; skipped < 0 || len(data)-pos < headerSize {
 				return
@@ -64,7 +68,7 @@ func scan(data []byte, at place) iter.Seq2[int, *Container] {
 				pos++
 				continue
 			}
-			inner, err := parse(data[pos:], place{offset: at.offset + pos, depth: at.depth})
+			inner, err := parse(data[pos:], place{offset: at.offset + pos, depth: at.depth, fileSize: at.fileSize})
 			if err != nil || inner.Damage != nil {
 				return
 			}
@@ -94,13 +98,22 @@ func (p *Part) Nested() (found []*Container) {
 // Embedded returns the containers inside this one: those that are Nested, and
 // copies of those within raw parts, such as the library that Direct2D keeps in PRIV.
 func (c *Container) Embedded() (found []*Container) {
+	inside, overLimit := place{fileSize: c.rawSize()}.inside()
 	for i := range c.Parts {
 		found = append(found, c.Parts[i].Nested()...)
-		if raw, ok := c.Parts[i].Body.(Raw); ok {
-			for _, inner := range scan(raw, place{}) {
+		if raw, ok := c.Parts[i].Body.(Raw); ok && overLimit == nil {
+			for _, inner := range scan(raw, inside) {
 				found = append(found, inner)
 			}
 		}
 	}
 	return found
+}
+
+func (c *Container) rawSize() (size int) {
+	for i := range c.Parts {
+		raw, _ := c.Parts[i].Body.(Raw)
+		size += len(raw)
+	}
+	return size
 }

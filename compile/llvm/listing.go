@@ -29,16 +29,29 @@ func Disassemble(data []byte) (Listing, error) {
 	matched := make(chan error)
 	go func() { matched <- bitcode.Match(m, &encoding, data) }()
 	p := newPrinter(m, true)
-	p.limit = container.TextGrowth.Max * len(data)
+	limit := p.limitFor(len(data))
 	text := p.module()
 	inexact := <-matched
 	if p.full() {
-		return Listing{}, &container.LimitError{Limit: container.TextGrowth}
+		return Listing{}, &container.LimitError{Limit: limit}
 	}
 	if inexact == nil && p.altered {
 		inexact = errors.New("a name is used twice, or the text has no spelling for a linkage or a flag")
 	}
 	return Listing{text, encoding, inexact}, nil
+}
+
+// limitFor bounds the text of some bytes of bitcode, and returns the limit that does so.
+func (p *printer) limitFor(size int) container.Limit {
+	const usualGrowth = 32
+	p.limit = min(container.TextGrowth.Max*size, usualGrowth*size+container.TextExcess.Max, container.FileSize.Max)
+	switch p.limit {
+	case container.FileSize.Max:
+		return container.FileSize
+	case container.TextGrowth.Max * size:
+		return container.TextGrowth
+	}
+	return container.TextExcess
 }
 
 // Assemble verifies the text of a DXIL module and returns its bitcode. A fault at a

@@ -132,9 +132,13 @@ func TestHugeTextIsRefused(t *testing.T) {
 		doubled = m.Tuple(doubled, doubled)
 	}
 	m.NewGlobal("g", doubled, 0)
-	data, _ := bitcode.Write(m, bitcode.Encoding{})
-	if _, err := Disassemble(data); !errors.As(err, new(*container.LimitError)) {
-		t.Fatal(err)
+	for padding, want := range map[int]container.Limit{0: container.TextGrowth, 100 << 10: container.TextExcess} {
+		m.SetNamedMetadata("padding", m.MDTuple(m.MDString(strings.Repeat("x", padding))))
+		data, _ := bitcode.Write(m, bitcode.Encoding{})
+		_, err := Disassemble(data)
+		if over, _ := errors.AsType[*container.LimitError](err); over == nil || over.Limit != want {
+			t.Errorf("got %v, want the limit on the %s", err, want.Name)
+		}
 	}
 }
 

@@ -14,10 +14,11 @@ import (
 func Print(m *ir.Module) string { return newPrinter(m, false).module() }
 
 type printer struct {
-	m     *ir.Module
-	old   bool // LLVM 3.7
-	buf   []byte
-	limit int // on len(buf): shared parts let a small module stand for a huge text
+	m        *ir.Module
+	old      bool // LLVM 3.7
+	buf      []byte
+	limit    int // on len(buf): shared parts let a small module stand for a huge text
+	foreseen int // a length that the text is unlikely to pass, up to limit
 
 	altered bool // the text does not say quite what the module does
 
@@ -52,7 +53,19 @@ func (p *printer) putAll(texts ...string) {
 
 func (p *printer) int(n int64)   { p.buf = strconv.AppendInt(p.buf, n, 10) }
 func (p *printer) uint(n uint64) { p.buf = strconv.AppendUint(p.buf, n, 10) }
-func (p *printer) full() bool    { return len(p.buf) > p.limit }
+
+// full reports whether the text is past its limit. A text that is far longer than the survey
+// foresaw gets all its room at once, since growing by steps would take five times that.
+func (p *printer) full() bool {
+	if len(p.buf) <= p.foreseen {
+		return false
+	}
+	const lineEnd = 1 << 20
+	if p.foreseen < p.limit && p.limit < math.MaxInt {
+		p.buf, p.foreseen = append(make([]byte, 0, p.limit+lineEnd), p.buf...), p.limit
+	}
+	return len(p.buf) > p.limit
+}
 
 // comma goes before item i of a list.
 func (p *printer) comma(i int) {

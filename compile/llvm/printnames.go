@@ -109,7 +109,7 @@ func (p *printer) survey() {
 	for _, md := range p.nodes {
 		s.metadata(md)
 	}
-	p.buf = make([]byte, 0, s.size+4096)
+	p.buf, p.foreseen = make([]byte, 0, s.size+4096), min(4*s.size+1<<20, p.limit)
 	p.nameStructs(s.found)
 	p.nameSymbols()
 }

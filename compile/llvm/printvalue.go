@@ -15,13 +15,13 @@ const maxTypeName = 200
 
 // typeName returns a type's text, for a message.
 func typeName(t *ir.Type) string {
-	p := printer{limit: maxTypeName}
+	p := printer{limit: maxTypeName, foreseen: maxTypeName}
 	p.typ(t)
 	return string(p.buf)
 }
 
 // maxCached is the length of the longest text that the printer remembers.
-const maxCached = 256
+const maxCached = 4096
 
 // remember prints the text that cache has for id, printing it first if need be.
 func (p *printer) remember(cache []string, id int, print func()) {

@@ -1,6 +1,7 @@
 package dxinfo
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -34,8 +35,14 @@ func sources(c *dxbc.Container, p *Program) (files []container.File) {
 }
 
 // Inner returns the containers inside one: the shaders of an effect and the functions of a
-// model 4 or 5 library. Each is named after its function or its position.
+// model 4 or 5 library. Each is named after its function or its position. It fails if some
+// were left unopened for a limit.
 func Inner(c *dxbc.Container) (files []container.File, err error) {
+	for i := range c.Parts {
+		if over, ok := errors.AsType[*container.LimitError](c.Parts[i].Damage); ok {
+			return nil, over
+		}
+	}
 	header := dxbc.Find[*dxbc.LibraryHeader](c, "LIBH")
 	for i, inner := range c.Embedded() {
 		file := container.File{Name: "shader" + strconv.Itoa(i)}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gpuobj/gpuobj/compile/llvm"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitcode"
@@ -55,6 +56,18 @@ func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 			d.listings = append(d.listings, d.byPart[p])
 		}
 	}
+}
+
+// disassembleAll stops once the texts are more than a document can hold.
+func disassembleAll(listings []*listing) error {
+	var total atomic.Int64
+	parallel.Each(len(listings), func(i int) {
+		if l := listings[i]; container.FileSize.Check(int(total.Load())) == nil {
+			l.disassemble()
+			total.Add(int64(len(l.Text)))
+		}
+	})
+	return container.FileSize.Check(int(total.Load()))
 }
 
 func (l *listing) disassemble() {
@@ -165,7 +178,9 @@ func disassemble(c *dxbc.Container) (string, error) {
 	if listings == nil || err != nil {
 		return "", cmp.Or(err, c.Damage, errors.New("the container holds no code"))
 	}
-	parallel.Each(len(listings), func(i int) { listings[i].disassemble() })
+	if err := disassembleAll(listings); err != nil {
+		return "", err
+	}
 	texts := make([]string, len(listings))
 	for i, l := range listings {
 		texts[i], err = l.Text, cmp.Or(err, l.fault)

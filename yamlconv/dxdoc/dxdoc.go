@@ -100,7 +100,7 @@ func (d *document) prepare(m *mapping.Mapper, c *dxbc.Container) {
 	}
 	d.byPart = map[*dxbc.Part]*listing{}
 	d.findListings(m, c)
-	parallel.Each(len(d.listings), func(i int) { d.listings[i].disassemble() })
+	m.Fail(disassembleAll(d.listings))
 	for _, l := range d.listings {
 		if l.fault != nil {
 			m.Warnf("%s: %w; the code is kept as bytes", l.part.Name, l.fault)
