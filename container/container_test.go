@@ -22,6 +22,24 @@ func ExampleCursor() {
 	// record at offset 0x109: 8 bytes are needed, but 3 remain
 }
 
+func TestTextKeepsItsPiecesInOrderUpToTheLimit(t *testing.T) {
+	defer func(usual container.Limit) { container.FileSize = usual }(container.FileSize)
+	container.FileSize.Max = 10_000
+	var text container.Text
+	var want []byte
+	text.Expect(100)
+	for i := 0; ; i++ {
+		line := fmt.Appendf(nil, "%*d\n", i%50, i)
+		if err := text.Append(line); err != nil {
+			if !container.IsLimit(err) || len(want)+len(line) <= container.FileSize.Max || text.String() != string(want) {
+				t.Errorf("got %v after %d bytes, and the text\n%s", err, len(want), text.String())
+			}
+			return
+		}
+		want = append(want, line...)
+	}
+}
+
 func TestDetect(t *testing.T) {
 	elf := func(machine string) string { return container.MagicELF + string(make([]byte, 14)) + machine }
 	for data, want := range map[string]container.Format{

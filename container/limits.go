@@ -1,6 +1,9 @@
 package container
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Limit is a bound on what an input may ask for. Every limit is listed here and
 // in docs/limits.md.
@@ -41,6 +44,12 @@ type LimitError struct{ Limit Limit }
 
 func (e *LimitError) Error() string {
 	return fmt.Sprintf("the %s is over the limit of %d", e.Limit.Name, e.Limit.Max)
+}
+
+// IsLimit reports whether err is or wraps a *LimitError.
+func IsLimit(err error) bool {
+	_, is := errors.AsType[*LimitError](err)
+	return is
 }
 
 // Check returns a *LimitError if n is past the limit. A negative n is a size

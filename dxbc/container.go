@@ -76,7 +76,7 @@ type place struct {
 	depth  int   // the number of containers around this one
 	stage  Stage // of the container's DXIL program
 
-	fileSize int // of the outermost file
+	fileSize int // of the outermost file, or as much of it as has been written
 }
 
 // inside returns the place of a container that lies at this one, in a part. It fails if that is
@@ -181,11 +181,12 @@ func (c *Container) MarshalBinary() ([]byte, error) {
 // Encode writes the container, and lists the stated values that differ from the computed ones.
 func (c *Container) Encode() ([]byte, []Mismatch, error) {
 	var log ledger
-	data, err := c.encode(&log, 0)
+	data, err := c.encode(&log, 0, 0)
 	return data, log.mismatches, err
 }
 
-func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
+// encode takes how many bytes the containers around this one hold already.
+func (c *Container) encode(log *ledger, depth, held int) ([]byte, error) {
 	if err := container.ContainerDepth.Check(depth); err != nil {
 		return nil, err
 	}
@@ -193,11 +194,12 @@ func (c *Container) encode(log *ledger, depth int) ([]byte, error) {
 	contents, total, writer := make([][]byte, len(c.Parts)), headerSize+4*count, c.writer(log, depth)
 	for i := range c.Parts {
 		var err error
+		writer.fileSize = held + total
 		if contents[i], err = c.Parts[i].encode(writer); err != nil {
 			return nil, err
 		}
 		total += partHeaderSize + max(len(contents[i]), int(c.Parts[i].Size.Value))
-		if err := container.FileSize.Check(total); err != nil {
+		if err := container.FileSize.Check(held + total); err != nil {
 			return nil, err
 		}
 	}
@@ -256,7 +258,7 @@ func (c *Container) code(k *coder) {
 			*c = *nested
 		}
 	} else {
-		k.out, err = c.encode(k.log, k.depth+1)
+		k.out, err = c.encode(k.log, k.depth+1, k.fileSize)
 	}
 	k.fail(err)
 }

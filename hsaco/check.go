@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
 
 // NotChecked lists what Check leaves out.
@@ -28,18 +29,22 @@ type checker struct {
 // Check lists where a code object's descriptors, metadata and code contradict each other.
 // Metadata has no fixed places, so a finding in it has the offset of its note section.
 func Check(data []byte) container.Findings {
-	r, l, err := readAndPlan(data)
-	c := &checker{reader: r}
+	var c checker
+	var l *linker
+	file, err := elfobj.Parse(data)
+	if err == nil {
+		c.reader, l, err = readAndPlan(file)
+	}
 	if err != nil {
 		c.Damage("ELF", 0, err)
 		return c.Findings
 	}
-	if notes := r.file.Section(".note"); notes != nil {
+	if notes := file.Section(".note"); notes != nil {
 		c.noteAt = int(notes.Offset)
 	}
 	c.metadata(l)
 	spans := map[*Function]*span{}
-	for _, s := range slices.Concat(r.spans...) {
+	for _, s := range slices.Concat(c.spans...) {
 		spans[s.function] = s
 	}
 	for _, k := range l.kernels {

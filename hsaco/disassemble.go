@@ -5,7 +5,7 @@ import "strings"
 // Disassemble returns the code in a file as text, in the order of its addresses.
 // It takes some files that Parse does not.
 func Disassemble(data []byte) (string, error) {
-	r, err := read(data)
+	r, err := readToSpell(data)
 	if err != nil {
 		return "", err
 	}
@@ -13,12 +13,11 @@ func Disassemble(data []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	texts := make([]string, len(units))
-	if err := EachUnit(units, func(i int, u Unit) (err error) {
+	for _, u := range units {
 		u.Code.Pins = nil
-		texts[i], err = u.Code.Text(u.ISA)
-		return err
-	}); err != nil {
+	}
+	texts, err := Texts(units)
+	if err != nil {
 		return "", err
 	}
 	textOf := make(map[*Function]string, len(units))

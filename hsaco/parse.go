@@ -44,7 +44,7 @@ type spot struct {
 // Parse reads a code object. MarshalBinary gives data back, byte for byte: a file for
 // which it would not is an error here, and package elfobj can still read it.
 func Parse(data []byte) (*Object, error) {
-	r, err := read(data)
+	r, err := readToSpell(data)
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +68,34 @@ func TargetOf(data []byte) (Target, error) {
 	return r.object.Target, err
 }
 
-func read(data []byte) (*reader, error) {
+// readToSpell is read for a caller that turns the code into text. It refuses at once what would make
+// too long a text: very much code, or many references that share a long name.
+func readToSpell(data []byte) (*reader, error) {
+	const leastGrowth = 3
 	file, err := elfobj.Parse(data)
 	if err != nil {
 		return nil, err
 	}
+	code, names := 0, 0
+	for _, s := range file.Sections {
+		code += len(s.Data) * int(bit(isCode(s)))
+	}
+	if err := checkTextSize(leastGrowth * code); err != nil {
+		return nil, err
+	}
+	r, err := read(file)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range slices.Concat(r.spans...) {
+		for i := range s.refs {
+			names += len(s.refs[i].Symbol)
+		}
+	}
+	return r, checkTextSize(names)
+}
+
+func read(file *elfobj.File) (*reader, error) {
 	r := &reader{file: file, object: &Object{}, keys: file.SectionNames()}
 	for _, step := range [...]func() error{
 		r.readHeader, r.readSections, r.readSymbols, r.readRelocations, r.split, r.makeBlocks, r.recoverNames,

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -13,15 +14,36 @@ import (
 
 // Text returns the code as llvm-objdump prints it, with labels. Assemble reads it back.
 // It fails if a label or reference does not lie where an instruction can have one.
-func (c *Code) Text(t *isa.Target) (string, error) {
+func (c *Code) Text(t *isa.Target) (string, error) { return c.print(t, new(atomic.Int64)) }
+
+// Texts returns the Text of each unit, on all cores. Together they stay within the limit on a file's size.
+func Texts(units []Unit) ([]string, error) {
+	texts, total := make([]string, len(units)), new(atomic.Int64)
+	return texts, EachUnit(units, func(i int, u Unit) (err error) {
+		texts[i], err = u.Code.print(u.ISA, total)
+		return err
+	})
+}
+
+func (c *Code) print(t *isa.Target, total *atomic.Int64) (string, error) {
+	const batch = 256 << 10
 	p, ok := printers.Get().(*printer)
 	if !ok {
 		p = &printer{}
 	}
-	*p = printer{isa: t, rest: *c, out: slices.Grow(p.out[:0], 6*len(c.Bytes)), onlyPadding: onlyPadding(c.Bytes)}
+	*p = printer{isa: t, rest: *c, out: slices.Grow(p.out[:0], min(6*len(c.Bytes), 2*batch)), onlyPadding: onlyPadding(c.Bytes)}
 	defer printers.Put(p)
 	if c.Align > 4 {
 		p.out = fmt.Appendf(p.out, ".balign %d\n", c.Align)
+	}
+	var text container.Text
+	flush := func() error {
+		out := p.out
+		p.out = out[:0]
+		if err := checkTextSize(int(total.Add(int64(len(out))))); err != nil {
+			return err
+		}
+		return text.Append(out)
 	}
 	for at := uint32(0); ; {
 		p.marks(at)
@@ -29,6 +51,9 @@ func (c *Code) Text(t *isa.Target) (string, error) {
 			break
 		}
 		size, err := p.statement(at, &p.in)
+		if err == nil && len(p.out) > batch {
+			err = flush()
+		}
 		if err != nil {
 			return "", err
 		}
@@ -37,7 +62,17 @@ func (c *Code) Text(t *isa.Target) (string, error) {
 	if len(p.rest.Labels)+len(p.rest.Refs)+len(p.rest.Pins) > 0 {
 		return "", fmt.Errorf("at offset %#x: a label or reference does not fit the instruction there", p.nextMark())
 	}
-	return string(p.out), nil
+	if err := flush(); err != nil {
+		return "", err
+	}
+	return text.String(), nil
+}
+
+func checkTextSize(size int) error {
+	if err := container.FileSize.Check(size); err != nil {
+		return fmt.Errorf("the code would be too long as text: %w", err)
+	}
+	return nil
 }
 
 // printers keeps their buffers, which would otherwise be most of what a dump allocates.

@@ -30,7 +30,7 @@ func Summarize(data []byte, readYAML func(string) []Value) (*container.Summary, 
 			}
 		}
 	}
-	r, l, err := readAndPlan(data)
+	r, l, err := readAndPlan(file)
 	if err != nil {
 		summarizeNotes(s, file)
 		return s, err
@@ -66,8 +66,8 @@ func Summarize(data []byte, readYAML func(string) []Value) (*container.Summary, 
 }
 
 // readAndPlan takes a file as far as its kernels' facts, which some files that Parse refuses have too.
-func readAndPlan(data []byte) (*reader, *linker, error) {
-	r, err := read(data)
+func readAndPlan(file *elfobj.File) (*reader, *linker, error) {
+	r, err := read(file)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -32,19 +31,19 @@ func (m *Module) String() string {
 	return text
 }
 
-// Disassemble returns the module's listing. The listing is always
-// complete: what is unknown or damaged is written as words such as !0x1234, and
-// the error then describes the first such place.
+// Disassemble returns the module's listing. What is unknown or damaged is written as words such
+// as !0x1234, and the error then describes the first such place. Only with a
+// *container.LimitError is there no listing.
 func (m *Module) Disassemble(style Style) (string, error) {
 	p := printer{Style: style, names: &namer{}}
 	if !style.RawIDs {
 		p.names = nameIDs(m)
 	}
-	var text strings.Builder
-	text.Grow(64 * len(m.Instructions))
+	var text container.Text
+	text.Expect(64 * len(m.Instructions))
 	if !style.Compact {
-		fmt.Fprintf(&text, "; SPIR-V\n; Version: %v\n; Generator: %v; %d\n; Bound: %d\n; Schema: %d\n",
-			m.Version, m.Tool, m.ToolVersion, m.Bound, m.Schema)
+		_ = text.Append(fmt.Appendf(nil, "; SPIR-V\n; Version: %v\n; Generator: %v; %d\n; Bound: %d\n; Schema: %d\n",
+			m.Version, m.Tool, m.ToolVersion, m.Bound, m.Schema)) // the first instruction would fail too
 	}
 	var first error
 	offset := headerWords
@@ -53,8 +52,9 @@ func (m *Module) Disassemble(style Style) (string, error) {
 		if err := p.instruction(in); err != nil && first == nil {
 			first = container.Errorf("SPIR-V instruction", 4*offset, "%v", err)
 		}
-		text.Grow(len(p.out)) // which doubles, unlike Write
-		text.Write(p.out)
+		if err := text.Append(p.out); err != nil {
+			return "", err
+		}
 		offset += in.Words()
 	}
 	if len(m.Trailer) > 0 && first == nil {

@@ -26,10 +26,10 @@ func eachSeed(f *testing.F, visit func(text []byte, llvm bool)) {
 }
 
 // lower sets a limit for one test, since one changed digit can ask for a gigabyte.
-func lower(f *testing.F, limit *container.Limit, to int) {
+func lower(t testing.TB, limit *container.Limit, to int) {
 	usual := *limit
 	limit.Max = to
-	f.Cleanup(func() { *limit = usual })
+	t.Cleanup(func() { *limit = usual })
 }
 
 func FuzzDump(f *testing.F) {

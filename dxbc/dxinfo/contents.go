@@ -1,7 +1,6 @@
 package dxinfo
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -39,8 +38,8 @@ func sources(c *dxbc.Container, p *Program) (files []container.File) {
 // were left unopened for a limit.
 func Inner(c *dxbc.Container) (files []container.File, err error) {
 	for i := range c.Parts {
-		if over, ok := errors.AsType[*container.LimitError](c.Parts[i].Damage); ok {
-			return nil, over
+		if damage := c.Parts[i].Damage; container.IsLimit(damage) {
+			return nil, damage
 		}
 	}
 	header := dxbc.Find[*dxbc.LibraryHeader](c, "LIBH")

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -24,24 +24,35 @@ const (
 
 // Disassemble returns a SHDR or SHEX part in fxc's assembly syntax. [Assemble] turns the
 // text back into the same bytes: an instruction that no text reproduces is listed as words,
-// with a comment that says why. Disassemble fails only where [Parse] does.
+// with a comment that says why. Disassemble fails only where [Parse] does, or at a limit.
 func Disassemble(part []byte) (string, error) {
 	profile, body, err := unpack(part)
 	if err != nil {
 		return "", err
 	}
 	d := &disassembler{checker: newAssembler(profile)}
-	d.printer = printer{out: make([]byte, 0, 3*len(part)/2), spaces: profile.hasSpaces()}
+	const batch = 32 << 10
+	var text container.Text
+	d.printer = printer{out: make([]byte, 0, min(3*len(part)/2, 2*batch)), spaces: profile.hasSpaces()}
 	d.line = line{direction: &d.printer, profile: profile}
 	d.printer.text(profile.String() + "\n")
 	for words := range instructions(body) {
+		if len(d.printer.out) > batch {
+			if err := text.Append(d.printer.out); err != nil {
+				return "", err
+			}
+			d.printer.out = d.printer.out[:0]
+		}
 		start := len(d.printer.out)
 		if err := d.instruction(words); err != nil {
 			d.printer.out = d.printer.out[:start]
 			d.raw(words, err)
 		}
 	}
-	return unsafe.String(unsafe.SliceData(d.printer.out), len(d.printer.out)), nil // nothing writes to it again
+	if err := text.Append(d.printer.out); err != nil {
+		return "", err
+	}
+	return text.String(), nil
 }
 
 type disassembler struct {

@@ -20,7 +20,7 @@ func (d *Document) openBundles(m *mapping.Mapper) error {
 			continue
 		}
 		bundles, err := bundle.ParseSection(c.content, c.contentAt)
-		if _, over := errors.AsType[*container.LimitError](err); over {
+		if container.IsLimit(err) {
 			return err
 		} else if err != nil {
 			m.Warnf("%w; section %s is kept as it is", err, bundle.SectionName)

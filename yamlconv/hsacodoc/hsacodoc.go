@@ -64,6 +64,9 @@ func dump(m *mapping.Mapper, data []byte) error {
 		mapDocument(m, d)
 		return nil
 	}
+	if container.IsLimit(err) {
+		return err
+	}
 	file, elfErr := elfdoc.Describe(data)
 	if elfErr != nil {
 		return elfErr
@@ -83,11 +86,12 @@ func describe(data []byte) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
+	texts, err := hsaco.Texts(units)
 	d := &document{Object: *object, blocks: make([]block, len(units))}
-	return d, hsaco.EachUnit(units, func(i int, u hsaco.Unit) (err error) {
-		d.blocks[i].code, err = u.Code.Text(u.ISA)
-		return err
-	})
+	for i, text := range texts {
+		d.blocks[i].code = text
+	}
+	return d, err
 }
 
 func build(m *mapping.Mapper) (data []byte, err error) {

@@ -7,7 +7,6 @@ package inspect
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 
@@ -86,7 +85,7 @@ func walk(data []byte) ([]*found, error) {
 
 // limitIn returns err if it is about a limit.
 func limitIn(err error) error {
-	if _, over := errors.AsType[*container.LimitError](err); over {
+	if container.IsLimit(err) {
 		return err
 	}
 	return nil

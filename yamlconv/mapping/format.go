@@ -164,16 +164,16 @@ func Binary(m *Mapper, data *[]byte) {
 func (m *Mapper) dump(format *Format, data []byte, withKey bool) {
 	if format != nil {
 		If(m, formatKey, withKey, &format.Tag, String)
-		undo, at, spelled, outer := m.out.Mark(), m.at, m.spelled, m.unreadable
+		undo, at, outer := m.out.Mark(), m.at, m.unreadable
 		m.unreadable = nil
 		err := format.Dump(m, data)
 		err, m.unreadable = cmp.Or(err, m.unreadable), outer
-		if _, over := errors.AsType[*container.LimitError](err); over || err == nil {
+		if err == nil || container.IsLimit(err) {
 			m.Fail(err)
 			return
 		}
 		undo()
-		m.at, m.spelled = at, spelled
+		m.at = at
 		m.Warnf("%w; the bytes are kept as they are", err)
 		m.Comment(err.Error())
 	}

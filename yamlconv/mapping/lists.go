@@ -72,7 +72,7 @@ func Items[T any](m *Mapper, items []T, item Func[T]) {
 	switch {
 	case m.Writing():
 		outer := m.out.OpenList(m.at.flow)
-		for i := range items {
+		for i := 0; i < len(items) && m.hasRoom(0); i++ {
 			m.out.Item()
 			write(m, m.at.key, &items[i], item)
 		}
@@ -140,13 +140,11 @@ func ByteList(m *Mapper, v *[]byte) {
 	readBytes(m, v)
 }
 
-// hasRoom counts text that spells out bytes, so that a dump too large to be built is
-// refused before it is written.
+// hasRoom reports whether the document can take so many more bytes, and fails if not. A dump
+// that is too large to be built is thus refused before it is all written.
 func (m *Mapper) hasRoom(size int) bool {
-	m.spelled += size
-	err := checkDumpSize(m.spelled)
-	m.Fail(err)
-	return err == nil
+	m.Fail(checkDumpSize(m.out.Size() + size))
+	return m.err == nil
 }
 
 // FixedBytes maps a digest or the like, as in FixedBytes(m, "Hash", true, hash[:], Bytes).

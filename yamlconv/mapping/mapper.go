@@ -47,7 +47,6 @@ type Mapper struct {
 	asked      []string // keys that the open mappings have looked for, outermost first
 	comment    string   // for the next key that is written
 	nesting    int      // of binaries
-	spelled    int      // the size of the bytes that are written as text
 	warnings   int
 	unreadable error // why what was written of the current binary would not be read back
 	err        error

@@ -198,11 +198,11 @@ func String[T ~string](m *Mapper, v *T) {
 // Text maps code or a source file, exactly, as a literal block. Keep the Key that
 // it is mapped under, and pass an assembler's error through [Key.Locate].
 func Text(m *Mapper, v *string) {
-	if m.Writing() {
+	if !m.Writing() {
+		String(m, v)
+	} else if m.hasRoom(len(*v)) {
 		m.out.Text(*v)
-		return
 	}
-	String(m, v)
 }
 
 // Parsed maps a value that has a spelling of its own, such as the version 1.3.

@@ -55,7 +55,10 @@ func dump(m *mapping.Mapper, data []byte) error {
 		return err
 	}
 	d := document{header: *module}
-	if d.code, err = module.Disassemble(spirvbin.Style{Compact: true, KeepNumbers: true}); err != nil {
+	d.code, err = module.Disassemble(spirvbin.Style{Compact: true, KeepNumbers: true})
+	if container.IsLimit(err) {
+		return err
+	} else if err != nil {
 		m.Warnf("%w; kept as it is", err)
 	}
 	if least := module.MinBound(); module.Bound >= least {
@@ -86,5 +89,9 @@ func disassemble(data []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return module.String(), nil
+	text, err := module.Disassemble(spirvbin.Style{})
+	if container.IsLimit(err) {
+		return "", err
+	}
+	return text, nil
 }

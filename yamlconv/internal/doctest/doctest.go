@@ -3,7 +3,6 @@ package doctest
 
 import (
 	"bytes"
-	"errors"
 	"testing"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -16,7 +15,7 @@ func Rebuilds(t *testing.T, data []byte) {
 	for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}, {LLVM: true}} {
 		text, err := yamlconv.Dump(data, opts)
 		if err != nil {
-			_, over := errors.AsType[*container.LimitError](err)
+			over := container.IsLimit(err)
 			if kind := container.Detect(data); !over && !opts.LLVM && kind != container.Unknown && kind != container.Bitcode {
 				t.Fatalf("%+v: %v", opts, err)
 			}

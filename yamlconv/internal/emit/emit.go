@@ -31,6 +31,7 @@ const (
 type Emitter struct {
 	style     Style
 	full      [][]byte // the buffers before buf, each of whole lines
+	fullSize  int
 	buf       []byte
 	lineStart int
 	level     Level
@@ -73,6 +74,9 @@ func (e *Emitter) End() []byte {
 	return bytes.Join(append(e.full, e.buf), nil)
 }
 
+// Size returns how much has been written.
+func (e *Emitter) Size() int { return e.fullSize + len(e.buf) }
+
 func (e *Emitter) put(s string) { e.buf = append(e.buf, s...) }
 
 func (e *Emitter) column() int { return len(e.buf) - e.lineStart }
@@ -108,6 +112,7 @@ func (e *Emitter) grow(n int) {
 	const usual = 128 << 10
 	size := 2*len(e.buf) + n + n/8
 	if e.full != nil || len(e.buf) > max(n, usual) {
+		e.fullSize += e.lineStart
 		e.full, e.buf, e.lineStart = append(e.full, e.buf[:e.lineStart]), e.buf[e.lineStart:], 0
 		size = max(2*len(e.buf)+n+n/8, usual)
 	}

@@ -13,7 +13,7 @@ import (
 // String writes any bytes as a scalar, with the least quoting that keeps them a string.
 func (e *Emitter) String(s string) {
 	e.startValue()
-	switch {
+	switch e.reserve(len(s) + len("''")); {
 	case e.style != JSON && e.isPlain(s):
 		e.put(s)
 	case e.style != JSON && isVerbatim(s, false) && (e.style != LLVM || isASCII(s)):

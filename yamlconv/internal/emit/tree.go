@@ -9,6 +9,7 @@ import (
 // Output takes the values of a document in order. An *Emitter makes text of them, and a
 // *Tree makes what parsing that text would give.
 type Output interface {
+	Size() int
 	AwaitsValue() bool
 	OpenMapping(flow bool) Level
 	OpenList(flow bool) Level
@@ -39,6 +40,7 @@ func (e *Emitter) Mark() func() {
 // Tree is the Output that builds nodes. Its zero value awaits the root.
 type Tree struct {
 	nodes   parse.Builder
+	size    int // of its texts
 	awaits  bool
 	spelled Emitter // spells numbers
 }
@@ -48,7 +50,7 @@ func (t *Tree) Root() *parse.Node { return t.nodes.Root() }
 
 func (t *Tree) add(kind parse.Kind, text string, plain bool) {
 	t.nodes.Add(kind, text, plain)
-	t.awaits = false
+	t.size, t.awaits = t.size+len(text), false
 }
 
 func (t *Tree) open(kind parse.Kind) Level {
@@ -65,6 +67,7 @@ func (t *Tree) number(spell func(*Emitter)) {
 
 // The methods of Output.
 
+func (t *Tree) Size() int                  { return t.size }
 func (t *Tree) AwaitsValue() bool          { return t.awaits }
 func (t *Tree) OpenMapping(bool) Level     { return t.open(parse.Mapping) }
 func (t *Tree) OpenList(bool) Level        { return t.open(parse.List) }
@@ -82,9 +85,9 @@ func (t *Tree) HexBytes(data []byte)       { t.add(parse.List, string(data), fal
 func (t *Tree) ByteList(data []byte)       { t.HexBytes(data) }
 
 func (t *Tree) Mark() func() {
-	undo, awaits := t.nodes.Mark(), t.awaits
+	undo, size, awaits := t.nodes.Mark(), t.size, t.awaits
 	return func() {
 		undo()
-		t.awaits = awaits
+		t.size, t.awaits = size, awaits
 	}
 }
