@@ -24,7 +24,8 @@ var (
 	CodePadding       = Limit{"size in bytes of .fill and alignment in one AMDGPU function", 1 << 26}
 	SyntaxDepth       = Limit{"nesting depth of code", 1000}
 	IncludeDepth      = Limit{"include depth", 200}
-	MacroExpansion    = Limit{"number of tokens from macro expansion", 1 << 22}
+	RepeatedText      = Limit{"size in bytes of the files that are included again", 1 << 27}
+	MacroExpansion    = Limit{"number of tokens from macro expansion and repeated includes", 1 << 22}
 	TemplateDepth     = Limit{"depth of template instantiation", 256}
 	TemplateInstances = Limit{"number of template instantiations", 1 << 16}
 	TypeSize          = Limit{"number of scalars in a type", 1 << 28}

@@ -209,6 +209,8 @@ func TestLimits(t *testing.T) {
 	for limit, text := range map[string]string{
 		"include depth":                   `#include "t.hlsl"`,
 		"tokens from macro expansion":     doubling("#define M0", "#define M%d M%d M%[2]d", 40) + "\nM40",
+		"expansion and repeated includes": doubling(`#define M0 "`+strings.Repeat("x", 1<<20)+`"`, "#define M%d M%d M%[2]d", 12) + "\n#if M12",
+		"files that are included again":   "#ifndef G\n#define G\n" + strings.Repeat(`#include "t.hlsl"`+"\n", 9000) + "#endif",
 		"nesting depth of code":           "int x = " + strings.Repeat("(", 5000),
 		"depth of template instantiation": "template <int N> struct S { S<N + 1> next; }; S<0> s;",
 		"number of scalars in a type":     "static int a[1 << 20][1 << 20];",

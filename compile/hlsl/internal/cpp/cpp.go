@@ -33,6 +33,9 @@ type Preprocessor struct {
 	conditions []condition
 	found      map[string]*Source
 	once       map[Source]bool
+	included   map[*Source]bool
+	repeated   int // bytes so far, of files that were included again
+	repeatsAt  int // the length of includers while the outermost such file is read, or 0
 
 	macros   token.Table[*macro]
 	pushed   map[token.Sym][]*macro
@@ -52,7 +55,7 @@ type Preprocessor struct {
 // New returns a preprocessor at the start of the main file.
 func New(unit *token.Unit, config Config, main Source) *Preprocessor {
 	p := &Preprocessor{Sources: []Source{main}, unit: unit, config: config}
-	p.found, p.once = map[string]*Source{}, map[Source]bool{}
+	p.found, p.once, p.included = map[string]*Source{}, map[Source]bool{}, map[*Source]bool{}
 	p.defineDynamic()
 	var text strings.Builder
 	text.Grow(48 * len(config.Defines))
@@ -124,6 +127,9 @@ func (p *Preprocessor) fromFile() token.Token {
 		case t.Sym == token.Hash && t.Flags&token.LineStart != 0:
 			p.directive()
 		case t.Kind == token.EOF && p.leaveFile():
+		case p.repeatsAt > 0:
+			p.spend(t.Pos, p.weigh(t))
+			return t
 		default:
 			return t
 		}
@@ -137,6 +143,9 @@ func (p *Preprocessor) leaveFile() bool {
 		p.conditions = p.conditions[:len(p.conditions)-1]
 	}
 	n := len(p.includers)
+	if n == p.repeatsAt {
+		p.repeatsAt = 0
+	}
 	if n > 0 {
 		p.lexer, p.includers = p.includers[n-1], p.includers[:n-1]
 	}

@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -35,6 +36,12 @@ func (p *Preprocessor) include(pos token.Pos) {
 	if !p.once[identity(h.Name, h.Text)] {
 		p.includers = append(p.includers, p.lexer)
 		p.unit.Limit(namePos, container.IncludeDepth, len(p.includers))
+		if p.included[h] { // a few files that each include the next twice would never end
+			const leastCost = 1 << 10
+			p.repeated, p.repeatsAt = p.repeated+max(len(h.Text), leastCost), cmp.Or(p.repeatsAt, len(p.includers))
+			p.unit.Limit(namePos, container.RepeatedText, p.repeated)
+		}
+		p.included[h] = true
 		p.lexer = token.NewLexer(p.unit, p.unit.AddFile(h.Name, h.Text, namePos))
 	}
 }

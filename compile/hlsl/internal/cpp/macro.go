@@ -194,6 +194,14 @@ func (p *Preprocessor) spend(pos token.Pos, n int) {
 	}
 }
 
+// weigh counts a long token as several, since each use may copy its text.
+func (p *Preprocessor) weigh(tokens ...token.Token) (n int) {
+	for _, t := range tokens {
+		n += 1 + len(p.unit.Text(t.Sym))/64
+	}
+	return n
+}
+
 // expandAll expands tokens as if nothing followed them.
 func (p *Preprocessor) expandAll(tokens []token.Token) []token.Token {
 	if !slices.ContainsFunc(tokens, func(t token.Token) bool { return p.lookup(t.Sym) != nil }) {
@@ -247,7 +255,7 @@ func (p *Preprocessor) substitute(name token.Token, m *macro, args [][]token.Tok
 			}
 			piece = expanded[param]
 		}
-		p.spend(name.Pos, len(piece))
+		p.spend(name.Pos, p.weigh(piece...))
 		switch joins := pasting && !lastEmpty; {
 		case joins && m.variadic && param == len(m.params)-1 && out[len(out)-1].Sym == token.Comma:
 			if len(piece) == 0 { // ", ## __VA_ARGS__" drops its comma
