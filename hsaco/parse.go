@@ -14,8 +14,8 @@ import (
 
 // reader undoes linking. It cuts the sections into blocks at their symbols (split.go), gives
 // those to an Object (blocks.go), turns addresses into names (recover.go, relocations.go and
-// debug.go), links the result and adjusts it until that gives the file back (fit.go), and then
-// drops what need not be said (simplify.go).
+// debug.go), links the result and adjusts it until that gives the file back (fit.go), drops what
+// need not be said (simplify.go), and checks the result (verify.go).
 type reader struct {
 	file   *elfobj.File
 	object *Object

@@ -4,31 +4,12 @@ import (
 	"cmp"
 	"debug/elf"
 	"fmt"
-	"maps"
 	"slices"
 	"sort"
 
 	"github.com/gpuobj/gpuobj/container"
-	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
-
-// place is what a name stands for.
-type place struct {
-	section *section // nil for an absolute or undefined symbol
-	offset  uint64   // in the section
-	piece   *piece   // nil for a section as a whole
-	symbol  *symbol  // nil for a temporary name
-	label   bool
-	stated  bool // by Object.Symbols
-}
-
-func (p *place) address() uint64 {
-	if p.section == nil {
-		return p.symbol.Value
-	}
-	return p.section.Address + p.offset
-}
 
 // symbol is a symbol being linked. Value and Section are filled in from at, if that is in a section.
 type symbol struct {
@@ -103,88 +84,6 @@ func (l *linker) defineSymbols() error {
 		l.addSymbol(elfobj.Symbol{Name: dynamicSymbol, Other: uint8(elf.STV_HIDDEN)}, &place{section: dynamic})
 	}
 	return nil
-}
-
-func (l *linker) namePieces() error {
-	l.names = make(map[string]*place, len(l.pieces)+len(l.Symbols))
-	for _, p := range l.pieces {
-		if p.Name == "" {
-			continue
-		}
-		if l.names[p.Name] != nil {
-			return p.errorf("the name %s is taken", spell(p.Name))
-		}
-		l.names[p.Name] = &p.place
-	}
-	for _, p := range l.pieces {
-		if p.function == nil || len(p.function.Code.Labels) == 0 {
-			continue
-		}
-		if err := p.placeLabels(p.function.Code.Labels); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *piece) placeLabels(labels []Label) error {
-	p.labels = &ownLabels{make([]place, len(labels)), make([]*place, len(p.refs))}
-	byName := make(map[string]*place, len(labels))
-	for i, label := range labels {
-		at := &p.labels.places[i]
-		*at = place{section: p.section, offset: p.offset + p.codeAt + uint64(label.Offset), piece: p, label: true}
-		if byName[label.Name] = at; int(label.Offset) > len(p.data) || len(byName) <= i {
-			return p.errorf("label %s is defined twice or lies outside the code", spell(label.Name))
-		}
-	}
-	for i := range p.refs {
-		p.labels.targets[i] = byName[p.refs[i].Symbol]
-	}
-	return nil
-}
-
-// find returns the block, symbol or label with a name. A label that several blocks have is
-// defined, but has no place. Few files name a label from outside its block, so they are listed on demand.
-func (l *linker) find(name string) (at *place, defined bool) {
-	if at = l.names[name]; at != nil {
-		return at, true
-	}
-	if l.labels == nil {
-		l.labels = map[string]*place{}
-		for _, p := range l.pieces {
-			for i := 0; p.labels != nil && i < len(p.labels.places); i++ {
-				label := p.function.Code.Labels[i].Name
-				if _, taken := l.labels[label]; taken {
-					l.labels[label] = nil
-				} else {
-					l.labels[label] = &p.labels.places[i]
-				}
-			}
-		}
-	}
-	at, defined = l.labels[name]
-	return at, defined
-}
-
-// named is find for a caller that needs the place.
-func (l *linker) named(name string) *place {
-	at, _ := l.find(name)
-	return at
-}
-
-// lookUp is find, and also takes the name of a section.
-func (l *linker) lookUp(name string) (*place, error) {
-	at, defined := l.find(name)
-	switch {
-	case at != nil:
-		return at, nil
-	case defined:
-		return nil, fmt.Errorf("several blocks have the label %s", spell(name))
-	case l.byName[name] != nil:
-		return &place{section: l.byName[name]}, nil
-	}
-	known := slices.AppendSeq(slices.Collect(maps.Keys(l.names)), maps.Keys(l.labels))
-	return nil, fmt.Errorf("%s is not defined%s", spell(name), source.Suggest(name, slices.Values(known)))
 }
 
 // locateSymbol returns a stated symbol's place, or nil if its section has been dropped.
