@@ -391,6 +391,17 @@ func TestLinesFollowTheCode(t *testing.T) {
 	}
 }
 
+// The fault ends up in the dump, which has to be the same on every run.
+func TestTheFirstOfSeveralOverlapsIsReported(t *testing.T) {
+	o := newObject(t, "gfx1100", "s_endpgm", "s_endpgm", "s_endpgm", "s_endpgm")
+	o.Symbols = []hsaco.Symbol{{Name: "wide", Type: elf.STT_FUNC, At: o.Kernels[0].Name, Value: 4, Size: 768}}
+	data := link(t, o)
+	for range 20 {
+		_, err := hsaco.Parse(data)
+		wantError(t, err, o.Kernels[1].Name+" overlaps")
+	}
+}
+
 func TestACallWithAMisalignedRegister(t *testing.T) {
 	data := link(t, newObject(t, "gfx900", ".long 0xba850001\ns_nop 0\ns_endpgm")) // s_call_b64 s[5:6], 1
 	sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"debug/elf"
 	"encoding/binary"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +77,8 @@ func (r *reader) split() error {
 			r.splitSection(i, starts[i], marks[i])
 		}
 	}
-	for from, to := range descriptors {
+	for _, from := range slices.Sorted(maps.Keys(descriptors)) {
+		to := descriptors[from]
 		if !r.claimed[from] || !r.claimed[to] {
 			sym := &r.symbols[from]
 			return unsupported(r.file.Sections[sym.Section], "%s overlaps another symbol", spell(sym.Name))

@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"encoding/binary"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -216,8 +217,8 @@ func (r *reader) attributes(id uint64, n int) *ir.Attributes {
 }
 
 func (r *reader) applyGroup(attrs *ir.Attributes, g *group, params int) {
-	for i, id := range g.types {
-		g.set[i].Type = r.typeAt(id)
+	for _, i := range slices.Sorted(maps.Keys(g.types)) {
+		g.set[i].Type = r.typeAt(g.types[i])
 	}
 	switch set := slices.Clip(g.set); g.slot {
 	case slotResult:
