@@ -18,6 +18,7 @@ var (
 	DecompressedSize  = Limit{"decompressed size in bytes", 1 << 30}
 	ContainerDepth    = Limit{"depth of binaries inside binaries", 16}
 	NestedSize        = Limit{"size in bytes of a DXContainer times its levels of containers", 1 << 26}
+	PackedSources     = Limit{"decompressed size in bytes of the sources in a DXContainer", 1 << 27}
 	DocumentDepth     = Limit{"nesting depth of a document", 128}
 	MappingKeys       = Limit{"number of keys in one mapping of a document", 4096}
 	AliasExpansion    = Limit{"size in bytes of what the aliases of a document repeat", 1 << 28}

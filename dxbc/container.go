@@ -68,7 +68,9 @@ func Find[B Body](c *Container, names ...string) B {
 // Parse reads a container, and fails only if data has no whole header and part
 // table. Other faults are recorded in the Damage fields, and their bytes kept.
 // The result shares memory with data.
-func Parse(data []byte) (*Container, error) { return parse(data, place{fileSize: len(data)}) }
+func Parse(data []byte) (*Container, error) {
+	return parse(data, place{fileSize: len(data), unpacked: new(int)})
+}
 
 // place is where a container or a part lies.
 type place struct {
@@ -76,7 +78,13 @@ type place struct {
 	depth  int   // the number of containers around this one
 	stage  Stage // of the container's DXIL program
 
-	fileSize int // of the outermost file, or as much of it as has been written
+	fileSize int  // of the outermost file, or as much of it as has been written
+	unpacked *int // how many bytes of sources it has given so far
+}
+
+func (at place) plus(offset int) place {
+	at.offset += offset
+	return at
 }
 
 // inside returns the place of a container that lies at this one, in a part. It fails if that is
@@ -122,7 +130,7 @@ func parse(data []byte, at place) (*Container, error) {
 	at.stage = c.stage()
 	for i := range c.Parts {
 		p := &c.Parts[i]
-		p.decode(place{at.offset + int(p.Offset.Value) + partHeaderSize, at.depth, at.stage, at.fileSize})
+		p.decode(at.plus(int(p.Offset.Value) + partHeaderSize))
 	}
 	programs := c.hasher()
 	for i := range c.Parts {

@@ -217,6 +217,22 @@ func TestALargeContainerNestsLessDeeply(t *testing.T) {
 	}
 }
 
+func TestSourcesAreCountedTogether(t *testing.T) {
+	defer func(usual container.Limit) { container.PackedSources = usual }(container.PackedSources)
+	container.PackedSources.Max = 1500
+	sources := Part{Name: "SRCI", Body: &SourceInfo{
+		Compression: CompressionZlib, Files: []SourceFile{{Name: "a.hlsl", Content: string(make([]byte, 1000))}},
+	}}
+	data := marshal(t, New(sources, sources))
+	c, err := Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c.Parts[0].Damage != nil || !container.IsLimit(c.Parts[1].Damage) || !bytes.Equal(marshal(t, c), data) {
+		t.Errorf("the faults are %v and %v, or the container does not come back", c.Parts[0].Damage, c.Parts[1].Damage)
+	}
+}
+
 func TestNestingIsBounded(t *testing.T) {
 	data := marshal(t, New())
 	for range 2 * container.ContainerDepth.Max {

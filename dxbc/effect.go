@@ -68,7 +68,7 @@ func scan(data []byte, at place) iter.Seq2[int, *Container] {
 				pos++
 				continue
 			}
-			inner, err := parse(data[pos:], place{offset: at.offset + pos, depth: at.depth, fileSize: at.fileSize})
+			inner, err := parse(data[pos:], at.plus(pos))
 			if err != nil || inner.Damage != nil {
 				return
 			}
@@ -98,7 +98,7 @@ func (p *Part) Nested() (found []*Container) {
 // Embedded returns the containers inside this one: those that are Nested, and
 // copies of those within raw parts, such as the library that Direct2D keeps in PRIV.
 func (c *Container) Embedded() (found []*Container) {
-	inside, overLimit := place{fileSize: c.rawSize()}.inside()
+	inside, overLimit := place{fileSize: c.rawSize(), unpacked: new(int)}.inside()
 	for i := range c.Parts {
 		found = append(found, c.Parts[i].Nested()...)
 		if raw, ok := c.Parts[i].Body.(Raw); ok && overLimit == nil {

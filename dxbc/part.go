@@ -175,6 +175,9 @@ func read(name string, content []byte, at place) (Body, error) {
 	if body == nil {
 		return nil, nil
 	}
+	if at.unpacked == nil { // a part that is read alone
+		at.unpacked = new(int)
+	}
 	c := newReader(name, content, at)
 	body.code(c)
 	return body, c.error()

@@ -3,6 +3,7 @@ package dxbc
 import (
 	"bytes"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/compress"
 )
 
@@ -152,6 +153,10 @@ func (s *SourceInfo) pack(c *coder, plain []byte) []byte {
 func (s *SourceInfo) unpack(c *coder, packed []byte, size int) {
 	plain := packed
 	if s.Compression == CompressionZlib {
+		*c.unpacked += size
+		if c.fail(container.PackedSources.Check(*c.unpacked)); c.error() != nil {
+			return
+		}
 		var err error
 		if plain, err = compress.Zlib.Decompress(packed, size); err != nil {
 			c.failf("%v", err)
