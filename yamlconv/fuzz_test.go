@@ -40,7 +40,7 @@ func FuzzDump(f *testing.F) {
 		}
 		f.Add(data)
 	})
-	f.Fuzz(doctest.Rebuilds)
+	f.Fuzz(doctest.RebuildsWithinLimits)
 }
 
 // A changed document builds odd binaries that changed bytes seldom give, so these are dumped too.
@@ -53,7 +53,7 @@ func FuzzBuild(f *testing.F) {
 	f.Add([]byte("--- !dxcontainer\n"+pixelSource+"Parts: [ { Name: PSV0, PSVInfo: { DepthOutput: 0 } } ]"), false)
 	f.Fuzz(func(t *testing.T, text []byte, llvm bool) {
 		if data, err := yamlconv.Build(text, yamlconv.BuildOptions{LLVM: llvm}); err == nil && len(data) < 64<<10 {
-			doctest.Rebuilds(t, data)
+			doctest.RebuildsWithinLimits(t, data)
 		}
 	})
 }

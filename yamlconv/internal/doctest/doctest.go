@@ -10,12 +10,17 @@ import (
 )
 
 // Rebuilds checks that each dialect's dump of data builds the same bytes. A dump may be refused
-// for a limit or an unknown format, and obj2yaml's for damage too.
-func Rebuilds(t *testing.T, data []byte) {
+// for an unknown format, and obj2yaml's for damage too.
+func Rebuilds(t *testing.T, data []byte) { rebuilds(t, data, false) }
+
+// RebuildsWithinLimits is Rebuilds for data that may also be refused for a limit.
+func RebuildsWithinLimits(t *testing.T, data []byte) { rebuilds(t, data, true) }
+
+func rebuilds(t *testing.T, data []byte, mayBeOver bool) {
 	for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}, {LLVM: true}} {
 		text, err := yamlconv.Dump(data, opts)
 		if err != nil {
-			over := container.IsLimit(err)
+			over := mayBeOver && container.IsLimit(err)
 			if kind := container.Detect(data); !over && !opts.LLVM && kind != container.Unknown && kind != container.Bitcode {
 				t.Fatalf("%+v: %v", opts, err)
 			}
