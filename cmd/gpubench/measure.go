@@ -57,10 +57,11 @@ func (s sample) output(program string, args ...string) ([]byte, error) {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = s.folder
 	output, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](finished(cmd, err)); ok {
+	err = finished(cmd, err)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil, fmt.Errorf("%s: %s", cmd, bytes.TrimSpace(exit.Stderr))
 	}
-	return output, finished(cmd, err)
+	return output, err
 }
 
 // peakCommand makes gpubench run its other arguments and print their peak memory.

@@ -73,7 +73,7 @@ func reserve(multiple, inputSize, percent int) (spare int) {
 	if spare = multiple * min(inputSize, maxSpare/multiple); spare <= room+step {
 		spare = 0
 	}
-	collectAt(ballastSize+spare+room, percent)
+	setGCPercent((ballastSize+spare+room)/(step/100), percent) // the first collection is due at a step times GOGC/100
 	// A block that is just too large for the free space makes the runtime map its whole
 	// size anew, rounded up. So each of these leaves one more step mapped and free.
 	for i := range ballast {
@@ -83,11 +83,6 @@ func reserve(multiple, inputSize, percent int) (spare int) {
 		hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
 	}
 	return spare
-}
-
-// collectAt has the first collection come at a size of the heap, and GOGC be percent after it.
-func collectAt(size, percent int) {
-	setGCPercent(size/(step/100), percent) // the first is due at a step times GOGC/100
 }
 
 // setGCPercent sets GOGC for the next collection, and for those after it.
