@@ -59,34 +59,39 @@ func Parse(data []byte) (*Object, error) {
 
 // TargetOf returns the target of a code object, without reading its code.
 func TargetOf(data []byte) (Target, error) {
-	file, err := elfobj.Parse(data)
-	if err != nil {
+	r, err := readHeader(data)
+	if r == nil {
 		return Target{}, err
 	}
-	r := &reader{file: file, object: &Object{}}
-	err = r.readHeader()
 	return r.object.Target, err
+}
+
+// readHeader returns a reader that knows the target. It is nil only if the file is no ELF.
+func readHeader(data []byte) (*reader, error) {
+	file, err := elfobj.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{file: file, object: &Object{}}
+	return r, r.readHeader()
 }
 
 // readToSpell is read for a caller that turns the code into text. It refuses at once what would make
 // too long a text: very much code, or many references that share a long name.
 func readToSpell(data []byte) (*reader, error) {
-	const leastGrowth = 3
-	file, err := elfobj.Parse(data)
-	if err != nil {
+	size, _ := Forecast(data)
+	if err := checkTextSize(size); err != nil {
 		return nil, err
 	}
-	code, names := 0, 0
-	for _, s := range file.Sections {
-		code += len(s.Data) * int(bit(isCode(s)))
-	}
-	if err := checkTextSize(leastGrowth * code); err != nil {
+	file, err := elfobj.Parse(data)
+	if err != nil {
 		return nil, err
 	}
 	r, err := read(file)
 	if err != nil {
 		return nil, err
 	}
+	names := 0
 	for _, s := range slices.Concat(r.spans...) {
 		for i := range s.refs {
 			names += len(s.refs[i].Symbol)

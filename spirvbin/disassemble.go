@@ -25,9 +25,12 @@ const (
 	wordsPerLine  = 8
 )
 
-// String returns the module as spirv-dis prints it.
+// String returns the module as spirv-dis prints it, or a comment that names the limit that this would pass.
 func (m *Module) String() string {
-	text, _ := m.Disassemble(Style{})
+	text, err := m.Disassemble(Style{})
+	if container.IsLimit(err) {
+		return "; " + err.Error() + "\n"
+	}
 	return text
 }
 

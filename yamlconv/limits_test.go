@@ -1,6 +1,8 @@
 package yamlconv_test
 
 import (
+	"bytes"
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -56,12 +58,91 @@ func TestADumpStopsAtTheLimit(t *testing.T) {
 				t.Fatal(err)
 			}
 			lower(t, &container.FileSize, limit)
-			var before, after runtime.MemStats
-			runtime.ReadMemStats(&before)
-			_, err = yamlconv.Dump(data, yamlconv.DumpOptions{})
-			if runtime.ReadMemStats(&after); !container.IsLimit(err) || after.TotalAlloc-before.TotalAlloc > most {
-				t.Errorf("got %v after allocating %d bytes", err, after.TotalAlloc-before.TotalAlloc)
+			if cost := allocated(func() { _, err = yamlconv.Dump(data, yamlconv.DumpOptions{}) }); !container.IsLimit(err) || cost > most {
+				t.Errorf("got %v after allocating %d bytes", err, cost)
 			}
 		})
+	}
+}
+
+// allocated returns how many bytes a job allocates.
+func allocated(job func()) int {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	job()
+	runtime.ReadMemStats(&after)
+	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
+// A forecast refuses a dump that is a little too large before making its text, and lets one through that just fits.
+func TestADumpIsForeseen(t *testing.T) {
+	code := strings.Repeat("v_add_f32 v0, v1, v2\\nv_fma_f32 v10, v11, 0x12345, v13\\ns_waitcnt vmcnt(0)\\n", 10_000)
+	object := `{ Format: hsaco, Target: gfx1100, Functions: [ { Name: f, Code: "` + code + `" } ],
+		Variables: [ { Name: zeros, Size: 300000 } ] }`
+	entries := `[ { ID: a, Object: ` + object + ` }, { ID: b, Object: ` + object + ` } ]`
+	for name, text := range map[string]string{
+		"a code object": object,
+		"a bundle":      `{ Format: offload-bundle, Entries: ` + entries + ` }`,
+		"a host binary": `{ Format: ELF, FileHeader: { Machine: EM_X86_64, Type: ET_REL }, Sections: [
+			{ Name: .hip_fatbin, Type: SHT_PROGBITS, Bundles: [ { Entries: ` + entries + ` }, { Offset: 0x100000, Entries: ` + entries + ` } ] } ] }`,
+	} {
+		for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}} {
+			t.Run(name, func(t *testing.T) {
+				data, err := yamlconv.Build([]byte(text), yamlconv.BuildOptions{})
+				if err != nil {
+					t.Fatal(err)
+				}
+				whole, err := yamlconv.Dump(data, opts)
+				if err != nil {
+					t.Fatal(err)
+				}
+				lower(t, &container.FileSize, len(whole)*104/100)
+				if _, err := yamlconv.Dump(data, opts); err != nil {
+					t.Errorf("with room to spare: %v", err)
+				}
+				lower(t, &container.FileSize, len(whole)*96/100)
+				if cost := allocated(func() { _, err = yamlconv.Dump(data, opts) }); !container.IsLimit(err) || cost > len(whole) {
+					t.Errorf("got %v after allocating %d bytes for a text of %d", err, cost, len(whole))
+				}
+			})
+		}
+	}
+}
+
+func TestCodePastItsLimit(t *testing.T) {
+	build := func(text string) []byte {
+		data, err := yamlconv.Build([]byte(text), yamlconv.BuildOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	module := build("--- !spirv\nCode: OpCapability Shader")
+	lower(t, &container.ModuleSize, len(module)-1)
+	if _, err := yamlconv.Dump(module, yamlconv.DumpOptions{}); !container.IsLimit(err) {
+		t.Errorf("SPIR-V: got %v", err)
+	}
+
+	const part = `{ Name: SHEX, Code: "cs_5_0\nret" }`
+	data := build("--- !dxcontainer\nParts: [ " + part + ", " + part + " ]")
+	lower(t, &container.ProgramSize, 20)
+	var warning error
+	text, err := yamlconv.Dump(data, yamlconv.DumpOptions{Warn: func(err error) { warning = err }})
+	if err != nil || !strings.Contains(fmt.Sprint(warning), container.ProgramSize.Name) ||
+		strings.Count(string(text), "cs_5_0") != 1 || !bytes.Equal(build(string(text)), data) {
+		t.Errorf("only the first part should be text, but got %v, %v and\n%s", err, warning, text)
+	}
+}
+
+// The second container is refused before it is made.
+func TestBinariesInOneDocumentShareTheLimit(t *testing.T) {
+	const entry = "  - { ID: a, Object: { Format: dxcontainer, Parts: [ { Name: PRIV, Size: 6000000 } ] } }\n"
+	lower(t, &container.FileSize, 10_000_000)
+	var err error
+	cost := allocated(func() {
+		_, err = yamlconv.Build([]byte("--- !offload-bundle\nEntries:\n"+entry+entry), yamlconv.BuildOptions{})
+	})
+	if !strings.Contains(fmt.Sprint(err), container.FileSize.Name) || cost > 9_000_000 {
+		t.Errorf("got %v after allocating %d bytes", err, cost)
 	}
 }

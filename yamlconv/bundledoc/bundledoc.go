@@ -20,10 +20,27 @@ func dumps(kind container.Format, _ bool) bool { return kind == container.Bundle
 
 func dump(m *mapping.Mapper, data []byte) error {
 	b, err := bundle.Parse(data)
-	if err == nil {
+	if err == nil && Foresee(m, 0, b) {
 		mapBundle(m, b)
 	}
 	return err
+}
+
+// Foresee is [mapping.Mapper.Foresee] for bundles that are to be written some levels down.
+func Foresee(m *mapping.Mapper, levels int, bundles ...*bundle.Bundle) bool {
+	const codeLevels = 6
+	size, lines := forecast(bundles)
+	return m.Foresee(size, lines, levels+codeLevels)
+}
+
+func forecast(bundles []*bundle.Bundle) (size, lines int) {
+	var entries [][]byte
+	for _, b := range bundles {
+		for _, e := range b.Entries {
+			entries = append(entries, e.Data)
+		}
+	}
+	return hsaco.Forecast(entries...)
 }
 
 func build(m *mapping.Mapper) ([]byte, error) {
@@ -40,15 +57,7 @@ func build(m *mapping.Mapper) ([]byte, error) {
 
 func mapBundle(m *mapping.Mapper, b *bundle.Bundle) {
 	mapping.Optional(m, "Align", &b.Align, 0, mapping.Int).Doc("The alignment of each entry. The default is 4096.")
-	total := 0 // a short entry can build a large binary, so the sum is checked on the way
-	mapping.Field(m, "Entries", &b.Entries, mapping.List(func(m *mapping.Mapper, e *bundle.Entry) {
-		if mapEntry(m, e); m.Reading() {
-			total += len(e.Data)
-			if err := container.FileSize.Check(total); err != nil {
-				m.Failf("%w", err)
-			}
-		}
-	})).Doc("One member for each target.")
+	mapping.Field(m, "Entries", &b.Entries, mapping.List(mapEntry)).Doc("One member for each target.")
 	mapping.NonEmpty(m, "Trailer", &b.Trailer, mapping.Bytes).Doc("Bytes after the last entry.")
 	mapping.Pointer(m, "Compression", &b.Compression, mapCompression).Doc("Compresses the whole bundle.")
 }
@@ -90,17 +99,27 @@ func disassemble(data []byte) (string, error) {
 }
 
 // Disassemble returns the code of each AMDGPU entry, under its ID.
-func Disassemble(b *bundle.Bundle) (string, error) {
+func Disassemble(bundles ...*bundle.Bundle) (string, error) {
+	size, lines := forecast(bundles)
+	if err := container.FileSize.Check(size + len("\t")*lines); err != nil {
+		return "", err
+	}
 	var texts []string
-	for _, e := range b.Entries {
-		if container.Detect(e.Data) != container.AMDGPU {
-			continue
+	total := 0
+	for _, b := range bundles {
+		for _, e := range b.Entries {
+			if container.Detect(e.Data) != container.AMDGPU {
+				continue
+			}
+			text, err := hsaco.Disassemble(e.Data)
+			if total += len(text); err == nil {
+				err = container.FileSize.Check(total)
+			}
+			if err != nil {
+				return "", fmt.Errorf("entry %q: %w", e.ID, err)
+			}
+			texts = append(texts, "; entry "+source.Printable(e.ID)+"\n"+text)
 		}
-		text, err := hsaco.Disassemble(e.Data)
-		if err != nil {
-			return "", fmt.Errorf("entry %q: %w", e.ID, err)
-		}
-		texts = append(texts, "; entry "+source.Printable(e.ID)+"\n"+text)
 	}
 	return strings.Join(texts, "\n"), nil
 }

@@ -38,6 +38,15 @@ func holdsCode(p *dxbc.Part) bool {
 	return false
 }
 
+// codeOf returns the code in a part that holds some.
+func codeOf(p *dxbc.Part) []byte {
+	if program, ok := p.Body.(*dxbc.Program); ok {
+		return program.Bitcode
+	}
+	tokens, _ := p.Body.(dxbc.Raw)
+	return tokens
+}
+
 // findListings notes the parts that hold code, and reports any damage on the way.
 func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 	if c.Damage != nil {
@@ -58,11 +67,17 @@ func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 	}
 }
 
-// disassembleAll stops once the texts are more than a document can hold.
+// disassembleAll leaves out the code that is past the limit, and stops once the texts are more than a document can hold.
 func disassembleAll(listings []*listing) error {
+	code := 0
+	for _, l := range listings {
+		if l.fault = container.ProgramSize.Check(code + len(codeOf(l.part))); l.fault == nil {
+			code += len(codeOf(l.part))
+		}
+	}
 	var total atomic.Int64
 	parallel.Each(len(listings), func(i int) {
-		if l := listings[i]; container.FileSize.Check(int(total.Load())) == nil {
+		if l := listings[i]; l.fault == nil && container.FileSize.Check(int(total.Load())) == nil {
 			l.disassemble()
 			total.Add(int64(len(l.Text)))
 		}

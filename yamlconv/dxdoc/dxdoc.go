@@ -33,6 +33,7 @@ var Format = &mapping.Format{
 		var c dxbc.Container
 		d.declared = mapDeclared(m)
 		d.mapContainer(m, &c)
+		m.Reserve(statedEnd(&c)) // signing a gigabyte takes seconds
 		return d.build(m, func() ([]byte, []dxbc.Mismatch, error) {
 			if d.declared != nil { // only now, since it moves the parts that listings point at
 				applyDeclared(&c, d.declared)
@@ -60,6 +61,14 @@ type document struct {
 	declared *dxinfo.Entry           // what the Signatures key says, if there is one
 
 	undersized bool // the header's FileSize is too small, on purpose
+}
+
+// statedEnd returns how far the offsets and sizes that are stated for its parts take a container.
+func statedEnd(c *dxbc.Container) (end int) {
+	for i := range c.Parts {
+		end = max(end, int(c.Parts[i].Offset.Value)) + int(c.Parts[i].Size.Value)
+	}
+	return end
 }
 
 // build finishes reading, assembles the code and reports where stated values differ.

@@ -3,7 +3,6 @@ package elfdoc
 import (
 	"debug/elf"
 	"errors"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/bundle"
@@ -25,7 +24,8 @@ func (d *Document) openBundles(m *mapping.Mapper) error {
 		} else if err != nil {
 			m.Warnf("%w; section %s is kept as it is", err, bundle.SectionName)
 		}
-		if len(bundles) == 0 {
+		const levels = 4 // the sections, this one, its bundles and one of them
+		if len(bundles) == 0 || !bundledoc.Foresee(m, levels, unplaced(bundles)...) {
 			continue
 		}
 		// Only in a relocatable file can the section grow, and then only its trailing zeros need stating.
@@ -47,9 +47,16 @@ func disassemble(data []byte) (string, error) {
 		return "", errors.New("the file has no " + bundle.SectionName + " section, so it has no GPU code")
 	}
 	bundles, err := bundle.ParseSection(s.Data, int(s.Offset))
-	texts := make([]string, len(bundles))
-	for i := 0; i < len(bundles) && err == nil; i++ {
-		texts[i], err = bundledoc.Disassemble(bundles[i].Bundle)
+	if err != nil {
+		return "", err
 	}
-	return strings.Join(texts, "\n"), err
+	return bundledoc.Disassemble(unplaced(bundles)...)
+}
+
+func unplaced(placed []bundle.Placed) []*bundle.Bundle {
+	bundles := make([]*bundle.Bundle, len(placed))
+	for i, p := range placed {
+		bundles[i] = p.Bundle
+	}
+	return bundles
 }

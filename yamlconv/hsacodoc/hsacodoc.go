@@ -58,7 +58,13 @@ func (d *document) nextBlock(m *mapping.Mapper) *block {
 // elfKey holds the whole file as LLVM's document has it, when it has no kernel-first form.
 const elfKey = "ELF"
 
+// codeLevels is how far below the top of a document its code lies.
+const codeLevels = 3
+
 func dump(m *mapping.Mapper, data []byte) error {
+	if size, lines := hsaco.Forecast(data); !m.Foresee(size, lines, codeLevels) {
+		return nil
+	}
 	d, err := describe(data)
 	if err == nil {
 		mapDocument(m, d)

@@ -3,7 +3,6 @@ package mapping
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -101,14 +100,6 @@ func (c Config) Dump(data []byte, json bool) ([]byte, error) {
 	return text, nil
 }
 
-// checkDumpSize refuses a document that Build would.
-func checkDumpSize(size int) error {
-	if err := container.FileSize.Check(size); err != nil {
-		return fmt.Errorf("its document would be too large: %w", err)
-	}
-	return nil
-}
-
 // Tree returns the document for data as a tree, with a Format key and no text behind it.
 func (c Config) Tree(data []byte) (*parse.Node, error) {
 	format := c.formatOf(data)
@@ -153,7 +144,12 @@ func Binary(m *Mapper, data *[]byte) {
 	case err != nil:
 		m.Failf("%w", err)
 	case m.Reading():
+		before := m.built
 		*data = m.build()
+		m.built = before // what it holds is now counted in it
+		if m.Reserve(len(*data)) {
+			m.built += len(*data)
+		}
 	case m.Writing():
 		m.dump(m.formatOf(*data), *data, true)
 	default:
@@ -200,9 +196,7 @@ func (m *Mapper) build() (data []byte) {
 		data = m.buildFromSource(m.Formats[known])
 	default:
 		var err error
-		if data, err = m.Formats[known].Build(m); err == nil {
-			err = container.FileSize.Check(len(data))
-		}
+		data, err = m.Formats[known].Build(m)
 		if _, placed := errors.AsType[*source.Error](err); !placed {
 			err = m.Here().Locate(err)
 		}

@@ -140,13 +140,6 @@ func ByteList(m *Mapper, v *[]byte) {
 	readBytes(m, v)
 }
 
-// hasRoom reports whether the document can take so many more bytes, and fails if not. A dump
-// that is too large to be built is thus refused before it is all written.
-func (m *Mapper) hasRoom(size int) bool {
-	m.Fail(checkDumpSize(m.out.Size() + size))
-	return m.err == nil
-}
-
 // FixedBytes maps a digest or the like, as in FixedBytes(m, "Hash", true, hash[:], Bytes).
 // It is written only if present is true.
 func FixedBytes(m *Mapper, key string, present bool, v []byte, f Func[[]byte]) Key {

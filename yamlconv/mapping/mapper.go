@@ -47,6 +47,7 @@ type Mapper struct {
 	asked      []string // keys that the open mappings have looked for, outermost first
 	comment    string   // for the next key that is written
 	nesting    int      // of binaries
+	built      int      // the size of the binaries that have been read and await the ones that hold them
 	warnings   int
 	unreadable error // why what was written of the current binary would not be read back
 	err        error

@@ -49,8 +49,16 @@ func tools(yield func(spirvbin.Tool, string) bool) {
 
 func dumps(kind container.Format, _ bool) bool { return kind == container.SPIRV }
 
+// parse reads a module that is to be disassembled.
+func parse(data []byte) (*spirvbin.Module, error) {
+	if err := container.ModuleSize.Check(len(data)); err != nil {
+		return nil, err
+	}
+	return spirvbin.Parse(data)
+}
+
 func dump(m *mapping.Mapper, data []byte) error {
-	module, err := spirvbin.Parse(data)
+	module, err := parse(data)
 	if err != nil {
 		return err
 	}
@@ -85,7 +93,7 @@ func build(m *mapping.Mapper) ([]byte, error) {
 }
 
 func disassemble(data []byte) (string, error) {
-	module, err := spirvbin.Parse(data)
+	module, err := parse(data)
 	if err != nil {
 		return "", err
 	}

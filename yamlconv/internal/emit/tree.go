@@ -10,6 +10,8 @@ import (
 // *Tree makes what parsing that text would give.
 type Output interface {
 	Size() int
+	// LineCost returns how much Text adds to each line of a value that is so many levels deep.
+	LineCost(depth int) int
 	AwaitsValue() bool
 	OpenMapping(flow bool) Level
 	OpenList(flow bool) Level
@@ -29,6 +31,14 @@ type Output interface {
 
 	// Mark returns a function that drops whatever is written after the mark.
 	Mark() (undo func())
+}
+
+// LineCost implements Output.
+func (e *Emitter) LineCost(depth int) int {
+	if e.style == JSON {
+		return len(`\`)
+	}
+	return 2 * (depth - 1)
 }
 
 // Mark implements Output.
@@ -68,6 +78,7 @@ func (t *Tree) number(spell func(*Emitter)) {
 // The methods of Output.
 
 func (t *Tree) Size() int                  { return t.size }
+func (t *Tree) LineCost(int) int           { return 0 }
 func (t *Tree) AwaitsValue() bool          { return t.awaits }
 func (t *Tree) OpenMapping(bool) Level     { return t.open(parse.Mapping) }
 func (t *Tree) OpenList(bool) Level        { return t.open(parse.List) }

@@ -1,0 +1,58 @@
+package hsaco
+
+import (
+	"debug/elf"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
+)
+
+// Forecast tells from a sample about how long code objects are as text, and how many lines their code
+// has. Making a gigabyte of text takes ten seconds, which is too late to find that it is past the limit
+// on a file's size. Forecast gives zeros for files that are too small to come near that.
+func Forecast(files ...[]byte) (size, lines int) {
+	const mostGrowth = 32
+	total := 0
+	for _, data := range files {
+		total += len(data)
+	}
+	if total < container.FileSize.Max/mostGrowth {
+		return 0, 0
+	}
+	for _, data := range files {
+		r, err := readHeader(data)
+		if err != nil {
+			continue
+		}
+		t, err := r.object.Target.Processor.Target(r.object.waveSize(nil))
+		for _, s := range r.file.Sections {
+			if isCode(s) && err == nil {
+				codeSize, codeLines := sampleText(t, s)
+				size, lines = size+codeSize, lines+codeLines
+			} else if s.Type == elf.SHT_NOTE || s.Type == elf.SHT_SYMTAB {
+				size += 2 * len(s.Data) // as keys and values. Data is left out, since zeros take no room.
+			}
+		}
+	}
+	return size, lines
+}
+
+// sampleText prints a window in the middle of each stretch of a section, and scales the result up.
+func sampleText(t *isa.Target, s *elfobj.Section) (size, lines int) {
+	const window, longestInstruction = 512, 32
+	stretch := max(container.FileSize.Max>>14, window)&^3 + 4 // out of step with any alignment
+	p, sampled := printer{isa: t, onlyPadding: true}, 0
+	for start := 0; start < len(s.Data); start += stretch {
+		start := start + max(min(len(s.Data)-start, stretch)-window, 0)/2&^3
+		p.rest.Bytes, p.out, p.filled = s.Data[start:min(start+window+longestInstruction, len(s.Data))], p.out[:0], 0
+		at := uint32(0)
+		for ; int(at) < min(window, len(p.rest.Bytes)); lines++ {
+			length, _ := p.statement(at, &p.in) // only a reference can fail
+			at += length
+		}
+		size, sampled = size+len(p.out), sampled+int(at)
+	}
+	scale := float64(len(s.Data)) / float64(max(sampled, 1))
+	return int(float64(size) * scale), int(float64(lines) * scale)
+}

@@ -1,0 +1,39 @@
+package mapping
+
+// This file keeps a document, and the binary that it stands for, within the limit on a file's size.
+
+import (
+	"fmt"
+
+	"github.com/gpuobj/gpuobj/container"
+)
+
+// checkDumpSize refuses a document that Build would.
+func checkDumpSize(size int) error {
+	if err := container.FileSize.Check(size); err != nil {
+		return fmt.Errorf("its document would be too large: %w", err)
+	}
+	return nil
+}
+
+// hasRoom reports whether the document can take so many more bytes, and fails if not. A dump
+// that is too large to be built is thus refused before it is all written.
+func (m *Mapper) hasRoom(size int) bool {
+	m.Fail(checkDumpSize(m.out.Size() + size))
+	return m.err == nil
+}
+
+// Foresee reports whether the document being written can take a [Text] some levels below the
+// current value, and fails if not. Call it before making a long one.
+func (m *Mapper) Foresee(size, lines, levels int) bool {
+	return m.hasRoom(size + lines*m.out.LineCost(m.at.depth+levels))
+}
+
+// Reserve reports whether a binary of some size fits beside those that have been built, and fails
+// if not. A short document can ask for many large binaries, so their sum is checked on the way.
+func (m *Mapper) Reserve(size int) bool {
+	if err := container.FileSize.Check(m.built + size); err != nil {
+		m.Failf("%w", err)
+	}
+	return m.err == nil
+}
