@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
@@ -160,16 +161,19 @@ func parseRef(expr string) (ref Ref, suffix string, err error) {
 func Assemble(t *isa.Target, text string) (Code, error) {
 	a := NewAssembler(t)
 	a.code.text, a.code.Bytes = text, make([]byte, 0, len(text)/5)
-	var in isa.Inst
-	pos := 0
+	in, pos := instructions.Get().(*isa.Inst), 0
+	defer instructions.Put(in)
 	for line := range strings.Lines(text) {
-		if column, err := a.line(strings.TrimRight(line, "\r\n"), pos, &in); err != nil {
+		if column, err := a.line(strings.TrimRight(line, "\r\n"), pos, in); err != nil {
 			return Code{}, source.Errorf("", text, pos+column, "%v", err)
 		}
 		pos += len(line)
 	}
 	return a.code, nil
 }
+
+// instructions holds scratch space, which is larger than many a function.
+var instructions = sync.Pool{New: func() any { return new(isa.Inst) }}
 
 func skipSpace(line string, at int) int {
 	for at < len(line) && (line[at] == ' ' || line[at] == '\t') {

@@ -1,7 +1,6 @@
 package hsaco
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -192,16 +191,16 @@ const reservedPrefix = "reserved_"
 // descriptorForm is the layout of one processor's descriptors.
 type descriptorForm struct {
 	size   int
-	fields []field
+	fields []*field
 }
 
 func formOf(p *isa.Processor, inline bool) descriptorForm {
-	form, other := descriptorForm{size: descriptorSize}, inlineOnly
+	form, other := descriptorForm{descriptorSize, make([]*field, 0, len(fields))}, inlineOnly
 	if inline {
 		form.size, other = inlineSize, separateOnly
 	}
-	for _, f := range &fields {
-		if f.scope&scopeOf(p) != 0 && f.scope&other == 0 {
+	for i := range fields {
+		if f := &fields[i]; f.scope&scopeOf(p) != 0 && f.scope&other == 0 {
 			form.fields = append(form.fields, f)
 		}
 	}
@@ -237,8 +236,8 @@ func (form descriptorForm) decode(data []byte, d Descriptor) Descriptor {
 
 // isWave32 decodes only the field that gives the wave size.
 func (form descriptorForm) isWave32(data []byte) uint64 {
-	for i := range form.fields {
-		if f := &form.fields[i]; f.name == "wavefront_size32" {
+	for _, f := range form.fields {
+		if f.name == "wavefront_size32" {
 			return f.read(data)
 		}
 	}
@@ -246,7 +245,7 @@ func (form descriptorForm) isWave32(data []byte) uint64 {
 }
 
 // field finds a field, or the reserved word that a name stands for.
-func (form descriptorForm) field(name string) (field, error) {
+func (form descriptorForm) field(name string) (*field, error) {
 	for _, f := range form.fields {
 		if f.name == name {
 			return f, nil
@@ -254,20 +253,20 @@ func (form descriptorForm) field(name string) (field, error) {
 	}
 	if digits, ok := strings.CutPrefix(name, reservedPrefix); ok {
 		if at, err := strconv.Atoi(digits); err == nil && at >= 0 && at < form.size && at%4 == 0 {
-			return field{name: name, at: uint8(at), width: 32}, nil
+			return &field{name: name, at: uint8(at), width: 32}, nil
 		}
 	}
 	var known []string
 	for _, f := range form.fields {
 		known = append(known, f.name)
 	}
-	return field{}, fmt.Errorf("this target's descriptor has no field %q%s", name, source.Suggest(name, slices.Values(known)))
+	return nil, fmt.Errorf("this target's descriptor has no field %q%s", name, source.Suggest(name, slices.Values(known)))
 }
 
 // encode writes the fields that derived gives and, in place of those, the ones that stated does.
 func (form descriptorForm) encode(stated Descriptor, derived func(name string, usual uint64) uint64) ([]byte, error) {
 	data := make([]byte, form.size+8)
-	put := func(f field, value uint64) error {
+	put := func(f *field, value uint64) error {
 		if value > f.mask() {
 			return fmt.Errorf("the descriptor's %s cannot be %d; its limit is %d", f.name, value, f.mask())
 		}
@@ -289,7 +288,10 @@ func (form descriptorForm) encode(stated Descriptor, derived func(name string, u
 	if others > 0 { // reserved words, or mistakes
 		for _, name := range slices.Sorted(maps.Keys(stated)) {
 			f, err := form.field(name)
-			if err = cmp.Or(err, put(f, stated[name])); err != nil {
+			if err == nil {
+				err = put(f, stated[name])
+			}
+			if err != nil {
 				return nil, err
 			}
 		}

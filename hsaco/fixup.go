@@ -41,7 +41,7 @@ func (l *linker) resolveRefs() error {
 		count += len(s.spec.Refs)
 	}
 	for _, p := range l.pieces {
-		count += len(p.refs)
+		count += len(p.refs())
 	}
 	l.fixups = make([]fixup, 0, count) // sections point into it, so it must not move
 	for _, s := range slices.Clone(l.created) {
@@ -52,12 +52,12 @@ func (l *linker) resolveRefs() error {
 			}
 		}
 		for _, p := range s.pieces {
-			for i := range p.refs {
-				f := fixup{Ref: &p.refs[i], piece: p, section: s, offset: p.offset + p.codeAt + uint64(p.refs[i].Offset)}
+			for i := range p.refs() {
+				f := fixup{Ref: &p.refs()[i], piece: p, section: s, offset: p.offset + p.codeAt() + uint64(p.refs()[i].Offset)}
 				if p.labels != nil {
 					f.target = p.labels.targets[i]
 				}
-				if err := l.resolve(f, p.size-p.codeAt); err != nil {
+				if err := l.resolve(f, p.size-p.codeAt()); err != nil {
 					return err
 				}
 			}
@@ -215,16 +215,16 @@ func (l *linker) fillBlocks() error {
 		s.Data = make([]byte, 0, s.Size*bit(s.Type != elf.SHT_NOBITS))
 		for _, p := range s.pieces {
 			if s.Type == elf.SHT_NOBITS {
-				if len(p.data)+len(p.refs) > 0 {
+				if len(p.data())+len(p.refs()) > 0 {
 					return p.errorf("section %s takes no content, only a Size", spell(s.key))
 				}
 				continue
 			}
 			s.Data = padCode(s.Data, p.offset, p.fillWord(&s.Section))
-			if p.kernel != nil && (p.function == nil || p.codeAt > 0) {
+			if p.kernel != nil && (p.function == nil || p.codeAt() > 0) {
 				s.Data = append(s.Data, p.kernel.descriptor...)
 			}
-			s.Data = padCode(append(s.Data, p.data...), p.offset+p.size, 0)
+			s.Data = padCode(append(s.Data, p.data()...), p.offset+p.size, 0)
 		}
 		if s.Type != elf.SHT_NOBITS {
 			s.Data = padCode(s.Data, s.Size, l.codeEnd().word)

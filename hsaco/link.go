@@ -39,20 +39,35 @@ type linker struct {
 type piece struct {
 	*Block
 	place
-	owner  *Block // the Object's block that is to blame for a fault
-	size   uint64
-	align  uint64
-	order  int
-	data   []byte
-	refs   []Ref
-	pinned Fingerprint
+	owner *Block // the Object's block that is to blame for a fault
+	size  uint64
+	align uint64
 
-	function *Function // nil for data
+	// A piece has a function or a variable. That of a descriptor holds only its reference.
+	function *Function
+	variable *Variable
 	survey   *survey
-	kernel   *kernel // of the code or the descriptor
-	// codeAt is the size of the inline descriptor, from which the offsets in the code count.
-	codeAt uint64
-	labels *ownLabels // nil if it has none
+	kernel   *kernel    // of the code or the descriptor
+	labels   *ownLabels // nil if it has none
+}
+
+func (p *piece) data() []byte {
+	if p.function != nil {
+		return p.function.Code.Bytes
+	}
+	return p.variable.Content
+}
+
+func (p *piece) refs() []Ref {
+	if p.function != nil {
+		return p.function.Code.Refs
+	}
+	return p.variable.Refs
+}
+
+// codeAt returns the size of the inline descriptor, from which the offsets in the code count.
+func (p *piece) codeAt() uint64 {
+	return inlineSize * bit(p.kernel != nil && p.kernel.form.size == inlineSize)
 }
 
 // ownLabels has the place of each label in a piece and, for each reference, the one that it names or nil.
@@ -147,14 +162,13 @@ const (
 
 // collect makes a piece of every block, in the order that Attributes.Order describes.
 func (l *linker) collect(units []Unit, surveys []survey) error {
-	descriptors, rest := []*piece(nil), make([]*piece, 0, len(units)+len(l.Variables))
 	separate, inline := formOf(l.Target.Processor, false), formOf(l.Target.Processor, true)
+	blocks := make([]piece, len(units)+len(l.Variables))
+	l.pieces = make([]*piece, 0, len(l.Kernels)+len(blocks))
 	for i, u := range units {
-		p := &piece{
-			Block: &u.Block, owner: &u.Block, function: u.Function, survey: &surveys[i],
-			data: u.Code.Bytes, refs: u.Code.Refs, align: functionAlign,
-		}
-		if rest = append(rest, p); u.Kernel == nil {
+		p := &blocks[i]
+		*p = piece{Block: &u.Block, owner: &u.Block, function: u.Function, survey: &surveys[i], align: functionAlign}
+		if u.Kernel == nil {
 			continue
 		}
 		switch k := u.Kernel; {
@@ -174,16 +188,18 @@ func (l *linker) collect(units []Unit, surveys []survey) error {
 			l.staged = append(l.staged, p.kernel)
 		}
 		if l.inline(u.Kernel) {
-			p.kernel.form, p.codeAt = inline, inlineSize
+			p.kernel.form = inline
 		} else if l.hasSeparateDescriptor(u.Kernel) {
 			p.kernel.separateDescriptor = descriptorPiece(p.kernel)
-			descriptors = append(descriptors, p.kernel.separateDescriptor)
+			l.pieces = append(l.pieces, p.kernel.separateDescriptor)
 		}
 	}
 	for i := range l.Variables {
-		rest = append(rest, variablePiece(&l.Variables[i]))
+		blocks[len(units)+i] = variablePiece(&l.Variables[i])
 	}
-	l.pieces = slices.Concat(descriptors, rest)
+	for i := range blocks {
+		l.pieces = append(l.pieces, &blocks[i])
+	}
 	if !l.Relocatable {
 		l.addGOT()
 	}
@@ -199,26 +215,25 @@ func (p *piece) symbolType() elf.SymType {
 		return elf.STT_NOTYPE
 	case p.function == nil:
 		return elf.STT_OBJECT
-	case p.codeAt > 0:
+	case p.codeAt() > 0:
 		return inlineKernelSymbol
 	}
 	return elf.STT_FUNC
 }
 
 func descriptorPiece(k *kernel) *piece {
-	block := &Block{Name: k.symbolName() + descriptorSuffix + k.Name[len(k.symbolName()):], Attributes: k.DescriptorAttributes}
-	block.Binding, block.Visibility = cmp.Or(block.Binding, k.Binding), cmp.Or(block.Visibility, k.Visibility)
-	return &piece{
-		Block: block, owner: &k.Block, kernel: k, size: descriptorSize, align: descriptorAlign,
-		refs: []Ref{{Offset: entryAt, Type: Rel64, Symbol: k.Name, Addend: entryAt}},
+	v := &Variable{
+		Block: Block{k.symbolName() + descriptorSuffix + k.Name[len(k.symbolName()):], k.DescriptorAttributes},
+		Size:  descriptorSize, Refs: []Ref{{Offset: entryAt, Type: Rel64, Symbol: k.Name, Addend: entryAt}},
 	}
+	v.Binding, v.Visibility = cmp.Or(v.Binding, k.Binding), cmp.Or(v.Visibility, k.Visibility)
+	p := variablePiece(v)
+	p.owner, p.kernel, p.align = &k.Block, k, descriptorAlign
+	return &p
 }
 
-func variablePiece(v *Variable) *piece {
-	return &piece{
-		Block: &v.Block, owner: &v.Block, align: variableAlign,
-		data: v.Content, size: v.Size, refs: v.Refs, pinned: v.Pinned,
-	}
+func variablePiece(v *Variable) piece {
+	return piece{Block: &v.Block, owner: &v.Block, variable: v, size: v.Size, align: variableAlign}
 }
 
 const gotPrefix = ".Lgot."
@@ -227,7 +242,7 @@ const gotPrefix = ".Lgot."
 func (l *linker) addGOT() {
 	entered := map[string]bool{}
 	for _, p := range l.pieces {
-		for _, r := range p.refs {
+		for _, r := range p.refs() {
 			if r.Type.info().direct != 0 && !entered[r.Symbol] {
 				entered[r.Symbol] = true
 				entry := variablePiece(&Variable{
@@ -235,7 +250,7 @@ func (l *linker) addGOT() {
 					Size:  8, Refs: []Ref{{Type: Abs64, Symbol: r.Symbol}},
 				})
 				entry.owner = p.owner
-				l.pieces = append(l.pieces, entry)
+				l.pieces = append(l.pieces, &entry)
 			}
 		}
 	}
@@ -253,19 +268,14 @@ func (l *linker) arrange() error {
 		if p.align = cmp.Or(p.Align, p.align); p.function != nil {
 			p.align = max(p.align, p.function.Code.Align)
 		}
-		p.size = max(p.size, p.codeAt+uint64(len(p.data)))
+		p.size = max(p.size, p.codeAt()+uint64(len(p.data())))
 		if err := cmp.Or(checkAlign(p.align), container.FileSize.Check(int(p.size))); err != nil {
 			return &BlockError{p.owner, err}
 		}
 	}
 	total := 0
 	for _, s := range l.created {
-		order := 1
-		for _, p := range s.pieces {
-			order = cmp.Or(p.Order, order)
-			p.order = order
-		}
-		slices.SortStableFunc(s.pieces, func(a, b *piece) int { return cmp.Compare(a.order, b.order) })
+		sortPieces(s.pieces)
 		for _, p := range s.pieces {
 			p.offset = container.AlignUp(s.Size, p.align)
 			s.Size = p.offset + p.size
@@ -273,6 +283,26 @@ func (l *linker) arrange() error {
 		total += int(s.Size)
 	}
 	return container.FileSize.Check(total)
+}
+
+// sortPieces applies Attributes.Order, which a piece that states none takes from the one before.
+func sortPieces(pieces []*piece) {
+	if !slices.ContainsFunc(pieces, func(p *piece) bool { return p.Order != 0 }) {
+		return
+	}
+	type keyed struct {
+		order int
+		*piece
+	}
+	list, order := make([]keyed, len(pieces)), 1
+	for i, p := range pieces {
+		order = cmp.Or(p.Order, order)
+		list[i] = keyed{order, p}
+	}
+	slices.SortStableFunc(list, func(a, b keyed) int { return cmp.Compare(a.order, b.order) })
+	for i := range list {
+		pieces[i] = list[i].piece
+	}
 }
 
 // codeEnd describes the padding after the last instruction, into which the hardware prefetches.

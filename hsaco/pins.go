@@ -19,10 +19,10 @@ func (l *linker) fingerprint() Fingerprint {
 func (l *linker) checkPins() error {
 	layout := l.fingerprint()
 	for _, p := range l.pieces {
-		if p.pinned != 0 && p.pinned != layout {
-			return p.errorf("it holds addresses that cannot follow what has moved; fix them and remove Pinned")
-		}
-		if p.function == nil {
+		if v := p.variable; v != nil {
+			if v.Pinned != 0 && v.Pinned != layout {
+				return p.errorf("it holds addresses that cannot follow what has moved; fix them and remove Pinned")
+			}
 			continue
 		}
 		for _, pin := range p.function.Code.Pins {
@@ -48,7 +48,7 @@ func (l *linker) checkPins() error {
 
 func (p *piece) instructionAt(offset uint32) string {
 	var in isa.Inst
-	if p.survey.isa.Decode(p.data[min(int(offset), len(p.data)):], &in) == 0 {
+	if p.survey.isa.Decode(p.data()[min(int(offset), len(p.data())):], &in) == 0 {
 		return "the code here"
 	}
 	return string(p.survey.isa.AppendText(nil, &in))

@@ -136,7 +136,10 @@ func (r *reader) claimLabels() {
 }
 
 func (r *reader) claimResources() {
-	functions := map[string]*Function{}
+	if !slices.ContainsFunc(r.symbols, func(s elfobj.Symbol) bool { return s.Section == elf.SHN_ABS }) {
+		return
+	}
+	functions := make(map[string]*Function, len(r.surveys))
 	for _, spans := range r.spans {
 		for _, s := range spans {
 			if s.isCode() && s.Name != "" {
@@ -223,7 +226,9 @@ func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
 	if s.codeAt > 0 && binary.LittleEndian.Uint64(r.bytesOf(s)[entryAt:]) != s.codeAt {
 		s.pin(0) // the kernel starts somewhere inside its code
 	}
-	s.refs, s.local = slices.Grow(s.refs, len(s.survey.jumps)), slices.Grow(s.local, len(s.survey.jumps))
+	if n := len(s.survey.jumps); n > 1 { // a lone one is a function's return
+		s.refs, s.local = slices.Grow(s.refs, n), slices.Grow(s.local, n)
+	}
 	for _, at := range s.survey.jumps {
 		end := t.decode(at)
 		switch slot := labelSlot(&t.in); {

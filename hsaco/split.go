@@ -59,7 +59,7 @@ func (r *reader) split() error {
 	descriptors := r.findDescriptors()
 	starts := make([][]*span, len(r.file.Sections))
 	marks := make([][]uint64, len(r.file.Sections))
-	bySymbol := map[int]*span{}
+	bySymbol := make([]*span, len(r.symbols))
 	for i := range r.symbols {
 		sym := &r.symbols[i]
 		if !sym.InSection() || !holdsBlocks(r.file.Sections[sym.Section]) || sym.Type == elf.STT_SECTION {
@@ -90,10 +90,14 @@ func (r *reader) split() error {
 	return nil
 }
 
+func mayBeDescriptor(s elfobj.Symbol) bool {
+	return s.Size == descriptorSize && s.InSection() && strings.HasSuffix(s.Name, descriptorSuffix)
+}
+
 // findDescriptors pairs the symbols of kernels and their descriptors, both ways.
 func (r *reader) findDescriptors() map[int]int {
 	pairs := map[int]int{}
-	if r.object.version() < 3 {
+	if r.object.version() < 3 || !slices.ContainsFunc(r.symbols, mayBeDescriptor) {
 		return pairs
 	}
 	type key struct {
@@ -108,10 +112,10 @@ func (r *reader) findDescriptors() map[int]int {
 	}
 	for i := range r.symbols {
 		s := &r.symbols[i]
-		name, ok := strings.CutSuffix(s.Name, descriptorSuffix)
-		if !ok || !s.InSection() || s.Size != descriptorSize {
+		if !mayBeDescriptor(*s) {
 			continue
 		}
+		name := strings.TrimSuffix(s.Name, descriptorSuffix)
 		k, found := code[key{name, r.entryOf(r.spotOf(s))}]
 		if _, paired := pairs[k]; found && !paired {
 			if r.names[k] == "" {

@@ -184,8 +184,8 @@ func (l *linker) addLabelSymbols(p *piece) {
 	}
 	ref := 0
 	for i, label := range p.function.Code.Labels {
-		for ; ref < len(p.refs) && p.refs[ref].Offset < label.Offset; ref++ {
-			mention(p.refs[ref].Symbol, p.labels.targets[ref])
+		for ; ref < len(p.refs()) && p.refs()[ref].Offset < label.Offset; ref++ {
+			mention(p.refs()[ref].Symbol, p.labels.targets[ref])
 		}
 		mention(label.Name, &p.labels.places[i])
 	}

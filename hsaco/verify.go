@@ -67,12 +67,12 @@ func difference(want, linked *elfobj.File) error {
 // checkSpelling makes sure that each reference in code reads back from its text as it is.
 func (p *piece) checkSpelling(in *isa.Inst) error {
 	t, end := p.survey.isa, uint32(0)
-	for _, ref := range p.refs {
+	for _, ref := range p.refs() {
 		at := ref.Offset &^ 3
 		for !p.survey.starts(uint64(at)) {
 			at -= 4
 		}
-		size := uint32(t.Decode(p.data[at:], in))
+		size := uint32(t.Decode(p.data()[at:], in))
 		ok := size > 0 && at >= end
 		if end = at + size; ok && ref.Type == Branch {
 			ok = ref.Offset == at && takesLabel(t, in)
@@ -82,7 +82,7 @@ func (p *piece) checkSpelling(in *isa.Inst) error {
 				a.pc[i] = 1
 			}
 			_, err := a.instruction(string(t.AppendText(nil, in)), 0, in)
-			ok = err == nil && bytes.Equal(a.code.Bytes, p.data[at:end]) && len(a.code.Refs) == 1
+			ok = err == nil && bytes.Equal(a.code.Bytes, p.data()[at:end]) && len(a.code.Refs) == 1
 		}
 		if !ok {
 			return p.errorf("the reference to %s at offset %#x is not an operand", spell(ref.Symbol), ref.Offset)

@@ -78,8 +78,9 @@ func (d *document) mapCode(m *mapping.Mapper, f *hsaco.Function) {
 	b := d.nextBlock(m)
 	mapping.NonEmpty(m, "Resources", &f.Resources, mapping.FlowList(mapping.Parsed(formatResource, parseResource))).
 		Doc("Absolute symbols such as NAME.num_vgpr, as num_vgpr to follow the metadata or as uses_vcc=1.")
-	b.codeKey = mapping.Field(m, "Code", &b.code, mapping.Text).
+	d.codeKey = mapping.Field(m, "Code", &b.code, mapping.Text).
 		Doc("The instructions, as llvm-objdump prints them, with labels.")
+	b.codeAt = d.codeKey.Position()
 }
 
 func formatResource(r hsaco.Resource) string {

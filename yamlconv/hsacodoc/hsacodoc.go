@@ -35,22 +35,26 @@ type document struct {
 	hsaco.Object
 	// blocks has an entry for each kernel, function and variable, in that order, which is that of hsaco.Object.Units.
 	blocks      []block
-	blockAt     map[*hsaco.Block]int // indexes blocks, once there is a fault to place
-	mapped      int                  // the number of blocks that have been mapped
+	blockAt     map[*hsaco.Block]blockKeys // made once there is a fault to place
+	mapped      int                        // the number of blocks that have been mapped
 	sectionKeys map[string]mapping.Key
+
+	kernelsKey, functionsKey, variablesKey, codeKey mapping.Key
 }
 
 // block is a block's code, and where it was read.
 type block struct {
-	code         string
-	key, codeKey mapping.Key
+	code       string
+	at, codeAt mapping.Position
 }
+
+type blockKeys struct{ key, codeKey mapping.Key }
 
 // nextBlock returns the entry for the block that is being mapped.
 func (d *document) nextBlock(m *mapping.Mapper) *block {
 	if d.mapped++; len(d.blocks) < d.mapped {
 		listed := len(d.Kernels) + len(d.Functions) + len(d.Variables) // a list is made before its items are read
-		d.blocks = append(slices.Grow(d.blocks, max(listed-len(d.blocks), 0)), block{key: m.Here()})
+		d.blocks = append(slices.Grow(d.blocks, max(listed-len(d.blocks), 0)), block{at: m.Here().Position()})
 	}
 	return &d.blocks[d.mapped-1]
 }
@@ -143,28 +147,29 @@ func (d *document) assemble() error {
 }
 
 // blockOf finds the block that an error is about.
-func (d *document) blockOf(err error) (block, bool) {
+func (d *document) blockOf(err error) (blockKeys, bool) {
 	fault, ok := errors.AsType[*hsaco.BlockError](err)
 	if !ok {
-		return block{}, false
+		return blockKeys{}, false
 	}
 	if d.blockAt == nil {
-		d.blockAt = map[*hsaco.Block]int{}
+		d.blockAt = map[*hsaco.Block]blockKeys{}
+		add := func(b *hsaco.Block, list mapping.Key) {
+			read := d.blocks[len(d.blockAt)]
+			d.blockAt[b] = blockKeys{list.At(read.at), d.codeKey.At(read.codeAt)}
+		}
 		for i := range d.Kernels {
-			d.blockAt[&d.Kernels[i].Block] = len(d.blockAt)
+			add(&d.Kernels[i].Block, d.kernelsKey)
 		}
 		for i := range d.Functions {
-			d.blockAt[&d.Functions[i].Block] = len(d.blockAt)
+			add(&d.Functions[i].Block, d.functionsKey)
 		}
 		for i := range d.Variables {
-			d.blockAt[&d.Variables[i].Block] = len(d.blockAt)
+			add(&d.Variables[i].Block, d.variablesKey)
 		}
 	}
-	i, ok := d.blockAt[fault.Block]
-	if !ok {
-		return block{}, false
-	}
-	return d.blocks[i], true
+	keys, ok := d.blockAt[fault.Block]
+	return keys, ok
 }
 
 // locate places an error at its section, its block or its line of code.
@@ -199,9 +204,9 @@ func mapDocument(m *mapping.Mapper, d *document) {
 		Doc("Turns off the checks of the code against its descriptor and metadata.")
 	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).
 		Doc("Leaves out the debug information, for code that it cannot follow.")
-	mapping.NonEmpty(m, "Kernels", &o.Kernels, mapping.List(d.mapKernel)).Doc("The entry points.")
-	mapping.NonEmpty(m, "Functions", &o.Functions, mapping.List(d.mapFunction)).Doc("The code that is not a kernel.")
-	mapping.NonEmpty(m, "Variables", &o.Variables, mapping.List(d.mapVariable)).
+	d.kernelsKey = mapping.NonEmpty(m, "Kernels", &o.Kernels, mapping.List(d.mapKernel)).Doc("The entry points.")
+	d.functionsKey = mapping.NonEmpty(m, "Functions", &o.Functions, mapping.List(d.mapFunction)).Doc("The code that is not a kernel.")
+	d.variablesKey = mapping.NonEmpty(m, "Variables", &o.Variables, mapping.List(d.mapVariable)).
 		Doc("The data, apart from kernel descriptors.")
 	mapMetadata(m, &o.Metadata).Doc("The metadata note, apart from the kernels' entries.")
 	mapping.NonEmpty(m, "Symbols", &o.Symbols, mapping.List(mapping.Flow(mapSymbol))).

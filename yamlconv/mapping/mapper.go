@@ -223,6 +223,18 @@ type Key struct {
 	schema *Schema
 }
 
+// Position is the part of a Key that differs between the items of a list. It takes a sixth of the room.
+type Position = parse.Position
+
+// Position returns where the key's value is.
+func (k Key) Position() Position { return k.at }
+
+// At returns the Key of the same name that was read at another position.
+func (k Key) At(p Position) Key {
+	k.at = p
+	return k
+}
+
 func (k Key) placed() bool { return k.m != nil && k.m.Reading() }
 
 // Doc describes the key in the schema.
