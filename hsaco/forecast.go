@@ -8,10 +8,10 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
-// Forecast tells from a sample about how long code objects are as text, and how many lines their code
-// has. Making a gigabyte of text takes ten seconds, which is too late to find that it is past the limit
-// on a file's size. Forecast gives zeros for files that are too small to come near that.
-func Forecast(files ...[]byte) (size, lines int) {
+// ForecastNearLimit is Forecast, but gives zeros for files that are too small for their text to
+// reach the limit on a file's size. Making a gigabyte of text takes ten seconds, which is too
+// late to find that it is past the limit.
+func ForecastNearLimit(files ...[]byte) (size, lines int) {
 	const mostGrowth = 32
 	total := 0
 	for _, data := range files {
@@ -20,6 +20,11 @@ func Forecast(files ...[]byte) (size, lines int) {
 	if total < container.FileSize.Max/mostGrowth {
 		return 0, 0
 	}
+	return Forecast(files...)
+}
+
+// Forecast tells from a sample about how long code objects are as text, and how many lines their code has.
+func Forecast(files ...[]byte) (size, lines int) {
 	for _, data := range files {
 		r, err := readHeader(data)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
 	"github.com/gpuobj/gpuobj/yamlconv"
 )
 
@@ -57,6 +58,7 @@ func runBuild(_ context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	heap.KeepNear(len(text))
 	data, err := build(input{path: path}, text, warn)
 	if err != nil {
 		return inFile(path, err)

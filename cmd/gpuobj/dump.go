@@ -2,9 +2,13 @@ package main
 
 import (
 	"context"
+
 	"github.com/urfave/cli/v3"
 
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/source"
+	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/yamlconv"
 )
 
@@ -23,7 +27,12 @@ func dumpCommand() *cli.Command {
 			if json {
 				extension = ".json"
 			}
-			b := binaries(c, func(_ input, data []byte, warn func(error)) ([]byte, error) {
+			b := binaries(c, func(in input, data []byte, warn func(error)) ([]byte, error) {
+				// Only for a code object can the size of the document be told in advance.
+				if !in.found && c.NArg() <= 1 && len(data) >= largeInput && container.Detect(data) == container.AMDGPU {
+					size, _ := hsaco.Forecast(data)
+					heap.KeepNear(max(len(data), size))
+				}
 				return yamlconv.Dump(data, yamlconv.DumpOptions{JSON: json, Warn: warn})
 			})
 			if namesFolder(c) {

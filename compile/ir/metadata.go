@@ -106,7 +106,13 @@ func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
 
 // MetadataOperand wraps md so that a call can take it.
 func (m *Module) MetadataOperand(md *Metadata) *Value {
-	return m.newConstant(Value{Op: OpMetadata, Type: m.Simple(Meta), extra: &extra{aux: md}})
+	if md.ID >= len(m.operands) {
+		m.operands = append(m.operands, make([]*Value, m.numMetadata-len(m.operands))...)
+	}
+	if m.operands[md.ID] == nil {
+		m.operands[md.ID] = m.newConstant(Value{Op: OpMetadata, Type: m.Simple(Meta), extra: &extra{aux: md}})
+	}
+	return m.operands[md.ID]
 }
 
 // Int returns the integer constant that md holds, sign-extended, if it holds one.

@@ -31,6 +31,7 @@ type Module struct {
 	composites      map[string]*Value
 	strings, tuples map[string]*Metadata
 	wrapped         []*Metadata // by constant id, what MDValue gives
+	operands        []*Value    // by metadata id, what MetadataOperand gives
 	small           [16]*Value  // what Const32 gives
 	paths           [8]*extra   // see setIndex
 	spare           []*Value    // scratch for RewriteBlock

@@ -40,7 +40,7 @@ func forecast(bundles []*bundle.Bundle) (size, lines int) {
 			entries = append(entries, e.Data)
 		}
 	}
-	return hsaco.Forecast(entries...)
+	return hsaco.ForecastNearLimit(entries...)
 }
 
 func build(m *mapping.Mapper) ([]byte, error) {

@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"math"
 	"runtime"
 	"runtime/metrics"
 	"testing"
@@ -30,4 +31,30 @@ func TestRoomIsMappedAndCollectionResumes(t *testing.T) {
 	for read("/gc/gogc:percent") > 100 { // the test's timeout ends this
 		time.Sleep(time.Millisecond)
 	}
+}
+
+func TestTheLimitFollowsTheLiveData(t *testing.T) {
+	t.Setenv("GOGC", "")
+	t.Setenv("GOMEMLIMIT", "")
+	ExpectWork(0)
+	limited := func() bool { return read("/gc/gomemlimit:bytes") < math.MaxInt64 }
+	await := func(want bool) {
+		for limited() != want { // the test's timeout ends this
+			runtime.GC()
+			time.Sleep(time.Millisecond)
+		}
+	}
+	KeepNear(10e6)
+	for range 5 {
+		runtime.GC()
+		time.Sleep(time.Millisecond)
+	}
+	if limited() {
+		t.Error("there is a limit while the heap is far from it")
+	}
+	near := make([]byte, 60e6)
+	await(true)
+	beyond := make([]byte, 60e6)
+	await(false)
+	runtime.KeepAlive([][]byte{near, beyond})
 }
