@@ -24,14 +24,14 @@ import (
 type Assembler struct {
 	isa     *isa.Target
 	code    Code
-	labels  map[string]bool
+	labels  labelIndex
 	padding int
 	// pc holds, for each scalar register, the end of the last s_getpc_b64 that wrote it.
 	pc [pcRegisters]uint32
 }
 
 // NewAssembler returns an Assembler for an instruction set.
-func NewAssembler(t *isa.Target) *Assembler { return &Assembler{isa: t, labels: map[string]bool{}} }
+func NewAssembler(t *isa.Target) *Assembler { return &Assembler{isa: t} }
 
 // Code returns what has been assembled.
 func (a *Assembler) Code() Code { return a.code }
@@ -40,10 +40,9 @@ func (a *Assembler) here() uint32 { return uint32(len(a.code.Bytes)) }
 
 // Label names the next instruction.
 func (a *Assembler) Label(name string) error {
-	if a.labels[name] {
+	if !a.labels.add(name, len(a.code.Labels)) {
 		return fmt.Errorf("label %s is defined twice", spell(name))
 	}
-	a.labels[name] = true
 	a.code.Labels = append(a.code.Labels, Label{name, a.here()})
 	return nil
 }

@@ -407,6 +407,26 @@ func TestACallWithAMisalignedRegister(t *testing.T) {
 	sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
 }
 
+// Labels that are numbered in order are kept apart from the rest, which must make no difference.
+func TestLabelsInAnyOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		names := rapid.SliceOfN(rapid.SampledFrom([]string{".L0", ".L1", ".L2", ".L3", ".L01", ".Lx"}), 1, 6).Draw(t, "names")
+		var numbered, spelt strings.Builder
+		for i, name := range names {
+			text := fmt.Sprintf("%s: s_branch %s\n", name, names[len(names)-1-i])
+			numbered.WriteString(text)
+			spelt.WriteString(strings.ReplaceAll(text, ".L", ".La"))
+		}
+		target, _ := newObject(t, "gfx900").Target.Processor.Target(0)
+		_, err := hsaco.Assemble(target, numbered.String())
+		if distinct := len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names); distinct != (err == nil) {
+			t.Fatalf("got %v", err)
+		} else if distinct && !bytes.Equal(link(t, newObject(t, "gfx900", numbered.String())), link(t, newObject(t, "gfx900", spelt.String()))) {
+			t.Fatal("the names make a difference")
+		}
+	})
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(withDebugInformation(f))
 	for _, version := range []int{2, 6} {

@@ -51,16 +51,17 @@ func (l *linker) namePieces() error {
 
 func (p *piece) placeLabels(labels []Label) error {
 	p.labels = &ownLabels{make([]place, len(labels)), make([]*place, len(p.refs()))}
-	byName := make(map[string]*place, len(labels))
+	var index labelIndex
 	for i, label := range labels {
-		at := &p.labels.places[i]
-		*at = place{section: p.section, offset: p.offset + p.codeAt() + uint64(label.Offset), piece: p, label: true}
-		if byName[label.Name] = at; int(label.Offset) > len(p.data()) || len(byName) <= i {
+		p.labels.places[i] = place{section: p.section, offset: p.offset + p.codeAt() + uint64(label.Offset), piece: p, label: true}
+		if !index.add(label.Name, i) || int(label.Offset) > len(p.data()) {
 			return p.errorf("label %s is defined twice or lies outside the code", spell(label.Name))
 		}
 	}
-	for i := range p.refs() {
-		p.labels.targets[i] = byName[p.refs()[i].Symbol]
+	for i, ref := range p.refs() {
+		if label, found := index.find(ref.Symbol); found {
+			p.labels.targets[i] = &p.labels.places[label]
+		}
 	}
 	return nil
 }
