@@ -16,7 +16,7 @@ type Limit struct {
 var (
 	FileSize          = Limit{"file size in bytes", 1 << 30}
 	DecompressedSize  = Limit{"decompressed size in bytes", 1 << 30}
-	ModuleSize        = Limit{"size in bytes of a SPIR-V module that is disassembled", 1 << 27}
+	SPIRVSize         = Limit{"size in bytes of the SPIR-V in a file that is disassembled", 1 << 27}
 	ProgramSize       = Limit{"size in bytes of the code in a DXContainer that is disassembled", 1 << 25}
 	ContainerDepth    = Limit{"depth of binaries inside binaries", 16}
 	NestedSize        = Limit{"size in bytes of a DXContainer times its levels of containers", 1 << 26}

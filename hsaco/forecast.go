@@ -35,8 +35,8 @@ func Forecast(files ...[]byte) (size, lines int) {
 			if isCode(s) && err == nil {
 				codeSize, codeLines := sampleText(t, s)
 				size, lines = size+codeSize, lines+codeLines
-			} else if s.Type == elf.SHT_NOTE || s.Type == elf.SHT_SYMTAB {
-				size += 2 * len(s.Data) // as keys and values. Data is left out, since zeros take no room.
+			} else if s.Type == elf.SHT_NOTE || s.Type == elf.SHT_SYMTAB || isDebug(s.Name) {
+				size += 2 * len(s.Data) // as keys or as hex. Variables are left out, since zeros take no room.
 			}
 		}
 	}

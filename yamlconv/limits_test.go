@@ -118,7 +118,13 @@ func TestCodePastItsLimit(t *testing.T) {
 		return data
 	}
 	module := build("--- !spirv\nCode: OpCapability Shader")
-	lower(t, &container.ModuleSize, len(module)-1)
+	const entry = "{ ID: a, Object: { Format: spirv, Code: OpCapability Shader } }"
+	both := build("--- !offload-bundle\nEntries: [ " + entry + ", " + entry + " ]")
+	lower(t, &container.SPIRVSize, 2*len(module)-1)
+	if _, err := yamlconv.Dump(both, yamlconv.DumpOptions{}); !container.IsLimit(err) {
+		t.Errorf("SPIR-V in a bundle: got %v", err)
+	}
+	lower(t, &container.SPIRVSize, len(module)-1)
 	if _, err := yamlconv.Dump(module, yamlconv.DumpOptions{}); !container.IsLimit(err) {
 		t.Errorf("SPIR-V: got %v", err)
 	}

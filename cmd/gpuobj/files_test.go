@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/gpuobj/gpuobj/container"
 )
 
 func must(t *testing.T, err error) {
@@ -93,5 +95,25 @@ func TestInputPastTheLimit(t *testing.T) {
 	must(t, os.Truncate(path, 2<<30))
 	if data, err := readInput(path); err == nil || data != nil {
 		t.Errorf("read %d bytes, error %v", len(data), err)
+	}
+}
+
+func TestTheSizeLimitRaisesThoseOnCode(t *testing.T) {
+	limits := []*container.Limit{&container.FileSize, &container.DecompressedSize, &container.SPIRVSize, &container.ProgramSize}
+	for size, want := range map[string][]int{
+		"1000":       {1000, 1000, 128 << 20, 32 << 20},
+		"1610612736": {1536 << 20, 1536 << 20, 192 << 20, 48 << 20},
+	} {
+		t.Run(size, func(t *testing.T) {
+			for _, limit := range limits {
+				defer func(usual container.Limit) { *limit = usual }(*limit)
+			}
+			must(t, setSizeLimit(size))
+			for i, limit := range limits {
+				if limit.Max != want[i] {
+					t.Errorf("the %s is %d, want %d", limit.Name, limit.Max, want[i])
+				}
+			}
+		})
 	}
 }

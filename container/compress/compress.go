@@ -6,6 +6,7 @@ package compress
 import (
 	"bytes"
 	"compress/zlib"
+	"errors"
 	"fmt"
 	"io"
 
@@ -36,12 +37,21 @@ func (m Method) Decompress(packed []byte, size int) ([]byte, error) {
 		return nil, err
 	}
 	defer stream.Close()
-	data, err := io.ReadAll(io.LimitReader(stream, int64(size)+1))
-	if err != nil {
-		return nil, err
+	const growth = 32 // few streams hold more than this many times their size, so few are copied
+	var data []byte
+	for len(data) < size && err == nil {
+		more := make([]byte, min(growth*max(len(packed), len(data), 1), size))
+		_, err = io.ReadFull(stream, more[copy(more, data):])
+		data = more
 	}
-	if len(data) != size {
+	var extra int64
+	if err == nil {
+		extra, err = io.Copy(io.Discard, io.LimitReader(stream, 1)) // which checks the stream's end
+	}
+	if extra > 0 || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, fmt.Errorf("the stream does not unpack to the stated %d bytes", size)
+	} else if err != nil {
+		return nil, err
 	}
 	return data, nil
 }

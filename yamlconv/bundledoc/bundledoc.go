@@ -29,18 +29,24 @@ func dump(m *mapping.Mapper, data []byte) error {
 // Foresee is [mapping.Mapper.Foresee] for bundles that are to be written some levels down.
 func Foresee(m *mapping.Mapper, levels int, bundles ...*bundle.Bundle) bool {
 	const codeLevels = 6
-	size, lines := forecast(bundles)
+	entries, spirv := entriesOf(bundles), 0
+	for _, data := range entries {
+		if container.Detect(data) == container.SPIRV {
+			spirv += len(data)
+		}
+	}
+	m.Fail(container.SPIRVSize.Check(spirv))
+	size, lines := hsaco.ForecastNearLimit(entries...)
 	return m.Foresee(size, lines, levels+codeLevels)
 }
 
-func forecast(bundles []*bundle.Bundle) (size, lines int) {
-	var entries [][]byte
+func entriesOf(bundles []*bundle.Bundle) (entries [][]byte) {
 	for _, b := range bundles {
 		for _, e := range b.Entries {
 			entries = append(entries, e.Data)
 		}
 	}
-	return hsaco.ForecastNearLimit(entries...)
+	return entries
 }
 
 func build(m *mapping.Mapper) ([]byte, error) {
@@ -100,7 +106,7 @@ func disassemble(data []byte) (string, error) {
 
 // Disassemble returns the code of each AMDGPU entry, under its ID.
 func Disassemble(bundles ...*bundle.Bundle) (string, error) {
-	size, lines := forecast(bundles)
+	size, lines := hsaco.ForecastNearLimit(entriesOf(bundles)...)
 	if err := container.FileSize.Check(size + len("\t")*lines); err != nil {
 		return "", err
 	}

@@ -51,7 +51,7 @@ func dumps(kind container.Format, _ bool) bool { return kind == container.SPIRV 
 
 // parse reads a module that is to be disassembled.
 func parse(data []byte) (*spirvbin.Module, error) {
-	if err := container.ModuleSize.Check(len(data)); err != nil {
+	if err := container.SPIRVSize.Check(len(data)); err != nil {
 		return nil, err
 	}
 	return spirvbin.Parse(data)

@@ -7,9 +7,9 @@ import (
 	"runtime/metrics"
 )
 
-// KeepNear holds the process to 30 MB plus eight times the size of the one file that it works on,
-// or of that file's output if larger. Only near that does it cost time: the collector then runs
-// more often, and hands back the gaps that it leaves. Without an earlier ExpectWork it does nothing.
+// KeepNear tries to hold the process to 30 MB plus eight times a size: the larger of its one input
+// and its output. Only near that does it cost time: the collector then runs more often, and
+// hands back the gaps that it leaves. Without an earlier ExpectWork it does nothing.
 func KeepNear(size int) {
 	const outsideHeap = 18 << 20 // the program's own pages, and the unused ends of huge ones
 	if ballast[0] != nil {
