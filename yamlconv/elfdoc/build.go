@@ -37,6 +37,7 @@ type part struct {
 type symbolTable struct {
 	name, strings string
 	stated        *[]symbol
+	key           mapping.Key
 	entries       []elfobj.Symbol
 	byName        map[string]uint32
 }
@@ -47,7 +48,10 @@ func errorAt(key mapping.Key, format string, args ...any) error {
 
 func assemble(d *Document) (*builder, error) {
 	b := &builder{Document: d, file: elfobj.File{Header: d.header.Header}}
-	b.tables = [...]symbolTable{{".symtab", ".strtab", d.symbols, nil, nil}, {".dynsym", ".dynstr", d.dynamicSymbols, nil, nil}}
+	b.tables = [...]symbolTable{
+		{name: ".symtab", strings: ".strtab", stated: d.symbols, key: d.symbolsKey},
+		{name: ".dynsym", strings: ".dynstr", stated: d.dynamicSymbols, key: d.dynamicSymbolsKey},
+	}
 	for _, step := range [...]func() error{
 		b.listParts, b.numberSections, b.listSymbols, b.buildStrings, b.layOut, b.buildSegments,
 	} {
@@ -175,14 +179,14 @@ func (b *builder) listSymbols() error {
 		t.entries, t.byName = make([]elfobj.Symbol, 1, 1+count), make(map[string]uint32, count)
 		for _, s := range valueOf(t.stated) {
 			if s.section != "" {
-				index, err := b.sectionIndex(s.key, s.section)
+				index, err := b.sectionIndex(t.key.At(s.at), s.section)
 				if err != nil {
 					return err
 				}
 				s.Section = elf.SectionIndex(index)
 			}
 			if _, repeated := t.byName[s.Name]; repeated {
-				return errorAt(s.key, "symbol %q is repeated; a suffix such as \" (1)\" tells equal names apart", s.Name)
+				return errorAt(t.key.At(s.at), "symbol %q is repeated; a suffix such as \" (1)\" tells equal names apart", s.Name)
 			} else if s.Name != "" {
 				t.byName[s.Name] = uint32(len(t.entries))
 			}

@@ -55,6 +55,8 @@ type Document struct {
 	symbols        *[]symbol
 	dynamicSymbols *[]symbol
 	dwarf          dwarf
+
+	symbolsKey, dynamicSymbolsKey mapping.Key
 }
 
 type fileHeader struct {
@@ -93,7 +95,7 @@ type symbol struct {
 	elfobj.Symbol
 	nameAt  *uint32
 	section string
-	key     mapping.Key
+	at      mapping.Position
 }
 
 const usualNames = ".shstrtab"
@@ -105,8 +107,9 @@ func (d *Document) Map(m *mapping.Mapper) {
 	chunks := chunkMapper{relocationType: relocationTypes(d.header.Machine)}
 	mapping.NonEmpty(m, "Sections", &d.chunks, mapping.List(chunks.mapChunk)).
 		Doc("The sections and fills, in the order of their bytes.")
-	mapping.Pointer(m, "Symbols", &d.symbols, mapping.List(mapSymbol)).Doc("The entries of .symtab.")
-	mapping.Pointer(m, "DynamicSymbols", &d.dynamicSymbols, mapping.List(mapSymbol)).Doc("The entries of .dynsym.")
+	d.symbolsKey = mapping.Pointer(m, "Symbols", &d.symbols, mapping.List(mapSymbol)).Doc("The entries of .symtab.")
+	d.dynamicSymbolsKey = mapping.Pointer(m, "DynamicSymbols", &d.dynamicSymbols, mapping.List(mapSymbol)).
+		Doc("The entries of .dynsym.")
 	mapping.Optional(m, "DWARF", &d.dwarf, dwarf{}, mapDWARF).
 		Doc("The content of the debug sections that obj2yaml takes apart.")
 }
@@ -153,7 +156,7 @@ func mapSegment(m *mapping.Mapper, p *segment) {
 }
 
 func mapSymbol(m *mapping.Mapper, s *symbol) {
-	s.key = m.Here()
+	s.at = m.Here().Position()
 	mapping.Optional(m, "Name", &s.Name, "", mapping.String).Doc("A suffix such as (1) tells equal names apart.")
 	mapping.Pointer(m, "StName", &s.nameAt, mapping.Int).Doc("The name's offset, if it is not to be computed.")
 	mapping.Optional(m, "Type", &s.Type, 0, Spell().SymbolType).Doc("What the symbol stands for.")
