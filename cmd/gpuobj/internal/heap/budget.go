@@ -14,23 +14,29 @@ func KeepNear(size int) {
 	const outsideHeap = 18 << 20 // the program's own pages, and the unused ends of huge ones
 	if ballast[0] != nil {
 		// What was mapped in advance would count towards a limit until the first collection.
-		afterCollection(limitHeap, 30e6+8*size-outsideHeap)
+		afterCollection(budget.review, budget{room: 30e6 + 8*size - outsideHeap, collections: 20})
 	}
 }
 
-func limitHeap(room int) {
+type budget struct {
+	room        int // for the heap
+	collections int // that are still worth it; a job that needs more has a larger output than was thought
+}
+
+func (b budget) review() {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	switch live := int(sample[0].Value.Uint64()) - ballastSize; {
-	case live > room: // no collector can help
+	case live > b.room || b.collections == 0:
 		debug.SetMemoryLimit(math.MaxInt64)
 		return
-	case live > room/3: // sooner, it would only hand back what was mapped in advance
-		debug.SetMemoryLimit(int64(ballastSize + max(room, live+live/8+step)))
+	case 2*live+4*step > b.room: // sooner, it would only hand back what was mapped in advance
+		debug.SetMemoryLimit(int64(ballastSize + max(b.room, live+live/8+step)))
+		b.collections--
 	}
-	afterCollection(limitHeap, room)
+	afterCollection(budget.review, b)
 }
 
-func afterCollection(f func(int), arg int) runtime.Cleanup {
+func afterCollection[T budget | int](f func(T), arg T) runtime.Cleanup {
 	return runtime.AddCleanup(new([32]byte), f, arg)
 }
