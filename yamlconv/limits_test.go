@@ -142,13 +142,15 @@ func TestCodePastItsLimit(t *testing.T) {
 
 // The second container is refused before it is made.
 func TestBinariesInOneDocumentShareTheLimit(t *testing.T) {
-	const entry = "  - { ID: a, Object: { Format: dxcontainer, Parts: [ { Name: PRIV, Size: 6000000 } ] } }\n"
+	const object = "{ Format: dxcontainer, Parts: [ { Name: PRIV, Size: 6000000 } ] }"
+	const entry = "  - { ID: a, Object: " + object + " }\n"
 	lower(t, &container.FileSize, 10_000_000)
 	var err error
-	cost := allocated(func() {
-		_, err = yamlconv.Build([]byte("--- !offload-bundle\nEntries:\n"+entry+entry), yamlconv.BuildOptions{})
-	})
-	if !strings.Contains(fmt.Sprint(err), container.FileSize.Name) || cost > 9_000_000 {
-		t.Errorf("got %v after allocating %d bytes", err, cost)
+	build := func(text string) int {
+		return allocated(func() { _, err = yamlconv.Build([]byte(text), yamlconv.BuildOptions{}) })
+	}
+	one, both := build(object), build("--- !offload-bundle\nEntries:\n"+entry+entry)
+	if !strings.Contains(fmt.Sprint(err), container.FileSize.Name) || both > one*3/2 {
+		t.Errorf("got %v after allocating %d bytes, where one container takes %d", err, both, one)
 	}
 }
