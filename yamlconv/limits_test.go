@@ -53,11 +53,9 @@ func TestADumpStopsAtTheLimit(t *testing.T) {
 			strings.Repeat("      loop\n", 400_000),
 	} {
 		t.Run(name, func(t *testing.T) {
-			data, err := yamlconv.Build([]byte(text), yamlconv.BuildOptions{})
-			if err != nil {
-				t.Fatal(err)
-			}
+			data := build(t, text)
 			lower(t, &container.FileSize, limit)
+			var err error
 			if cost := allocated(func() { _, err = yamlconv.Dump(data, yamlconv.DumpOptions{}) }); !container.IsLimit(err) || cost > most {
 				t.Errorf("got %v after allocating %d bytes", err, cost)
 			}
@@ -88,10 +86,7 @@ func TestADumpIsForeseen(t *testing.T) {
 	} {
 		for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}} {
 			t.Run(name, func(t *testing.T) {
-				data, err := yamlconv.Build([]byte(text), yamlconv.BuildOptions{})
-				if err != nil {
-					t.Fatal(err)
-				}
+				data := build(t, text)
 				whole, err := yamlconv.Dump(data, opts)
 				if err != nil {
 					t.Fatal(err)
@@ -110,16 +105,9 @@ func TestADumpIsForeseen(t *testing.T) {
 }
 
 func TestCodePastItsLimit(t *testing.T) {
-	build := func(text string) []byte {
-		data, err := yamlconv.Build([]byte(text), yamlconv.BuildOptions{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return data
-	}
-	module := build("--- !spirv\nCode: OpCapability Shader")
+	module := build(t, "--- !spirv\nCode: OpCapability Shader")
 	const entry = "{ ID: a, Object: { Format: spirv, Code: OpCapability Shader } }"
-	both := build("--- !offload-bundle\nEntries: [ " + entry + ", " + entry + " ]")
+	both := build(t, "--- !offload-bundle\nEntries: [ "+entry+", "+entry+" ]")
 	lower(t, &container.SPIRVSize, 2*len(module)-1)
 	if _, err := yamlconv.Dump(both, yamlconv.DumpOptions{}); !container.IsLimit(err) {
 		t.Errorf("SPIR-V in a bundle: got %v", err)
@@ -130,12 +118,12 @@ func TestCodePastItsLimit(t *testing.T) {
 	}
 
 	const part = `{ Name: SHEX, Code: "cs_5_0\nret" }`
-	data := build("--- !dxcontainer\nParts: [ " + part + ", " + part + " ]")
+	data := build(t, "--- !dxcontainer\nParts: [ "+part+", "+part+" ]")
 	lower(t, &container.ProgramSize, 20)
 	var warning error
 	text, err := yamlconv.Dump(data, yamlconv.DumpOptions{Warn: func(err error) { warning = err }})
 	if err != nil || !strings.Contains(fmt.Sprint(warning), container.ProgramSize.Name) ||
-		strings.Count(string(text), "cs_5_0") != 1 || !bytes.Equal(build(string(text)), data) {
+		strings.Count(string(text), "cs_5_0") != 1 || !bytes.Equal(build(t, string(text)), data) {
 		t.Errorf("only the first part should be text, but got %v, %v and\n%s", err, warning, text)
 	}
 }
@@ -146,10 +134,10 @@ func TestBinariesInOneDocumentShareTheLimit(t *testing.T) {
 	const entry = "  - { ID: a, Object: " + object + " }\n"
 	lower(t, &container.FileSize, 10_000_000)
 	var err error
-	build := func(text string) int {
+	cost := func(text string) int {
 		return allocated(func() { _, err = yamlconv.Build([]byte(text), yamlconv.BuildOptions{}) })
 	}
-	one, both := build(object), build("--- !offload-bundle\nEntries:\n"+entry+entry)
+	one, both := cost(object), cost("--- !offload-bundle\nEntries:\n"+entry+entry)
 	if !strings.Contains(fmt.Sprint(err), container.FileSize.Name) || both > one*3/2 {
 		t.Errorf("got %v after allocating %d bytes, where one container takes %d", err, both, one)
 	}

@@ -28,23 +28,15 @@ type listing struct {
 
 func isTokens(part string) bool { return part == "SHDR" || part == "SHEX" }
 
-func holdsCode(p *dxbc.Part) bool {
+// codeOf returns a part's bitcode or tokens, and whether it holds code at all.
+func codeOf(p *dxbc.Part) (code []byte, holds bool) {
 	switch body := p.Body.(type) {
 	case *dxbc.Program:
-		return len(body.Bitcode) > 0
+		return body.Bitcode, len(body.Bitcode) > 0
 	case dxbc.Raw:
-		return isTokens(p.Name)
+		return body, isTokens(p.Name)
 	}
-	return false
-}
-
-// codeOf returns the code in a part that holds some.
-func codeOf(p *dxbc.Part) []byte {
-	if program, ok := p.Body.(*dxbc.Program); ok {
-		return program.Bitcode
-	}
-	tokens, _ := p.Body.(dxbc.Raw)
-	return tokens
+	return nil, false
 }
 
 // findListings notes the parts that hold code, and reports any damage on the way.
@@ -60,7 +52,7 @@ func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 		for _, nested := range p.Nested() {
 			d.findListings(m, nested)
 		}
-		if holdsCode(p) {
+		if _, holds := codeOf(p); holds {
 			d.byPart[p] = &listing{part: p}
 			d.listings = append(d.listings, d.byPart[p])
 		}
@@ -69,10 +61,11 @@ func (d *document) findListings(m *mapping.Mapper, c *dxbc.Container) {
 
 // disassembleAll leaves out the code that is past the limit, and stops once the texts are more than a document can hold.
 func disassembleAll(listings []*listing) error {
-	code := 0
+	taken := 0
 	for _, l := range listings {
-		if l.fault = container.ProgramSize.Check(code + len(codeOf(l.part))); l.fault == nil {
-			code += len(codeOf(l.part))
+		code, _ := codeOf(l.part)
+		if l.fault = container.ProgramSize.Check(taken + len(code)); l.fault == nil {
+			taken += len(code)
 		}
 	}
 	var total atomic.Int64
@@ -208,7 +201,8 @@ func programs(c *dxbc.Container, depth int) (found []*listing, err error) {
 		return nil, err
 	}
 	if p := cmp.Or(c.Part("DXIL", "SHEX", "SHDR"), c.Part("ILDB")); p != nil {
-		if err = p.Damage; holdsCode(p) {
+		err = p.Damage
+		if _, holds := codeOf(p); holds {
 			found = append(found, &listing{part: p})
 		}
 	}

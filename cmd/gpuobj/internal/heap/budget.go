@@ -14,7 +14,7 @@ func KeepNear(size int) {
 	const outsideHeap = 18 << 20 // the program's own pages, and the unused ends of huge ones
 	if ballast[0] != nil {
 		// What was mapped in advance would count towards a limit until the first collection.
-		afterCollection(budget.review, budget{room: 30e6 + 8*size - outsideHeap, collections: 20})
+		afterCollection(budget{room: 30e6 + 8*size - outsideHeap, collections: 20}.review)
 	}
 }
 
@@ -34,9 +34,9 @@ func (b budget) review() {
 		debug.SetMemoryLimit(int64(ballastSize + max(b.room, live+live/8+step)))
 		b.collections--
 	}
-	afterCollection(budget.review, b)
+	afterCollection(b.review)
 }
 
-func afterCollection[T budget | int](f func(T), arg T) runtime.Cleanup {
-	return runtime.AddCleanup(new([32]byte), f, arg)
+func afterCollection(f func()) runtime.Cleanup {
+	return runtime.AddCleanup(new([32]byte), func(f func()) { f() }, f)
 }

@@ -89,5 +89,5 @@ func reserve(multiple, inputSize, percent int) (spare int) {
 func setGCPercent(next, later int) {
 	debug.SetGCPercent(next)
 	resetGC.Stop()
-	resetGC = afterCollection(func(percent int) { debug.SetGCPercent(percent) }, later)
+	resetGC = afterCollection(func() { debug.SetGCPercent(later) })
 }
