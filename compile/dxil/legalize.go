@@ -38,7 +38,6 @@ func (p *Program) legalize() {
 		}
 		f.Rewrite(p.downgrade)
 		p.attachHints(f)
-		f.Renumber()
 	}
 	p.pruneSymbols()
 }

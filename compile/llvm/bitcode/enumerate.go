@@ -252,21 +252,26 @@ func (n *numbering) sort(first int) {
 	}
 }
 
-// enter numbers f's parameters and constants after the module's, and returns the constants.
-func (n *numbering) enter(f *ir.Function) []counted {
+// enter numbers f's parameters and constants after the module's. It returns the constants,
+// and each use of one of f's own values as metadata.
+func (n *numbering) enter(f *ir.Function) (constants []counted, wrapped []*ir.Value) {
 	for _, param := range f.Params {
 		n.values = append(n.values, counted{Value: param})
 	}
 	first := len(n.values)
 	for v := range f.Instrs() {
 		for _, arg := range n.operands(v) {
-			if !arg.IsLocal() && arg.Op != ir.OpMetadata {
+			switch {
+			case arg.IsLocal():
+			case arg.Op != ir.OpMetadata:
 				n.constant(arg)
+			case isLocal(arg.Metadata()):
+				wrapped = append(wrapped, arg.Metadata().Value)
 			}
 		}
 	}
 	n.sort(first)
-	return n.values[first:]
+	return n.values[first:], wrapped
 }
 
 // leave forgets what enter numbered.

@@ -15,12 +15,12 @@ type writtenBody struct {
 
 func (w *writer) function(f *ir.Function) {
 	firstParam := len(w.values)
-	constants := w.enter(f)
+	constants, locals := w.enter(f)
 	w.names = w.numberLocals(f, firstParam, w.names[:0])
 	w.Enter(blockFunction, 4)
 	w.Record(plain, funcBlocks, uint64(len(f.Blocks)))
 	w.constants(constants, false)
-	w.localMetadata(f)
+	w.localMetadata(locals)
 	attached := len(f.Attached()) > 0
 	for v := range f.Instrs() {
 		w.emit(w.instructionRecord(v))
@@ -55,10 +55,12 @@ func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []
 		number(param, firstParam+i)
 	}
 	next := len(w.values)
-	for i, b := range f.Blocks {
+	i := 0
+	for b := range ir.Forward(f.Blocks) {
 		if w.body.blocks[b.ID] = uint32(i); b.Name != "" {
 			names = append(names, symbol{b.Name, uint64(i), symbolBlock})
 		}
+		i++
 		for _, v := range b.Instrs {
 			if !v.Removed() && v.Type.Kind != ir.Void {
 				number(v, next)

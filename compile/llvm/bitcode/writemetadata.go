@@ -83,30 +83,20 @@ func (w *writer) metadataKinds() {
 	w.End()
 }
 
-// localMetadata numbers and writes the metadata that wraps f's own values.
-func (w *writer) localMetadata(f *ir.Function) {
-	for v := range f.Instrs() {
-		if v.Op != ir.OpCall {
-			continue
-		}
-		for _, arg := range v.Args {
-			if arg.Op != ir.OpMetadata || !isLocal(arg.Metadata()) {
-				continue
-			}
-			local := arg.Metadata().Value
-			if _, done := w.body.wrappers[local]; !done {
-				if len(w.body.wrappers) == 0 {
-					w.body.wrappers = map[*ir.Value]uint64{}
-					w.Enter(blockMetadata, 3)
-				}
-				w.body.wrappers[local] = uint64(len(w.nodes) + len(w.body.wrappers))
-				w.Record(plain, mdValue, w.typeID(local.Type), w.valueID(local))
-			}
+// localMetadata numbers and writes the metadata that wraps a function's own values.
+func (w *writer) localMetadata(locals []*ir.Value) {
+	if len(locals) == 0 {
+		return
+	}
+	w.body.wrappers = map[*ir.Value]uint64{}
+	w.Enter(blockMetadata, 3)
+	for _, local := range locals {
+		if _, done := w.body.wrappers[local]; !done {
+			w.body.wrappers[local] = uint64(len(w.nodes) + len(w.body.wrappers))
+			w.Record(plain, mdValue, w.typeID(local.Type), w.valueID(local))
 		}
 	}
-	if len(w.body.wrappers) > 0 {
-		w.End()
-	}
+	w.End()
 }
 
 func (w *writer) attachments(f *ir.Function) {
