@@ -112,7 +112,7 @@ func (p *Program) recordSize(t *ir.Type) int {
 // The structs of the source know that already.
 func (p *Program) widened(t *ir.Type) *ir.Type {
 	switch {
-	case p.m.Shader.Native16Bit || t.Members != nil:
+	case p.m.Shader.Native16Bit || t.Members() != nil:
 	case t.Kind == ir.Array:
 		return p.m.Array(p.widened(t.Elem), t.Len)
 	case t.Kind == ir.Struct:

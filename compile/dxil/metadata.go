@@ -142,8 +142,8 @@ func (p *Program) describePayloads() {
 	ops := []*ir.Metadata{p.number(tagStructs)}
 	for _, t := range p.m.Structs {
 		if record := p.types.linkeds[t]; record != nil && isQualified(t) {
-			fields := make([]*ir.Metadata, len(t.Members))
-			for i, member := range t.Members {
+			fields := make([]*ir.Metadata, len(t.Members()))
+			for i, member := range t.Members() {
 				fields[i] = p.numbers(tagAccess, uint32(member.Access))
 			}
 			ops = append(ops, p.m.MDValue(p.m.Undef(record)), p.m.MDTuple(fields...))
@@ -155,7 +155,7 @@ func (p *Program) describePayloads() {
 }
 
 func isQualified(t *ir.Type) bool {
-	return slices.ContainsFunc(t.Members, func(member ir.Member) bool { return member.Access != 0 }) ||
+	return slices.ContainsFunc(t.Members(), func(member ir.Member) bool { return member.Access != 0 }) ||
 		slices.ContainsFunc(t.Fields, isQualified)
 }
 

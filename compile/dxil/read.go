@@ -74,12 +74,12 @@ func (n node) typ() *ir.Type {
 
 // words returns the array of numbers that n holds, or nil. One of only zeros may be empty.
 func (n node) words() []uint32 {
-	if n.typ() == nil {
+	if n.typ() == nil || n.md.Value.Op != ir.OpData && n.md.Value.Op != ir.OpAggregate {
 		return nil
 	}
-	words := make([]uint32, len(n.md.Value.Args))
-	for i, part := range n.md.Value.Args {
-		words[i] = uint32(part.Imm)
+	words := make([]uint32, n.typ().NumParts())
+	for i := range words {
+		words[i] = uint32(n.md.Value.Datum(i))
 	}
 	return words
 }

@@ -87,7 +87,8 @@ func (a *annotations) structure(host *ir.Type, depth int) *ir.Type {
 	for _, prefix := range [...]string{"hostlayout.", "dx.alignment.legacy.", "struct.", "class."} {
 		name = strings.TrimPrefix(name, prefix)
 	}
-	t := &ir.Type{Kind: ir.Struct, Name: name, Fields: fields, Members: members}
+	t := &ir.Type{Kind: ir.Struct, Name: name, Fields: fields}
+	t.SetMembers(members)
 	a.structs[host] = t
 	return t
 }
@@ -126,7 +127,7 @@ func (a *annotations) field(host *ir.Type, n node, depth int) (t *ir.Type, rowMa
 
 func (a *annotations) members(l *layout.Layout, depth int) (list []container.Member) {
 	for i := 0; i < len(l.Fields) && a.budget.Spend(depth); i++ {
-		field, member := l.Fields[i], l.Type.Members[i]
+		field, member := l.Fields[i], l.Type.Members()[i]
 		list = append(list, container.Member{
 			Name: a.budget.Name(member.Name), Type: a.budget.Name(typeName(field.Type, member.RowMajor)),
 			Offset: field.Offset, Size: field.Size, Members: a.members(field.Item(), depth+1),

@@ -80,7 +80,7 @@ func (mr mirror) classOf(r *resource) *ir.Type {
 // holding returns a struct with one member.
 func (mr mirror) holding(name string, t *ir.Type, rowMajor bool) *ir.Type {
 	holder := mr.m.NewStruct("", t)
-	holder.Members = []ir.Member{{Name: name, RowMajor: rowMajor}}
+	holder.SetMembers([]ir.Member{{Name: name, RowMajor: rowMajor}})
 	return holder
 }
 
@@ -108,7 +108,7 @@ func (mr mirror) structure(name string, source *ir.Type, whole *resource) *ir.Ty
 func (mr mirror) host(t *ir.Type, rowMajor bool) *ir.Type {
 	m := mr.m
 	switch {
-	case mr.fromLLVM && t.Members == nil && t.Kind == ir.Struct:
+	case mr.fromLLVM && t.Members() == nil && t.Kind == ir.Struct:
 		return t
 	case t.Kind == ir.Struct:
 		if mr.structs[t] == nil {

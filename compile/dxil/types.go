@@ -122,7 +122,7 @@ func (ts *types) withFields(t *ir.Type, convert func(*ir.Type) *ir.Type) *ir.Typ
 		fields[i] = convert(field)
 	}
 	switch {
-	case t.Members == nil && slices.Equal(fields, t.Fields):
+	case t.Members() == nil && slices.Equal(fields, t.Fields):
 		return t
 	case t.Name == "":
 		return ts.Tuple(fields...)

@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
+)
 
 // Link recomputes every block's Preds.
 func (f *Function) Link() {
@@ -9,7 +13,7 @@ func (f *Function) Link() {
 	}
 	for b := range Branching(f.Blocks) {
 		for _, succ := range b.Succs() {
-			succ.Preds = append(succ.Preds, b)
+			succ.Preds = slab.Append(succ.Preds, b)
 		}
 	}
 }

@@ -1,10 +1,10 @@
 package ir
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/x448/float16"
 )
 
@@ -18,17 +18,15 @@ func (m *Module) newConstant(v Value) *Value {
 // NumConstants returns a bound on the ids of constants, globals and functions.
 func (m *Module) NumConstants() int { return m.numConstants }
 
+// leaf interns a constant that has no operands.
 func (m *Module) leaf(op Op, t *Type, bits uint64) *Value {
-	if bits > math.MaxUint32 { // the rest have keys of one word, which maps find fastest
-		return m.ConstExpr(Value{Op: op, Type: t, Imm: bits})
+	place := m.constants.Find(intern.Hash(op).With(t.number()<<8).With(bits), func(c *Value) bool {
+		return c.Op == op && c.Type == t && c.Imm == bits
+	})
+	if *place == nil {
+		*place = m.newConstant(Value{Op: op, Type: t, Imm: bits})
 	}
-	key := uint64(t.ID)<<40 | uint64(op)<<32 | bits
-	c := m.scalars[key]
-	if c == nil {
-		c = m.newConstant(Value{Op: op, Type: t, Imm: bits})
-		m.scalars[key] = c
-	}
-	return c
+	return *place
 }
 
 // Const returns the integer or float with the given bits, cut to t's width. For a
@@ -66,19 +64,22 @@ func (m *Module) ConstBool(b bool) *Value {
 }
 
 // ConstFloat returns the value of t nearest to x.
-func (m *Module) ConstFloat(t *Type, x float64) *Value {
-	switch scalar := t.Scalar(); {
-	case scalar.Kind == BFloat && math.IsNaN(x): // rounding could carry out of its payload
-		return m.Const(t, uint64(math.Float32bits(float32(x))>>16|0x40))
-	case scalar.Kind == BFloat:
+func (m *Module) ConstFloat(t *Type, x float64) *Value { return m.Const(t, t.Scalar().FloatBits(x)) }
+
+// FloatBits returns the bits of the value of the float type t that is nearest to x.
+func (t *Type) FloatBits(x float64) uint64 {
+	switch {
+	case t.Kind == BFloat && math.IsNaN(x): // rounding could carry out of its payload
+		return uint64(math.Float32bits(float32(x))>>16 | 0x40)
+	case t.Kind == BFloat:
 		bits := uint64(math.Float32bits(roundToOdd(x)))
-		return m.Const(t, (bits+0x7fff+bits>>16&1)>>16)
-	case scalar.Bits == 16:
-		return m.Const(t, uint64(float16.Fromfloat32(roundToOdd(x))))
-	case scalar.Bits == 32:
-		return m.Const(t, uint64(math.Float32bits(float32(x))))
+		return (bits + 0x7fff + bits>>16&1) >> 16
+	case t.Bits == 16:
+		return uint64(float16.Fromfloat32(roundToOdd(x)))
+	case t.Bits == 32:
+		return uint64(math.Float32bits(float32(x)))
 	}
-	return m.Const(t, math.Float64bits(x))
+	return math.Float64bits(x)
 }
 
 // roundToOdd narrows x so that rounding it again gives the result of rounding once.
@@ -118,27 +119,21 @@ func (m *Module) Aggregate(t *Type, parts []*Value) *Value {
 
 // ConstExpr interns a constant that has operands, all of them constants.
 func (m *Module) ConstExpr(v Value) *Value {
-	key := append(make([]byte, 0, 64), byte(v.Op))
-	elem := 0
-	if v.Elem != nil {
-		elem = v.Elem.ID + 1
-	}
-	for _, n := range [...]uint64{uint64(v.Type.ID), uint64(elem), uint64(v.Flags), v.Imm, uint64(len(v.Args))} {
-		key = binary.AppendUvarint(key, n)
-	}
-	key = slices.Grow(key, 2*len(v.Args))
+	hash := intern.Hash(v.Op).With(v.Type.number() << 8).With(v.Elem.number()).WithText(v.Name)
 	for _, arg := range v.Args {
-		key = binary.AppendUvarint(key, uint64(arg.ID))
+		hash = hash.With(uint64(arg.ID))
 	}
 	for _, index := range v.Indices() {
-		key = binary.AppendUvarint(key, uint64(index))
+		hash = hash.With(uint64(index))
 	}
-	c := m.composites[string(key)]
-	if c == nil {
-		c = m.newConstant(v)
-		m.composites[string(key)] = c
+	place := m.constants.Find(hash, func(c *Value) bool {
+		return c.Op == v.Op && c.Type == v.Type && c.Elem == v.Elem && c.Flags == v.Flags && c.Imm == v.Imm &&
+			c.Name == v.Name && slices.Equal(c.Args, v.Args) && slices.Equal(c.Indices(), v.Indices())
+	})
+	if *place == nil {
+		*place = m.newConstant(v)
 	}
-	return c
+	return *place
 }
 
 // ConstPart returns part i of a composite constant, or nil if v is not plainly one.

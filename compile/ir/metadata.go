@@ -1,9 +1,11 @@
 package ir
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/compile/internal/intern"
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 )
 
 // MetadataKind is the shape of a piece of metadata.
@@ -21,12 +23,23 @@ const (
 type Metadata struct {
 	Kind     MetadataKind
 	Distinct bool
-	ID       int         // dense in the module
+	ID       int32       // dense in the module
 	Text     string      // MDString; the record's name for MDDebug
 	Value    *Value      // MDValue
 	Ops      []*Metadata // MDTuple, MDDebug
-	Numbers  []uint64    // MDDebug: the fields that are not references
+	numbers  *[]uint64
 }
+
+// Numbers returns the fields of an MDDebug that are not references, or nil.
+func (md *Metadata) Numbers() []uint64 {
+	if md.numbers == nil {
+		return nil
+	}
+	return *md.numbers
+}
+
+// SetNumbers keeps the slice as what Numbers returns.
+func (md *Metadata) SetNumbers(numbers []uint64) { md.numbers = &numbers }
 
 // NamedMetadata is a module-level list such as !dx.entryPoints.
 type NamedMetadata struct {
@@ -56,19 +69,24 @@ func (m *Module) NumMetadata() int { return m.numMetadata }
 // NewMetadata returns a node that is not interned, so it may be filled in later.
 func (m *Module) NewMetadata(md Metadata) *Metadata {
 	node := m.nodes.New(md)
-	node.ID = m.numMetadata
+	node.ID = int32(m.numMetadata)
 	m.numMetadata++
 	return node
 }
 
 // MDString returns a metadata string.
 func (m *Module) MDString(s string) *Metadata {
-	found := m.strings[s]
-	if found == nil {
-		found = m.NewMetadata(Metadata{Kind: MDString, Text: s})
-		m.strings[s] = found
+	return m.internMetadata(intern.Hash(0).WithText(s), Metadata{Kind: MDString, Text: s})
+}
+
+func (m *Module) internMetadata(hash intern.Hash, md Metadata) *Metadata {
+	place := m.metadata.Find(hash, func(old *Metadata) bool {
+		return old.Kind == md.Kind && old.Text == md.Text && slices.Equal(old.Ops, md.Ops)
+	})
+	if *place == nil {
+		*place = m.NewMetadata(md)
 	}
-	return found
+	return *place
 }
 
 // MDValue returns v as metadata, interned if v is a constant.
@@ -77,10 +95,7 @@ func (m *Module) MDValue(v *Value) *Metadata {
 	if v.IsLocal() {
 		return m.NewMetadata(md)
 	}
-	if int(v.ID) >= len(m.wrapped) {
-		m.wrapped = append(m.wrapped, make([]*Metadata, m.numConstants-len(m.wrapped))...)
-	}
-	if m.wrapped[v.ID] == nil {
+	if m.wrapped = slab.Extend(m.wrapped, m.numConstants); m.wrapped[v.ID] == nil {
 		m.wrapped[v.ID] = m.NewMetadata(md)
 	}
 	return m.wrapped[v.ID]
@@ -88,28 +103,18 @@ func (m *Module) MDValue(v *Value) *Metadata {
 
 // MDTuple returns the interned tuple of ops, and keeps the slice.
 func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
-	key := make([]byte, 0, 64)
+	var hash intern.Hash
 	for _, op := range ops {
-		id := 0
-		if op != nil {
-			id = op.ID + 1
+		if hash = hash.With(0); op != nil {
+			hash = hash.With(uint64(op.ID))
 		}
-		key = binary.AppendUvarint(key, uint64(id))
 	}
-	found := m.tuples[string(key)]
-	if found == nil {
-		found = m.NewMetadata(Metadata{Kind: MDTuple, Ops: ops})
-		m.tuples[string(key)] = found
-	}
-	return found
+	return m.internMetadata(hash, Metadata{Kind: MDTuple, Ops: ops})
 }
 
 // MetadataOperand wraps md so that a call can take it.
 func (m *Module) MetadataOperand(md *Metadata) *Value {
-	if md.ID >= len(m.operands) {
-		m.operands = append(m.operands, make([]*Value, m.numMetadata-len(m.operands))...)
-	}
-	if m.operands[md.ID] == nil {
+	if m.operands = slab.Extend(m.operands, m.numMetadata); m.operands[md.ID] == nil {
 		m.operands[md.ID] = m.newConstant(Value{Op: OpMetadata, Type: m.Simple(Meta), extra: &extra{aux: md}})
 	}
 	return m.operands[md.ID]
@@ -145,8 +150,12 @@ func (md *Metadata) Walk(enter func(*Metadata) bool, leave func(*Metadata)) {
 			continue
 		}
 		op := top.node.Ops[top.next]
-		if top.next++; op != nil && enter(op) {
-			stack = append(stack, frame{node: op})
+		switch top.next++; {
+		case op == nil || !enter(op):
+		case leave == nil && top.next == len(top.node.Ops):
+			*top = frame{node: op}
+		default:
+			stack = slab.Append(stack, frame{node: op})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
 )
 
@@ -25,16 +26,15 @@ type Module struct {
 
 	HadDebugInfo bool // the source had debug info, which the front end dropped
 
-	numConstants    int
-	numMetadata     int
-	scalars         map[uint64]*Value
-	composites      map[string]*Value
-	strings, tuples map[string]*Metadata
-	wrapped         []*Metadata // by constant id, what MDValue gives
-	operands        []*Value    // by metadata id, what MetadataOperand gives
-	small           [16]*Value  // what Const32 gives
-	paths           [8]*extra   // see setIndex
-	spare           []*Value    // scratch for RewriteBlock
+	numConstants int
+	numMetadata  int
+	constants    intern.Table[*Value]
+	metadata     intern.Table[*Metadata] // strings and tuples
+	wrapped      []*Metadata             // by constant id, what MDValue gives
+	operands     []*Value                // by metadata id, what MetadataOperand gives
+	small        [16]*Value              // what Const32 gives
+	paths        [8]*extra               // see setIndex
+	spare        []*Value                // scratch for RewriteBlock
 
 	values  slab.Slab[Value]
 	args    slab.Slab[*Value]
@@ -51,13 +51,7 @@ const (
 
 // NewModule returns an empty module.
 func NewModule() *Module {
-	m := &Module{
-		Scopes:     []string{ScopeSystem: "", ScopeSingleThread: "singlethread"},
-		scalars:    map[uint64]*Value{},
-		composites: map[string]*Value{},
-		strings:    map[string]*Metadata{},
-		tuples:     map[string]*Metadata{},
-	}
+	m := &Module{Scopes: []string{ScopeSystem: "", ScopeSingleThread: "singlethread"}}
 	m.init()
 	return m
 }
@@ -101,7 +95,7 @@ func (g *Global) SourceName() string {
 func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
 	g := &Global{Content: content}
 	g.Value = m.newConstant(Value{Op: OpGlobal, Name: name, Type: m.Pointer(content, space), extra: &extra{aux: g}})
-	m.Globals = append(m.Globals, g)
+	m.Globals = slab.Append(m.Globals, g)
 	return g
 }
 
@@ -114,7 +108,7 @@ func (m *Module) NewFunction(name string, signature *Type) *Function {
 		f.Params[i] = f.NewValue(OpParam, t)
 		f.Params[i].Imm = uint64(i)
 	}
-	m.Funcs = append(m.Funcs, f)
+	m.Funcs = slab.Append(m.Funcs, f)
 	return f
 }
 

@@ -15,6 +15,7 @@ const (
 	OpUndef
 	OpPoison
 	OpAggregate // the parts of a constant vector, matrix, array or struct
+	OpData      // a constant array of numbers, packed in Name: see Datum
 	OpAbsent    // an optional operand of a GPU operation that was left out
 	OpGlobal    // the address of Global()
 	OpFunc      // the address of Func()
@@ -89,7 +90,7 @@ const (
 var opNames = [NumOps]string{
 	OpDeleted: "deleted", OpReplaced: "replaced", OpParam: "param",
 	OpConst: "constant", OpZero: "zeroinitializer", OpUndef: "undef", OpPoison: "poison", OpAggregate: "aggregate",
-	OpAbsent: "absent", OpGlobal: "global", OpFunc: "function", OpMetadata: "metadata", OpAsm: "asm",
+	OpData: "data", OpAbsent: "absent", OpGlobal: "global", OpFunc: "function", OpMetadata: "metadata", OpAsm: "asm",
 	OpAdd: "add", OpSub: "sub", OpMul: "mul", OpUDiv: "udiv", OpSDiv: "sdiv", OpURem: "urem", OpSRem: "srem",
 	OpShl: "shl", OpLShr: "lshr", OpAShr: "ashr", OpAnd: "and", OpOr: "or", OpXor: "xor",
 	OpFAdd: "fadd", OpFSub: "fsub", OpFMul: "fmul", OpFDiv: "fdiv", OpFRem: "frem",

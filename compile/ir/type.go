@@ -58,24 +58,52 @@ type Type struct {
 	Kind         Kind
 	Sign         Sign // Int
 	MinPrecision bool // Int, Float: 16 bits are enough, whatever Bits says
+	Identified   bool // Struct: it is from NewStruct, with or without a name
 	Packed       bool // Struct
 	Opaque       bool // Struct with no body
 	Variadic     bool // Func
 	Space        Space
-	ID           int // dense in the module
-	Bits         int // Int, Float, BFloat
-	Len          int // Vector, Array (0 if unbounded); the rows of a Matrix
+	ID           int32 // dense in the module
+	Bits         int   // Int, Float, BFloat
+	Len          int   // Vector, Array (0 if unbounded); the rows of a Matrix
 
 	// Elem is the element of a Vector or Array, the row of a Matrix, the result of a
 	// Func, what a Handle holds, and a Pointer's pointee (nil if it is opaque).
 	Elem *Type
 
 	Fields   []*Type  // Struct fields, Func parameters, Target type parameters
-	Ints     []uint32 // Target integer parameters
 	Name     string   // a named Struct; Target
-	Members  []Member // a named Struct from a shader, one for each field
 	Resource Resource // Handle
+	rare     *rareLists
 }
+
+// rareLists is what few types have. No type has both.
+type rareLists struct {
+	ints    []uint32
+	members []Member
+}
+
+// Ints returns the integer parameters of a Target.
+func (t *Type) Ints() []uint32 {
+	if t.rare == nil {
+		return nil
+	}
+	return t.rare.ints
+}
+
+// SetInts keeps the slice as what Ints returns. It is for a type that is yet to be interned.
+func (t *Type) SetInts(ints []uint32) { t.rare = &rareLists{ints: ints} }
+
+// Members returns what the source says about each field of a named struct from a shader.
+func (t *Type) Members() []Member {
+	if t.rare == nil {
+		return nil
+	}
+	return t.rare.members
+}
+
+// SetMembers keeps the slice as what Members returns.
+func (t *Type) SetMembers(members []Member) { t.rare = &rareLists{members: members} }
 
 // IsBool reports whether t is i1.
 func (t *Type) IsBool() bool { return t.Kind == Int && t.Bits == 1 }
@@ -116,8 +144,8 @@ func (t *Type) Repeats() int {
 
 // Member returns what the source says about field i of a struct, if anything.
 func (t *Type) Member(i int) Member {
-	if i < len(t.Members) {
-		return t.Members[i]
+	if members := t.Members(); i < len(members) {
+		return members[i]
 	}
 	return Member{}
 }

@@ -1,8 +1,10 @@
 package ir
 
 import (
-	"encoding/binary"
 	"slices"
+
+	"github.com/gpuobj/gpuobj/compile/internal/intern"
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 )
 
 // Types makes and interns a module's types.
@@ -12,13 +14,12 @@ type Types struct {
 	// Structs lists the named structs in the order they were made.
 	Structs []*Type
 
-	interned  map[string]*Type
-	resources map[Resource]int // a number for each, for the keys
-	count     int
+	interned intern.Table[*Type]
+	all      slab.Slab[Type]
+	count    int
 }
 
 func (ts *Types) init() {
-	ts.interned, ts.resources = make(map[string]*Type, 48), map[Resource]int{}
 	ts.Void, ts.Bool = ts.Simple(Void), ts.Int(1)
 	ts.I8, ts.I16, ts.I32, ts.I64 = ts.Int(8), ts.Int(16), ts.Int(32), ts.Int(64)
 	ts.F16, ts.F32, ts.F64 = ts.Float(16), ts.Float(32), ts.Float(64)
@@ -30,53 +31,45 @@ func (ts *Types) NumTypes() int { return ts.count }
 // Intern returns the module's one type that equals t, which is no named struct.
 // It keeps t's slices.
 func (ts *Types) Intern(t Type) *Type {
-	key := t.appendKey(make([]byte, 0, 64))
-	if t.Kind == Handle {
-		if ts.resources[t.Resource] == 0 {
-			ts.resources[t.Resource] = len(ts.resources) + 1
-		}
-		key = binary.AppendUvarint(key, uint64(ts.resources[t.Resource]))
+	place := ts.interned.Find(t.hash(), t.equals)
+	if *place == nil {
+		*place = ts.add(t)
 	}
-	found := ts.interned[string(key)]
-	if found == nil {
-		found = ts.add(t)
-		ts.interned[string(key)] = found
-	}
-	return found
+	return *place
 }
 
-// appendKey appends bytes that tell t from every type with the same Resource.
-func (t *Type) appendKey(key []byte) []byte {
-	elem := 0
-	if t.Elem != nil {
-		elem = t.Elem.ID + 1
-	}
-	key = append(key, byte(t.Kind), byte(t.Sign), packBits(t.MinPrecision, t.Packed, t.Variadic))
-	for _, n := range [...]int{int(t.Space), t.Bits, t.Len, elem, len(t.Fields), len(t.Ints)} {
-		key = binary.AppendUvarint(key, uint64(n))
-	}
+func (t *Type) hash() intern.Hash {
+	h := intern.Hash(t.Kind).With(uint64(t.Space)<<32 ^ uint64(t.Bits)<<8).With(uint64(t.Len)<<32 ^ t.Elem.number())
 	for _, field := range t.Fields {
-		key = binary.AppendUvarint(key, uint64(field.ID))
+		h = h.With(field.number())
 	}
-	for _, n := range t.Ints {
-		key = binary.AppendUvarint(key, uint64(n))
+	for _, n := range t.Ints() {
+		h = h.With(uint64(n))
 	}
-	return append(key, t.Name...)
+	if t.Kind == Handle {
+		h = h.With(uint64(t.Resource.Param)<<8 | uint64(t.Resource.Shape))
+	}
+	return h.WithText(t.Name)
 }
 
-func packBits(flags ...bool) (packed byte) {
-	for i, flag := range flags {
-		if flag {
-			packed |= 1 << i
-		}
+// number tells t from the module's other types, and from nil.
+func (t *Type) number() uint64 {
+	if t == nil {
+		return 0
 	}
-	return packed
+	return uint64(t.ID) + 1
+}
+
+func (t *Type) equals(u *Type) bool {
+	return t.Kind == u.Kind && t.Sign == u.Sign && t.MinPrecision == u.MinPrecision && t.Packed == u.Packed &&
+		t.Variadic == u.Variadic && t.Space == u.Space && t.Bits == u.Bits && t.Len == u.Len && t.Elem == u.Elem &&
+		t.Name == u.Name && t.Resource == u.Resource && slices.Equal(t.Fields, u.Fields) && slices.Equal(t.Ints(), u.Ints())
 }
 
 func (ts *Types) add(t Type) *Type {
-	t.ID = ts.count
+	t.ID = int32(ts.count)
 	ts.count++
-	return &t
+	return ts.all.New(t)
 }
 
 // Simple returns the type of a kind that has no parameters, such as Label.
@@ -126,18 +119,9 @@ func (ts *Types) Tuple(fields ...*Type) *Type { return ts.Intern(Type{Kind: Stru
 
 // NewStruct returns a named struct, distinct from every other type.
 func (ts *Types) NewStruct(name string, fields ...*Type) *Type {
-	t := ts.add(Type{Kind: Struct, Name: name, Fields: fields})
-	ts.Structs = append(ts.Structs, t)
+	t := ts.add(Type{Kind: Struct, Identified: true, Name: name, Fields: fields})
+	ts.Structs = slab.Append(ts.Structs, t)
 	return t
-}
-
-// Identified reports, by type id, which types came from NewStruct, with or without a name.
-func (ts *Types) Identified() []bool {
-	identified := slices.Repeat([]bool{true}, ts.count)
-	for _, t := range ts.interned {
-		identified[t.ID] = false
-	}
-	return identified
 }
 
 // FuncType returns a function type.

@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/container"
 )
 
@@ -10,8 +11,8 @@ import (
 // phis match the edges, and every value is defined before it is used. It links
 // each function.
 func Verify(m *Module) error {
-	c := verifier{m: m, checked: make([]bool, m.numConstants), heights: make([]int, m.NumTypes())}
-	c.counts = make([]int, m.NumTypes())
+	c := verifier{m: m, checked: make([]bool, m.numConstants), heights: make([]int32, m.NumTypes())}
+	c.counts = make([]int32, m.NumTypes())
 	for _, t := range m.Structs {
 		if err := container.SyntaxDepth.Check(c.height(t, 0)); err != nil {
 			return m.Errorf(0, "type %%%q contains itself, or %v", t.Name, err)
@@ -42,9 +43,9 @@ func Verify(m *Module) error {
 // verifier's methods return what is wrong, or "".
 type verifier struct {
 	m       *Module
-	checked []bool // by constant id
-	heights []int  // by type id
-	counts  []int  // by type id: the result of members
+	checked []bool  // by constant id
+	heights []int32 // by type id
+	counts  []int32 // by type id: the result of members
 
 	f      *Function
 	dom    *Dominators
@@ -69,9 +70,9 @@ func (c *verifier) height(t *Type, depth int) int {
 				return deepest
 			}
 		}
-		c.heights[t.ID] = deepest - depth
+		c.heights[t.ID] = int32(deepest - depth)
 	}
-	return depth + c.heights[t.ID]
+	return depth + int(c.heights[t.ID])
 }
 
 // members counts the fields in t at every depth, up to just past the limit. Passes visit
@@ -82,10 +83,10 @@ func (c *verifier) members(t *Type) int {
 	}
 	if t.Kind == Struct && c.counts[t.ID] == 0 {
 		for _, field := range t.Fields {
-			c.counts[t.ID] = min(c.counts[t.ID]+1+c.members(field), container.StructMembers.Max+1)
+			c.counts[t.ID] = int32(min(int(c.counts[t.ID])+1+c.members(field), container.StructMembers.Max+1))
 		}
 	}
-	return c.counts[t.ID]
+	return int(c.counts[t.ID])
 }
 
 func (c *verifier) global(g *Global) string {
@@ -120,8 +121,8 @@ func (c *verifier) constant(v *Value) string {
 }
 
 func (c *verifier) function(f *Function) (at *Value, fault string) {
-	c.f, c.placed, c.ranks = f, make([]*Block, f.numBlocks), make([]int32, f.numValues)
-	c.edges, c.inputs = make([]int32, f.numBlocks), make([]*Value, f.numBlocks)
+	c.f, c.placed, c.ranks = f, slab.Reuse(c.placed, f.numBlocks), slab.Reuse(c.ranks, f.numValues)
+	c.edges, c.inputs = slab.Reuse(c.edges, f.numBlocks), slab.Reuse(c.inputs, f.numBlocks)
 	for _, b := range f.Blocks {
 		if b.Func != f || c.placed[b.ID] != nil {
 			return f.Value, "a block is listed twice or belongs elsewhere"

@@ -51,8 +51,9 @@ type parser struct {
 	body      body
 
 	typeDepth, valueDepth int
-	args                  []*ir.Value // a stack of operands being gathered
-	instrs                []*ir.Value // of the block being parsed
+	args                  []*ir.Value    // a stack of operands being gathered
+	ops                   []*ir.Metadata // and one for metadata
+	instrs                []*ir.Value    // of the block being parsed
 }
 
 // bailout unwinds the parser at the first fault.

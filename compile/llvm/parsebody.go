@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -22,7 +23,7 @@ type local struct {
 }
 
 func (p *parser) functionBody(f *ir.Function, params []token) {
-	p.body = body{f: f}
+	p.body.f, p.body.number = f, 0
 	for i, name := range params {
 		f.Params[i].Name, f.Params[i].Pos = name.name(), name.place()
 		p.defineLocal(name).value.value = f.Params[i]
@@ -31,7 +32,8 @@ func (p *parser) functionBody(f *ir.Function, params []token) {
 		p.block()
 	}
 	p.body.locals.close(p, "value or label")
-	p.body = body{}
+	p.body.locals.clear()
+	p.body.f, p.body.block = nil, nil
 	f.Renumber()
 	p.next()
 }
@@ -55,7 +57,7 @@ func (p *parser) block() {
 	name := p.optionalName(tokLabel)
 	b := p.blockOf(p.defineLocal(name), name.pos)
 	b.Name = name.name()
-	p.body.f.Blocks, p.body.block = append(p.body.f.Blocks, b), b
+	p.body.f.Blocks, p.body.block = slab.Append(p.body.f.Blocks, b), b
 	for p.instrs = p.instrs[:0]; len(p.instrs) == 0 || !p.instrs[len(p.instrs)-1].Op.IsTerminator(); {
 		if p.tok.kind == tokHash && p.mode != exactDXIL { // a debug record
 			p.next()
@@ -138,7 +140,7 @@ func (p *parser) defineValue(name token, v *ir.Value) *ir.Value {
 	case b.value.block != nil:
 		p.failAt(name.pos, "this name is both a value and a label")
 	case b.value.value != nil:
-		p.checkType(b.pos, v.Type, b.value.value.Type)
+		p.checkType(int(b.pos), v.Type, b.value.value.Type)
 		return b.value.value
 	default:
 		b.value.value = v
@@ -181,7 +183,7 @@ func (p *parser) trailer(v *ir.Value) {
 func (p *parser) moreOperands() bool { return p.tok.kind == ',' && p.peek() != '!' && p.accept(',') }
 
 func (p *parser) push(v *ir.Value) *ir.Value {
-	p.args = append(p.args, v)
+	p.args = slab.Append(p.args, v)
 	return v
 }
 

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -140,7 +140,7 @@ func (p *parser) phi(v *ir.Value) {
 		p.expect('[')
 		p.push(p.value(v.Type))
 		p.expect(',')
-		v.Targets = append(v.Targets, p.blockName())
+		v.Targets = slab.Append(v.Targets, p.blockName())
 		p.expect(']')
 	}
 }
@@ -191,7 +191,7 @@ func (p *parser) terminator(v *ir.Value) {
 		target := func() {
 			p.operand()
 			p.expect(',')
-			v.Targets = append(v.Targets, p.label())
+			v.Targets = slab.Append(v.Targets, p.label())
 		}
 		target()
 		for p.expect('['); !p.accept(']'); {
@@ -211,7 +211,7 @@ func (p *parser) call(v *ir.Value) (intrinsic token) {
 	p.arguments(&attrs)
 	v.Elem = p.callSignature(stated, callee)
 	v.Type = v.Elem.Elem
-	if callee.kind == tokGlobal && p.mode != exactDXIL && strings.HasPrefix(callee.text, "llvm.") {
+	if callee.kind == tokGlobal && p.mode != exactDXIL && isIntrinsic(callee.text) {
 		intrinsic = callee
 		p.push(nil)
 	} else {
@@ -263,10 +263,7 @@ func (p *parser) arguments(attrs *ir.Attributes) {
 	p.expect('(')
 	p.list(')', func() {
 		t := p.typ()
-		if set := p.attributes(); set != nil {
-			attrs.Params = append(attrs.Params, make([]ir.AttributeSet, len(p.args)-len(attrs.Params))...)
-			attrs.Params = append(attrs.Params, set)
-		}
+		p.parameterAttributes(attrs, len(p.args))
 		p.push(p.value(t))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
 )
@@ -55,7 +56,12 @@ func (p *parser) nodeContents() ir.Metadata {
 	switch {
 	case p.accept('!'):
 		p.expect('{')
-		p.list('}', func() { md.Ops = append(md.Ops, p.nodeOperand()) })
+		base := len(p.ops)
+		p.list('}', func() {
+			op := p.nodeOperand()
+			p.ops = slab.Append(p.ops, op)
+		})
+		md.Ops, p.ops = slices.Clone(p.ops[base:]), p.ops[:base]
 	case p.tok.kind != tokMetadata || p.tok.number >= 0:
 		p.expected("a metadata node")
 	case p.mode == exactDXIL:
@@ -99,7 +105,7 @@ func (p *parser) debugRecord() ir.Metadata {
 	p.expect('(')
 	p.list(')', func() {
 		if record.Name == debuginfo.Expression {
-			md.Numbers = append(md.Numbers, p.expressionElement())
+			md.SetNumbers(append(md.Numbers(), p.expressionElement()))
 		} else {
 			p.debugField(record, &md)
 		}
@@ -142,11 +148,11 @@ func (p *parser) debugField(record *debuginfo.Record, md *ir.Metadata) {
 		if err != nil || !p.accept(tokNumber) {
 			p.expected("a number")
 		}
-		md.Numbers[f.At] = uint64(n)
+		md.Numbers()[f.At] = uint64(n)
 	default:
-		md.Numbers[f.At] = p.debugNumber(f.Kind)
+		md.Numbers()[f.At] = p.debugNumber(f.Kind)
 		for f.Kind == debuginfo.Flags && p.accept('|') {
-			md.Numbers[f.At] |= p.debugNumber(f.Kind)
+			md.Numbers()[f.At] |= p.debugNumber(f.Kind)
 		}
 	}
 }

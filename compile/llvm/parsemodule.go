@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -81,7 +82,7 @@ func (p *parser) defineSymbol(name token, s *ir.Symbol, said ir.Symbol) {
 	s.Pos, s.Type = name.place(), p.pointer(s.Type.Elem, s.Type.Space)
 	b := p.symbols.define(p, name)
 	if b.value != nil {
-		p.checkType(b.pos, s.Type, b.value.Type)
+		p.checkType(int(b.pos), s.Type, b.value.Type)
 		s.Adopt(b.value)
 	}
 	b.value = s.Value
@@ -157,7 +158,7 @@ func (p *parser) function(hasBody bool) {
 	p.expect('(')
 	var params []token
 	signature := p.signature(result, func() {
-		attrs.Params = append(attrs.Params, p.attributes())
+		p.parameterAttributes(&attrs, len(params))
 		params = append(params, p.optionalName(tokLocal))
 	})
 	said.UnnamedAddr = acceptEnum(p, ir.LocallyUnnamed)
@@ -206,6 +207,12 @@ func (p *parser) attributes() ir.AttributeSet {
 		set = append(set, p.attribute())
 	}
 	return set
+}
+
+func (p *parser) parameterAttributes(attrs *ir.Attributes, i int) {
+	if set := p.attributes(); set != nil {
+		attrs.Params = append(slab.Extend(attrs.Params, i), set)
+	}
 }
 
 func (p *parser) attribute() ir.Attribute {
@@ -266,6 +273,8 @@ type intrinsicCall struct {
 	name token
 }
 
+func isIntrinsic(name string) bool { return strings.HasPrefix(name, "llvm.") }
+
 func (p *parser) declareIntrinsics() {
 	type overload struct {
 		name      string
@@ -273,7 +282,9 @@ func (p *parser) declareIntrinsics() {
 	}
 	known := map[overload]*ir.Function{}
 	for _, f := range p.m.Funcs {
-		known[overload{f.Name, f.Signature}] = f
+		if isIntrinsic(f.Name) {
+			known[overload{f.Name, f.Signature}] = f
+		}
 	}
 	for _, use := range p.intrinsic {
 		key := overload{use.name.text, use.call.Elem}

@@ -204,12 +204,12 @@ func (p *parser) fields(t *ir.Type) {
 	p.list('}', func() {
 		t.Fields = append(t.Fields, p.storableType())
 		if p.acceptWord("member") {
-			t.Members = slices.Grow(t.Members, len(t.Fields))[:len(t.Fields)]
-			parseRecord(p, &t.Members[len(t.Fields)-1])
+			t.SetMembers(slices.Grow(t.Members(), len(t.Fields))[:len(t.Fields)])
+			parseRecord(p, &t.Members()[len(t.Fields)-1])
 		}
 	})
-	if t.Members != nil {
-		t.Members = slices.Grow(t.Members, len(t.Fields))[:len(t.Fields)]
+	if t.Members() != nil {
+		t.SetMembers(slices.Grow(t.Members(), len(t.Fields))[:len(t.Fields)])
 	}
 	if t.Packed {
 		p.expect('>')
@@ -230,7 +230,7 @@ func (p *parser) targetType() *ir.Type {
 	t := ir.Type{Kind: ir.Target, Name: p.quoted()}
 	for p.accept(',') {
 		if p.tok.kind == tokNumber {
-			t.Ints = append(t.Ints, uint32(p.unsigned(math.MaxUint32)))
+			t.SetInts(append(t.Ints(), uint32(p.unsigned(math.MaxUint32))))
 		} else {
 			t.Fields = append(t.Fields, p.typ())
 		}

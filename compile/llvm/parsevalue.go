@@ -28,8 +28,8 @@ func (p *parser) value(t *ir.Type) *ir.Value {
 		v = p.local(t)
 	case p.tok.kind == tokGlobal:
 		v = p.symbol(p.next(), t)
-	case p.tok.kind == tokNumber || isHexInteger(p.word()):
-		return p.number(t)
+	case p.atNumber():
+		return p.m.Const(t, p.number(t))
 	default:
 		p.descend(&p.valueDepth)
 		v = p.constant(t)
@@ -74,6 +74,9 @@ func (p *parser) constant(t *ir.Type) *ir.Value {
 		return p.m.Zero(t)
 	case "c":
 		text := p.quoted()
+		if p.mode == exactDXIL {
+			return p.m.Data(p.m.Array(p.m.I8, len(text)), text)
+		}
 		parts := make([]*ir.Value, len(text))
 		for i := range parts {
 			parts[i] = p.m.Const(p.m.I8, uint64(text[i]))
@@ -105,6 +108,11 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 	if !t.IsComposite() {
 		p.expected("a value of type " + typeName(t))
 	}
+	if p.mode == exactDXIL && t.Kind == ir.Array && t.Elem.IsDatum() {
+		if data := p.data(t); data != nil {
+			return data
+		}
+	}
 	opening, closing := brackets(t)
 	for _, mark := range []byte(opening) {
 		p.expect(tokenKind(mark))
@@ -129,6 +137,22 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 		p.expect('>')
 	}
 	return p.m.Aggregate(t, parts)
+}
+
+// data parses an array that holds nothing but numbers. If t's is another, it takes nothing and returns nil.
+func (p *parser) data(t *ir.Type) *ir.Value {
+	lexer, first := p.lexer, p.tok
+	var packed []byte
+	count := 0
+	for mark := tokenKind('['); count < t.Len && p.accept(mark) && p.typ() == t.Elem && p.atNumber(); mark = ',' {
+		packed = t.Elem.AppendDatum(packed, p.number(t.Elem))
+		count++
+	}
+	if count == t.Len && p.accept(']') {
+		return p.m.Data(t, string(packed))
+	}
+	p.lexer, p.tok = lexer, first
+	return nil
 }
 
 // brackets returns what encloses a constant of a composite type.
@@ -168,19 +192,22 @@ func (p *parser) constantExpression() *ir.Value {
 	return p.m.ConstExpr(v)
 }
 
-func (p *parser) number(t *ir.Type) *ir.Value {
-	var v *ir.Value
+func (p *parser) atNumber() bool { return p.tok.kind == tokNumber || isHexInteger(p.word()) }
+
+// number returns the bits of a t, and maybe others above them.
+func (p *parser) number(t *ir.Type) (bits uint64) {
+	ok := false
 	switch t.Kind {
 	case ir.Int:
-		v = p.integer(p.tok.text, t)
+		bits, ok = p.integer(p.tok.text, t)
 	case ir.Float, ir.BFloat:
-		v = p.float(p.tok.text, t)
+		bits, ok = floatBits(p.tok.text, t)
 	}
-	if v == nil {
+	if !ok {
 		p.fail("'" + p.spelling(p.tok.pos) + "' is not a value of type " + typeName(t))
 	}
 	p.next()
-	return v
+	return bits
 }
 
 func isHexInteger(word string) bool {
@@ -188,7 +215,7 @@ func isHexInteger(word string) bool {
 }
 
 // integer takes a number that fits t as signed or as unsigned.
-func (p *parser) integer(text string, t *ir.Type) *ir.Value {
+func (p *parser) integer(text string, t *ir.Type) (uint64, bool) {
 	if isHexInteger(text) {
 		n, err := strconv.ParseUint(text[3:], 16, 64)
 		if unused := 64 - bits.Len64(n); err == nil && text[0] == 's' { // its highest set bit is the sign
@@ -198,45 +225,38 @@ func (p *parser) integer(text string, t *ir.Type) *ir.Value {
 		}
 	}
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		if t.Bits < 64 && n>>t.Bits != 0 && n>>(t.Bits-1) != -1 {
-			return nil
-		}
-		return p.m.ConstInt(t, n)
+		return uint64(n), t.Bits >= 64 || n>>t.Bits == 0 || n>>(t.Bits-1) == -1
 	}
 	if n, err := strconv.ParseUint(text, 10, 64); err == nil && t.Bits == 64 {
-		return p.m.Const(t, n)
+		return n, true
 	}
 	if t.Bits > 64 {
 		p.fail("integer constants of more than 64 bits are not supported")
 	}
-	return nil
+	return 0, false
 }
 
-// float takes a decimal, which it rounds, the bits of a double, or the bits of a 16-bit type.
-func (p *parser) float(text string, t *ir.Type) *ir.Value {
+// floatBits takes a decimal, which it rounds, the bits of a double, or the bits of a 16-bit type.
+func floatBits(text string, t *ir.Type) (uint64, bool) {
 	digits, isHex := strings.CutPrefix(text, "0x")
 	if !isHex {
 		x, err := strconv.ParseFloat(text, 64)
-		if v := p.m.ConstFloat(t, x); err == nil && !math.IsInf(v.Float64(), 0) {
-			return v
-		}
-		return nil
+		rounded := ir.Value{Type: t, Imm: t.FloatBits(x)}
+		return rounded.Imm, err == nil && !math.IsInf(rounded.Float64(), 0)
 	}
 	if digits, short := strings.CutPrefix(digits, shortFloatLetter(t)); short && t.Bits == 16 {
 		if raw, err := strconv.ParseUint(digits, 16, 16); err == nil {
-			return p.m.Const(t, raw)
+			return raw, true
 		}
 	}
 	raw, err := strconv.ParseUint(digits, 16, 64)
 	switch x := math.Float64frombits(raw); {
-	case err != nil:
-		return nil
-	case t.Bits == 64:
-		return p.m.Const(t, raw)
+	case err != nil || t.Bits == 64:
+		return raw, err == nil
 	case t.Bits == 32 && math.IsNaN(x) && raw<<12>>41 != 0: // the hardware would make it quiet
-		return p.m.Const(t, raw>>63<<31|0xff<<23|raw<<12>>41)
+		return raw>>63<<31 | 0xff<<23 | raw<<12>>41, true
 	default:
-		return p.m.ConstFloat(t, x)
+		return t.FloatBits(x), true
 	}
 }
 

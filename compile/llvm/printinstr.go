@@ -248,7 +248,7 @@ func (p *printer) call(v *ir.Value) {
 // remarks prints an instruction's place in the source, and which DXIL operation it is.
 func (p *printer) remarks(v *ir.Value) {
 	if len(v.Attached()) > 0 && debuginfo.IsLocation(v.Attached()[0]) {
-		if at := v.Attached()[0].Node.Numbers; at[debuginfo.LineAt] != 0 {
+		if at := v.Attached()[0].Node.Numbers(); at[debuginfo.LineAt] != 0 {
 			p.put(" ; line:")
 			p.uint(at[debuginfo.LineAt])
 			p.put(" col:")

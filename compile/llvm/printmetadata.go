@@ -75,8 +75,8 @@ func (p *printer) metadataDefinitions() {
 			continue
 		}
 		if p.putAll("!", md.Text, "("); md.Text == debuginfo.Expression {
-			p.expression(md.Numbers)
-		} else if md.Numbers != nil {
+			p.expression(md.Numbers())
+		} else if md.Numbers() != nil {
 			p.debugFields(md)
 		}
 		p.put(")\n")
@@ -118,11 +118,11 @@ func (p *printer) debugFields(md *ir.Metadata) {
 		case f.Kind.IsRef():
 			p.metadata(ref)
 		case f.Kind == debuginfo.Signed || f.Kind == debuginfo.Rotated:
-			p.int(int64(md.Numbers[f.At]))
+			p.int(int64(md.Numbers()[f.At]))
 		case f.Kind == debuginfo.Flags:
-			p.debugFlags(md.Numbers[f.At])
+			p.debugFlags(md.Numbers()[f.At])
 		default:
-			p.debugNumber(f.Kind, md.Numbers[f.At])
+			p.debugNumber(f.Kind, md.Numbers()[f.At])
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gpuobj/gpuobj/compile/internal/intern"
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -18,14 +20,19 @@ func (l label) isName() bool { return l < 0 }
 
 // namer hands out the labels of one scope.
 type namer struct {
-	numbers label
-	names   []string       // that labels refer to
-	taken   map[string]int // the last suffix tried for each name
+	numbers  label
+	names    []string // that labels refer to
+	taken    intern.Table[label]
+	suffixes map[string]int // the last that was tried, for a name that came twice
 }
+
+func (n *namer) name(l label) string { return n.names[-l-1] }
 
 // startScope forgets all labels. It takes the number of names to come, or zero.
 func (p *printer) startScope(names int) {
-	p.namer = namer{names: slices.Grow(p.namer.names[:0], names), taken: make(map[string]int, names)}
+	n := &p.namer
+	n.numbers, n.names, n.suffixes = 0, slices.Grow(n.names[:0], names), nil
+	n.taken.Clear()
 }
 
 func (p *printer) newLabel(name string) label {
@@ -34,13 +41,17 @@ func (p *printer) newLabel(name string) label {
 		n.numbers++
 		return n.numbers
 	}
-	for base := name; ; name = base + "." + strconv.Itoa(n.taken[base]) {
-		if _, clash := n.taken[name]; !clash {
-			n.taken[name], n.names = 0, append(n.names, name)
-			return label(-len(n.names))
+	for base := name; ; name = base + "." + strconv.Itoa(n.suffixes[base]) {
+		place := n.taken.Find(intern.Hash(0).WithText(name), func(l label) bool { return n.name(l) == name })
+		if *place == 0 {
+			n.names = slab.Append(n.names, name)
+			*place = label(-len(n.names))
+			return *place
 		}
-		p.altered = true
-		n.taken[base]++
+		if p.altered = true; n.suffixes == nil {
+			n.suffixes = map[string]int{}
+		}
+		n.suffixes[base]++
 	}
 }
 
@@ -50,15 +61,15 @@ func (p *printer) label(sigil string, l label) {
 	case l == 0:
 		p.put("<badref>")
 	case l.isName():
-		p.name(p.namer.names[-l-1])
+		p.name(p.namer.name(l))
 	default:
 		p.int(int64(l - 1))
 	}
 }
 
 func (p *printer) nameLocals(f *ir.Function) {
-	p.values, p.blocks = make([]label, f.NumValues()), make([]label, f.NumBlocks())
-	p.preds = make([][]*ir.Block, f.NumBlocks())
+	p.values, p.blocks = slab.Reuse(p.values, f.NumValues()), slab.Reuse(p.blocks, f.NumBlocks())
+	p.preds = slab.Reuse(p.preds, f.NumBlocks())
 	p.startScope(0)
 	for _, v := range f.Params {
 		p.values[v.ID] = p.newLabel(v.Name)
@@ -72,7 +83,7 @@ func (p *printer) nameLocals(f *ir.Function) {
 		}
 		for _, succ := range b.Succs() {
 			if succ.Func == f {
-				p.preds[succ.ID] = append(p.preds[succ.ID], b)
+				p.preds[succ.ID] = slab.Append(p.preds[succ.ID], b)
 			}
 		}
 	}
@@ -114,16 +125,10 @@ func (p *printer) survey() {
 	p.nameSymbols()
 }
 
-// nameStructs keeps the structs that are written by name, numbered ones first.
+// nameStructs names the structs that have a definition of their own, numbered ones first.
 func (p *printer) nameStructs(found []*ir.Type) {
-	identified := p.m.Identified()
-	for _, numbered := range []bool{true, false} {
-		for _, t := range found {
-			if identified[t.ID] && (t.Name == "") == numbered {
-				p.structs = append(p.structs, t)
-			}
-		}
-	}
+	slices.SortStableFunc(found, func(a, b *ir.Type) int { return min(len(a.Name), 1) - min(len(b.Name), 1) })
+	p.structs = found
 	p.startScope(len(p.structs))
 	for _, t := range p.structs {
 		p.types[t.ID] = p.captured(func() { p.label("%", p.newLabel(t.Name)) })
@@ -149,7 +154,7 @@ func (p *printer) number(md *ir.Metadata) {
 		if md.Kind < ir.MDTuple || p.slots[md.ID] != 0 {
 			return false
 		}
-		p.nodes = append(p.nodes, md)
+		p.nodes = slab.Append(p.nodes, md)
 		p.slots[md.ID] = int32(len(p.nodes))
 		return true
 	}, nil)
@@ -184,8 +189,8 @@ func (s *structFinder) typ(t *ir.Type) {
 	}
 	for s.push(t); len(s.work) > 0; {
 		t, s.work = s.work[len(s.work)-1], s.work[:len(s.work)-1]
-		if s.size += 16 + 2*len(t.Name) + 16*len(t.Fields); t.Kind == ir.Struct {
-			s.found = append(s.found, t)
+		if s.size += 16 + 2*len(t.Name) + 16*len(t.Fields); t.Identified {
+			s.found = slab.Append(s.found, t)
 		}
 		for _, field := range slices.Backward(t.Fields) {
 			s.push(field)
@@ -242,7 +247,9 @@ func (s *structFinder) value(v *ir.Value) {
 		return
 	}
 	s.constants[v.ID] = true
-	s.size += 28 * len(v.Args)
+	if s.size += 28 * len(v.Args); v.Op == ir.OpData {
+		s.size += min(28, v.Type.Elem.Bits) * v.Type.Len
+	}
 	s.typ(v.Type)
 	s.metadata(v.Metadata())
 	for _, arg := range v.Args {
@@ -256,7 +263,7 @@ func (s *structFinder) metadata(md *ir.Metadata) {
 		if s.nodes[md.ID] {
 			return false
 		}
-		s.size += 16 + 12*(len(md.Ops)+len(md.Numbers)) + 2*len(md.Text)
+		s.size += 16 + 12*(len(md.Ops)+len(md.Numbers())) + 2*len(md.Text)
 		if s.nodes[md.ID] = true; md.Kind == ir.MDValue {
 			s.value(md.Value)
 		}

@@ -24,16 +24,16 @@ func typeName(t *ir.Type) string {
 const maxCached = 4096
 
 // remember prints the text that cache has for id, printing it first if need be.
-func (p *printer) remember(cache []string, id int, print func()) {
+func (p *printer) remember(cache []string, id int32, print func()) {
 	if start := len(p.buf); !p.full() {
-		if print(); id < len(cache) && len(p.buf)-start <= maxCached {
+		if print(); int(id) < len(cache) && len(p.buf)-start <= maxCached {
 			cache[id] = string(p.buf[start:])
 		}
 	}
 }
 
 func (p *printer) typ(t *ir.Type) {
-	if t.ID < len(p.types) && p.types[t.ID] != "" && !p.full() {
+	if int(t.ID) < len(p.types) && p.types[t.ID] != "" && !p.full() {
 		p.put(p.types[t.ID])
 		return
 	}
@@ -128,8 +128,8 @@ func (p *printer) structBody(t *ir.Type) {
 		return
 	}
 	p.parts(t, len(t.Fields), func(i int) {
-		if p.typ(t.Fields[i]); i < len(t.Members) && !p.old {
-			printRecord(p, " member", &t.Members[i])
+		if p.typ(t.Fields[i]); i < len(t.Members()) && !p.old {
+			printRecord(p, " member", &t.Members()[i])
 		}
 	})
 }
@@ -156,7 +156,7 @@ func (p *printer) targetType(t *ir.Type) {
 		p.put(", ")
 		p.typ(field)
 	}
-	for _, n := range t.Ints {
+	for _, n := range t.Ints() {
 		p.put(", ")
 		p.int(int64(n))
 	}
@@ -192,10 +192,12 @@ func (p *printer) value(v *ir.Value) {
 		p.label("%", l)
 	case v.Op == ir.OpMetadata:
 		p.metadata(v.Metadata())
+	case v.Op == ir.OpConst && v.Type.Kind == ir.Int: // as quick to print as to look up
+		p.scalar(v)
 	case p.constants[v.ID] != "":
 		p.put(p.constants[v.ID])
 	default:
-		p.remember(p.constants, int(v.ID), func() { p.constant(v) })
+		p.remember(p.constants, v.ID, func() { p.constant(v) })
 	}
 }
 
@@ -222,6 +224,8 @@ func (p *printer) constant(v *ir.Value) {
 		p.quoted(constraints)
 	case ir.OpAggregate:
 		p.aggregate(v)
+	case ir.OpData:
+		p.data(v)
 	default:
 		p.opcode(v)
 		p.put(" (")
@@ -249,6 +253,21 @@ func (p *printer) aggregate(v *ir.Value) {
 	default:
 		p.parts(t, len(v.Args), func(i int) { p.operand(v.Args[i]) })
 	}
+}
+
+func (p *printer) data(v *ir.Value) {
+	element := ir.Value{Type: v.Type.Elem}
+	if element.Type == p.m.I8 {
+		p.put("c")
+		p.quoted(v.Name)
+		return
+	}
+	p.parts(v.Type, v.Type.Len, func(i int) {
+		element.Imm = v.Datum(i)
+		p.typ(element.Type)
+		p.put(" ")
+		p.scalar(&element)
+	})
 }
 
 func (p *printer) scalar(v *ir.Value) {

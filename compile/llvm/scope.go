@@ -16,6 +16,7 @@ type scope[T comparable] struct {
 	pages    map[int]*page[T]
 	last     *page[T]
 	bindings slab.Slab[binding[T]]
+	spare    slab.Slab[page[T]]
 	open     int // bindings that are not defined yet
 }
 
@@ -28,7 +29,7 @@ type page[T comparable] struct {
 
 type binding[T comparable] struct {
 	value              T // zero until the caller sets it
-	pos                int
+	pos                int32
 	mentioned, defined bool
 }
 
@@ -45,7 +46,7 @@ func (s *scope[T]) lookup(name token) *binding[T] {
 		s.named[name.text] = b
 	}
 	if !b.mentioned {
-		b.mentioned, b.pos = true, name.pos
+		b.mentioned, b.pos = true, int32(name.pos)
 		s.open++
 	}
 	return b
@@ -54,8 +55,8 @@ func (s *scope[T]) lookup(name token) *binding[T] {
 func (s *scope[T]) page(index int) *page[T] {
 	if s.last == nil || s.last.index != index {
 		if s.last = s.pages[index]; s.last == nil {
-			s.last = &page[T]{index: index}
-			s.pages[index] = s.last
+			s.last = &s.spare.Make(1)[0]
+			s.last.index, s.pages[index] = index, s.last
 		}
 	}
 	return s.last
@@ -69,6 +70,19 @@ func (s *scope[T]) define(p *parser, name token) *binding[T] {
 	b.defined = true
 	s.open--
 	return b
+}
+
+// clear forgets every name, and keeps the room of a few for the next.
+func (s *scope[T]) clear() {
+	const few = 64 // clearing a map takes as long as it once was large
+	if len(s.named)+len(s.pages) > few {
+		s.named, s.pages = nil, nil
+	}
+	clear(s.named)
+	clear(s.pages)
+	s.bindings.Release(false)
+	s.spare.Release(false)
+	s.last = nil
 }
 
 // all visits every binding, in no particular order.
@@ -97,7 +111,7 @@ func (s *scope[T]) close(p *parser, what string) {
 	first := len(p.text)
 	for b := range s.all() {
 		if !b.defined {
-			first = min(first, b.pos)
+			first = min(first, int(b.pos))
 		}
 	}
 	name := p.spelling(first)

@@ -94,9 +94,9 @@ func (p *parser) field(f reflect.Value) {
 	case t.Kind() == reflect.String:
 		f.SetString(p.quoted())
 	case f.CanFloat():
-		f.SetFloat(p.number(p.m.F64).Float64())
+		f.SetFloat(math.Float64frombits(p.number(p.m.F64)))
 	case f.CanInt():
-		f.SetInt(p.number(p.m.I32).Int64())
+		f.SetInt(int64(int32(p.number(p.m.I32))))
 	case !f.CanUint():
 		p.fail("this field takes no value")
 	case p.word() != "" && slices.Contains(enumWords(t), p.word()):

@@ -180,7 +180,7 @@ type blockKey struct {
 // wrap returns a struct of one member.
 func (c *compiler) wrap(t *ir.Type, member ir.Member) *ir.Type {
 	wrapper := c.m.NewStruct("", t)
-	wrapper.Members = []ir.Member{member}
+	wrapper.SetMembers([]ir.Member{member})
 	return wrapper
 }
 

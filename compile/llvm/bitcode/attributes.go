@@ -100,6 +100,13 @@ func (t *attributeTable) group(slot uint64, set ir.AttributeSet, pos ir.Pos) []u
 	return fields
 }
 
+func appendText(fields []uint64, s string) []uint64 {
+	for _, c := range []byte(s) {
+		fields = append(fields, uint64(c))
+	}
+	return fields
+}
+
 func (t *attributeTable) lacks(a ir.Attribute, pos ir.Pos) {
 	if t.unknown == "" {
 		t.unknown, t.unknownAt = strconv.Quote(a.Key), pos

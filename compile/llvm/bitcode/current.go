@@ -73,7 +73,7 @@ func (t *typeReader) targetType() *ir.Type {
 		target.Fields = append(target.Fields, t.part())
 	}
 	for t.name = ""; t.more(); {
-		target.Ints = append(target.Ints, uint32(t.field()))
+		target.SetInts(append(target.Ints(), uint32(t.field())))
 	}
 	return t.m.Intern(target)
 }

@@ -17,8 +17,7 @@ const visiting = -1
 // and hold the number plus one.
 type numbering struct {
 	implied
-	sorted     bool
-	identified []bool
+	sorted bool
 
 	types     []*ir.Type
 	values    []counted // symbols, the module's constants, then the current function's
@@ -43,7 +42,7 @@ type counted struct {
 
 func (n *numbering) module(m *ir.Module, encoding Encoding) {
 	n.implied, n.sorted = imply(m), !encoding.UnsortedConstants
-	n.identified, n.typeIDs = m.Identified(), make([]int32, m.NumTypes())
+	n.typeIDs = make([]int32, m.NumTypes())
 	n.valueIDs, n.typesSeen = make([]int32, m.NumConstants()), make([]bool, m.NumConstants())
 	n.nodeIDs, n.kindIDs = make([]int32, m.NumMetadata()), map[string]int{}
 	n.types, n.nodes = make([]*ir.Type, 0, m.NumTypes()), make([]*ir.Metadata, 0, m.NumMetadata())
@@ -137,7 +136,7 @@ func (n *numbering) typ(t *ir.Type) {
 	if n.typeIDs[t.ID] != 0 {
 		return
 	}
-	if n.identified[t.ID] {
+	if t.Identified {
 		n.typeIDs[t.ID] = visiting
 	}
 	if t.Elem != nil {
@@ -203,12 +202,8 @@ func (n *numbering) representative(v *ir.Value) *ir.Value {
 
 // isData reports whether an aggregate's record holds the bits of its elements.
 func isData(v *ir.Value) bool {
-	elem := v.Type.Elem
-	if elem == nil {
-		return false
-	}
-	fits := elem.Bits == 32 || elem.Bits == 64 || elem.Kind == ir.Int && (elem.Bits == 8 || elem.Bits == 16)
-	return fits && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part.Op != ir.OpConst })
+	return v.Type.Elem != nil && v.Type.Elem.IsDatum() &&
+		!slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part.Op != ir.OpConst })
 }
 
 func (n *numbering) node(md *ir.Metadata) {

@@ -18,14 +18,14 @@ type place struct {
 
 func placeOf(md *ir.Metadata) place {
 	return place{
-		md.Numbers[debuginfo.LineAt], md.Numbers[debuginfo.ColumnAt],
+		md.Numbers()[debuginfo.LineAt], md.Numbers()[debuginfo.ColumnAt],
 		md.Ops[debuginfo.ScopeOp], md.Ops[debuginfo.InlinedAtOp],
 	}
 }
 
 func (p place) node(m *ir.Module) *ir.Metadata {
 	md := m.NewMetadata(debuginfo.Named(debuginfo.Location).New())
-	md.Numbers[debuginfo.LineAt], md.Numbers[debuginfo.ColumnAt] = p.line, p.column
+	md.Numbers()[debuginfo.LineAt], md.Numbers()[debuginfo.ColumnAt] = p.line, p.column
 	md.Ops[debuginfo.ScopeOp], md.Ops[debuginfo.InlinedAtOp] = p.scope, p.inlinedAt
 	return md
 }

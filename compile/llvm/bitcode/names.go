@@ -9,21 +9,22 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 )
 
 // symbol is an entry in a table of names.
 type symbol struct {
 	name string
-	id   uint64
-	code int
+	id   uint32
+	code uint8
 }
 
 func (w *writer) moduleNames() {
 	names := make([]symbol, 0, len(w.m.Globals)+len(w.m.Funcs))
 	for s := range w.m.Symbols() {
 		if s.Name != "" {
-			names = append(names, symbol{s.Name, w.constantID(s.Value), symbolValue})
+			names = append(names, symbol{s.Name, uint32(w.constantID(s.Value)), symbolValue})
 		}
 	}
 	w.symbolTable("", names)
@@ -47,8 +48,8 @@ func (w *writer) symbolTable(function string, names []symbol) {
 		} else if s.code == symbolValue && isASCII(s.name) {
 			abbrev = abbrevSymbol7
 		}
-		w.add(s.id)
-		w.text(abbrev, s.code, s.name)
+		w.add(uint64(s.id))
+		w.text(abbrev, int(s.code), s.name)
 	}
 	w.End()
 }
@@ -82,7 +83,7 @@ func (r *reader) symbolTable(function string) {
 	names := r.names[:0]
 	r.records(func() {
 		id, name := r.field(), r.text()
-		names = append(names, name)
+		names = slab.Append(names, name)
 		if r.Code == symbolBlock {
 			r.block(id).Name = name
 			return

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 	"github.com/gpuobj/gpuobj/container"
@@ -346,7 +347,7 @@ func (r *reader) variable() {
 	g := r.m.NewGlobal(name, r.storable(t), space)
 	g.Type, g.Constant = r.pointer(t, space), bits&variableConstant != 0
 	if value := r.field(); value != 0 {
-		r.initialisers = append(r.initialisers, initialiser{g, value - 1})
+		r.initialisers = slab.Append(r.initialisers, initialiser{g, value - 1})
 	}
 	g.Linkage, g.Align, g.Section = r.linkage(), r.alignment(r.field()), r.listed(r.sections, "section")
 	g.Visibility = pick(r, ir.Protected, "visibility")
@@ -355,7 +356,7 @@ func (r *reader) variable() {
 	g.DLLStorage, g.Comdat = pick(r, ir.DLLExport, "DLL storage"), r.listed(r.comdats, "comdat")
 	r.optional() // attributes, which mean nothing to a GPU
 	g.DSOLocal = r.optional() != 0
-	r.values = append(r.values, g.Value)
+	r.values = slab.Append(r.values, g.Value)
 }
 
 func (r *reader) declaration() {
@@ -370,7 +371,7 @@ func (r *reader) declaration() {
 	f := r.m.NewFunction(name, signature)
 	f.Type, f.CallConv = r.pointer(signature, 0), ir.CallConv(r.index(r.field(), maxCallConv+1, "calling convention"))
 	if r.field() == 0 {
-		r.bodies = append(r.bodies, f)
+		r.bodies = slab.Append(r.bodies, f)
 	}
 	f.Linkage = r.linkage()
 	if attrs := r.attributes(r.field(), len(f.Params)); attrs != nil {
@@ -386,5 +387,5 @@ func (r *reader) declaration() {
 	r.absent("a personality function")
 	f.DSOLocal = r.optional() != 0
 	r.absent("a function outside address space 0")
-	r.values = append(r.values, f.Value)
+	r.values = slab.Append(r.values, f.Value)
 }

@@ -3,6 +3,7 @@ package bitcode
 import (
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 	"github.com/gpuobj/gpuobj/container"
@@ -34,7 +35,7 @@ func (r *reader) constants() {
 		if v == nil {
 			c.waiting[len(r.values)] = waitingConstant{r.Code, t, slices.Clone(r.fields)}
 		}
-		r.values = append(r.values, v)
+		r.values = slab.Append(r.values, v)
 	})
 	for id := first; id < len(r.values); id++ {
 		c.resolve(id)
@@ -63,15 +64,27 @@ func (r *reader) simpleConstant(t *ir.Type) *ir.Value {
 			r.fields = append(r.fields, 0)
 		}
 		r.expectType((t.Kind == ir.Array || t.Kind == ir.Vector) && t.Elem.Bits > 0 && t.Len == len(r.fields))
-		elements := make([]*ir.Value, t.Len)
-		for i, bits := range r.fields {
-			elements[i] = r.m.Const(t.Elem, bits)
-		}
-		return r.m.Aggregate(t, elements)
+		return r.numbers(t)
 	case constAsm:
 		return r.inlineAsm(t)
 	}
 	return nil
+}
+
+// numbers returns the array or vector whose elements are the record's fields.
+func (r *reader) numbers(t *ir.Type) *ir.Value {
+	if t.Kind == ir.Array && t.Elem.IsDatum() && !r.forCompiler {
+		packed := make([]byte, 0, t.Len*t.Elem.Bits/8)
+		for _, bits := range r.fields {
+			packed = t.Elem.AppendDatum(packed, bits)
+		}
+		return r.m.Data(t, string(packed))
+	}
+	elements := make([]*ir.Value, t.Len)
+	for i, bits := range r.fields {
+		elements[i] = r.m.Const(t.Elem, bits)
+	}
+	return r.m.Aggregate(t, elements)
 }
 
 func (r *reader) expectType(ok bool) {
@@ -117,7 +130,7 @@ func (c *constantReader) resolve(id int) *ir.Value {
 }
 
 func (r *reader) measure(v *ir.Value) {
-	r.heights = append(r.heights, make([]int32, r.m.NumConstants()-len(r.heights))...)
+	r.heights = slab.Extend(r.heights, r.m.NumConstants())
 	var tallest int32
 	for _, arg := range v.Args {
 		tallest = max(tallest, r.heights[arg.ID])
@@ -144,7 +157,7 @@ func (c *constantReader) composite(t *ir.Type) ir.Value {
 	switch c.Code {
 	case constAggregate:
 		c.expectType(!t.Opaque)
-		for v.Op = ir.OpAggregate; c.more(); {
+		for v.Op, v.Args = ir.OpAggregate, make([]*ir.Value, 0, len(c.fields)); c.more(); {
 			v.Args = append(v.Args, c.operand())
 		}
 	case constBinary:

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 )
@@ -120,7 +121,7 @@ func (r *reader) define(v *ir.Value) *ir.Value {
 		delete(r.forward, id)
 		*early, v = *v, early
 	}
-	r.values = append(r.values, v)
+	r.values = slab.Append(r.values, v)
 	return v
 }
 
@@ -146,7 +147,7 @@ func (r *reader) valueAt(id uint64, t *ir.Type) *ir.Value {
 }
 
 func (r *reader) push(v *ir.Value) *ir.Value {
-	r.body.args = append(r.body.args, v)
+	r.body.args = slab.Append(r.body.args, v)
 	return v
 }
 
@@ -301,7 +302,7 @@ func (r *reader) terminator(v *ir.Value) {
 		t := r.operand(r.storable(r.typ())).Type
 		for v.Op, v.Targets = ir.OpSwitch, []*ir.Block{r.block(r.field())}; r.more(); {
 			r.push(r.valueAt(r.field(), t))
-			v.Targets = append(v.Targets, r.block(r.field()))
+			v.Targets = slab.Append(v.Targets, r.block(r.field()))
 		}
 	}
 }

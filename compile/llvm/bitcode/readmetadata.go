@@ -3,6 +3,7 @@ package bitcode
 import (
 	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
 )
@@ -31,10 +32,10 @@ func (r *reader) metadataBlock() {
 func (b *metadataReader) record() {
 	switch b.Code {
 	case mdString:
-		b.nodes = append(b.nodes, b.m.MDString(b.text()))
+		b.nodes = slab.Append(b.nodes, b.m.MDString(b.text()))
 	case mdValue:
 		t, id := b.storable(b.typ()), b.field()
-		b.nodes = append(b.nodes, b.m.MDValue(b.valueAt(id, t)))
+		b.nodes = slab.Append(b.nodes, b.m.MDValue(b.valueAt(id, t)))
 	case mdTuple, mdDistinctTuple:
 		ops := make([]*ir.Metadata, len(b.fields))
 		for i, field := range b.fields {
@@ -70,12 +71,12 @@ func (r *reader) nonEmpty(name string) string {
 	return name
 }
 
-func (b *metadataReader) add(md ir.Metadata) { b.nodes = append(b.nodes, b.m.NewMetadata(md)) }
+func (b *metadataReader) add(md ir.Metadata) { b.nodes = slab.Append(b.nodes, b.m.NewMetadata(md)) }
 
 // refer fills slot from a field that is zero for null, and otherwise a number plus one.
 func (b *metadataReader) refer(slot **ir.Metadata, field uint64) {
 	if field > uint64(len(b.nodes)) {
-		b.waiting = append(b.waiting, waitingRef{slot, field - 1})
+		b.waiting = slab.Append(b.waiting, waitingRef{slot, field - 1})
 	} else if field != 0 {
 		*slot = b.nodeOperand(field - 1)
 	}
@@ -109,7 +110,7 @@ func (b *metadataReader) debugRecord() {
 	}
 	md, fields := record.New(), b.fields
 	if md.Distinct = b.field() != 0; record.Fields == nil {
-		md.Numbers = slices.Clone(b.fields)
+		md.SetNumbers(slices.Clone(b.fields))
 	}
 	for _, f := range record.Fields {
 		switch field := fields[f.At]; {
@@ -118,9 +119,9 @@ func (b *metadataReader) debugRecord() {
 		case f.Kind.IsRef():
 			b.refer(&md.Ops[f.Op], field)
 		case f.Kind == debuginfo.Rotated:
-			md.Numbers[f.At] = field>>1 ^ -(field & 1)
+			md.Numbers()[f.At] = field>>1 ^ -(field & 1)
 		default:
-			md.Numbers[f.At] = field
+			md.Numbers()[f.At] = field
 		}
 	}
 	b.add(md)

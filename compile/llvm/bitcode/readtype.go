@@ -2,7 +2,9 @@ package bitcode
 
 import (
 	"math"
+	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -21,12 +23,13 @@ func (r *reader) typeTable() {
 	r.records(func() {
 		switch r.Code {
 		case typeCount:
+			r.types = slices.Grow(r.types, int(min(r.optional(), uint64(r.Left()/8))))
 		case typeName:
 			t.name = r.text()
 		default:
 			t.tallest = 0
 			made := t.record()
-			t.heights = append(t.heights, make([]int32, r.m.NumTypes()-len(t.heights))...)
+			t.heights = slab.Extend(t.heights, r.m.NumTypes())
 			t.heights[made.ID] = r.above(t.tallest)
 			r.types = append(r.types, made)
 		}
@@ -62,7 +65,7 @@ func (t *typeReader) named(id uint64) *ir.Type {
 }
 
 func (t *typeReader) parts(allowed ir.Kind) (parts []*ir.Type) {
-	for t.more() {
+	for parts = slices.Grow(parts, len(t.fields)); t.more(); {
 		part := t.part()
 		if part.Kind != allowed {
 			t.storable(part)

@@ -13,8 +13,8 @@ import (
 // undef, and flags that LLVM 3.7 lacks are dropped, since they only permit
 // optimisation. Anything else that it lacks is an error.
 func Write(m *ir.Module, encoding Encoding) ([]byte, error) {
-	const leastSize, bytesEach = 4096, 10
-	items := m.NumConstants() + m.NumMetadata()
+	const leastSize, bytesEach, perSymbol = 4096, 10, 8
+	items := m.NumConstants() + m.NumMetadata() + m.NumTypes() + perSymbol*(len(m.Globals)+len(m.Funcs))
 	for _, f := range m.Funcs {
 		for _, b := range f.Blocks {
 			items += len(b.Instrs)
@@ -105,23 +105,18 @@ func (w *writer) lacks(pos ir.Pos, what string) {
 
 func (w *writer) add(fields ...uint64) { w.fields = append(w.fields, fields...) }
 
+// expect makes room for the fields of a record that may be very long.
+func (w *writer) expect(fields int) { w.fields = slices.Grow(w.fields, fields) }
+
 // emit writes the record that has been built.
 func (w *writer) emit(abbrev, code int) {
 	w.Record(abbrev, code, w.fields...)
 	w.fields = w.fields[:0]
 }
 
-func appendText(fields []uint64, s string) []uint64 {
-	fields = slices.Grow(fields, len(s)) // debug info holds whole source files
-	for _, c := range []byte(s) {
-		fields = append(fields, uint64(c))
-	}
-	return fields
-}
-
 func (w *writer) text(abbrev, code int, s string) {
-	w.fields = appendText(w.fields, s)
-	w.emit(abbrev, code)
+	w.TextRecord(abbrev, code, w.fields, s)
+	w.fields = w.fields[:0]
 }
 
 // signedText is text for the records where DXC sign-extends each byte to 32 bits.
@@ -230,7 +225,7 @@ func (w *writer) typeRecord(t *ir.Type, abbrevs typeAbbrevs) (abbrev, code int) 
 		w.add(0)
 		return plain, typeOpaque
 	case t.Kind == ir.Struct:
-		if list(flag(t.Packed)); w.identified[t.ID] {
+		if list(flag(t.Packed)); t.Identified {
 			return abbrevs.named, typeStruct
 		}
 		return abbrevs.tuple, typeTuple

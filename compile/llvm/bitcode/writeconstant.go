@@ -50,7 +50,7 @@ func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, 
 	case v.Op == ir.OpConst:
 		w.add(bitstream.Signed(v.Int64()))
 		return abbrevConstInteger, constInteger
-	case v.Op == ir.OpAggregate && isData(v):
+	case v.Op == ir.OpData, v.Op == ir.OpAggregate && isData(v):
 		return w.dataRecord(v, abbrevs)
 	case v.Op == ir.OpAggregate:
 		w.addConstants(v.Args...)
@@ -64,9 +64,9 @@ func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, 
 }
 
 func (w *writer) dataRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, code int) {
-	w.fields = slices.Grow(w.fields, len(v.Args))
-	for _, element := range v.Args {
-		w.add(element.Imm)
+	w.expect(v.Type.Len)
+	for i := range v.Type.Len {
+		w.add(v.Datum(i))
 	}
 	last := len(w.fields) - 1
 	switch {
@@ -86,6 +86,7 @@ func (w *writer) dataRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, code
 }
 
 func (w *writer) addConstants(constants ...*ir.Value) {
+	w.expect(len(constants))
 	for _, c := range constants {
 		w.add(w.constantID(c))
 	}

@@ -1,6 +1,7 @@
 package bitcode
 
 import (
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 )
@@ -44,11 +45,12 @@ func (w *writer) function(f *ir.Function) {
 // numberLocals starts a body, and appends the names in it.
 func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []symbol {
 	w.body = writtenBody{
-		values: make([]uint32, f.NumValues()), blocks: make([]uint32, f.NumBlocks()), next: uint64(len(w.values)),
+		values: slab.Reuse(w.body.values, f.NumValues()), blocks: slab.Reuse(w.body.blocks, f.NumBlocks()),
+		next: uint64(len(w.values)),
 	}
 	number := func(v *ir.Value, id int) {
 		if w.body.values[v.ID] = uint32(id); v.Name != "" {
-			names = append(names, symbol{v.Name, uint64(id), symbolValue})
+			names = slab.Append(names, symbol{v.Name, uint32(id), symbolValue})
 		}
 	}
 	for i, param := range f.Params {
@@ -58,7 +60,7 @@ func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []
 	i := 0
 	for b := range ir.Forward(f.Blocks) {
 		if w.body.blocks[b.ID] = uint32(i); b.Name != "" {
-			names = append(names, symbol{b.Name, uint64(i), symbolBlock})
+			names = slab.Append(names, symbol{b.Name, uint32(i), symbolBlock})
 		}
 		i++
 		for _, v := range b.Instrs {
@@ -165,6 +167,7 @@ func (w *writer) computationRecord(v *ir.Value) (code int) {
 		return choose(v.Op == ir.OpExtractValue, instExtractValue, instInsertValue)
 	case ir.OpPhi:
 		w.add(w.typeID(v.Type))
+		w.expect(2 * len(v.Targets))
 		for i, from := range v.Targets {
 			w.add(bitstream.Signed(int64(w.body.next - w.valueID(args[i]))))
 			w.addBlock(from)
@@ -243,6 +246,7 @@ func (w *writer) terminatorRecord(v *ir.Value) (abbrev, code int) {
 	case ir.OpSwitch:
 		w.add(w.typeID(v.Args[0].Type))
 		w.addValue(v.Args[0])
+		w.expect(2 * len(v.Targets))
 		for i, target := range v.Targets {
 			if i > 0 {
 				w.addConstants(v.Args[i])

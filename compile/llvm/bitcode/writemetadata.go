@@ -55,13 +55,13 @@ func (w *writer) debugRecord(md *ir.Metadata) (code int) {
 	record := debuginfo.Named(md.Text)
 	w.add(flag(md.Distinct))
 	switch {
-	case record == nil || record.Fields != nil && len(md.Numbers) != len(record.Fields)+1:
+	case record == nil || record.Fields != nil && len(md.Numbers()) != len(record.Fields)+1:
 		w.lacks(0, "this form of "+md.Text)
 		return mdTuple
 	case record.Fields == nil:
-		w.add(md.Numbers...)
+		w.add(md.Numbers()...)
 	default:
-		w.add(md.Numbers[1:]...)
+		w.add(md.Numbers()[1:]...)
 	}
 	for _, f := range record.Fields {
 		switch field := &w.fields[f.At]; {

@@ -107,26 +107,38 @@ func (w *Writer) Share(shared ...Shared) {
 }
 
 // Record writes a record with the abbreviation that has the given id.
-func (w *Writer) Record(id, code int, fields ...uint64) {
+func (w *Writer) Record(id, code int, fields ...uint64) { w.TextRecord(id, code, fields, "") }
+
+// TextRecord is Record with the bytes of a text as its last fields. They must belong to
+// the abbreviation's array, if there is an abbreviation.
+func (w *Writer) TextRecord(id, code int, fields []uint64, text string) {
 	if w.fixed(uint64(id), w.width); id == Unabbreviated {
 		w.vbr(uint64(code), 6)
-		w.vbr(uint64(len(fields)), 6)
+		w.vbr(uint64(len(fields)+len(text)), 6)
 		for _, field := range fields {
 			w.vbr(field, 6)
 		}
+		w.text(VBR(6), text)
 		return
 	}
 	abbrev := w.abbrevs[id-FirstAbbrev]
 	w.scalar(abbrev[0], uint64(code))
 	for i, op := range abbrev[1:] {
 		if op.encoding == array {
-			w.vbr(uint64(len(fields)-i), 6)
+			w.vbr(uint64(len(fields)-i+len(text)), 6)
 			for _, field := range fields[i:] {
 				w.scalar(abbrev[i+2], field)
 			}
+			w.text(abbrev[i+2], text)
 			return
 		}
 		w.scalar(op, fields[i])
+	}
+}
+
+func (w *Writer) text(element Operand, text string) {
+	for _, c := range []byte(text) {
+		w.scalar(element, uint64(c))
 	}
 }
 

@@ -34,8 +34,8 @@ var Shapes = [...]ir.Resource{
 // convertType returns the IR's own type for one of the target's, or nil if it has none.
 func (im *importer) convertType(t *ir.Type) *ir.Type {
 	if im.types[t] == nil {
-		if t.Name == "dx.Layout" && len(t.Fields) == 1 && len(t.Ints) == len(t.Fields[0].Fields)+1 {
-			im.types[t] = im.placedStruct(t.Fields[0], t.Ints[1:])
+		if t.Name == "dx.Layout" && len(t.Fields) == 1 && len(t.Ints()) == len(t.Fields[0].Fields)+1 {
+			im.types[t] = im.placedStruct(t.Fields[0], t.Ints()[1:])
 		} else if resource, elem := im.describe(t); resource.Shape != 0 {
 			im.types[t] = im.HandleType(resource, elem)
 		}
@@ -45,7 +45,7 @@ func (im *importer) convertType(t *ir.Type) *ir.Type {
 
 func (im *importer) describe(t *ir.Type) (r ir.Resource, elem *ir.Type) {
 	var n [4]uint32
-	if copy(n[:], t.Ints); len(t.Fields) > 0 {
+	if copy(n[:], t.Ints()); len(t.Fields) > 0 {
 		elem = t.Fields[0]
 	}
 	kind := func(n uint32) ir.Resource {
@@ -96,11 +96,12 @@ func (im *importer) constants(t *ir.Type) *ir.Type {
 }
 
 func (im *importer) placedStruct(t *ir.Type, offsets []uint32) *ir.Type {
-	placed := im.NewStruct(t.Name)
+	placed, members := im.NewStruct(t.Name), make([]ir.Member, len(t.Fields))
 	for i, field := range t.Fields {
 		placed.Fields = append(placed.Fields, im.constants(field))
-		placed.Members = append(placed.Members, ir.Member{PackOffset: ir.Some(offsets[i])})
+		members[i].PackOffset = ir.Some(offsets[i])
 	}
+	placed.SetMembers(members)
 	return placed
 }
 

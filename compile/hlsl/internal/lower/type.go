@@ -66,7 +66,7 @@ func (l *lowerer) defined(t types.Type) *ir.Type {
 		}
 	}
 	made := l.module.NewStruct(l.unique("%" + t.Name)[1:], fields...) // structs have names of their own
-	made.Members = members
+	made.SetMembers(members)
 	return made
 }
 

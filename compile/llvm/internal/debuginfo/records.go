@@ -43,8 +43,8 @@ type Field struct {
 // IsShown reports whether the text of md has this field.
 func (f Field) IsShown(md *ir.Metadata) bool {
 	const tagAt = 1
-	return f.Always || md.Numbers[f.At] != f.Default || f.Kind.IsRef() && md.Ops[f.Op] != nil ||
-		f.Name == "arg" && md.Numbers[tagAt] != tagAutoVariable
+	return f.Always || md.Numbers()[f.At] != f.Default || f.Kind.IsRef() && md.Ops[f.Op] != nil ||
+		f.Name == "arg" && md.Numbers()[tagAt] != tagAutoVariable
 }
 
 // Record is one kind of node. Its fields are in the order of the text.
@@ -191,10 +191,10 @@ func (r *Record) New() ir.Metadata {
 	if r.Name == Expression {
 		return md
 	}
-	md.Numbers = make([]uint64, len(r.Fields)+1)
+	md.SetNumbers(make([]uint64, len(r.Fields)+1))
 	refs := 0
 	for _, f := range r.Fields {
-		if md.Numbers[f.At] = f.Default; f.Kind.IsRef() {
+		if md.Numbers()[f.At] = f.Default; f.Kind.IsRef() {
 			refs++
 		}
 	}
