@@ -217,6 +217,16 @@ func likelySize(v *ir.Value) int {
 	return size
 }
 
+func likelyDatumSize(t *ir.Type) int {
+	switch {
+	case t.Kind == ir.Float:
+		return len("double 0x3FF0000000000001, ")
+	case t.Bits == 8:
+		return len(`\FF`)
+	}
+	return len("i32 -0, ") + t.Bits/3
+}
+
 func (s *structFinder) instruction(v *ir.Value) {
 	s.size += likelySize(v)
 	s.typ(v.Type)
@@ -248,7 +258,7 @@ func (s *structFinder) value(v *ir.Value) {
 	}
 	s.constants[v.ID] = true
 	if s.size += 28 * len(v.Args); v.Op == ir.OpData {
-		s.size += min(28, v.Type.Elem.Bits) * v.Type.Len
+		s.size += likelyDatumSize(v.Type.Elem) * v.Type.Len
 	}
 	s.typ(v.Type)
 	s.metadata(v.Metadata())

@@ -9,8 +9,8 @@ import (
 	"github.com/gpuobj/gpuobj/container"
 )
 
-// constantReader is the state of a block of constants. One with operands may refer
-// to later ones, so it waits until the block ends.
+// constantReader is the state of a block of constants. One that may refer to later
+// ones waits until the block ends.
 type constantReader struct {
 	*reader
 	waiting map[int]waitingConstant // by number
@@ -32,7 +32,9 @@ func (r *reader) constants() {
 			return
 		}
 		v := r.simpleConstant(t)
-		if v == nil {
+		if v == nil && r.Code == constAggregate && !slices.ContainsFunc(r.fields, c.isAhead) {
+			v = c.build(t)
+		} else if v == nil {
 			c.waiting[len(r.values)] = waitingConstant{r.Code, t, slices.Clone(r.fields)}
 		}
 		r.values = slab.Append(r.values, v)
@@ -105,6 +107,10 @@ func (r *reader) wideInteger(t *ir.Type) *ir.Value {
 	return r.m.ConstInt(t, low)
 }
 
+func (c *constantReader) isAhead(id uint64) bool {
+	return id >= uint64(len(c.values)) || c.values[id] == nil
+}
+
 func (c *constantReader) resolve(id int) *ir.Value {
 	if v := c.values[id]; v != nil {
 		return v
@@ -116,17 +122,24 @@ func (c *constantReader) resolve(id int) *ir.Value {
 	delete(c.waiting, id)
 	code, fields := c.Code, c.fields
 	c.Code, c.fields = record.code, record.fields
-	v := c.composite(record.typ)
-	if fault := v.TypeFault(); fault != "" {
-		c.failf("constant %s: %s", v.Op, fault)
-	}
-	if c.values[id] = c.m.ConstExpr(v); v.IsZero() { // or shared parts would make later tests exponential
-		c.values[id] = c.m.Zero(v.Type)
-	}
-	c.measure(c.values[id])
+	c.values[id] = c.build(record.typ)
 	c.Code, c.fields = code, fields
 	c.depth--
 	return c.values[id]
+}
+
+// build returns the constant with operands that the current record describes.
+func (c *constantReader) build(t *ir.Type) *ir.Value {
+	v := c.composite(t)
+	if fault := v.TypeFault(); fault != "" {
+		c.failf("constant %s: %s", v.Op, fault)
+	}
+	made := c.m.ConstExpr(v)
+	if v.IsZero() { // or shared parts would make later tests exponential
+		made = c.m.Zero(v.Type)
+	}
+	c.measure(made)
+	return made
 }
 
 func (r *reader) measure(v *ir.Value) {

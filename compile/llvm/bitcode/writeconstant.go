@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
@@ -30,7 +31,11 @@ func (w *writer) constants(constants []counted, ofModule bool) {
 			t = c.Type
 			w.Record(abbrevConstType, constType, w.typeID(t))
 		}
-		w.emit(w.constantRecord(c.Value, abbrevs))
+		if s, ok := stringOf(c.Value); ok {
+			w.text(stringRecord(s, abbrevs))
+		} else {
+			w.emit(w.constantRecord(c.Value, abbrevs))
+		}
 	}
 	w.End()
 }
@@ -51,7 +56,11 @@ func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, 
 		w.add(bitstream.Signed(v.Int64()))
 		return abbrevConstInteger, constInteger
 	case v.Op == ir.OpData, v.Op == ir.OpAggregate && isData(v):
-		return w.dataRecord(v, abbrevs)
+		w.expect(v.Type.Len)
+		for i := range v.Type.Len {
+			w.add(v.Datum(i))
+		}
+		return plain, constData
 	case v.Op == ir.OpAggregate:
 		w.addConstants(v.Args...)
 		return abbrevs.aggregate, constAggregate
@@ -63,26 +72,32 @@ func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, 
 	return plain, w.expressionRecord(v)
 }
 
-func (w *writer) dataRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, code int) {
-	w.expect(v.Type.Len)
-	for i := range v.Type.Len {
-		w.add(v.Datum(i))
-	}
-	last := len(w.fields) - 1
+// stringOf returns the bytes of v, if it is an array of them that is not all zeros.
+func stringOf(v *ir.Value) (s string, ok bool) {
 	switch {
 	case v.Type.Kind != ir.Array || v.Type.Elem.Bits != 8:
-		return plain, constData
-	case slices.Index(w.fields, 0) != last:
-		return abbrevs.string8, constString
+		return "", false
+	case v.Op != ir.OpAggregate || !isData(v) || v.IsZero():
+		return v.Name, v.Op == ir.OpData
 	}
-	w.fields = w.fields[:last]
-	switch s := text(w.fields); {
-	case bitstream.IsChar6(s):
-		return abbrevs.cString6, constCString
-	case isASCII(s):
-		return abbrevs.cString7, constCString
+	bytes := make([]byte, len(v.Args))
+	for i := range bytes {
+		bytes[i] = byte(v.Datum(i))
 	}
-	return plain, constCString
+	return string(bytes), true
+}
+
+func stringRecord(s string, abbrevs aggregateAbbrevs) (abbrev, code int, text string) {
+	switch text, rest, terminated := strings.Cut(s, "\x00"); {
+	case !terminated || rest != "":
+		return abbrevs.string8, constString, s
+	case bitstream.IsChar6(text):
+		return abbrevs.cString6, constCString, text
+	case isASCII(text):
+		return abbrevs.cString7, constCString, text
+	default:
+		return plain, constCString, text
+	}
 }
 
 func (w *writer) addConstants(constants ...*ir.Value) {
