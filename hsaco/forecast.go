@@ -1,6 +1,7 @@
 package hsaco
 
 import (
+	"bytes"
 	"debug/elf"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -10,7 +11,7 @@ import (
 
 // ForecastNearLimit is Forecast, but gives zeros for files that are too small for their text to
 // reach the limit on a file's size. Making a gigabyte of text takes ten seconds, which is too
-// late to find that it is past the limit.
+// late to find that it is past the limit, so this also errs a little on the high side.
 func ForecastNearLimit(files ...[]byte) (size, lines int) {
 	const mostGrowth = 32
 	total := 0
@@ -20,25 +21,39 @@ func ForecastNearLimit(files ...[]byte) (size, lines int) {
 	if total < container.FileSize.Max/mostGrowth {
 		return 0, 0
 	}
-	return Forecast(files...)
+	size, lines = Forecast(files...)
+	return size + size/32, lines
 }
 
 // Forecast tells from a sample about how long code objects are as text, and how many lines their code has.
 func Forecast(files ...[]byte) (size, lines int) {
 	for _, data := range files {
-		r, err := readHeader(data)
-		if err != nil {
-			continue
+		if r, err := readHeader(data); err == nil {
+			fileSize, fileLines := r.forecast()
+			size, lines = size+fileSize, lines+fileLines
 		}
-		t, err := r.object.Target.Processor.Target(r.object.waveSize(nil))
-		for _, s := range r.file.Sections {
-			if isCode(s) && err == nil {
-				codeSize, codeLines := sampleText(t, s)
-				size, lines = size+codeSize, lines+codeLines
-			} else if s.Type == elf.SHT_NOTE || s.Type == elf.SHT_SYMTAB || isDebug(s.Name) {
-				size += 2 * len(s.Data) // as keys or as hex. Variables are left out, since zeros take no room.
-			}
+	}
+	return size, lines
+}
+
+func (r *reader) forecast() (size, lines int) {
+	t, err := r.object.Target.Processor.Target(r.object.waveSize(nil))
+	for _, s := range r.file.Sections {
+		switch {
+		case isCode(s) && err == nil:
+			codeSize, codeLines := sampleText(t, s)
+			size, lines = size+codeSize, lines+codeLines
+		case s.Type == elf.SHT_NOTE, s.Type == elf.SHT_SYMTAB, isDebug(s.Name): // as keys or as hex
+			size += 2 * len(s.Data)
+		case isRelocations(s.Type):
+			size += 3 * len(s.Data)
+		case holdsBlocks(s): // zeros may take no room
+			size += 2 * (len(s.Data) - bytes.Count(s.Data, []byte{0}))
 		}
+	}
+	if table := r.file.Section(".debug_line"); table != nil && !r.object.Relocatable {
+		labels := min(len(table.Data), lines) // a row can take as little as a byte
+		size, lines = size+labels*len(debugLabel(0x10000, false)+":\n"), lines+labels
 	}
 	return size, lines
 }
@@ -54,7 +69,9 @@ func sampleText(t *isa.Target, s *elfobj.Section) (size, lines int) {
 		at := uint32(0)
 		for ; int(at) < min(window, len(p.rest.Bytes)); lines++ {
 			length, _ := p.statement(at, &p.in) // only a reference can fail
-			at += length
+			if at += length; p.in.Op != nil && labelSlot(&p.in) >= 0 {
+				size, lines, p.in.Op = size+len(".L100:\n"), lines+1, nil
+			}
 		}
 		size, sampled = size+len(p.out), sampled+int(at)
 	}
