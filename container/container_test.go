@@ -23,15 +23,15 @@ func ExampleCursor() {
 }
 
 func TestTextKeepsItsPiecesInOrderUpToTheLimit(t *testing.T) {
-	defer func(usual container.Limit) { container.FileSize = usual }(container.FileSize)
-	container.FileSize.Max = 10_000
+	defer func(usual container.Limit) { container.ListingSize = usual }(container.ListingSize)
+	container.ListingSize.Max = 10_000
 	var text container.Text
 	var want []byte
 	text.Expect(100)
 	for i := 0; ; i++ {
 		line := fmt.Appendf(nil, "%*d\n", i%50, i)
 		if err := text.Append(line); err != nil {
-			if !container.IsLimit(err) || len(want)+len(line) <= container.FileSize.Max || text.String() != string(want) {
+			if !container.IsLimit(err) || len(want)+len(line) <= container.ListingSize.Max || text.String() != string(want) {
 				t.Errorf("got %v after %d bytes, and the text\n%s", err, len(want), text.String())
 			}
 			return

@@ -18,6 +18,7 @@ var (
 	DecompressedSize  = Limit{"decompressed size in bytes", 1 << 30}
 	SPIRVSize         = Limit{"size in bytes of the SPIR-V in a file that is disassembled", 1 << 27}
 	ProgramSize       = Limit{"size in bytes of the code in a DXContainer that is disassembled", 1 << 25}
+	ListingSize       = Limit{"size in bytes of one module or function as text", 1 << 29}
 	ContainerDepth    = Limit{"depth of binaries inside binaries", 16}
 	NestedSize        = Limit{"size in bytes of a DXContainer times its levels of containers", 1 << 26}
 	PackedSources     = Limit{"decompressed size in bytes of the sources in a DXContainer", 1 << 27}

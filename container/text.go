@@ -1,9 +1,12 @@
 package container
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Text gathers a listing, which may be far longer than the binary that it is of. It grows by
-// pieces, so a listing that reaches the FileSize limit has taken no more memory than that.
+// pieces, so a listing that reaches its limit has taken no more memory than that.
 type Text struct {
 	pieces []string
 	last   strings.Builder
@@ -11,12 +14,12 @@ type Text struct {
 }
 
 // Expect makes room for a first piece. A listing that fits it is not copied again.
-func (t *Text) Expect(size int) { t.last.Grow(min(size, FileSize.Max)) }
+func (t *Text) Expect(size int) { t.last.Grow(min(size, FileSize.Max, ListingSize.Max)) }
 
 // Append adds a copy of b. It fails if that takes the text past the limit.
 func (t *Text) Append(b []byte) error {
 	const largestPiece = 16 << 20
-	if err := FileSize.Check(t.size + len(b)); err != nil {
+	if err := cmp.Or(FileSize.Check(t.size+len(b)), ListingSize.Check(t.size+len(b))); err != nil {
 		return err
 	}
 	if t.last.Cap()-t.last.Len() < len(b) {

@@ -99,10 +99,12 @@ func TestInputPastTheLimit(t *testing.T) {
 }
 
 func TestTheSizeLimitRaisesThoseOnCode(t *testing.T) {
-	limits := []*container.Limit{&container.FileSize, &container.DecompressedSize, &container.SPIRVSize, &container.ProgramSize}
+	limits := []*container.Limit{
+		&container.FileSize, &container.DecompressedSize, &container.SPIRVSize, &container.ProgramSize, &container.ListingSize,
+	}
 	for size, want := range map[string][]int{
-		"1000":       {1000, 1000, 128 << 20, 32 << 20},
-		"1610612736": {1536 << 20, 1536 << 20, 192 << 20, 48 << 20},
+		"1000":       {1000, 1000, 128 << 20, 32 << 20, 512 << 20},
+		"1610612736": {1536 << 20, 1536 << 20, 192 << 20, 48 << 20, 768 << 20},
 	} {
 		t.Run(size, func(t *testing.T) {
 			for _, limit := range limits {

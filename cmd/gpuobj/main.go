@@ -99,7 +99,7 @@ func setSizeLimit(bytes string) error {
 	if err != nil {
 		return usagef("%s is %q, but takes a number of bytes up to %d", sizeVariable, bytes, math.MaxInt32)
 	}
-	for _, code := range []*container.Limit{&container.SPIRVSize, &container.ProgramSize} {
+	for _, code := range []*container.Limit{&container.SPIRVSize, &container.ProgramSize, &container.ListingSize} {
 		code.Max = max(code.Max, int(size)/(container.FileSize.Max/code.Max))
 	}
 	container.FileSize.Max, container.DecompressedSize.Max = int(size), int(size)
