@@ -21,17 +21,25 @@ func KeepNear(size int) {
 type budget struct {
 	room        int // for the heap
 	collections int // that are still worth it; a job that needs more has a larger output than was thought
+	live, total int // bytes in use, and ever allocated, at the last collection
 }
 
 func (b budget) review() {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(sample)
-	switch live := int(sample[0].Value.Uint64()) - ballastSize; {
+	live, total := int(sample[0].Value.Uint64())-ballastSize, int(sample[1].Value.Uint64())
+	allocated := total - b.total
+	garbage := allocated - (live - b.live)
+	switch b.live, b.total = live, total; {
 	case live > b.room || b.collections == 0:
 		debug.SetMemoryLimit(math.MaxInt64)
 		return
 	case 2*live+4*step > b.room: // sooner, it would only hand back what was mapped in advance
-		debug.SetMemoryLimit(int64(ballastSize + max(b.room, live+live/8+step)))
+		slack := live/8 + step
+		if garbage < allocated/4 { // collecting more often would free next to nothing
+			slack += 3 * step
+		}
+		debug.SetMemoryLimit(int64(ballastSize + max(b.room, live+slack)))
 		b.collections--
 	}
 	afterCollection(b.review)
