@@ -12,7 +12,8 @@ import (
 )
 
 // Read returns all of the module in DXIL's bitcode, without verifying it. A fault,
-// or anything that GPU code does not use, is a [*container.Error].
+// or anything that GPU code does not use, is a [*container.Error]. Arrays of numbers
+// are packed as [ir.OpData], which the compiler does not take: use [Load] for that.
 func Read(data []byte) (*ir.Module, Encoding, error) { return read(data, everything) }
 
 // ReadDeclarations is Read, but passes over the bodies of functions.
