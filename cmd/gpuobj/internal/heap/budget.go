@@ -4,7 +4,6 @@ import (
 	"math"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // KeepNear tries to hold the process to 30 MB plus eight times a size: the larger of its one input
@@ -25,18 +24,16 @@ type budget struct {
 }
 
 func (b budget) review() {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	live, total := int(sample[0].Value.Uint64())-ballastSize, int(sample[1].Value.Uint64())
-	allocated := total - b.total
-	garbage := allocated - (live - b.live)
+	live, total := metric("/gc/heap/live:bytes")-ballastSize, allocated()
+	fresh := total - b.total
+	garbage := fresh - (live - b.live)
 	switch b.live, b.total = live, total; {
 	case live > b.room || b.collections == 0:
 		debug.SetMemoryLimit(math.MaxInt64)
 		return
 	case 2*live+4*step > b.room: // sooner, it would only hand back what was mapped in advance
 		slack := live/8 + step
-		if garbage < allocated/4 { // collecting more often would free next to nothing
+		if garbage < fresh/4 { // collecting more often would free next to nothing
 			slack += 3 * step
 		}
 		debug.SetMemoryLimit(int64(ballastSize + max(b.room, live+slack)))

@@ -55,22 +55,26 @@ func ExpectCompilation(sourceSize int) {
 		multiple = 512
 	}
 	once.Do(func() {
-		if spare := reserve(multiple, sourceSize, percent); spare > 0 {
+		if spare := reserve(multiple, sourceSize, percent); spare.Size > 0 {
 			// Collecting now, while it is cheap, lets the job use all that is mapped before the next time.
 			resetGC.Stop()
 			runtime.GC()
-			setGCPercent(max(spare/(ballastSize/100), percent), percent)
+			setGCPercent(max(spare.Size/(ballastSize/100), percent), percent)
+			if runtime.GOMAXPROCS(0) > 1 {
+				go fillAhead(spare)
+			}
 		}
 	})
 }
 
 // reserve maps room, and a multiple of an input's size more unless that is less. It returns
-// how much more. GOGC is percent after the first collection.
-func reserve(multiple, inputSize, percent int) (spare int) {
+// those further pages. GOGC is percent after the first collection.
+func reserve(multiple, inputSize, percent int) hugepage.Pages {
 	if hugepage.Unwanted() {
-		return 0
+		return hugepage.Pages{}
 	}
-	if spare = multiple * min(inputSize, maxSpare/multiple); spare <= room+step {
+	spare := multiple * min(inputSize, maxSpare/multiple)
+	if spare <= room+step {
 		spare = 0
 	}
 	setGCPercent((ballastSize+spare+room)/(step/100), percent) // the first collection is due at a step times GOGC/100
@@ -79,10 +83,10 @@ func reserve(multiple, inputSize, percent int) (spare int) {
 	for i := range ballast {
 		ballast[i] = make([]byte, (i+1)*step+1)
 	}
-	if hugepage.Advise(ballast[steps-1], room+step); spare > 0 {
-		hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
+	if hugepage.Advise(ballast[steps-1], room+step); spare == 0 {
+		return hugepage.Pages{}
 	}
-	return spare
+	return hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
 }
 
 // setGCPercent sets GOGC for the next collection, and for those after it.

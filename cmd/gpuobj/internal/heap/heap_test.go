@@ -3,32 +3,25 @@ package heap
 import (
 	"math"
 	"runtime"
-	"runtime/metrics"
 	"testing"
 	"time"
 )
-
-func read(name string) uint64 {
-	sample := []metrics.Sample{{Name: name}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
-}
 
 // A new release of Go may lay out its heap in another way, which would cost speed unnoticed.
 func TestRoomIsMappedAndCollectionResumes(t *testing.T) {
 	t.Setenv("GOGC", "")
 	t.Setenv("GOMEMLIMIT", "")
 	runtime.GC()
-	cycles := read("/gc/cycles/total:gc-cycles")
+	cycles := metric("/gc/cycles/total:gc-cycles")
 	ExpectWork(0)
-	if free := read("/memory/classes/heap/released:bytes") + read("/memory/classes/heap/free:bytes"); free < room-step {
+	if free := metric("/memory/classes/heap/released:bytes") + metric("/memory/classes/heap/free:bytes"); free < room-step {
 		t.Errorf("%d bytes are mapped and free, want about %d", free, room)
 	}
-	if now := read("/gc/cycles/total:gc-cycles"); now != cycles {
+	if now := metric("/gc/cycles/total:gc-cycles"); now != cycles {
 		t.Errorf("the ballast set off %d collections", now-cycles)
 	}
 	runtime.GC()
-	for read("/gc/gogc:percent") > 100 { // the test's timeout ends this
+	for metric("/gc/gogc:percent") > 100 { // the test's timeout ends this
 		time.Sleep(time.Millisecond)
 	}
 }
@@ -37,7 +30,7 @@ func TestTheLimitFollowsTheLiveData(t *testing.T) {
 	t.Setenv("GOGC", "")
 	t.Setenv("GOMEMLIMIT", "")
 	ExpectWork(0)
-	limited := func() bool { return read("/gc/gomemlimit:bytes") < math.MaxInt64 }
+	limited := func() bool { return metric("/gc/gomemlimit:bytes") < math.MaxInt }
 	await := func(want bool) {
 		for limited() != want { // the test's timeout ends this
 			runtime.GC()

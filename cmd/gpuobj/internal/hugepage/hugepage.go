@@ -13,3 +13,9 @@ func Unwanted() bool {
 	limit, _ := syscall.Getenv("GOMEMLIMIT")
 	return percent != "" || limit != ""
 }
+
+// Pages is a run of addresses. It keeps nothing alive.
+type Pages struct {
+	start uintptr
+	Size  int
+}

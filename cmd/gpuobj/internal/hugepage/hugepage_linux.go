@@ -37,8 +37,23 @@ func growStack(at int) byte {
 	return frame[at]
 }
 
-// Advise covers a block that starts a page, and some bytes after it.
-func Advise(block []byte, after int) { advise(address(block), len(block)+after) }
+// Advise covers a block that starts a page, and some bytes after it. It returns the block's pages.
+func Advise(block []byte, after int) Pages {
+	advise(address(block), len(block)+after)
+	return Pages{address(block), len(block)}
+}
+
+// FillNext gives memory to the first huge page, without changing its contents, and drops it
+// from p. It returns its size, or zero if none is left or the system refuses.
+func (p *Pages) FillNext() int {
+	const populateWrite = 23
+	length := min(p.Size, size)
+	if _, _, refusal := syscall.Syscall(syscall.SYS_MADVISE, p.start, uintptr(length), populateWrite); refusal != 0 {
+		return 0
+	}
+	p.start, p.Size = p.start+uintptr(length), p.Size-length
+	return length
+}
 
 func address(block []byte) uintptr { return uintptr(unsafe.Pointer(&block[0])) }
 

@@ -3,4 +3,7 @@
 package hugepage
 
 // Advise does nothing on this system.
-func Advise([]byte, int) {}
+func Advise(block []byte, _ int) Pages { return Pages{Size: len(block)} }
+
+// FillNext does nothing on this system.
+func (*Pages) FillNext() int { return 0 }
