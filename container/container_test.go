@@ -23,20 +23,26 @@ func ExampleCursor() {
 }
 
 func TestTextKeepsItsPiecesInOrderUpToTheLimit(t *testing.T) {
-	defer func(usual container.Limit) { container.ListingSize = usual }(container.ListingSize)
-	container.ListingSize.Max = 10_000
-	var text container.Text
-	var want []byte
-	text.Expect(100)
-	for i := 0; ; i++ {
-		line := fmt.Appendf(nil, "%*d\n", i%50, i)
-		if err := text.Append(line); err != nil {
-			if !container.IsLimit(err) || len(want)+len(line) <= container.ListingSize.Max || text.String() != string(want) {
-				t.Errorf("got %v after %d bytes, and the text\n%s", err, len(want), text.String())
+	for _, limit := range []*container.Limit{&container.FileSize, &container.ListingSize} {
+		t.Run(limit.Name, func(t *testing.T) {
+			defer func(usual container.Limit) { *limit = usual }(*limit)
+			limit.Max = 10_000
+			var text container.Text
+			var want []byte
+			text.Expect(100)
+			for i := 0; ; i++ {
+				line := fmt.Appendf(nil, "%*d\n", i%50, i)
+				if err := text.Append(line); err != nil {
+					if !container.IsLimit(err) || len(want)+len(line) <= limit.Max || text.String() != string(want) {
+						t.Errorf("got %v after %d bytes, and the text\n%s", err, len(want), text.String())
+					}
+					return
+				}
+				if want = append(want, line...); len(want) > limit.Max {
+					t.Fatalf("the text has %d bytes", len(want))
+				}
 			}
-			return
-		}
-		want = append(want, line...)
+		})
 	}
 }
 

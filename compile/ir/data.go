@@ -38,3 +38,23 @@ func (v *Value) Datum(i int) uint64 {
 	copy(word[:], v.Name[i*size:][:size])
 	return binary.LittleEndian.Uint64(word[:])
 }
+
+// Bytes returns the elements of v, if it is an array that lists nothing but 8-bit numbers.
+func (v *Value) Bytes() (s string, ok bool) {
+	switch {
+	case v.Type.Kind != Array || v.Type.Elem.Bits != 8:
+		return "", false
+	case v.Op == OpData:
+		return v.Name, true
+	case v.Op != OpAggregate || len(v.Args) == 0:
+		return "", false
+	}
+	bytes := make([]byte, len(v.Args))
+	for i, part := range v.Args {
+		if part.Op != OpConst {
+			return "", false
+		}
+		bytes[i] = byte(part.Imm)
+	}
+	return string(bytes), true
+}

@@ -48,11 +48,11 @@ type verifier struct {
 	counts  []int32 // by type id: the result of members
 
 	f      *Function
-	dom    *Dominators // nil if there is one block
-	placed []*Block    // by block id
-	ranks  []int32     // by value id: the position in its block, from 1
-	edges  []int32     // by block id; all zero between phis
-	inputs []*Value    // by block id; scratch for a phi
+	dom    *Dominators
+	placed []*Block // by block id
+	ranks  []int32  // by value id: the position in its block, from 1
+	edges  []int32  // by block id; all zero between phis
+	inputs []*Value // by block id; scratch for a phi
 }
 
 // height returns how deeply t nests by value, or something past the limit.
@@ -134,11 +134,7 @@ func (c *verifier) function(f *Function) (at *Value, fault string) {
 			return at, fault
 		}
 	}
-	if c.dom = nil; len(f.Blocks) > 1 {
-		c.dom = f.Dominators()
-	} else {
-		f.Link()
-	}
+	c.dom = f.Dominators()
 	if preds := f.Blocks[0].Preds; len(preds) > 0 {
 		return preds[0].Terminator(), "the entry block cannot be branched to"
 	}
@@ -225,7 +221,7 @@ func (c *verifier) operand(user *Value, i int, arg *Value) string {
 		from = user.Targets[i]
 	}
 	early := user.Op != OpPhi && arg.Block == from && c.ranks[arg.ID] >= c.ranks[user.ID]
-	if (early || arg.Block != from && !c.dom.Dominates(arg.Block, from)) && (c.dom == nil || c.dom.Reachable(from)) {
+	if (early || arg.Block != from && !c.dom.Dominates(arg.Block, from)) && c.dom.Reachable(from) {
 		return "the definition of an operand does not dominate this use"
 	}
 	return ""

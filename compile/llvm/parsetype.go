@@ -3,9 +3,9 @@ package llvm
 import (
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -201,15 +201,16 @@ func (p *parser) storableType() *ir.Type {
 func (p *parser) fields(t *ir.Type) {
 	t.Packed = p.accept('<')
 	p.expect('{')
+	var members []ir.Member
 	p.list('}', func() {
 		t.Fields = append(t.Fields, p.storableType())
 		if p.acceptWord("member") {
-			t.SetMembers(slices.Grow(t.Members(), len(t.Fields))[:len(t.Fields)])
-			parseRecord(p, &t.Members()[len(t.Fields)-1])
+			members = slab.Extend(members, len(t.Fields))
+			parseRecord(p, &members[len(t.Fields)-1])
 		}
 	})
-	if t.Members() != nil {
-		t.SetMembers(slices.Grow(t.Members(), len(t.Fields))[:len(t.Fields)])
+	if members != nil {
+		t.SetMembers(slab.Extend(members, len(t.Fields)))
 	}
 	if t.Packed {
 		p.expect('>')

@@ -222,10 +222,8 @@ func (p *printer) constant(v *ir.Value) {
 		p.quoted(text)
 		p.put(", ")
 		p.quoted(constraints)
-	case ir.OpAggregate:
+	case ir.OpAggregate, ir.OpData:
 		p.aggregate(v)
-	case ir.OpData:
-		p.data(v)
 	default:
 		p.opcode(v)
 		p.put(" (")
@@ -235,17 +233,14 @@ func (p *printer) constant(v *ir.Value) {
 }
 
 func (p *printer) aggregate(v *ir.Value) {
-	t := v.Type
-	plain := len(v.Args) > 0 && !slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part.Op != ir.OpConst })
-	switch {
-	case plain && t.Kind == ir.Array && t.Elem == p.m.I8:
-		text := make([]byte, len(v.Args))
-		for i, part := range v.Args {
-			text[i] = byte(part.Imm)
-		}
+	text, isString := v.Bytes()
+	switch t := v.Type; {
+	case isString && t.Elem == p.m.I8:
 		p.put("c")
-		p.quoted(string(text))
-	case plain && t.Kind == ir.Vector && t.Len <= maxSplat && !p.old &&
+		p.quoted(text)
+	case v.Op == ir.OpData:
+		p.data(v)
+	case t.Kind == ir.Vector && t.Len <= maxSplat && !p.old && len(v.Args) > 0 && v.Args[0].Op == ir.OpConst &&
 		!slices.ContainsFunc(v.Args, func(part *ir.Value) bool { return part != v.Args[0] }):
 		p.put("splat (")
 		p.operand(v.Args[0])
@@ -257,11 +252,6 @@ func (p *printer) aggregate(v *ir.Value) {
 
 func (p *printer) data(v *ir.Value) {
 	element := ir.Value{Type: v.Type.Elem}
-	if element.Type == p.m.I8 {
-		p.put("c")
-		p.quoted(v.Name)
-		return
-	}
 	p.parts(v.Type, v.Type.Len, func(i int) {
 		element.Imm = v.Datum(i)
 		p.typ(element.Type)

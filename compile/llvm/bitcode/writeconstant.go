@@ -31,7 +31,7 @@ func (w *writer) constants(constants []counted, ofModule bool) {
 			t = c.Type
 			w.Record(abbrevConstType, constType, w.typeID(t))
 		}
-		if s, ok := stringOf(c.Value); ok {
+		if s, ok := c.Bytes(); ok && !c.IsZero() {
 			w.text(stringRecord(s, abbrevs))
 		} else {
 			w.emit(w.constantRecord(c.Value, abbrevs))
@@ -70,21 +70,6 @@ func (w *writer) constantRecord(v *ir.Value, abbrevs aggregateAbbrevs) (abbrev, 
 		return abbrevConstCast, constCast
 	}
 	return plain, w.expressionRecord(v)
-}
-
-// stringOf returns the bytes of v, if it is an array of them that is not all zeros.
-func stringOf(v *ir.Value) (s string, ok bool) {
-	switch {
-	case v.Type.Kind != ir.Array || v.Type.Elem.Bits != 8:
-		return "", false
-	case v.Op != ir.OpAggregate || !isData(v) || v.IsZero():
-		return v.Name, v.Op == ir.OpData
-	}
-	bytes := make([]byte, len(v.Args))
-	for i := range bytes {
-		bytes[i] = byte(v.Datum(i))
-	}
-	return string(bytes), true
 }
 
 func stringRecord(s string, abbrevs aggregateAbbrevs) (abbrev, code int, text string) {
