@@ -111,7 +111,7 @@ func locate(f *ir.Function, err error) error {
 	if fault, ok := errors.AsType[*mir.Error](err); ok && fault.Pos != 0 {
 		pos = fault.Pos
 	}
-	return f.Module.Errorf(pos, "in %s", source.Printable(f.Name+": "+err.Error()))
+	return f.Module.Errorf(pos, "in %s", source.Printable(f.Name()+": "+err.Error()))
 }
 
 func (f *function) plan(source *ir.Function, t *mir.Target) (plan *flow.Plan, err error) {

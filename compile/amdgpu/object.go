@@ -43,7 +43,7 @@ func (p *Program) makeObject(m *ir.Module) error {
 		}
 	}
 	for _, g := range m.Globals {
-		if g.Exported() && g.Init != nil && abi.Bits(g.Type) == 64 && m.Shader == nil && !strings.HasPrefix(g.Name, "llvm.") {
+		if g.Exported() && g.Init != nil && abi.Bits(g.Type) == 64 && m.Shader == nil && !strings.HasPrefix(g.Name(), "llvm.") {
 			variables = append(variables, g)
 		}
 	}

@@ -20,19 +20,19 @@ func (p *Program) addVariables(work []*ir.Global) error {
 		added[g] = true
 		size, align := abi.SizeOf(g.Content)
 		v := hsaco.Variable{Block: blockOf(&g.Symbol), Size: uint64(size)}
-		v.Align = uint64(cmp.Or(int(g.Align), align))
+		v.Align = uint64(cmp.Or(int(g.Align()), align))
 		d := data{Variable: &v}
 		switch {
 		case g.Init == nil:
-			return fmt.Errorf("the variable %q is not defined in this module", g.Name)
+			return fmt.Errorf("the variable %q is not defined in this module", g.Name())
 		case !g.Constant && (g.Init.IsZero() || g.Init.IsUndefined()):
 			v.Section = ".bss"
 		case size > maxVariable:
-			return fmt.Errorf("the variable %q is larger than %d bytes", g.Name, maxVariable)
+			return fmt.Errorf("the variable %q is larger than %d bytes", g.Name(), maxVariable)
 		default:
 			v.Content = make([]byte, size)
 			if !d.write(0, g.Init) {
-				return fmt.Errorf("the initial value of %q is of a kind that is not supported", g.Name)
+				return fmt.Errorf("the initial value of %q is of a kind that is not supported", g.Name())
 			}
 			if !g.Constant || v.Refs != nil {
 				v.Section = ".data"
@@ -85,7 +85,7 @@ func constantAddress(c *ir.Value) (g *ir.Global, offset int64) {
 		return constantAddress(c.Args[0])
 	case ir.OpGEP:
 		g, offset = constantAddress(c.Args[0])
-		t := &ir.Type{Kind: ir.Array, Elem: c.Elem}
+		t := &ir.Type{Kind: ir.Array, Elem: c.Elem()}
 		for _, index := range c.Args[1:] {
 			if index.Op != ir.OpConst {
 				return nil, 0

@@ -122,8 +122,8 @@ func (l *lowering) walk(pointer *ir.Value) (address, layout.Rule) {
 		return l.walk(pointer.Args[0])
 	case ir.OpGEP:
 		a, rule := l.walk(pointer.Args[0])
-		if a.layout.Type != pointer.Elem {
-			a.layout = l.layouts.Of(rule, pointer.Elem, false)
+		if a.layout.Type != pointer.Elem() {
+			a.layout = l.layouts.Of(rule, pointer.Elem(), false)
 		}
 		if len(pointer.Args) > 1 {
 			a.offset = a.offset.plus(l.index(pointer.Args[1]), a.layout.Size)

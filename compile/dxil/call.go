@@ -22,7 +22,7 @@ type overload struct {
 
 // operationOf returns the DXIL operation that v performs, if it performs one.
 func operationOf(v *ir.Value) (dxop.Op, bool) {
-	if callee := v.Callee(); callee != nil && strings.HasPrefix(callee.Name, dxop.Prefix) {
+	if callee := v.Callee(); callee != nil && strings.HasPrefix(callee.Name(), dxop.Prefix) {
 		return dxop.Op(v.Args[0].Imm), true
 	}
 	return 0, false

@@ -53,13 +53,13 @@ func (p *Program) check() {
 	}
 	defined := map[string]bool{}
 	for _, f := range p.m.Definitions() {
-		if defined[f.Name] {
+		if defined[f.Name()] {
 			p.failf(f.Pos, "%s is exported twice under one name", plainName(f))
 		}
 		if p.fromLLVM && slices.ContainsFunc(f.Signature.Fields, (*ir.Type).IsAggregate) {
-			p.failf(f.Pos, "%s takes an aggregate, which no function in DXIL can", f.Name)
+			p.failf(f.Pos, "%s takes an aggregate, which no function in DXIL can", f.Name())
 		}
-		defined[f.Name] = true
+		defined[f.Name()] = true
 		p.checkFlow(f)
 	}
 	for _, r := range p.resources {
@@ -113,15 +113,15 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 	case v.Op == ir.OpGEP && isPastEnd(v):
 		p.failf(v.Pos, "this index is outside its array")
 	case v.Op == ir.OpCall && !p.isLibrary():
-		p.failf(v.Pos, "%s has no body, and only a library can leave a function to the linker", v.Callee().Name)
+		p.failf(v.Pos, "%s has no body, and only a library can leave a function to the linker", v.Callee().Name())
 	case v.Op == ir.OpPtrToInt || v.Op == ir.OpIntToPtr || v.Op == ir.OpInsertValue:
 		p.failf(v.Pos, "DXIL has no %s", v.Op)
 	case v.Op == ir.OpCall && v.Type.IsAggregate() && p.fromLLVM:
-		p.failf(v.Pos, "%s gives an aggregate, which no function in DXIL can", v.Callee().Name)
+		p.failf(v.Pos, "%s gives an aggregate, which no function in DXIL can", v.Callee().Name())
 	case v.Type.Kind == ir.BFloat, v.Op == ir.OpFRem && v.Type.Bits == 64:
 		p.failf(v.Pos, "DXIL has no %s of this type", v.Op)
 	case v.Op == ir.OpStore && v.Args[1].Root().Global() != nil && v.Args[1].Root().Global().Constant:
-		p.failf(v.Pos, "%s is constant", v.Args[1].Root().Name)
+		p.failf(v.Pos, "%s is constant", v.Args[1].Root().Name())
 	case v.Address() != nil && v.Address().Type.Space == ir.SpaceShared && stage != ir.Library && !hasGroup(stage):
 		p.failf(v.Pos, "a %s shader has no groupshared memory", stage)
 	case !p.isLibrary() && (v.Type.Kind == ir.Vector || v.Type.Kind == ir.Pointer && v.Type.Elem.Holds(ir.Pointer)):
@@ -134,7 +134,7 @@ func isPastEnd(gep *ir.Value) bool {
 	if len(gep.Args) < 3 || slices.ContainsFunc(gep.Args[1:], (*ir.Value).IsLocal) {
 		return false
 	}
-	t := gep.Elem
+	t := gep.Elem()
 	for _, index := range gep.Args[2:] {
 		if index.Imm >= uint64(t.NumParts()) {
 			return true

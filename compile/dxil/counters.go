@@ -51,7 +51,7 @@ func (p *Program) countCode() {
 		for v := range f.Instrs() {
 			counts[countInstructions]++
 			if v.Op == ir.OpAlloca {
-				counts[arrayCounter(v)] += p.recordSize(v.Elem)
+				counts[arrayCounter(v)] += p.recordSize(v.Elem())
 			} else {
 				counts[counterOf(v)]++
 			}

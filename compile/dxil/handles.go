@@ -24,8 +24,8 @@ func (l *lowering) traceHandles(pool resourcePool) {
 	tables := map[*ir.Value]*ir.Value{}
 	l.Func.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 		switch l.Builder = b; {
-		case v.Op == ir.OpAlloca && isHandleArray(v.Elem):
-			tables[v], l.traced[v] = l.Alloca("", l.Array(l.I32, v.Elem.Repeats())), &handle{}
+		case v.Op == ir.OpAlloca && isHandleArray(v.Elem()):
+			tables[v], l.traced[v] = l.Alloca("", l.Array(l.I32, v.Elem().Repeats())), &handle{}
 		case v.Op == ir.OpStore && tables[v.Args[1].Root()] != nil && v.Args[0].Type.Kind == ir.Handle:
 			at, _ := l.arrayIndex(v.Args[1])
 			l.Store(l.indexOf(v.Args[0]), l.PartPointer(tables[v.Args[1].Root()], at))
@@ -42,7 +42,7 @@ func (l *lowering) traceHandles(pool resourcePool) {
 	})
 	l.followFlows()
 	for _, phi := range choices {
-		for i, pred := range phi.Targets {
+		for i, pred := range phi.Targets() {
 			l.traced[phi].index.AddIncoming(l.indexOf(phi.Args[i]), pred)
 		}
 	}
@@ -120,7 +120,7 @@ func (l *lowering) followFlows() {
 func (l *lowering) arrayIndex(pointer *ir.Value) (index *ir.Value, nonUniform bool) {
 	var at offset
 	for ; pointer.Op == ir.OpGEP; pointer = pointer.Args[0] {
-		t := pointer.Elem
+		t := pointer.Elem()
 		for _, step := range pointer.Args[2:] {
 			t = t.Elem
 			at, nonUniform = at.plus(l.word(step), t.Repeats()), nonUniform || isNonUniform(step, maxIndexDepth)
@@ -224,7 +224,7 @@ func (l *lowering) loadSymbol(h handle) *ir.Value {
 		}
 	}
 	loaded := l.Load(pointer.Type.Elem, pointer)
-	loaded.Align = 4
+	loaded.SetAlign(4)
 	return loaded
 }
 

@@ -13,7 +13,7 @@ import (
 // legalize makes the lowered module one that LLVM 3.7 can read.
 func (p *Program) legalize() {
 	for _, f := range p.m.Funcs {
-		if !strings.HasPrefix(f.Name, dxop.Prefix) {
+		if !strings.HasPrefix(f.Name(), dxop.Prefix) {
 			p.legalizeDeclaration(f)
 		}
 	}
@@ -48,7 +48,8 @@ func (p *Program) legalizeDeclaration(f *ir.Function) {
 		if t := param.Type; t.Kind == ir.Pointer && t.Elem == nil {
 			param.Type = p.m.Pointer(p.firstAccess(f, param), t.Space)
 		}
-		param.Name, params[i] = "", p.types.value(param.Type)
+		param.SetName("")
+		params[i] = p.types.value(param.Type)
 	}
 	f.Signature = p.m.FuncType(p.types.value(f.Signature.Elem), params...)
 	f.Type, f.CallConv, f.Attrs = p.m.Pointer(f.Signature, 0), ir.CallC, ir.Attributes{}
@@ -57,7 +58,7 @@ func (p *Program) legalizeDeclaration(f *ir.Function) {
 	}
 	if e := p.entryOf(f); e != nil {
 		if f.Linkage = ir.External; f == e.Func && !e.Stage.TracesRays() {
-			f.Name = e.Name
+			f.SetName(e.Name)
 		}
 	}
 }
@@ -136,15 +137,16 @@ func extend(b *ir.Builder, x *ir.Value, signed bool) *ir.Value {
 func (p *Program) eraseTypes(_ *ir.Builder, v *ir.Value) *ir.Value {
 	_, isOperation := operationOf(v)
 	for i, arg := range v.Args {
-		isImmediate := isOperation && i < len(v.Elem.Fields) && v.Elem.Fields[i] == arg.Type
+		isImmediate := isOperation && i < len(v.Elem().Fields) && v.Elem().Fields[i] == arg.Type
 		if !arg.IsLocal() && !isImmediate {
 			v.Args[i] = p.types.constant(arg)
 		}
 	}
 	if v.Op == ir.OpCall {
-		v.Elem, v.Imm = v.Callee().Signature, uint64(ir.CallC)
-		v.SetAux(nil)
-		v.Type = v.Elem.Elem
+		v.SetElem(v.Callee().Signature)
+		v.Imm = uint64(ir.CallC)
+		v.SetCallAttrs(nil)
+		v.Type = v.Elem().Elem
 		return v
 	}
 	switch v.Type = p.types.value(v.Type); {
@@ -160,7 +162,7 @@ func (p *Program) eraseTypes(_ *ir.Builder, v *ir.Value) *ir.Value {
 
 // downgrade says v in the instructions of LLVM 3.7.
 func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
-	v.Name = ""
+	v.SetName("")
 	v.SetAttached(slices.DeleteFunc(slices.Clone(v.Attached()), func(a ir.Attachment) bool {
 		return !strings.HasPrefix(a.Kind, "dx.")
 	}))
@@ -176,7 +178,9 @@ func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 	case ir.OpGEP: // as a constant it is smaller, and may pass the end of an unbounded array
 		g := v.Args[0].Global()
 		if g != nil && (p.optimize || g.Content.Len == 0) && !slices.ContainsFunc(v.Args, (*ir.Value).IsLocal) {
-			return b.ConstExpr(ir.Value{Op: ir.OpGEP, Type: v.Type, Elem: v.Elem, Flags: v.Flags, Args: v.Args})
+			address := ir.Value{Op: ir.OpGEP, Type: v.Type, Flags: v.Flags, Args: v.Args}
+			address.SetElem(v.Elem())
+			return b.ConstExpr(address)
 		}
 	case ir.OpFreeze:
 		return v.Args[0]
@@ -191,8 +195,8 @@ func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 	case ir.OpCall, ir.OpPhi, ir.OpSelect, ir.OpFPTrunc, ir.OpFPExt:
 		v.Flags = 0
 	case ir.OpSwitch:
-		if len(v.Targets) == 1 {
-			return b.Br(v.Targets[0])
+		if len(v.Targets()) == 1 {
+			return b.Br(v.Targets()[0])
 		}
 	}
 	return v
@@ -209,7 +213,7 @@ func (p *Program) attachHints(f *ir.Function) {
 	var dom *ir.Dominators
 	for _, block := range f.Blocks {
 		switch last := block.Terminator(); {
-		case (block.Hint == ir.HintBranch || block.Hint == ir.HintFlatten) && last.Op != ir.OpBr && last.Targets != nil:
+		case (block.Hint == ir.HintBranch || block.Hint == ir.HintFlatten) && last.Op != ir.OpBr && len(last.Targets()) > 0:
 			number := 1 + int(ir.HintBranch-block.Hint) // 1 for branch, 2 for flatten
 			attach(last, "dx.controlflow.hints", m.MDString("dx.controlflow.hints"), p.number(number))
 		case block.Hint == ir.HintLoop:
@@ -252,12 +256,12 @@ func (p *Program) pruneSymbols() {
 	m.Globals = slices.DeleteFunc(m.Globals, func(g *ir.Global) bool { return !used[g.ID] })
 	taken := map[string]int{"": -len(m.Globals)}
 	for _, f := range m.Funcs {
-		taken[f.Name]++
+		taken[f.Name()]++
 	}
 	for _, g := range m.Globals {
 		g.Symbol = plainSymbol(g.Symbol)
-		if taken[g.Name]++; taken[g.Name] > 1 {
-			g.Name += ".copy" + strconv.Itoa(taken[g.Name]-1)
+		if taken[g.Name()]++; taken[g.Name()] > 1 {
+			g.SetName(g.Name() + ".copy" + strconv.Itoa(taken[g.Name()]-1))
 		}
 	}
 }

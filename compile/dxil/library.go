@@ -34,8 +34,8 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 	for _, f := range p.m.Funcs {
 		if len(f.Blocks) > 0 {
 			data.Functions = append(data.Functions, p.export(f, rows))
-		} else if !strings.HasPrefix(f.Name, dxop.Prefix) {
-			data.Imports = append(data.Imports, f.Name)
+		} else if !strings.HasPrefix(f.Name(), dxop.Prefix) {
+			data.Imports = append(data.Imports, f.Name())
 		}
 	}
 	for _, s := range p.m.Shader.Subobjects {
@@ -47,7 +47,7 @@ func (p *Program) runtimeData() *dxbc.RuntimeData {
 func (p *Program) export(f *ir.Function, rows map[*resource]uint32) dxbc.Function {
 	n := p.needs[f]
 	row := dxbc.Function{
-		Name: f.Name, UnmangledName: plainName(f), Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages,
+		Name: f.Name(), UnmangledName: plainName(f), Stage: dxbc.StageLibrary, Features: n.flags.features(), Stages: n.stages,
 		MinMajor: 6,
 	}
 	for r := range n.resources {
@@ -58,7 +58,7 @@ func (p *Program) export(f *ir.Function, rows map[*resource]uint32) dxbc.Functio
 	slices.Sort(row.Resources)
 	for _, callee := range slices.SortedFunc(maps.Keys(n.callees), func(a, b *ir.Function) int { return int(a.ID - b.ID) }) {
 		if len(callee.Blocks) == 0 {
-			row.Dependencies = append(row.Dependencies, callee.Name)
+			row.Dependencies = append(row.Dependencies, callee.Name())
 		}
 	}
 	model := max(n.model, n.flags.model())

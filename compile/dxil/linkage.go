@@ -16,9 +16,9 @@ const byValue = "by_value"
 
 // plainName returns a function's name without its mangling.
 func plainName(f *ir.Function) string {
-	mangled, isMangled := strings.CutPrefix(f.Name, "\x01?")
+	mangled, isMangled := strings.CutPrefix(f.Name(), "\x01?")
 	if !isMangled {
-		return f.Name
+		return f.Name()
 	}
 	name, _, _ := strings.Cut(mangled, "@")
 	return name
@@ -72,7 +72,7 @@ func byAddress(f *ir.Function) *ir.Function {
 	for i, t := range f.Signature.Fields {
 		add(t, f.Attrs.Param(i))
 	}
-	linked := m.NewFunction(f.Name, m.FuncType(result, params...))
+	linked := m.NewFunction(f.Name(), m.FuncType(result, params...))
 	linked.Pos, linked.Attrs.Params, f.Linkage = f.Pos, attrs, ir.Internal
 	return linked
 }
@@ -142,7 +142,7 @@ func (l *lowering) receiveMatrices() {
 		if l.variables[param].storage[0] = local; attrs.Has("sret") {
 			l.result = local
 		} else {
-			l.atStart(func() *ir.Value { return l.Store(param, local) }).Align = local.Align
+			l.atStart(func() *ir.Value { return l.Store(param, local) }).SetAlign(local.Align())
 		}
 	}
 }
@@ -160,13 +160,13 @@ func (l *lowering) callWithMatrices(call *ir.Value) *ir.Value {
 	}
 	result := l.Call(callee, args[1:]...)
 	result.Type = args[0].Type.Elem
-	l.Store(result, args[0]).Align = l.alignment(result.Type)
+	l.Store(result, args[0]).SetAlign(l.alignment(result.Type))
 	return nil
 }
 
 func (l *lowering) loadWhole(pointer *ir.Value) *ir.Value {
 	load := l.Load(pointer.Type.Elem, pointer)
-	load.Align = l.alignment(load.Type)
+	load.SetAlign(l.alignment(load.Type))
 	return load
 }
 

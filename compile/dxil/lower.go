@@ -144,14 +144,14 @@ func (l *lowering) lowerCall(v *ir.Value) *ir.Value {
 	switch {
 	case callee == nil:
 		return l.unsupported(v.Type, "an indirect call")
-	case l.operations.byName[callee.Name] == callee:
+	case l.operations.byName[callee.Name()] == callee:
 		return v
 	case opt.IsIntrinsic(callee, "uadd.with.overflow") && len(v.Args) == 3 && len(v.Type.Fields) == 2:
 		return l.addWithCarry(v)
 	case opt.IsIntrinsic(callee, "is.fpclass") && len(v.Args) == 3:
 		return l.classify(v)
-	case strings.HasPrefix(callee.Name, "llvm."), strings.HasPrefix(callee.Name, dxop.Prefix):
-		l.failf(v.Pos, "%s is not supported for DirectX", callee.Name)
+	case strings.HasPrefix(callee.Name(), "llvm."), strings.HasPrefix(callee.Name(), dxop.Prefix):
+		l.failf(v.Pos, "%s is not supported for DirectX", callee.Name())
 	}
 	for i, arg := range v.CallArgs() {
 		if arg.Type.Holds(ir.Handle) {

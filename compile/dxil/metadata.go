@@ -122,7 +122,7 @@ func (p *Program) writeMetadata() {
 	}
 	for _, e := range p.entries {
 		signatures := p.list(p.elementList(e.inputs), p.elementList(e.outputs), p.elementList(e.third))
-		entries = append(entries, m.MDTuple(m.MDValue(e.Func.Value), m.MDString(e.Func.Name), signatures, resources,
+		entries = append(entries, m.MDTuple(m.MDValue(e.Func.Value), m.MDString(e.Func.Name()), signatures, resources,
 			p.entryProperties(e)))
 	}
 	m.SetNamedMetadata("dx.entryPoints", entries...)

@@ -26,7 +26,7 @@ func (p *Program) firstAccess(f *ir.Function, param *ir.Value) *ir.Type {
 	for v := range f.Instrs() {
 		switch {
 		case v.Op == ir.OpGEP && v.Args[0] == param:
-			return p.types.typed(v.Elem)
+			return p.types.typed(v.Elem())
 		case v.Address() == param:
 			return p.types.typed(accessedType(v))
 		}
@@ -51,7 +51,7 @@ func (p *Program) typePointers(f *ir.Function) {
 			return v
 		}
 		if v.Op == ir.OpAlloca || v.Op == ir.OpGEP {
-			v.Elem = p.types.typed(v.Elem)
+			v.SetElem(p.types.typed(v.Elem()))
 		}
 		for i, arg := range v.Args {
 			if arg.Type.Kind != ir.Pointer || arg.Op == ir.OpFunc && v.Op == ir.OpCall && i == len(v.Args)-1 {
@@ -63,9 +63,9 @@ func (p *Program) typePointers(f *ir.Function) {
 		}
 		switch v.Op {
 		case ir.OpAlloca:
-			v.Type = b.Pointer(v.Elem, v.Type.Space)
+			v.Type = b.Pointer(v.Elem(), v.Type.Space)
 		case ir.OpGEP:
-			v.Type = b.GEPType(v.Elem, v.Args)
+			v.Type = b.GEPType(v.Elem(), v.Args)
 		default:
 			v.Type = p.types.typed(v.Type)
 		}
@@ -84,8 +84,8 @@ func (p *Program) typeIncoming(phi *ir.Value) {
 		return
 	}
 	b := ir.NewBuilder(phi.Block.Func)
-	for i, pred := range phi.Targets {
-		if first := slices.Index(phi.Targets, pred); first < i {
+	for i, pred := range phi.Targets() {
+		if first := slices.Index(phi.Targets(), pred); first < i {
 			phi.Args[i] = phi.Args[first]
 			continue
 		}
@@ -99,7 +99,7 @@ func (p *Program) typeIncoming(phi *ir.Value) {
 func (p *Program) wantedPointee(v *ir.Value, i int) *ir.Type {
 	switch {
 	case v.Op == ir.OpGEP:
-		return v.Elem
+		return v.Elem()
 	case v.Op.IsCast():
 		return nil
 	case v.Address() == v.Args[i] && (v.Op == ir.OpStore) == (i == 1):
@@ -121,13 +121,13 @@ func (p *Program) pointAt(b *ir.Builder, pointer *ir.Value, pointee *ir.Type) *i
 	switch g := pointer.Global(); {
 	case g != nil:
 		if g.Content.Holds(ir.Pointer) && g.Init != nil && !g.Init.IsZero() {
-			p.failf(g.Pos, "DXIL cannot keep pointers in the initialiser of %s", g.Name)
+			p.failf(g.Pos, "DXIL cannot keep pointers in the initialiser of %s", g.Name())
 		} else if g.Content = p.types.typed(g.Content); g.Init != nil && g.Init.IsZero() {
 			g.Init = b.Zero(g.Content)
 		}
 		pointer.Type = b.Pointer(g.Content, pointer.Type.Space)
 	case pointer.Op == ir.OpGEP && !pointer.IsLocal():
-		elem := p.types.typed(pointer.Elem)
+		elem := p.types.typed(pointer.Elem())
 		pointer = b.GEP(elem, p.pointAt(b, pointer.Args[0], elem), pointer.Args[1:]...)
 	case pointer.Op.IsCast() && !pointer.IsLocal() && pointer.Args[0].Type.Kind == ir.Pointer:
 		pointer = b.Cast(pointer.Op, p.pointAt(b, pointer.Args[0], nil), p.types.value(pointer.Type))

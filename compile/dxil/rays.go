@@ -116,7 +116,7 @@ func (l *lowering) asQueryNumbers(t *ir.Type) *ir.Type {
 // lowerRayQueries turns each ray query into the integer that stands for it in DXIL.
 func (l *lowering) lowerRayQueries() {
 	f := l.Func
-	if !slices.ContainsFunc(f.Blocks[0].Instrs, func(v *ir.Value) bool { return l.asQueryNumbers(v.Elem) != nil }) {
+	if !slices.ContainsFunc(f.Blocks[0].Instrs, func(v *ir.Value) bool { return l.asQueryNumbers(v.Elem()) != nil }) {
 		return
 	}
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
@@ -126,10 +126,10 @@ func (l *lowering) lowerRayQueries() {
 				v.Args[i] = l.Zero(t)
 			}
 		}
-		switch numbers := l.asQueryNumbers(v.Elem); {
+		switch numbers := l.asQueryNumbers(v.Elem()); {
 		case numbers != nil && v.Op == ir.OpAlloca:
-			query := v.Elem.Repeated()
-			variable := l.Alloca(v.Name, numbers)
+			query := v.Elem().Repeated()
+			variable := l.Alloca(v.Name(), numbers)
 			l.Store(l.assemble(numbers, func(int, *ir.Type) *ir.Value {
 				return l.call(dxop.AllocateRayQuery, nil, l.I32, l.Const32(int(query.Resource.Param)))
 			}), variable)

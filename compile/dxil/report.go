@@ -30,7 +30,7 @@ func (p *Program) ShaderFlags() string {
 	text.WriteString("; Shader Flags for Module Functions\n")
 	for _, f := range p.m.Definitions() {
 		own := p.needs[f].flags&^(flagDerivatives|flagNeedsGroup) | p.resourceFlags()&^flagRawBuffers
-		fmt.Fprintf(&text, "; Function %s : 0x%08X\n;\n", f.Name, uint64(own))
+		fmt.Fprintf(&text, "; Function %s : 0x%08X\n;\n", f.Name(), uint64(own))
 	}
 	return text.String()
 }

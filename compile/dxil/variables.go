@@ -91,7 +91,7 @@ func contentOf(root *ir.Value) *ir.Type {
 	if g := root.Global(); g != nil {
 		return g.Content
 	} else if root.Op == ir.OpAlloca {
-		return root.Elem
+		return root.Elem()
 	}
 	return root.Type.Elem
 }
@@ -196,7 +196,9 @@ func (p *Program) recordOf(v *variable, t *ir.Type) *ir.Type {
 
 func (l *lowering) newAlloca(t *ir.Type) *ir.Value {
 	alloca := l.Func.NewValue(ir.OpAlloca, l.Pointer(t, 0))
-	alloca.Elem, alloca.Align, alloca.Block = t, l.alignment(t), &l.prologue
+	alloca.SetElem(t)
+	alloca.SetAlign(l.alignment(t))
+	alloca.Block = &l.prologue
 	l.allocas = append(l.allocas, alloca)
 	return alloca
 }
@@ -230,11 +232,12 @@ func (p *Program) alignment(t *ir.Type) uint32 {
 
 func (l *lowering) newGlobal(v *variable, piece int, t *ir.Type) *ir.Value {
 	old := v.root.Global()
-	g := l.NewGlobal(old.Name, t, old.Type.Space)
+	g := l.NewGlobal(old.Name(), t, old.Type.Space)
 	if v.layout.Item().Fields != nil && !v.whole {
-		g.Name += "." + strconv.Itoa(piece)
+		g.SetName(g.Name() + "." + strconv.Itoa(piece))
 	}
-	g.Pos, g.Constant, g.Align = old.Pos, old.Constant || old.SpecID.Set, l.alignment(t)
+	g.Pos, g.Constant = old.Pos, old.Constant || old.SpecID.Set
+	g.SetAlign(l.alignment(t))
 	switch g.Linkage, g.Init = ir.Internal, l.Undef(t); {
 	case old.Type.Space == ir.SpaceShared:
 		g.Linkage = ir.External
@@ -290,13 +293,13 @@ func (l *lowering) accessVariable(v *ir.Value, a address) *ir.Value {
 				return l.Zero(t)
 			}
 			load := l.Load(l.storedAs(pointer, t), pointer)
-			load.Align = l.alignment(pointer.Type.Elem)
+			load.SetAlign(l.alignment(pointer.Type.Elem))
 			return l.convert(load, t)
 		})
 	case ir.OpStore:
 		for i, x := range l.scalars(v.Args[0]) {
 			if pointer := l.pointerTo(variable, a.lane(i), x.Type); pointer != nil {
-				l.Store(l.convert(x, l.storedAs(pointer, x.Type)), pointer).Align = l.alignment(pointer.Type.Elem)
+				l.Store(l.convert(x, l.storedAs(pointer, x.Type)), pointer).SetAlign(l.alignment(pointer.Type.Elem))
 			}
 		}
 		return nil
@@ -334,6 +337,6 @@ func (l *lowering) sharedAtomic(v, pointer *ir.Value) *ir.Value {
 		return l.convert(old, t)
 	}
 	pair := l.Like(v, l.Tuple(integer, l.Bool), args...)
-	pair.Atomic = ir.Atomic{Ordering: ir.Sequential, Failure: ir.Sequential}
+	pair.Atomic, pair.Imm = ir.Atomic{Ordering: ir.Sequential}, uint64(ir.Sequential)
 	return l.exchanged(v, l.Extract(pair, 0), args[1])
 }

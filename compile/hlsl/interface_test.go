@@ -82,9 +82,9 @@ func TestResources(t *testing.T) {
 	var got []string
 	for _, g := range m.Globals {
 		if b := g.Binding; b != nil && b.Register.Set {
-			got = append(got, fmt.Sprintf("%s=%c%d/%d", g.Name, b.Class, b.Register.N, b.Space.N))
+			got = append(got, fmt.Sprintf("%s=%c%d/%d", g.Name(), b.Class, b.Register.N, b.Space.N))
 		} else if b != nil {
-			got = append(got, g.Name)
+			got = append(got, g.Name())
 		}
 	}
 	const want = "unused=t3/2 $Globals inner Block=b1/0 " +

@@ -67,7 +67,7 @@ func (b *Block) Terminator() *Value {
 // Succs returns the targets of the block's terminator.
 func (b *Block) Succs() []*Block {
 	if last := b.Terminator(); last != nil {
-		return last.Targets
+		return last.Targets()
 	}
 	return nil
 }
@@ -88,9 +88,9 @@ func (b *Block) Phis() []*Value {
 // RenamePred tells b's phis that the edges that came from old now come from pred.
 func (b *Block) RenamePred(old, pred *Block) {
 	for _, phi := range b.Phis() {
-		for i, from := range phi.Targets {
+		for i, from := range phi.Targets() {
 			if from == old {
-				phi.Targets[i] = pred
+				phi.Targets()[i] = pred
 			}
 		}
 	}
@@ -99,8 +99,9 @@ func (b *Block) RenamePred(old, pred *Block) {
 // RemoveEdge tells b's phis that one edge from pred is gone.
 func (b *Block) RemoveEdge(pred *Block) {
 	for _, phi := range b.Phis() {
-		if i := slices.Index(phi.Targets, pred); i >= 0 {
-			phi.Args, phi.Targets = slices.Delete(phi.Args, i, i+1), slices.Delete(phi.Targets, i, i+1)
+		if i := slices.Index(phi.Targets(), pred); i >= 0 {
+			phi.Args = slices.Delete(phi.Args, i, i+1)
+			phi.SetTargets(slices.Delete(phi.Targets(), i, i+1)...)
 		}
 	}
 }

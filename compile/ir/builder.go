@@ -43,7 +43,9 @@ func (b *Builder) Emit(op Op, t *Type, args ...*Value) *Value {
 // Like appends an instruction that does what v does, with another type and operands.
 func (b *Builder) Like(v *Value, t *Type, args ...*Value) *Value {
 	c := b.Emit(v.Op, t, args...)
-	c.Flags, c.Atomic, c.Align, c.Imm, c.Elem, c.extra = v.Flags, v.Atomic, v.Align, v.Imm, v.Elem, v.extra
+	c.Flags, c.Atomic, c.align, c.Imm, c.extra = v.Flags, v.Atomic, v.align, v.Imm, v.extra
+	c.SetName("")
+	c.dropTargets()
 	return c
 }
 
@@ -78,7 +80,7 @@ func (b *Builder) Extract(x *Value, i int) *Value {
 		return b.Emit(OpExtractElement, x.Type.Elem, x, b.Const32(i))
 	}
 	v := b.Emit(OpExtractValue, x.Type.Part(i), x)
-	b.setIndex(v, i)
+	b.AddIndex(v, uint32(i))
 	return v
 }
 
@@ -88,7 +90,7 @@ func (b *Builder) Insert(x, part *Value, i int) *Value {
 		return b.Emit(OpInsertElement, x.Type, x, part, b.Const32(i))
 	}
 	v := b.Emit(OpInsertValue, x.Type, x, part)
-	b.setIndex(v, i)
+	b.AddIndex(v, uint32(i))
 	return v
 }
 
@@ -112,7 +114,9 @@ func (b *Builder) Phi(t *Type) *Value { return b.Emit(OpPhi, t) }
 // Alloca adds a local variable after those that open the entry block.
 func (b *Builder) Alloca(name string, t *Type) *Value {
 	v := b.Func.NewValue(OpAlloca, b.Pointer(t, SpacePrivate))
-	v.Name, v.Elem, v.Pos = name, t, b.Pos
+	v.SetName(name)
+	v.SetElem(t)
+	v.Pos = b.Pos
 	entry := b.Func.Blocks[0]
 	entry.Insert(sort.Search(len(entry.Instrs), func(i int) bool { return entry.Instrs[i].Op != OpAlloca }), v)
 	return v
@@ -137,7 +141,8 @@ func (b *Builder) GEP(elem *Type, pointer *Value, indices ...*Value) *Value {
 	}
 	v := b.Emit(OpGEP, t)
 	v.Args = append(append(b.args.Make(len(indices) + 1)[:0], pointer), indices...)
-	v.Elem, v.Flags = elem, InBounds
+	v.SetElem(elem)
+	v.Flags = InBounds
 	return v
 }
 
@@ -150,7 +155,8 @@ func (b *Builder) PartPointer(pointer, index *Value) *Value {
 func (b *Builder) Call(callee *Function, args ...*Value) *Value {
 	v := b.Emit(OpCall, callee.Signature.Elem)
 	v.Args = append(append(b.args.Make(len(args) + 1)[:0], args...), callee.Value)
-	v.Elem, v.Imm = callee.Signature, uint64(callee.CallConv)
+	v.SetElem(callee.Signature)
+	v.Imm = uint64(callee.CallConv)
 	return v
 }
 
@@ -170,21 +176,21 @@ func (b *Builder) Ret(value ...*Value) *Value { return b.Emit(OpRet, b.Void, val
 // Br ends the block with a branch.
 func (b *Builder) Br(target *Block) *Value {
 	v := b.Emit(OpBr, b.Void)
-	v.Targets = b.CopyTargets([]*Block{target})
+	v.SetTargets(target)
 	return v
 }
 
 // CondBr ends the block with a two-way branch.
 func (b *Builder) CondBr(condition *Value, then, otherwise *Block) *Value {
 	v := b.Emit(OpCondBr, b.Void, condition)
-	v.Targets = b.CopyTargets([]*Block{then, otherwise})
+	v.SetTargets(then, otherwise)
 	return v
 }
 
 // Switch ends the block with a switch. AddIncoming adds a case's constant and target.
 func (b *Builder) Switch(value *Value, otherwise *Block) *Value {
 	v := b.Emit(OpSwitch, b.Void, value)
-	v.Targets = b.CopyTargets([]*Block{otherwise})
+	v.SetTargets(otherwise)
 	return v
 }
 

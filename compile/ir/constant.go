@@ -15,6 +15,11 @@ func (m *Module) newConstant(v Value) *Value {
 	return c
 }
 
+// standFor returns a new constant that stands for a symbol or for metadata.
+func (m *Module) standFor(s subject, op Op, name string, t *Type) *Value {
+	return m.newConstant(Value{Op: op, Type: t, extra: m.extras.New(extra{name: name, subject: s})})
+}
+
 // NumConstants returns a bound on the ids of constants, globals and functions.
 func (m *Module) NumConstants() int { return m.numConstants }
 
@@ -119,7 +124,7 @@ func (m *Module) Aggregate(t *Type, parts []*Value) *Value {
 
 // ConstExpr interns a constant that has operands, all of them constants.
 func (m *Module) ConstExpr(v Value) *Value {
-	hash := intern.Hash(v.Op).With(v.Type.number() << 8).With(v.Elem.number()).WithText(v.Name)
+	hash := intern.Hash(v.Op).With(v.Type.number() << 8).With(v.Elem().number()).WithText(v.Name())
 	for _, arg := range v.Args {
 		hash = hash.With(uint64(arg.ID))
 	}
@@ -127,8 +132,8 @@ func (m *Module) ConstExpr(v Value) *Value {
 		hash = hash.With(uint64(index))
 	}
 	place := m.constants.Find(hash, func(c *Value) bool {
-		return c.Op == v.Op && c.Type == v.Type && c.Elem == v.Elem && c.Flags == v.Flags && c.Imm == v.Imm &&
-			c.Name == v.Name && slices.Equal(c.Args, v.Args) && slices.Equal(c.Indices(), v.Indices())
+		return c.Op == v.Op && c.Type == v.Type && c.Elem() == v.Elem() && c.Flags == v.Flags && c.Imm == v.Imm &&
+			c.Name() == v.Name() && slices.Equal(c.Args, v.Args) && slices.Equal(c.Indices(), v.Indices())
 	})
 	if *place == nil {
 		*place = m.newConstant(v)

@@ -25,7 +25,7 @@ func (m *Module) Data(t *Type, packed string) *Value {
 	if strings.TrimLeft(packed, "\x00") == "" {
 		return m.Zero(t)
 	}
-	return m.ConstExpr(Value{Op: OpData, Type: t, Name: packed})
+	return m.ConstExpr(Value{Op: OpData, Type: t, extra: &extra{name: packed}})
 }
 
 // Datum returns the bits of element i of an OpData, or of an aggregate of plain numbers.
@@ -35,7 +35,7 @@ func (v *Value) Datum(i int) uint64 {
 	}
 	var word [8]byte
 	size := v.Type.Elem.Bits / 8
-	copy(word[:], v.Name[i*size:][:size])
+	copy(word[:], v.Name()[i*size:][:size])
 	return binary.LittleEndian.Uint64(word[:])
 }
 
@@ -45,7 +45,7 @@ func (v *Value) Bytes() (s string, ok bool) {
 	case v.Type.Kind != Array || v.Type.Elem.Bits != 8:
 		return "", false
 	case v.Op == OpData:
-		return v.Name, true
+		return v.Name(), true
 	case v.Op != OpAggregate || len(v.Args) == 0:
 		return "", false
 	}

@@ -37,7 +37,8 @@ func (f *Function) CloneValue(v *Value) *Value {
 	c := f.NewValue(v.Op, v.Type, v.Args...)
 	id, args := c.ID, c.Args
 	*c = *v
-	c.ID, c.Args, c.Targets, c.Block = id, args, f.Module.CopyTargets(v.Targets), nil
+	c.ID, c.Args, c.Block = id, args, nil
+	c.SetTargets(c.dropTargets()...)
 	return c
 }
 

@@ -115,7 +115,7 @@ func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
 // MetadataOperand wraps md so that a call can take it.
 func (m *Module) MetadataOperand(md *Metadata) *Value {
 	if m.operands = slab.Extend(m.operands, m.numMetadata); m.operands[md.ID] == nil {
-		m.operands[md.ID] = m.newConstant(Value{Op: OpMetadata, Type: m.Simple(Meta), extra: &extra{aux: md}})
+		m.operands[md.ID] = m.standFor(md, OpMetadata, "", m.Simple(Meta))
 	}
 	return m.operands[md.ID]
 }
@@ -180,7 +180,7 @@ func (m *Module) SetNamedMetadata(name string, ops ...*Metadata) {
 // DropDebugInfo removes every mention of debug info from the module and from the given tuples.
 func (m *Module) DropDebugInfo(tuples []*Metadata) {
 	isRecord := func(md *Metadata) bool { return md != nil && md.Kind == MDDebug }
-	isIntrinsic := func(f *Function) bool { return f != nil && strings.HasPrefix(f.Name, "llvm.dbg.") }
+	isIntrinsic := func(f *Function) bool { return f != nil && strings.HasPrefix(f.Name(), "llvm.dbg.") }
 	detach := func(v *Value) {
 		v.SetAttached(slices.DeleteFunc(v.Attached(), func(a Attachment) bool { return isRecord(a.Node) }))
 	}

@@ -33,14 +33,16 @@ type Module struct {
 	wrapped      []*Metadata             // by constant id, what MDValue gives
 	operands     []*Value                // by metadata id, what MetadataOperand gives
 	small        [16]*Value              // what Const32 gives
-	paths        [8]*extra               // see setIndex
+	paths        [8]*extra               // see AddIndex
 	spare        []*Value                // scratch for RewriteBlock
 
-	values  slab.Slab[Value]
-	args    slab.Slab[*Value]
-	blocks  slab.Slab[roomyBlock]
-	targets slab.Slab[*Block]
-	nodes   slab.Slab[Metadata]
+	values      slab.Slab[Value]
+	args        slab.Slab[*Value]
+	blocks      slab.Slab[roomyBlock]
+	targets     slab.Slab[targets]
+	longTargets slab.Slab[*Block]
+	extras      slab.Slab[extra]
+	nodes       slab.Slab[Metadata]
 }
 
 // The synchronisation scopes that every module has.
@@ -85,16 +87,16 @@ type Global struct {
 
 // SourceName returns the name that reflection gives a resource. Several cbuffers may share one.
 func (g *Global) SourceName() string {
-	if name, _, _ := strings.Cut(g.Name, "."); g.Binding != nil && g.Binding.Block {
+	if name, _, _ := strings.Cut(g.Name(), "."); g.Binding != nil && g.Binding.Block {
 		return name
 	}
-	return g.Name
+	return g.Name()
 }
 
 // NewGlobal adds a variable, whose address has a pointer type that knows its pointee.
 func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
 	g := &Global{Content: content}
-	g.Value = m.newConstant(Value{Op: OpGlobal, Name: name, Type: m.Pointer(content, space), extra: &extra{aux: g}})
+	g.Value = m.standFor(g, OpGlobal, name, m.Pointer(content, space))
 	m.Globals = slab.Append(m.Globals, g)
 	return g
 }
@@ -102,7 +104,7 @@ func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
 // NewFunction adds a function with no body.
 func (m *Module) NewFunction(name string, signature *Type) *Function {
 	f := &Function{Module: m, Signature: signature}
-	f.Value = m.newConstant(Value{Op: OpFunc, Name: name, Type: m.Pointer(signature, 0), extra: &extra{aux: f}})
+	f.Value = m.standFor(f, OpFunc, name, m.Pointer(signature, 0))
 	f.Params = m.args.Make(len(signature.Fields))
 	for i, t := range signature.Fields {
 		f.Params[i] = f.NewValue(OpParam, t)
@@ -114,9 +116,6 @@ func (m *Module) NewFunction(name string, signature *Type) *Function {
 
 // CopyArgs returns a copy of a list of values, more cheaply than make.
 func (m *Module) CopyArgs(args []*Value) []*Value { return m.args.Clone(args) }
-
-// CopyTargets is CopyArgs for blocks.
-func (m *Module) CopyTargets(blocks []*Block) []*Block { return m.targets.Clone(blocks) }
 
 // Forward returns a stand-in for the address of a symbol that is not defined yet.
 func (m *Module) Forward(t *Type) *Value { return m.newConstant(Value{Op: OpGlobal, Type: t}) }
@@ -130,7 +129,7 @@ func (s *Symbol) Adopt(forward *Value) {
 
 // Function returns the function of the given name, or nil. It searches them all.
 func (m *Module) Function(name string) *Function {
-	if i := slices.IndexFunc(m.Funcs, func(f *Function) bool { return f.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(m.Funcs, func(f *Function) bool { return f.Name() == name }); i >= 0 {
 		return m.Funcs[i]
 	}
 	return nil

@@ -73,7 +73,7 @@ const (
 	OpLoad      // pointer; Align, Atomic
 	OpStore     // value, pointer; Align, Atomic
 	OpAtomicRMW // pointer, value; RMW(), Align, Atomic
-	OpCmpXchg   // pointer, expected, new; Align, Atomic. Gives {old value, i1 success}
+	OpCmpXchg   // pointer, expected, new; Failure(), Align, Atomic. Gives {old value, i1 success}
 	OpFence     // Atomic
 	OpCall      // arguments..., callee; Elem is the function type, Imm the CallConv; CallAttrs()
 	OpGPU       // as the row of GPU() says; not in LLVM
@@ -280,6 +280,5 @@ func (o Ordering) String() string {
 // Atomic says how a memory operation synchronises.
 type Atomic struct {
 	Ordering Ordering
-	Failure  Ordering // cmpxchg
-	Scope    uint8    // an index into Module.Scopes
+	Scope    uint8 // an index into Module.Scopes
 }

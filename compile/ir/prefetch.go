@@ -87,11 +87,11 @@ func fetchBranches(blocks []*Block) (sum int) {
 	}
 	for _, v := range last[:len(blocks)] {
 		if v != nil {
-			sum += int(v.ID) + len(v.Targets)
+			sum += int(v.ID) + len(v.Targets())
 		}
 	}
 	for _, v := range last[:len(blocks)] {
-		if v != nil && len(v.Targets) > 0 && v.Targets[0] != nil {
+		if v != nil && len(v.Targets()) > 0 && v.Targets()[0] != nil {
 			sum++
 		}
 	}

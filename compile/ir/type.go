@@ -75,6 +75,7 @@ type Type struct {
 	Name     string   // a named Struct; Target
 	Resource Resource // Handle
 	rare     *rareLists
+	asElem   *extra // of the values that have nothing but this type as their Elem
 }
 
 // rareLists is what few types have. No type has both.

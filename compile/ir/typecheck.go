@@ -106,7 +106,7 @@ func (v *Value) arity() (least, most int) {
 	case OpGEP, OpCall:
 		return 1, max(len(v.Args), 1)
 	case OpPhi, OpSwitch:
-		return len(v.Targets), len(v.Targets)
+		return len(v.Targets()), len(v.Targets())
 	case OpAggregate, OpConstruct:
 		return v.Type.NumParts(), v.Type.NumParts()
 	case OpGPU:
@@ -226,10 +226,10 @@ func (v *Value) compositeFault() string {
 		}
 		return unless(same(part, t), "the result has the wrong type")
 	case OpGEP:
-		if !pointsTo(lane(x), v.Elem) {
+		if !pointsTo(lane(x), v.Elem()) {
 			return "the pointer does not point to the stated type"
 		}
-		pointee := v.Elem.Index(v.Args[1:])
+		pointee := v.Elem().Index(v.Args[1:])
 		return unless(pointee != nil && pointsTo(lane(t), pointee), "the indices do not lead to the result's type")
 	}
 	return unless(same(x, t), "the result must have the operand's type")
@@ -249,18 +249,16 @@ func isMask(mask *Value, lanes, limit int) bool {
 func (v *Value) memoryFault() string {
 	const mismatch = "the pointer does not point to the value's type"
 	switch {
-	case v.Align&(v.Align-1) != 0:
-		return "the alignment must be a power of two"
 	case v.Op == OpAlloca:
 		if len(v.Args) == 1 && v.Args[0].Type.Kind != Int {
 			return "the count must be an integer"
 		}
-		return unless(v.Elem.IsStorable() && pointsTo(v.Type, v.Elem), "it cannot allocate this type")
+		return unless(v.Elem().IsStorable() && pointsTo(v.Type, v.Elem()), "it cannot allocate this type")
 	case v.Op == OpLoad:
 		return unless(v.Type.IsStorable() && pointsTo(v.Args[0].Type, v.Type), mismatch)
 	case v.Op == OpStore:
 		return unless(v.Args[0].Type.IsStorable() && pointsTo(v.Args[1].Type, v.Args[0].Type), mismatch)
-	case v.Atomic.Ordering == NotAtomic || v.Op == OpCmpXchg && v.Atomic.Failure == NotAtomic:
+	case v.Atomic.Ordering == NotAtomic || v.Op == OpCmpXchg && v.Failure() == NotAtomic:
 		return "it needs a memory ordering"
 	case v.Op == OpFence:
 		return ""
@@ -286,9 +284,9 @@ func (v *Value) flowFault() string {
 	case OpCall:
 		return v.callFault()
 	case OpBr:
-		return unless(len(v.Targets) == 1, "it needs one target")
+		return unless(len(v.Targets()) == 1, "it needs one target")
 	case OpCondBr:
-		return unless(v.Args[0].Type.IsBool() && len(v.Targets) == 2, "it needs an i1 and two targets")
+		return unless(v.Args[0].Type.IsBool() && len(v.Targets()) == 2, "it needs an i1 and two targets")
 	case OpSwitch:
 		if len(v.Args) == 0 || v.Args[0].Type.Kind != Int {
 			return "the value must be an integer"
@@ -305,7 +303,7 @@ func (v *Value) flowFault() string {
 }
 
 func (v *Value) callFault() string {
-	signature, args := v.Elem, v.CallArgs()
+	signature, args := v.Elem(), v.CallArgs()
 	if signature == nil || signature.Kind != Func || !pointsTo(v.Args[len(args)].Type, signature) ||
 		!same(v.Type, signature.Elem) || v.Callee() != nil && v.Callee().Signature != signature {
 		return "the callee has another type than the call"

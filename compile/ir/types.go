@@ -67,7 +67,7 @@ func (t *Type) equals(u *Type) bool {
 }
 
 func (ts *Types) add(t Type) *Type {
-	t.ID = int32(ts.count)
+	t.ID, t.asElem = int32(ts.count), nil
 	ts.count++
 	return ts.all.New(t)
 }

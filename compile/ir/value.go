@@ -1,6 +1,9 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Pos is a place in the source, which only the module's Locator can read. Zero is unknown.
 type Pos int32
@@ -8,10 +11,10 @@ type Pos int32
 // Value is an instruction, a parameter or a constant. A constant expression has an
 // instruction's Op and no Block.
 //
-// What every pass reads fills one cache line, and what few values have lies behind one pointer, so
-// that the rest fills another.
+// A module is mostly values, so what few of them have lies behind one pointer.
 type Value struct {
 	Op     Op
+	align  uint8 // its logarithm plus one, or zero
 	Atomic Atomic
 	Flags  Flags
 
@@ -24,13 +27,14 @@ type Value struct {
 	Args  []*Value
 	Block *Block
 	Imm   uint64
-
-	Align   uint32 // in bytes; 0 if unstated
-	Targets []*Block
-	Elem    *Type
-	Name    string
-	extra   *extra
+	extra *extra
 }
+
+// Align returns the alignment in bytes, or 0 if it is unstated.
+func (v *Value) Align() uint32 { return uint32(uint64(1) << v.align >> 1) }
+
+// SetAlign says that an address is a multiple of bytes, or with 0 leaves that unstated.
+func (v *Value) SetAlign(bytes uint32) { v.align = uint8(bits.Len32(bytes & -bytes)) }
 
 // Callee returns the function that v calls directly, or nil.
 func (v *Value) Callee() *Function {
@@ -48,6 +52,14 @@ func (v *Value) Predicate() Predicate { return Predicate(v.Imm) }
 
 // RMW returns an atomicrmw's operation.
 func (v *Value) RMW() RMW { return RMW(v.Imm) }
+
+// Failure returns the ordering of a cmpxchg that does not store. Other values have NotAtomic.
+func (v *Value) Failure() Ordering {
+	if v.Op != OpCmpXchg {
+		return NotAtomic
+	}
+	return Ordering(v.Imm)
+}
 
 // GPU returns v's GPU operation, or NotGPU.
 func (v *Value) GPU() GPUOp {
@@ -91,21 +103,6 @@ func (v *Value) follow(steps int) *Value {
 	return v
 }
 
-// Incoming returns the value that a phi takes when entered from pred, or nil.
-func (v *Value) Incoming(pred *Block) *Value {
-	for i, from := range v.Targets {
-		if from == pred {
-			return v.Args[i]
-		}
-	}
-	return nil
-}
-
-// AddIncoming gives a phi its value for one more edge.
-func (v *Value) AddIncoming(value *Value, pred *Block) {
-	v.Args, v.Targets = append(v.Args, value), append(v.Targets, pred)
-}
-
 // Replace makes every use of the instruction v a use of w, from the next Sweep.
 func (v *Value) Replace(w *Value) {
 	if w = w.Current(); w != v {
@@ -117,7 +114,10 @@ func (v *Value) Replace(w *Value) {
 func (v *Value) Delete() { v.remove(OpDeleted, nil) }
 
 func (v *Value) remove(op Op, args []*Value) {
-	v.Op, v.Args, v.Targets = op, args, nil
+	if v.Op == OpPhi || v.Op.IsTerminator() {
+		v.SetTargets()
+	}
+	v.Op, v.Args = op, args
 	if v.Block != nil && v.Block.Func != nil {
 		v.Block.Func.unswept = true
 	}

@@ -23,7 +23,7 @@ func Verify(m *Module) error {
 	}
 	for _, g := range m.Globals {
 		if fault := c.global(g); fault != "" {
-			return m.Errorf(g.Pos, "variable %q: %s", g.Name, fault)
+			return m.Errorf(g.Pos, "variable %q: %s", g.Name(), fault)
 		}
 	}
 	for _, f := range m.Funcs {
@@ -32,9 +32,9 @@ func Verify(m *Module) error {
 		}
 		if at, fault := c.function(f); fault != "" {
 			if at == f.Value {
-				return m.Errorf(f.Pos, "function %q: %s", f.Name, fault)
+				return m.Errorf(f.Pos, "function %q: %s", f.Name(), fault)
 			}
-			return m.Errorf(at.Pos, "%s in function %q: %s", at.Op, f.Name, fault)
+			return m.Errorf(at.Pos, "%s in function %q: %s", at.Op, f.Name(), fault)
 		}
 	}
 	return nil
@@ -169,7 +169,7 @@ func (c *verifier) layout(b *Block) (at *Value, fault string) {
 		case v.Op == OpPhi && i > 0 && b.Instrs[i-1].Op != OpPhi:
 			return v, "phis must come first in their block"
 		}
-		for _, target := range v.Targets {
+		for _, target := range v.Targets() {
 			if !c.isPlaced(target) {
 				return v, "it names a block that is not in the function"
 			}
@@ -218,7 +218,7 @@ func (c *verifier) operand(user *Value, i int, arg *Value) string {
 	}
 	from := user.Block
 	if user.Op == OpPhi {
-		from = user.Targets[i]
+		from = user.Targets()[i]
 	}
 	early := user.Op != OpPhi && arg.Block == from && c.ranks[arg.ID] >= c.ranks[user.ID]
 	if (early || arg.Block != from && !c.dom.Dominates(arg.Block, from)) && c.dom.Reachable(from) {
@@ -229,14 +229,14 @@ func (c *verifier) operand(user *Value, i int, arg *Value) string {
 
 func (c *verifier) phi(v *Value) string {
 	const mismatch = "it needs one value for each edge into its block"
-	if len(v.Targets) != len(v.Block.Preds) {
+	if len(v.Targets()) != len(v.Block.Preds) {
 		return mismatch
 	}
 	for _, pred := range v.Block.Preds {
 		c.edges[pred.ID]++
 		c.inputs[pred.ID] = nil
 	}
-	for i, from := range v.Targets {
+	for i, from := range v.Targets() {
 		if c.edges[from.ID]--; c.edges[from.ID] < 0 {
 			return mismatch
 		}

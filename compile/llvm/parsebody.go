@@ -25,7 +25,8 @@ type local struct {
 func (p *parser) functionBody(f *ir.Function, params []token) {
 	p.body.f, p.body.number = f, 0
 	for i, name := range params {
-		f.Params[i].Name, f.Params[i].Pos = name.name(), name.place()
+		f.Params[i].SetName(name.name())
+		f.Params[i].Pos = name.place()
 		p.defineLocal(name).value.value = f.Params[i]
 	}
 	for p.expect('{'); p.tok.kind != '}' || len(f.Blocks) == 0; {
@@ -115,7 +116,7 @@ func (p *parser) statement() {
 	if name.kind == tokLocal {
 		p.expect('=')
 	}
-	parsed := ir.Value{Name: name.name(), Pos: p.tok.place(), Type: p.m.Void}
+	parsed := ir.Value{Pos: p.tok.place(), Type: p.m.Void}
 	intrinsic := p.instruction(&parsed)
 	for p.accept(',') {
 		p.trailer(&parsed)
@@ -128,6 +129,7 @@ func (p *parser) statement() {
 		p.failAt(name.pos, "this instruction gives no value to name")
 	}
 	*v = parsed
+	v.SetName(name.name())
 	v.Block, p.instrs = p.body.block, append(p.instrs, v)
 	if intrinsic.kind == tokGlobal {
 		p.intrinsic = append(p.intrinsic, intrinsicCall{v, intrinsic})
@@ -154,9 +156,9 @@ func (p *parser) trailer(v *ir.Value) {
 	case p.tok.kind == tokMetadata:
 		v.Attach(p.attachment())
 	case (v.Op >= ir.OpAlloca && v.Op <= ir.OpCmpXchg) && p.acceptWord("align"):
-		v.Align = p.alignment()
+		v.SetAlign(p.alignment())
 	case v.Op == ir.OpAlloca && p.word() == "addrspace":
-		v.Type = p.pointer(v.Elem, p.addressSpace())
+		v.Type = p.pointer(v.Elem(), p.addressSpace())
 	case v.Op == ir.OpAlloca && len(p.args) == 0:
 		if count := p.typedValue(); count != p.m.Const32(1) {
 			p.push(count)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -107,12 +106,12 @@ func (p *parser) computation(v *ir.Value, second func(*ir.Type) *ir.Value) {
 
 func (p *parser) gep(v *ir.Value) {
 	at, base := p.here(), len(p.args)
-	v.Elem = p.typ()
+	v.SetElem(p.typ())
 	for p.nextOperand(); p.moreOperands(); {
 		p.operand()
 	}
-	if v.Type = p.m.GEPType(v.Elem, p.args[base:]); v.Type == nil {
-		p.failAt(at, "getelementptr needs a pointer, and indices that lead to a part of "+typeName(v.Elem))
+	if v.Type = p.m.GEPType(v.Elem(), p.args[base:]); v.Type == nil {
+		p.failAt(at, "getelementptr needs a pointer, and indices that lead to a part of "+typeName(v.Elem()))
 	}
 }
 
@@ -123,7 +122,7 @@ func (p *parser) aggregateAccess(v *ir.Value, aggregate *ir.Type) {
 	at := p.tok.pos
 	for p.moreOperands() {
 		at = p.tok.pos
-		v.SetIndices(append(v.Indices(), uint32(p.unsigned(math.MaxUint32))))
+		p.m.AddIndex(v, uint32(p.unsigned(math.MaxUint32)))
 	}
 	part := aggregate.Follow(v.Indices())
 	if part == nil || v.Indices() == nil {
@@ -140,7 +139,7 @@ func (p *parser) phi(v *ir.Value) {
 		p.expect('[')
 		p.push(p.value(v.Type))
 		p.expect(',')
-		v.Targets = slab.Append(v.Targets, p.blockName())
+		v.AddTarget(p.blockName())
 		p.expect(']')
 	}
 }
@@ -148,8 +147,8 @@ func (p *parser) phi(v *ir.Value) {
 func (p *parser) memoryAccess(v *ir.Value) {
 	switch v.Op {
 	case ir.OpAlloca:
-		v.Elem = p.storableType()
-		v.Type = p.pointer(v.Elem, 0)
+		v.SetElem(p.storableType())
+		v.Type = p.pointer(v.Elem(), 0)
 	case ir.OpLoad:
 		v.Type = p.storableType()
 		p.nextOperand()
@@ -166,7 +165,7 @@ func (p *parser) memoryAccess(v *ir.Value) {
 		v.Type = p.m.Tuple(p.nextOperand().Type, p.m.Bool)
 		p.nextOperand()
 		p.synchronisation(v)
-		v.Atomic.Failure = p.ordering()
+		v.Imm = uint64(p.ordering())
 	case ir.OpFence:
 		p.synchronisation(v)
 	}
@@ -183,15 +182,15 @@ func (p *parser) terminator(v *ir.Value) {
 			v.Op = ir.OpCondBr
 			p.operand()
 			p.expect(',')
-			v.Targets = append(make([]*ir.Block, 0, 2), p.label())
+			v.AddTarget(p.label())
 			p.expect(',')
 		}
-		v.Targets = append(v.Targets, p.label())
+		v.AddTarget(p.label())
 	case ir.OpSwitch:
 		target := func() {
 			p.operand()
 			p.expect(',')
-			v.Targets = slab.Append(v.Targets, p.label())
+			v.AddTarget(p.label())
 		}
 		target()
 		for p.expect('['); !p.accept(']'); {
@@ -209,21 +208,21 @@ func (p *parser) call(v *ir.Value) (intrinsic token) {
 	atCallee, callee := p.lexer, p.tok
 	p.skipCallee()
 	p.arguments(&attrs)
-	v.Elem = p.callSignature(stated, callee)
-	v.Type = v.Elem.Elem
+	v.SetElem(p.callSignature(stated, callee))
+	v.Type = v.Elem().Elem
 	if callee.kind == tokGlobal && p.mode != exactDXIL && isIntrinsic(callee.text) {
 		intrinsic = callee
 		p.push(nil)
 	} else {
 		atEnd, end := p.lexer, p.tok
 		p.lexer, p.tok = atCallee, callee
-		p.push(p.callee(p.pointer(v.Elem, 0)))
+		p.push(p.callee(p.pointer(v.Elem(), 0)))
 		p.lexer, p.tok = atEnd, end
 	}
 	if attrs.Result != nil || attrs.Params != nil || p.atFunctionAttribute() {
 		kept := attrs
 		p.functionAttributes(&kept)
-		v.SetAux(&kept)
+		v.SetCallAttrs(&kept)
 	}
 	if p.accept('[') {
 		p.list(']', p.operandBundle)
@@ -255,7 +254,8 @@ func (p *parser) callee(t *ir.Type) *ir.Value {
 	asm := p.m.Forward(t)
 	text := p.quoted()
 	p.expect(',')
-	asm.Op, asm.Name = ir.OpAsm, text+"\x00"+p.quoted()
+	asm.Op = ir.OpAsm
+	asm.SetName(text + "\x00" + p.quoted())
 	return asm
 }
 

@@ -94,9 +94,9 @@ func (p *parser) symbolProperty(s *ir.Symbol) bool {
 	case "section":
 		s.Section = p.quoted()
 	case "align":
-		s.Align = p.alignment()
+		s.SetAlign(p.alignment())
 	case "comdat":
-		if s.Comdat = s.Name; p.accept('(') {
+		if s.Comdat = s.Name(); p.accept('(') {
 			if p.tok.kind != tokComdat {
 				p.expected("the name of a comdat")
 			}
@@ -282,12 +282,12 @@ func (p *parser) declareIntrinsics() {
 	}
 	known := map[overload]*ir.Function{}
 	for _, f := range p.m.Funcs {
-		if isIntrinsic(f.Name) {
-			known[overload{f.Name, f.Signature}] = f
+		if isIntrinsic(f.Name()) {
+			known[overload{f.Name(), f.Signature}] = f
 		}
 	}
 	for _, use := range p.intrinsic {
-		key := overload{use.name.text, use.call.Elem}
+		key := overload{use.name.text, use.call.Elem()}
 		f := known[key]
 		if f == nil {
 			f = p.m.NewFunction(key.name, key.signature)

@@ -194,7 +194,7 @@ func (p *printer) symbolProperties(s *ir.Symbol, separator string) {
 		p.quoted(s.Section)
 	}
 	if s.Comdat != "" {
-		if p.putAll(separator, "comdat"); s.Comdat != s.Name {
+		if p.putAll(separator, "comdat"); s.Comdat != s.Name() {
 			p.put("($")
 			p.name(s.Comdat)
 			p.put(")")
@@ -204,9 +204,9 @@ func (p *printer) symbolProperties(s *ir.Symbol, separator string) {
 }
 
 func (p *printer) alignment(v *ir.Value, separator string) {
-	if v.Align != 0 {
+	if v.Align() != 0 {
 		p.putAll(separator, "align ")
-		p.int(int64(v.Align))
+		p.int(int64(v.Align()))
 	}
 }
 
@@ -254,7 +254,7 @@ func (p *printer) function(f *ir.Function) {
 	p.putAll(" ", p.constants[f.ID])
 	p.parameters(f.Signature, func(i int) {
 		p.attributes(f.Attrs.Param(i), " ", "")
-		if len(f.Blocks) > 0 && (!p.old || f.Params[i].Name != "") {
+		if len(f.Blocks) > 0 && (!p.old || f.Params[i].Name() != "") {
 			p.put(" ")
 			p.value(f.Params[i])
 		}

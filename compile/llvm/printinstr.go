@@ -117,7 +117,7 @@ func (p *printer) opcode(v *ir.Value) {
 // second prints an operand that has the type of the first.
 func (p *printer) computation(v *ir.Value, second func(*ir.Value)) {
 	if v.Op == ir.OpGEP {
-		p.typ(v.Elem)
+		p.typ(v.Elem())
 		p.put(", ")
 	}
 	if v.Op.IsBinary() || v.Op == ir.OpICmp || v.Op == ir.OpFCmp {
@@ -139,7 +139,7 @@ func (p *printer) computation(v *ir.Value, second func(*ir.Value)) {
 func (p *printer) phi(v *ir.Value) {
 	p.put(" ")
 	p.typ(v.Type)
-	for i, from := range v.Targets {
+	for i, from := range v.Targets() {
 		if i > 0 {
 			p.put(",")
 		}
@@ -156,7 +156,7 @@ func (p *printer) memoryAccess(v *ir.Value) {
 	if v.Op == ir.OpAlloca || v.Op == ir.OpLoad {
 		t := v.Type
 		if v.Op == ir.OpAlloca {
-			t = v.Elem
+			t = v.Elem()
 		}
 		p.put(" ")
 		p.typ(t)
@@ -166,7 +166,7 @@ func (p *printer) memoryAccess(v *ir.Value) {
 		p.put(separator)
 		p.operands(v.Args)
 	}
-	p.synchronisation(v.Atomic)
+	p.synchronisation(v)
 	if !p.old || v.Op <= ir.OpStore {
 		p.alignment(v, ", ")
 	}
@@ -175,7 +175,8 @@ func (p *printer) memoryAccess(v *ir.Value) {
 	}
 }
 
-func (p *printer) synchronisation(a ir.Atomic) {
+func (p *printer) synchronisation(v *ir.Value) {
+	a := v.Atomic
 	switch {
 	case a.Ordering == ir.NotAtomic:
 		return
@@ -186,15 +187,15 @@ func (p *printer) synchronisation(a ir.Atomic) {
 		p.quoted(p.m.Scopes[a.Scope])
 		p.put(")")
 	}
-	if p.putAll(" ", a.Ordering.String()); a.Failure != ir.NotAtomic {
-		p.putAll(" ", a.Failure.String())
+	if p.putAll(" ", a.Ordering.String()); v.Failure() != ir.NotAtomic {
+		p.putAll(" ", v.Failure().String())
 	}
 }
 
 func (p *printer) terminator(v *ir.Value) {
 	target := func(before string, i int) {
 		p.putAll(before, "label ")
-		p.blockName(v.Targets[i])
+		p.blockName(v.Targets()[i])
 	}
 	if len(v.Args) > 0 {
 		p.put(" ")
@@ -224,8 +225,8 @@ func (p *printer) terminator(v *ir.Value) {
 
 func (p *printer) call(v *ir.Value) {
 	attrs, args, stated := v.CallAttrs(), v.CallArgs(), v.Type
-	if v.Elem.Variadic {
-		stated = v.Elem
+	if v.Elem().Variadic {
+		stated = v.Elem()
 	}
 	p.put(" ")
 	p.result(ir.CallConv(v.Imm), attrs, stated)
@@ -255,7 +256,7 @@ func (p *printer) remarks(v *ir.Value) {
 			p.uint(at[debuginfo.ColumnAt])
 		}
 	}
-	if f := v.Callee(); f != nil && v.Args[0].Op == ir.OpConst && strings.HasPrefix(f.Name, dxop.Prefix) {
+	if f := v.Callee(); f != nil && v.Args[0].Op == ir.OpConst && strings.HasPrefix(f.Name(), dxop.Prefix) {
 		if info := dxop.Op(v.Args[0].Imm).Info(); info != nil {
 			p.putAll("  ; ", info.Name, "(", info.Operands, ")")
 		}

@@ -72,13 +72,13 @@ func (p *printer) nameLocals(f *ir.Function) {
 	p.preds = slab.Reuse(p.preds, f.NumBlocks())
 	p.startScope(0)
 	for _, v := range f.Params {
-		p.values[v.ID] = p.newLabel(v.Name)
+		p.values[v.ID] = p.newLabel(v.Name())
 	}
 	for _, b := range f.Blocks {
 		p.blocks[b.ID] = p.newLabel(b.Name)
 		for _, v := range b.Instrs {
 			if !v.Removed() && v.Type.Kind != ir.Void {
-				p.values[v.ID] = p.newLabel(v.Name)
+				p.values[v.ID] = p.newLabel(v.Name())
 			}
 		}
 		for _, succ := range b.Succs() {
@@ -101,14 +101,14 @@ func (p *printer) survey() {
 		}
 	}
 	for _, g := range m.Globals {
-		s.size += 48 + len(g.Name)
+		s.size += 48 + len(g.Name())
 		if s.typ(g.Content); g.Init != nil {
 			s.value(g.Init)
 		}
 		p.numberAttached(g.Value)
 	}
 	for _, f := range m.Funcs {
-		s.size += 48 + len(f.Name) + 16*len(f.Params)
+		s.size += 48 + len(f.Name()) + 16*len(f.Params)
 		s.typ(f.Signature)
 		s.attributes(&f.Attrs)
 		p.numberAttached(f.Value)
@@ -138,7 +138,7 @@ func (p *printer) nameStructs(found []*ir.Type) {
 func (p *printer) nameSymbols() {
 	p.startScope(len(p.m.Globals) + len(p.m.Funcs))
 	for s := range p.m.Symbols() {
-		p.constants[s.ID] = p.captured(func() { p.label("@", p.newLabel(s.Name)) })
+		p.constants[s.ID] = p.captured(func() { p.label("@", p.newLabel(s.Name())) })
 	}
 	p.groups.numbers = map[string]int{}
 	for _, f := range p.m.Funcs {
@@ -207,10 +207,10 @@ func (s *structFinder) push(t *ir.Type) {
 
 // likelySize guesses at the length of an instruction's text. A terminator pays for its block's label.
 func likelySize(v *ir.Value) int {
-	size := 28 + 8*len(v.Args) + 2*len(v.Name) + 16*len(v.Attached())
+	size := 28 + 8*len(v.Args) + 2*len(v.Name()) + 16*len(v.Attached())
 	switch {
 	case v.Op.IsTerminator():
-		return size + 80 + 32*len(v.Targets)
+		return size + 80 + 32*len(v.Targets())
 	case v.Op == ir.OpCall, v.Op == ir.OpPhi, v.Op == ir.OpExtractValue, v.Op >= ir.OpAlloca, v.Op == ir.OpGEP:
 		return size + 20 + 12*len(v.Args)
 	}
@@ -233,7 +233,7 @@ func (s *structFinder) instruction(v *ir.Value) {
 	for _, arg := range v.Args {
 		s.value(arg)
 	}
-	s.typ(v.Elem)
+	s.typ(v.Elem())
 	if attrs := v.CallAttrs(); attrs != nil {
 		s.attributes(attrs)
 	}
@@ -265,7 +265,7 @@ func (s *structFinder) value(v *ir.Value) {
 	for _, arg := range v.Args {
 		s.value(arg)
 	}
-	s.typ(v.Elem)
+	s.typ(v.Elem())
 }
 
 func (s *structFinder) metadata(md *ir.Metadata) {

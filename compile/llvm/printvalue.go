@@ -215,9 +215,9 @@ func (p *printer) constant(v *ir.Value) {
 		p.put(v.Op.String())
 	case ir.OpGlobal, ir.OpFunc: // one that is not in the module
 		p.put("@")
-		p.name(v.Name)
+		p.name(v.Name())
 	case ir.OpAsm:
-		text, constraints, _ := strings.Cut(v.Name, "\x00")
+		text, constraints, _ := strings.Cut(v.Name(), "\x00")
 		p.put("asm sideeffect ")
 		p.quoted(text)
 		p.put(", ")

@@ -136,7 +136,10 @@ func (p *parser) symbolField(f reflect.Value) {
 	name := p.next()
 	b := p.symbols.lookup(name)
 	p.deferred = append(p.deferred, func() {
-		symbol := reflect.ValueOf(b.value.Aux())
+		symbol := reflect.ValueOf(b.value.Global())
+		if b.value.Op == ir.OpFunc {
+			symbol = reflect.ValueOf(b.value.Func())
+		}
 		if symbol.Type() != f.Type() {
 			p.failAt(name.pos, "expected a "+f.Type().Elem().Name())
 		}

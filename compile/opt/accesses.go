@@ -41,7 +41,8 @@ func accessParts(b *ir.Builder, v *ir.Value, place func(i int) (address *ir.Valu
 			part := Part(b, v.Args[0], i)
 			address, align := place(i)
 			store := b.Store(part, address)
-			store.Flags, store.Align = v.Flags, align
+			store.Flags = v.Flags
+			store.SetAlign(align)
 		}
 		return nil
 	}
@@ -49,7 +50,8 @@ func accessParts(b *ir.Builder, v *ir.Value, place func(i int) (address *ir.Valu
 	for i := range parts {
 		address, align := place(i)
 		parts[i] = b.Load(v.Type.Part(i), address)
-		parts[i].Flags, parts[i].Align = v.Flags, align
+		parts[i].Flags = v.Flags
+		parts[i].SetAlign(align)
 	}
 	return b.Construct(v.Type, parts...)
 }
@@ -59,8 +61,8 @@ func partAlign(access *ir.Value, whole, part *ir.Type) uint32 {
 	switch {
 	case whole.Packed:
 		return 1
-	case access.Align != 0 && access.Align < naturalAlign(part):
-		return access.Align
+	case access.Align() != 0 && access.Align() < naturalAlign(part):
+		return access.Align()
 	}
 	return 0
 }

@@ -11,24 +11,24 @@ import (
 func taken(branch, operand *ir.Value) *ir.Block {
 	switch {
 	case branch.Op == ir.OpBr:
-		return branch.Targets[0]
+		return branch.Targets()[0]
 	case operand == nil || operand.Op != ir.OpConst && !operand.IsUndefined():
 		return nil
 	case branch.Op == ir.OpCondBr:
-		return branch.Targets[1-operand.Imm]
+		return branch.Targets()[1-operand.Imm]
 	}
-	return branch.Targets[1+slices.Index(branch.Args[1:], operand)]
+	return branch.Targets()[1+slices.Index(branch.Args[1:], operand)]
 }
 
 // branch leaves one target to a conditional branch or switch that can only go one way.
 func (s *folder) branch(block *ir.Block) {
 	branch := block.Terminator()
-	if len(branch.Targets) < 2 && (branch.Op != ir.OpSwitch || block.Merge != nil) {
+	if len(branch.Targets()) < 2 && (branch.Op != ir.OpSwitch || block.Merge != nil) {
 		return
 	}
 	target := taken(branch, branch.Args[0])
 	if goesOneWay(branch) {
-		target = branch.Targets[0]
+		target = branch.Targets()[0]
 	}
 	if target == nil {
 		return
@@ -42,16 +42,16 @@ func (s *folder) branch(block *ir.Block) {
 		}
 		neverRepeat(header, header.Merge)
 	}
-	kept := slices.Index(branch.Targets, target)
-	for i, succ := range branch.Targets {
+	kept := slices.Index(branch.Targets(), target)
+	for i, succ := range branch.Targets() {
 		if i != kept {
 			s.drop(succ)
 		}
 	}
-	if slices.Contains(branch.Targets[kept+1:], target) {
+	if slices.Contains(branch.Targets()[kept+1:], target) {
 		keepOneInput(target, block)
 	}
-	branch.Targets = branch.Targets[kept : kept+1 : kept+1]
+	branch.SetTargets(target)
 	if branch.Op == ir.OpSwitch && block.Merge != nil {
 		branch.Args = branch.Args[:1] // breaks still need the construct
 		return
@@ -65,7 +65,7 @@ func (s *folder) branch(block *ir.Block) {
 }
 
 func goesOneWay(branch *ir.Value) bool {
-	return !slices.ContainsFunc(branch.Targets, func(b *ir.Block) bool { return b != branch.Targets[0] })
+	return !slices.ContainsFunc(branch.Targets(), func(b *ir.Block) bool { return b != branch.Targets()[0] })
 }
 
 // loopClosedBy returns the structured loop whose back edge leaves b, or nil.

@@ -82,7 +82,7 @@ func addFalseEdges(header *ir.Block, leaving []*ir.Block, opaqueTrue *ir.Functio
 	}
 	for _, block := range leaving {
 		last, out := block.Terminator(), header.Merge
-		if last.Op != ir.OpRet && (last.Op != ir.OpBr || last.Targets[0] != out) {
+		if last.Op != ir.OpRet && (last.Op != ir.OpBr || last.Targets()[0] != out) {
 			continue
 		}
 		b := ir.Reopen(block)

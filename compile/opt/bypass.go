@@ -23,8 +23,8 @@ func bypassEmpty(f *ir.Function) (changed, settled bool) {
 	for _, b := range p.retargeted {
 		if branch := b.Terminator(); branch != nil && p.via[b.ID] == nil {
 			p.via[b.ID] = b // it may be listed many times
-			rename(branch.Targets, p.to)
-			settled = settled || len(branch.Targets) > 1 && goesOneWay(branch)
+			rename(branch.Targets(), p.to)
+			settled = settled || len(branch.Targets()) > 1 && goesOneWay(branch)
 		}
 	}
 	return len(p.retargeted) > 0, settled
@@ -67,10 +67,11 @@ func (p *bypasser) into(join *ir.Block) {
 		abandon(from)
 	}
 	for _, phi := range phis {
-		for i, from := range phi.Targets {
+		for i, from := range phi.Targets() {
 			p.inputs[from.ID] = phi.Args[i]
 		}
-		phi.Args, phi.Targets = phi.Args[:0], phi.Targets[:0]
+		phi.Args = phi.Args[:0]
+		phi.SetTargets()
 		for _, pred := range join.Preds {
 			phi.AddIncoming(p.inputs[p.via[pred.ID].ID], pred)
 		}

@@ -89,7 +89,7 @@ func joinChains(f *ir.Function) (replaced bool) {
 				told[succ.ID] = true
 				rename(succ.Preds, into)
 				for _, phi := range succ.Phis() {
-					rename(phi.Targets, into)
+					rename(phi.Targets(), into)
 				}
 			}
 		}
@@ -112,7 +112,7 @@ func follower(b *ir.Block, marked []bool) *ir.Block {
 	if last == nil || last.Op != ir.OpBr {
 		return nil
 	}
-	next := last.Targets[0]
+	next := last.Targets()[0]
 	if next == b || len(next.Preds) != 1 || marked[next.ID] || next.Continue != nil {
 		return nil
 	}

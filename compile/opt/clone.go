@@ -52,8 +52,8 @@ func (c *cloner) clone(blocks []*ir.Block) []*ir.Block {
 			for i, arg := range v.Args {
 				v.Args[i] = c.value(arg)
 			}
-			for i, target := range v.Targets {
-				v.Targets[i] = c.block(target)
+			for i, target := range v.Targets() {
+				v.Targets()[i] = c.block(target)
 			}
 		}
 	}

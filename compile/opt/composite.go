@@ -104,7 +104,7 @@ func (s *folder) extract(v *ir.Value) *ir.Value {
 	// Memory that never changes can be read later, and only where it is needed.
 	if x.Op == ir.OpLoad && x.Effects() == 0 && (x.Type.Kind == ir.Struct || x.Type.Kind == ir.Array) {
 		part := s.Load(v.Type, s.GEP(x.Type, x.Args[0], s.Const32(0), s.Const32(int(v.Indices()[0]))))
-		part.Align = partAlign(x, x.Type, v.Type)
+		part.SetAlign(partAlign(x, x.Type, v.Type))
 		return part
 	}
 	return nil

@@ -26,7 +26,7 @@ func ForwardCopies(f *ir.Function) bool {
 		if value.IsLocal() {
 			variable.Replace(value.Args[0])
 		} else {
-			variable.Replace(tables.holding(value, variable.Name))
+			variable.Replace(tables.holding(value, variable.Name()))
 		}
 	}
 	walk(f, func(b *ir.Builder, v *ir.Value) *ir.Value {
@@ -38,11 +38,11 @@ func ForwardCopies(f *ir.Function) bool {
 	return true
 }
 
-func isAggregateVariable(v *ir.Value) bool { return isVariable(v) && v.Elem.IsAggregate() }
+func isAggregateVariable(v *ir.Value) bool { return isVariable(v) && v.Elem().IsAggregate() }
 
 // storesWhole reports whether v writes all of an aggregate variable.
 func storesWhole(v *ir.Value) bool {
-	return v.Op == ir.OpStore && isAggregateVariable(v.Args[1]) && accessesWhole(v, 1, v.Args[1].Elem)
+	return v.Op == ir.OpStore && isAggregateVariable(v.Args[1]) && accessesWhole(v, 1, v.Args[1].Elem())
 }
 
 // dropOverwritten deletes the stores of a whole aggregate that a later one in their block hides, such
@@ -124,7 +124,7 @@ type tables struct {
 func findTables(m *ir.Module) tables {
 	t := tables{m, map[*ir.Value]*ir.Global{}, map[string]bool{}}
 	for _, g := range slices.Backward(m.Globals) {
-		if t.names[g.Name] = true; g.Constant && g.Type.Space == ir.SpacePrivate {
+		if t.names[g.Name()] = true; g.Constant && g.Type.Space == ir.SpacePrivate {
 			t.byValue[g.Init] = g
 		}
 	}

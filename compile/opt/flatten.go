@@ -13,12 +13,12 @@ const maxSpeculated, maxFlattened = 2, 64
 // flatten replaces an if whose arms are cheap and harmless with selects.
 func flatten(header *ir.Block) bool {
 	branch := header.Terminator()
-	if branch.Op != ir.OpCondBr || header.Continue != nil || branch.Targets[0] == branch.Targets[1] {
+	if branch.Op != ir.OpCondBr || header.Continue != nil || branch.Targets()[0] == branch.Targets()[1] {
 		return false
 	}
 	var ends [2]*ir.Block // the last block of each side
 	var join *ir.Block
-	for side, next := range branch.Targets {
+	for side, next := range branch.Targets() {
 		if ends[side] = header; next != header.Merge && isCheapArm(next, header.Hint) {
 			ends[side], next = next, next.Succs()[0]
 		}

@@ -128,7 +128,7 @@ func (s *folder) phi(v *ir.Value) *ir.Value {
 	var only *ir.Value
 	undefined := false
 	for i, arg := range v.Args {
-		switch from := v.Targets[i]; {
+		switch from := v.Targets()[i]; {
 		case arg == v, from == v.Block.Continue && len(from.Preds) == 0:
 		case arg.IsUndefined():
 			undefined = true
@@ -154,7 +154,8 @@ func (s *folder) gep(v *ir.Value) *ir.Value {
 	}
 	if base.Op == ir.OpGEP && base.IsLocal() && stepsInto(v, pointee(base)) {
 		joined := s.Like(v, v.Type, append(append(make([]*ir.Value, 0, 8), base.Args...), v.Args[2:]...)...)
-		joined.Elem, joined.Flags = base.Elem, v.Flags&base.Flags
+		joined.SetElem(base.Elem())
+		joined.Flags = v.Flags & base.Flags
 		return joined
 	}
 	return nil
@@ -165,10 +166,10 @@ func (s *folder) constantAt(pointer *ir.Value, t *ir.Type) *ir.Value {
 	if g := pointer.Global(); g != nil && g.Constant && g.Content == t && !g.ExternallyInitialized {
 		return g.Init
 	}
-	if !stepsInto(pointer, pointer.Elem) || pointee(pointer) != t {
+	if !stepsInto(pointer, pointer.Elem()) || pointee(pointer) != t {
 		return nil
 	}
-	c := s.constantAt(pointer.Args[0], pointer.Elem)
+	c := s.constantAt(pointer.Args[0], pointer.Elem())
 	for _, index := range pointer.Args[2:] {
 		if c == nil || index.Op != ir.OpConst || index.Imm >= uint64(c.Type.NumParts()) {
 			return nil

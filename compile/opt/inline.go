@@ -59,7 +59,7 @@ type inlinee struct {
 const maxGrowth, smallFunction = 8, 256
 
 func inlinable(v *ir.Value) *ir.Function {
-	if callee := v.Callee(); callee != nil && len(callee.Blocks) > 0 && callee.Signature == v.Elem {
+	if callee := v.Callee(); callee != nil && len(callee.Blocks) > 0 && callee.Signature == v.Elem() {
 		return callee
 	}
 	return nil
@@ -107,7 +107,7 @@ func (in *inliner) finishCallees(f *ir.Function, own int) (size int, err error) 
 			continue
 		}
 		if other := in.funcs[callee.ID]; other.started && !other.finished {
-			return 0, f.Module.Errorf(v.Pos, "recursive call of %s: recursion is not supported", callee.Name)
+			return 0, f.Module.Errorf(v.Pos, "recursive call of %s: recursion is not supported", callee.Name())
 		}
 		if err := in.finish(callee); err != nil {
 			return 0, err
@@ -119,7 +119,7 @@ func (in *inliner) finishCallees(f *ir.Function, own int) (size int, err error) 
 			}
 		}
 		if err := container.FunctionSize.Check(own + size); err != nil {
-			return 0, f.Module.Errorf(v.Pos, "cannot inline %s: %v", callee.Name, err)
+			return 0, f.Module.Errorf(v.Pos, "cannot inline %s: %v", callee.Name(), err)
 		}
 	}
 	return size, nil
@@ -161,10 +161,13 @@ func passArguments(b *ir.Builder, call *ir.Value, callee *ir.Function) (allocas 
 		passPrecise(param, call.Args[i])
 		if t, align := byValue(callee, i); t != nil {
 			variable := b.Func.NewValue(ir.OpAlloca, param.Type)
-			variable.Elem, variable.Align, variable.Pos = t, align, call.Pos
+			variable.SetElem(t)
+			variable.SetAlign(align)
+			variable.Pos = call.Pos
 			value := b.Load(t, call.Args[i])
 			b.Store(value, variable)
-			value.Align, call.Args[i], allocas = align, variable, append(allocas, variable)
+			value.SetAlign(align)
+			call.Args[i], allocas = variable, append(allocas, variable)
 		}
 	}
 	return allocas
@@ -225,7 +228,8 @@ func JoinExits(b *ir.Builder, exits []*ir.Block, t *ir.Type) (result *ir.Value) 
 				result.AddIncoming(last.Args[0], exit)
 			}
 		}
-		last.Op, last.Args, last.Targets = ir.OpBr, nil, b.CopyTargets([]*ir.Block{b.Block})
+		last.Op, last.Args = ir.OpBr, nil
+		last.SetTargets(b.Block)
 	}
 	return result
 }

@@ -99,12 +99,12 @@ func (in *interpreter) call(f *ir.Function, params []datum) datum {
 			case ir.OpRet:
 				return args[0]
 			case ir.OpBr:
-				block, from = v.Targets[0], block
+				block, from = v.Targets()[0], block
 			case ir.OpCondBr:
-				block, from = v.Targets[1-args[0].n&1], block
+				block, from = v.Targets()[1-args[0].n&1], block
 			case ir.OpSwitch:
 				match := slices.IndexFunc(args[1:], func(d datum) bool { return d.n == args[0].n })
-				block, from = v.Targets[1+match], block
+				block, from = v.Targets()[1+match], block
 			default:
 				values[v.ID] = in.execute(v, args)
 			}
@@ -115,7 +115,7 @@ func (in *interpreter) call(f *ir.Function, params []datum) datum {
 func (in *interpreter) execute(v *ir.Value, args []datum) (d datum) {
 	switch v.Op {
 	case ir.OpAlloca:
-		d = filled(v.Elem, undefined)
+		d = filled(v.Elem(), undefined)
 		return datum{to: &datum{n: d.n, parts: d.parts}}
 	case ir.OpLoad:
 		return args[0].to.clone()

@@ -32,7 +32,7 @@ var annotations = [...]string{"lifetime", "dbg", "assume", "donothing", "experim
 func Intrinsics(m *ir.Module) {
 	ops := map[*ir.Function]ir.GPUOp{} // NotGPU for an annotation
 	for _, f := range m.Funcs {
-		if !strings.HasPrefix(f.Name, "llvm.") {
+		if !strings.HasPrefix(f.Name(), "llvm.") {
 			continue
 		}
 		if i := slices.IndexFunc(intrinsics[:], func(row intrinsic) bool { return IsIntrinsic(f, row.name) }); i >= 0 {
@@ -59,7 +59,7 @@ func Intrinsics(m *ir.Module) {
 
 // IsIntrinsic reports whether f is llvm.NAME, with or without a suffix for its types.
 func IsIntrinsic(f *ir.Function, name string) bool {
-	rest, isLLVM := strings.CutPrefix(f.Name, "llvm.")
+	rest, isLLVM := strings.CutPrefix(f.Name(), "llvm.")
 	suffix, found := strings.CutPrefix(rest, name)
 	return isLLVM && found && (suffix == "" || suffix[0] == '.')
 }

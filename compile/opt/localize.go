@@ -80,6 +80,8 @@ func newAlloca(f *ir.Function, origin *ir.Value, t *ir.Type) *ir.Value {
 		pointer = f.Module.Pointer(t, pointer.Space)
 	}
 	v := f.NewValue(ir.OpAlloca, pointer)
-	v.Elem, v.Name, v.Pos, v.Flags, v.Block = t, origin.Name, origin.Pos, origin.Flags, f.Blocks[0]
+	v.SetElem(t)
+	v.SetName(origin.Name())
+	v.Pos, v.Flags, v.Block = origin.Pos, origin.Flags, f.Blocks[0]
 	return v
 }

@@ -140,6 +140,6 @@ func rank(v *ir.Value) uint64 {
 }
 
 func equal(x, y *ir.Value) bool {
-	return x.Op == y.Op && x.Type == y.Type && x.Imm == y.Imm && x.Elem == y.Elem && (x.Flags^y.Flags)&ir.Volatile == 0 &&
-		slices.Equal(x.Args, y.Args) && slices.Equal(x.Indices(), y.Indices()) && slices.Equal(x.Targets, y.Targets)
+	return x.Op == y.Op && x.Type == y.Type && x.Imm == y.Imm && x.Elem() == y.Elem() && (x.Flags^y.Flags)&ir.Volatile == 0 &&
+		slices.Equal(x.Args, y.Args) && slices.Equal(x.Indices(), y.Indices()) && slices.Equal(x.Targets(), y.Targets())
 }

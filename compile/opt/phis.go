@@ -27,14 +27,15 @@ func (p *promoter) placePhis() {
 		if x.escapes {
 			continue
 		}
-		x.current = f.Module.Undef(x.alloca.Elem)
+		x.current = f.Module.Undef(x.alloca.Elem())
 		for _, join := range pl.joins(x) {
 			values = values[:0]
 			for range join.Preds {
 				values = append(values, x.current)
 			}
-			phi := f.NewValue(ir.OpPhi, x.alloca.Elem, values...)
-			phi.Targets, phi.Pos = f.Module.CopyTargets(join.Preds), x.alloca.Pos
+			phi := f.NewValue(ir.OpPhi, x.alloca.Elem(), values...)
+			phi.SetTargets(join.Preds...)
+			phi.Pos = x.alloca.Pos
 			p.phis[join.ID] = append(p.phis[join.ID], assignment{x, phi})
 		}
 	}

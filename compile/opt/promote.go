@@ -98,7 +98,7 @@ func (p *promoter) findVariables() bool {
 // note records that x is operand i of v.
 func (p *promoter) note(x *variable, v *ir.Value, i int) {
 	switch n := len(x.stores); {
-	case !accessesWhole(v, i, x.alloca.Elem):
+	case !accessesWhole(v, i, x.alloca.Elem()):
 		x.escapes = true
 	case n > 0 && x.stores[n-1] == v.Block:
 	case v.Op == ir.OpStore:

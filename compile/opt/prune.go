@@ -43,7 +43,8 @@ func emptyOthers(f *ir.Function, reachable []*ir.Block) {
 // successors then need dropLostInputs.
 func empty(block *ir.Block) {
 	last := block.Terminator()
-	last.Op, last.Args, last.Targets = ir.OpUnreachable, nil, nil
+	last.Op, last.Args = ir.OpUnreachable, nil
+	last.SetTargets()
 	block.Instrs, block.Merge, block.Continue = append(block.Instrs[:0], last), nil, nil
 }
 
@@ -74,8 +75,9 @@ func filterInputs(phi *ir.Value, keep func(from *ir.Block) bool) {
 	if phi.Removed() {
 		return
 	}
-	args, targets := phi.Args, phi.Targets
-	phi.Args, phi.Targets = args[:0], targets[:0]
+	args, targets := phi.Args, phi.Targets()
+	phi.Args = args[:0]
+	phi.SetTargets()
 	for i, from := range targets {
 		if keep(from) {
 			phi.AddIncoming(args[i], from)

@@ -37,7 +37,7 @@ func randomModule(seed uint64) (*ir.Module, *ir.Function) {
 		g.callees = append(g.callees, f)
 	}
 	main := g.callees[len(g.callees)-1]
-	m.Shader = &ir.Shader{Entries: []*ir.Entry{{Name: main.Name, Func: main}}}
+	m.Shader = &ir.Shader{Entries: []*ir.Entry{{Name: main.Name(), Func: main}}}
 	return m, main
 }
 

@@ -33,7 +33,7 @@ func singleReturn(f *ir.Function) {
 	if b.Start(exit); r.result == nil {
 		b.Ret()
 	} else {
-		b.Ret(b.Load(r.result.Elem, r.result))
+		b.Ret(b.Load(r.result.Elem(), r.result))
 	}
 	Prune(f)
 }

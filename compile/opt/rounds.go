@@ -17,7 +17,7 @@ func LimitRounds(f *ir.Function) {
 		for _, pred := range header.Merge.Preds {
 			// A break is a plain branch, so only the test can go either way.
 			test := pred.Terminator()
-			if test.Op == ir.OpCondBr && test.Targets[1] == header.Merge && dom.Dominates(header, pred) {
+			if test.Op == ir.OpCondBr && test.Targets()[1] == header.Merge && dom.Dominates(header, pred) {
 				limit(header, test, dom)
 			}
 		}
@@ -36,7 +36,7 @@ func limit(header *ir.Block, test *ir.Value, dom *ir.Dominators) {
 			finished.AddIncoming(b.Const32(0), pred)
 		}
 	}
-	if test.Targets[0] == header { // the test comes last
+	if test.Targets()[0] == header { // the test comes last
 		finished = begun
 	}
 	test.Args[0] = atEnd(b, test.Block, func() *ir.Value {

@@ -111,11 +111,12 @@ func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value, incoming []*ir.Va
 	parts := make([]*ir.Value, phi.Type.NumParts())
 	for i := range parts {
 		part := b.Func.NewValue(ir.OpPhi, phi.Type.Part(i), phi.Args...)
-		part.Block, part.Pos, part.Flags, part.Targets = phi.Block, phi.Pos, phi.Flags, b.CopyTargets(phi.Targets)
-		for _, pred := range phi.Targets {
+		part.Block, part.Pos, part.Flags = phi.Block, phi.Pos, phi.Flags
+		part.SetTargets(phi.Targets()...)
+		for _, pred := range phi.Targets() {
 			incoming[pred.ID] = nil
 		}
-		for edge, pred := range phi.Targets {
+		for edge, pred := range phi.Targets() {
 			if incoming[pred.ID] == nil { // two edges from one block must agree
 				incoming[pred.ID] = atEnd(b, pred, func() *ir.Value { return Part(b, phi.Args[edge], i) })
 			}

@@ -34,7 +34,7 @@ func SplitVariables(f *ir.Function) bool {
 func splittable(f *ir.Function) map[*ir.Value][]*ir.Value {
 	var candidates []*ir.Value
 	for _, v := range f.Blocks[0].Instrs {
-		if isVariable(v) && v.Elem.IsComposite() && v.Elem.NumParts() <= maxSplit {
+		if isVariable(v) && v.Elem().IsComposite() && v.Elem().NumParts() <= maxSplit {
 			candidates = append(candidates, v)
 		}
 	}
@@ -47,7 +47,7 @@ func splittable(f *ir.Function) map[*ir.Value][]*ir.Value {
 			switch {
 			case arg.Op == ir.OpAlloca && picksPart(v, arg):
 				indexed[arg.ID] = true
-			case arg.Op == ir.OpAlloca && !accessesWhole(v, i, arg.Elem):
+			case arg.Op == ir.OpAlloca && !accessesWhole(v, i, arg.Elem()):
 				stuck[arg.ID] = true
 			case arg.Op == ir.OpGEP:
 				if root := arg.NearRoot(); root.Op == ir.OpAlloca && !staysWithin(v, i, root) {
@@ -62,7 +62,7 @@ func splittable(f *ir.Function) map[*ir.Value][]*ir.Value {
 			if parts == nil {
 				parts = map[*ir.Value][]*ir.Value{}
 			}
-			parts[v] = make([]*ir.Value, v.Elem.NumParts())
+			parts[v] = make([]*ir.Value, v.Elem().NumParts())
 		}
 	}
 	return parts
@@ -81,7 +81,7 @@ func accessesWhole(v *ir.Value, i int, t *ir.Type) bool {
 
 // stepsInto reports whether v is a GEP to within the t that its pointer points to.
 func stepsInto(v *ir.Value, t *ir.Type) bool {
-	return v.Op == ir.OpGEP && v.Elem == t && len(v.Args) > 2 && v.Args[1].IsZero()
+	return v.Op == ir.OpGEP && v.Elem() == t && len(v.Args) > 2 && v.Args[1].IsZero()
 }
 
 // staysWithin reports whether v, whose operand i is a GEP into a variable, cannot reach the memory
@@ -99,7 +99,7 @@ func isBounded(gep *ir.Value) bool {
 	if gep.Block.Func.Module.Shader != nil {
 		return true
 	}
-	t := gep.Elem
+	t := gep.Elem()
 	for _, index := range gep.Args[2:] {
 		if index.Op != ir.OpConst || index.Imm >= uint64(t.NumParts()) {
 			return false
@@ -111,7 +111,7 @@ func isBounded(gep *ir.Value) bool {
 
 // pointee returns the type that a GEP points to, even if its pointer is opaque.
 func pointee(gep *ir.Value) *ir.Type {
-	t := gep.Elem
+	t := gep.Elem()
 	for _, index := range gep.Args[min(2, len(gep.Args)):] {
 		t = t.Part(int(index.Imm))
 	}
@@ -120,7 +120,7 @@ func pointee(gep *ir.Value) *ir.Type {
 
 // picksPart reports whether v is a GEP that stays within one known part of a variable.
 func picksPart(v, variable *ir.Value) bool {
-	t := variable.Elem
+	t := variable.Elem()
 	if !stepsInto(v, t) {
 		return false
 	}
@@ -128,7 +128,7 @@ func picksPart(v, variable *ir.Value) bool {
 }
 
 func isLanePointer(v *ir.Value) bool {
-	return v.Op == ir.OpGEP && v.Elem.Kind == ir.Vector && v.Args[0].Op == ir.OpAlloca
+	return v.Op == ir.OpGEP && v.Elem().Kind == ir.Vector && v.Args[0].Op == ir.OpAlloca
 }
 
 type splitter struct {
@@ -145,36 +145,36 @@ func (s *splitter) splits(v *ir.Value) bool {
 func (s *splitter) part(variable *ir.Value, i int) *ir.Value {
 	parts := s.parts[variable]
 	if parts[i] == nil {
-		parts[i] = newAlloca(s.f, variable, variable.Elem.Part(i))
+		parts[i] = newAlloca(s.f, variable, variable.Elem().Part(i))
 		s.allocas = append(s.allocas, parts[i])
 	}
 	return parts[i]
 }
 
 func (s *splitter) visit(b *ir.Builder, v *ir.Value) *ir.Value {
-	if isLanePointer(v) && s.splits(v.Args[0]) || s.splits(v) && v.Elem.Kind != ir.Vector {
+	if isLanePointer(v) && s.splits(v.Args[0]) || s.splits(v) && v.Elem().Kind != ir.Vector {
 		s.spent = append(s.spent, v)
 	}
-	if v.Op == ir.OpGEP && s.splits(v.Args[0]) && v.Elem.Kind != ir.Vector {
+	if v.Op == ir.OpGEP && s.splits(v.Args[0]) && v.Elem().Kind != ir.Vector {
 		part := s.part(v.Args[0], int(v.Args[2].Imm))
 		if len(v.Args) == 3 {
 			return part
 		}
-		return b.GEP(part.Elem, part, append(v.Args[1:2:2], v.Args[3:]...)...)
+		return b.GEP(part.Elem(), part, append(v.Args[1:2:2], v.Args[3:]...)...)
 	}
 	switch pointer := v.Address(); {
 	case pointer == nil:
 		return v
 	case isLanePointer(pointer) && s.splits(pointer.Args[0]):
 		return s.accessLane(b, v, pointer.Args[0], pointer.Args[2])
-	case s.splits(pointer) && pointer.Elem.Kind != ir.Vector:
+	case s.splits(pointer) && pointer.Elem().Kind != ir.Vector:
 		return accessParts(b, v, func(i int) (*ir.Value, uint32) { return s.part(pointer, i), 0 })
 	}
 	return v
 }
 
 func (s *splitter) accessLane(b *ir.Builder, v, variable, lane *ir.Value) *ir.Value {
-	whole := b.Load(variable.Elem, variable)
+	whole := b.Load(variable.Elem(), variable)
 	if v.Op == ir.OpLoad {
 		return b.Emit(ir.OpExtractElement, v.Type, whole, lane)
 	}

@@ -103,7 +103,7 @@ func (s *simulator) runBody(l *loop) {
 func (s *simulator) branch(l *loop, b *ir.Block) {
 	branch := b.Terminator()
 	if isFalseEdge(branch) {
-		s.next[b.ID] = branch.Targets[0]
+		s.next[b.ID] = branch.Targets()[0]
 		return
 	}
 	next := taken(branch, s.value(branch.Args[0]))
@@ -112,7 +112,7 @@ func (s *simulator) branch(l *loop, b *ir.Block) {
 	}
 	if next != nil || s.partlyKnown(branch.Args[0], 3) {
 		s.tested = true
-		s.bounded = s.bounded || slices.ContainsFunc(branch.Targets, func(to *ir.Block) bool { return !l.contains(to) })
+		s.bounded = s.bounded || slices.ContainsFunc(branch.Targets(), func(to *ir.Block) bool { return !l.contains(to) })
 	}
 }
 
@@ -138,7 +138,7 @@ func (s *simulator) value(v *ir.Value) *ir.Value {
 
 // meet returns the constant that a phi gets on every edge that is taken, or nil.
 func (s *simulator) meet(phi *ir.Value, entering func(*ir.Block) bool) (only *ir.Value) {
-	for i, pred := range phi.Targets {
+	for i, pred := range phi.Targets() {
 		if entering(pred) {
 			value := s.value(phi.Args[i])
 			if value == nil || only != nil && value != only {

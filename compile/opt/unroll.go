@@ -68,7 +68,7 @@ func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 			l.lastExit = next
 		}
 		for _, b := range l.blocks { // each copy of a break has its own lanes
-			if branch := b.Terminator(); isFalseEdge(branch) && natural[branch.Targets[1].ID] == natural[header.ID] {
+			if branch := b.Terminator(); isFalseEdge(branch) && natural[branch.Targets()[1].ID] == natural[header.ID] {
 				branch.Args[0] = f.Module.ConstBool(true)
 			}
 		}
@@ -116,7 +116,8 @@ func spillLiveOut(f *ir.Function, loops []*loop) {
 	reload := func(value *ir.Value) *ir.Value {
 		if variables[value.ID] == nil {
 			variable := f.NewValue(ir.OpAlloca, b.Pointer(value.Type, ir.SpacePrivate))
-			variable.Elem, variables[value.ID] = value.Type, variable
+			variable.SetElem(value.Type)
+			variables[value.ID] = variable
 			spilled, allocas = append(spilled, value), append(allocas, variable)
 		}
 		return b.Load(value.Type, variables[value.ID])
@@ -132,7 +133,7 @@ func spillLiveOut(f *ir.Function, loops []*loop) {
 	for block := range ir.Forward(f.Blocks) {
 		b.RewriteBlock(block, reloadArgs)
 		for _, phi := range block.Phis() {
-			for i, pred := range phi.Targets {
+			for i, pred := range phi.Targets() {
 				if outlives(phi.Args[i], pred) {
 					phi.Args[i] = atEnd(b, pred, func() *ir.Value { return reload(phi.Args[i]) })
 				}
@@ -176,7 +177,8 @@ func (l *loop) unroll(c *cloner) {
 		}
 		for i, phi := range phis {
 			twin := c.value(phi)
-			twin.Args, twin.Targets, values[i] = values[i], slices.Clone(from), nil
+			twin.Args, values[i] = values[i], nil
+			twin.SetTargets(from...)
 			for _, latch := range latches {
 				values[i] = append(values[i], c.value(phi.Incoming(latch)))
 			}

@@ -186,7 +186,7 @@ func (s *stage) exposeVertices(f *ir.Function) {
 		}
 		s.needsPixel(v)
 		if g := v.Args[0].Root().Global(); s.ports[g] != nil && arrays[g] == nil {
-			arrays[g] = s.m.NewGlobal(g.Name, s.m.Array(g.Content, 3), ir.SpaceInput)
+			arrays[g] = s.m.NewGlobal(g.Name(), s.m.Array(g.Content, 3), ir.SpaceInput)
 			s.ports[g].perVertex = true
 			s.ports[arrays[g]], s.ordered[slices.Index(s.ordered, g)] = s.ports[g], arrays[g]
 			delete(s.ports, g)

@@ -252,7 +252,7 @@ func joinHull(m *ir.Module, entry *ir.Entry) {
 	}
 	invocation := m.NewGlobal("", m.SignedInt(32, ir.Unsigned), ir.SpaceInput)
 	invocation.Semantic = &ir.Semantic{Name: "SV_OutputControlPointID"}
-	f := m.NewFunction(entry.Func.Name, entry.Func.Signature)
+	f := m.NewFunction(entry.Func.Name(), entry.Func.Signature)
 	f.Pos = entry.Func.Pos
 	b, first, done := ir.NewBuilder(f), f.NewBlock(""), f.NewBlock("")
 	b.Start(f.NewBlock(""))
@@ -265,7 +265,7 @@ func joinHull(m *ir.Module, entry *ir.Entry) {
 	b.Br(done)
 	b.Start(done)
 	b.Ret()
-	entry.Func.Name += ".point"
+	entry.Func.SetName(entry.Func.Name() + ".point")
 	entry.Func.Linkage, entry.PatchFunc.Linkage = ir.Internal, ir.Internal
 	entry.Func, entry.PatchFunc, entry.Inputs = f, nil, append(entry.Inputs, invocation)
 }

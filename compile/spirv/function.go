@@ -45,7 +45,7 @@ func (s *stage) emitFunction(f *ir.Function) {
 		labels: make([]id, f.NumBlocks()), exits: make([]id, f.NumBlocks()), v: f.Value, interlocked: s.isOrdered(f),
 	}
 	if len(f.Blocks) == 0 {
-		s.failf(f.Pos, "%s is called but never defined", f.Name)
+		s.failf(f.Pos, "%s is called but never defined", f.Name())
 		return
 	}
 	for v := range f.Instrs() {
@@ -81,10 +81,10 @@ func (e *emitter) header(f *ir.Function) {
 	}
 	t := e.intern(spv.OpTypeFunction, 0, signature...)
 	e.do(spv.OpFunction, signature[0], e.funcs[f], uint32(spv.FunctionControlNone), t)
-	e.name(e.funcs[f], f.Name)
+	e.name(e.funcs[f], f.Name())
 	for i, param := range f.Params {
 		x := value{id: e.raw(spv.OpFunctionParameter, signature[1+i])}
-		if e.name(x.id, param.Name); param.Type.Kind == ir.Pointer {
+		if e.name(x.id, param.Name()); param.Type.Kind == ir.Pointer {
 			x.place = &place{base: x.id, class: spv.StorageClassFunction}
 		}
 		e.values[param.ID] = x
@@ -97,12 +97,12 @@ func (e *emitter) prologue(f *ir.Function) {
 		if v.Op != ir.OpAlloca {
 			continue
 		}
-		if v.Elem.Holds(ir.Handle) && v.Elem.Innermost().Resource.Shape != ir.RayQuery {
-			e.failf(v.Pos, "%s holds resources that are picked at run time, which SPIR-V cannot do", v.Name)
+		if v.Elem().Holds(ir.Handle) && v.Elem().Innermost().Resource.Shape != ir.RayQuery {
+			e.failf(v.Pos, "%s holds resources that are picked at run time, which SPIR-V cannot do", v.Name())
 			return
 		}
-		variable := e.variable(spv.StorageClassFunction, e.typeID(v.Elem), v.Name)
-		e.relax(variable, v.Elem)
+		variable := e.variable(spv.StorageClassFunction, e.typeID(v.Elem()), v.Name())
+		e.relax(variable, v.Elem())
 		e.values[v.ID].place = &place{base: variable, class: spv.StorageClassFunction}
 	}
 	if e.interlocked {
@@ -254,7 +254,7 @@ func (e *emitter) instruction(v *ir.Value) value {
 
 func (e *emitter) call(v *ir.Value) value {
 	for _, in := range e.m.Shader.Instructions {
-		if in.Func == v.Callee().Name {
+		if in.Func == v.Callee().Name() {
 			return value{id: e.inlineInstruction(in, v)}
 		}
 	}
@@ -303,7 +303,7 @@ func (e *emitter) inlineInstruction(in ir.Instruction, call *ir.Value) id {
 // firstEdges visits a phi's edges, but only the first from each block.
 func firstEdges(phi *ir.Value, visit func(x *ir.Value, from *ir.Block)) {
 	seen := make(map[*ir.Block]bool, 8)
-	for i, from := range phi.Targets {
+	for i, from := range phi.Targets() {
 		if !seen[from] {
 			seen[from] = true
 			visit(phi.Args[i], from)
@@ -346,7 +346,7 @@ func (e *emitter) terminator(b *ir.Block, v *ir.Value) {
 		}
 		e.do(spv.OpSelectionMerge, e.labels[b.Merge.ID], uint32(control))
 	}
-	target := func(i int) id { return e.labels[v.Targets[i].ID] }
+	target := func(i int) id { return e.labels[v.Targets()[i].ID] }
 	switch {
 	case v.Op == ir.OpBr:
 		e.do(spv.OpBranch, target(0))

@@ -74,9 +74,9 @@ func (s *stage) globalPlace(g *ir.Global) *place {
 	case port != nil:
 		p.base = s.declarePort(g, port)
 	case g.Init != nil && !g.Init.IsUndefined() && p.class == spv.StorageClassPrivate:
-		p.base = s.variable(p.class, s.typeID(g.Content), g.Name, s.constant(g.Init, form{}))
+		p.base = s.variable(p.class, s.typeID(g.Content), g.Name(), s.constant(g.Init, form{}))
 	default:
-		p.base = s.relax(s.variable(p.class, s.typeID(g.Content), g.Name), g.Content)
+		p.base = s.relax(s.variable(p.class, s.typeID(g.Content), g.Name()), g.Content)
 	}
 	if location, isPayload := s.payloads[g]; isPayload && s.variables[g] == 0 {
 		s.decorate(p.base, spv.DecorationLocation, location)
@@ -105,7 +105,7 @@ func (e *emitter) gep(v *ir.Value) *place {
 	if g := v.Root().Global(); g != nil && g.Semantic != nil && e.ports[g] == nil {
 		return nil // its loads and stores were rewritten
 	}
-	p, t := e.placeOf(v.Args[0]), v.Elem
+	p, t := e.placeOf(v.Args[0]), v.Elem()
 	if !v.Args[1].IsZero() {
 		e.failf(v.Pos, "SPIR-V has no pointer arithmetic")
 	}

@@ -31,7 +31,7 @@ func (c *compiler) copyPayloads() {
 			}
 			k, returns := key{local.Type.Elem, class}, v.GPU() == ir.TraceRay || v.GPU() == ir.CallShader
 			if variables[k] == nil {
-				variables[k] = c.m.NewGlobal(cmp.Or(local.Name, name), k.t, ir.SpacePayload)
+				variables[k] = c.m.NewGlobal(cmp.Or(local.Name(), name), k.t, ir.SpacePayload)
 				if c.classes[variables[k]] = class; returns {
 					c.payloads[variables[k]] = counts[class]
 					counts[class]++

@@ -212,7 +212,7 @@ func (c *compiler) specConstant(g *ir.Global) id {
 	default:
 		result = c.define(&c.globals, spv.OpSpecConstant, t, literal(g.Init)...)
 	}
-	c.name(result, g.Name)
+	c.name(result, g.Name())
 	c.decorate(result, spv.DecorationSpecId, g.SpecID.N)
 	c.variables[g] = result
 	return result

@@ -150,7 +150,8 @@ func (r *reader) inlineAsm(t *ir.Type) *ir.Value {
 	r.field() // its function type
 	r.field() // all assembly is taken to have effects
 	asm := r.m.Forward(t)
-	asm.Op, asm.Name = ir.OpAsm, r.sizedText(r.field())+"\x00"+r.sizedText(r.field())
+	asm.Op = ir.OpAsm
+	asm.SetName(r.sizedText(r.field()) + "\x00" + r.sizedText(r.field()))
 	return asm
 }
 

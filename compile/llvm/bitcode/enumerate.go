@@ -87,7 +87,7 @@ func (n *numbering) instruction(v *ir.Value) {
 			n.node(md)
 		}
 	}
-	if v.Op.IsTerminator() && len(v.Targets) > 0 {
+	if v.Op.IsTerminator() && len(v.Targets()) > 0 {
 		n.typ(n.label)
 	}
 	n.typ(v.Type)

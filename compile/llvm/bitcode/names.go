@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
+	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 )
 
@@ -23,8 +24,8 @@ type symbol struct {
 func (w *writer) moduleNames() {
 	names := make([]symbol, 0, len(w.m.Globals)+len(w.m.Funcs))
 	for s := range w.m.Symbols() {
-		if s.Name != "" {
-			names = append(names, symbol{s.Name, uint32(w.constantID(s.Value)), symbolValue})
+		if s.Name() != "" {
+			names = append(names, symbol{s.Name(), uint32(w.constantID(s.Value)), symbolValue})
 		}
 	}
 	w.symbolTable("", names)
@@ -89,10 +90,10 @@ func (r *reader) symbolTable(function string) {
 			return
 		}
 		v := r.values[r.index(id, len(r.values), "value")]
-		if r.Code != symbolValue || v.IsLocal() != (r.body.f != nil) || !v.IsLocal() && v.Aux() == nil {
+		if r.Code != symbolValue || v.IsLocal() != (r.body.f != nil) || !v.IsLocal() && v.Op != ir.OpGlobal && v.Op != ir.OpFunc {
 			r.failf("value %d cannot have a name here", id)
 		}
-		v.Name = name
+		v.SetName(name)
 	})
 	if r.names = names; slices.IsSorted(names) {
 		return

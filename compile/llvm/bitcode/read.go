@@ -222,7 +222,7 @@ func (r *reader) module() {
 		init.global.Init = r.values[r.index(init.value, len(r.values), "constant")]
 	}
 	if len(r.bodies) > 0 && !r.skipBodies {
-		r.failf("the function %q has no body", r.bodies[0].Name)
+		r.failf("the function %q has no body", r.bodies[0].Name())
 	}
 	if r.forCompiler {
 		r.m.DropDebugInfo(append(r.nodes, r.localNodes...))
@@ -350,8 +350,9 @@ func (r *reader) variable() {
 	if value := r.field(); value != 0 {
 		r.initialisers = slab.Append(r.initialisers, initialiser{g, value - 1})
 	}
-	g.Linkage, g.Align, g.Section = r.linkage(), r.alignment(r.field()), r.listed(r.sections, "section")
-	g.Visibility = pick(r, ir.Protected, "visibility")
+	g.Linkage = r.linkage()
+	g.SetAlign(r.alignment(r.field()))
+	g.Section, g.Visibility = r.listed(r.sections, "section"), pick(r, ir.Protected, "visibility")
 	r.absent("thread-local storage")
 	g.UnnamedAddr, g.ExternallyInitialized = pick(r, ir.LocallyUnnamed, "unnamed_addr"), r.optional() != 0
 	g.DLLStorage, g.Comdat = pick(r, ir.DLLExport, "DLL storage"), r.listed(r.comdats, "comdat")
@@ -378,8 +379,8 @@ func (r *reader) declaration() {
 	if attrs := r.attributes(r.field(), len(f.Params)); attrs != nil {
 		f.Attrs = *attrs
 	}
-	f.Align, f.Section = r.alignment(r.field()), r.listed(r.sections, "section")
-	f.Visibility = pick(r, ir.Protected, "visibility")
+	f.SetAlign(r.alignment(r.field()))
+	f.Section, f.Visibility = r.listed(r.sections, "section"), pick(r, ir.Protected, "visibility")
 	r.absent("garbage collection")
 	f.UnnamedAddr = pick(r, ir.LocallyUnnamed, "unnamed_addr")
 	r.absent("prologue data")

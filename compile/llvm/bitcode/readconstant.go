@@ -201,7 +201,7 @@ func (c *constantReader) composite(t *ir.Type) ir.Value {
 
 func (c *constantReader) gep(v *ir.Value) {
 	if v.Op = ir.OpGEP; len(c.fields)%2 == 1 || c.Code == constFlaggedGEP {
-		v.Elem = c.typ()
+		v.SetElem(c.typ())
 	}
 	switch c.Code {
 	case constFlaggedGEP:
@@ -212,10 +212,10 @@ func (c *constantReader) gep(v *ir.Value) {
 	for v.Args = []*ir.Value{c.typedOperand()}; c.more(); {
 		v.Args = append(v.Args, c.typedOperand())
 	}
-	if v.Elem == nil {
-		v.Elem = c.pointee(v.Args[0].Type)
+	if v.Elem() == nil {
+		v.SetElem(c.pointee(v.Args[0].Type))
 	}
-	c.expectType(c.m.GEPType(v.Elem, v.Args) == v.Type)
+	c.expectType(c.m.GEPType(v.Elem(), v.Args) == v.Type)
 }
 
 func (r *reader) binaryOp(opcode uint64, t *ir.Type) ir.Op {

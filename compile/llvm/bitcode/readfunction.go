@@ -39,7 +39,7 @@ func (r *reader) function() {
 		}
 	}
 	if len(f.Blocks) == 0 || r.body.filled < len(f.Blocks) {
-		r.failf("the function %q has a block with no terminator", f.Name)
+		r.failf("the function %q has a block with no terminator", f.Name())
 	}
 	r.endValues(values)
 	if r.current {
@@ -64,11 +64,11 @@ func (r *reader) functionBlock() {
 	case blockMetadata:
 		r.metadataBlock()
 	case blockSymbols:
-		r.symbolTable(r.body.f.Name)
+		r.symbolTable(r.body.f.Name())
 	case blockAttachments:
 		r.attachments()
 	case blockUseLists:
-		r.useLists(r.body.f.Name)
+		r.useLists(r.body.f.Name())
 	default:
 		r.Skip()
 	}
@@ -246,11 +246,9 @@ func (r *reader) aggregateAccess(v *ir.Value) {
 		v.Op = ir.OpInsertValue
 		r.typedOperand()
 	}
-	indices := make([]uint32, len(r.fields))
-	for i, index := range r.fields {
-		indices[i] = uint32(index)
+	for r.more() {
+		r.m.AddIndex(v, uint32(r.field()))
 	}
-	v.SetIndices(indices)
 	part := v.Type.Follow(v.Indices())
 	if r.expectType(part != nil); v.Op == ir.OpExtractValue {
 		v.Type = part
@@ -263,7 +261,7 @@ func (r *reader) gep(v *ir.Value) {
 	} else if r.field() != 0 {
 		v.Flags = ir.InBounds
 	}
-	v.Elem = r.typ()
+	v.SetElem(r.typ())
 	r.typedOperand()
 	r.gepIndices(v)
 }
@@ -272,15 +270,15 @@ func (r *reader) gepIndices(v *ir.Value) {
 	for r.more() {
 		r.typedOperand()
 	}
-	v.Type = r.m.GEPType(v.Elem, r.body.args)
+	v.Type = r.m.GEPType(v.Elem(), r.body.args)
 	r.expectType(v.Type != nil)
 }
 
 func (r *reader) phi(v *ir.Value) {
-	v.Op, v.Type, v.Targets = ir.OpPhi, r.storable(r.typ()), make([]*ir.Block, len(r.fields)/2)
-	for i := range v.Targets {
+	v.Op, v.Type = ir.OpPhi, r.storable(r.typ())
+	for len(r.fields) >= 2 {
 		r.push(r.valueAt(uint64(int64(len(r.values))-bitstream.Unsign(r.field())), v.Type))
-		v.Targets[i] = r.block(r.field())
+		v.AddTarget(r.block(r.field()))
 	}
 	v.Flags = r.flags(v.Op)
 }
@@ -293,16 +291,19 @@ func (r *reader) terminator(v *ir.Value) {
 		}
 	case instBr:
 		if len(r.fields) == 1 {
-			v.Op, v.Targets = ir.OpBr, []*ir.Block{r.block(r.field())}
+			v.Op = ir.OpBr
+			v.SetTargets(r.block(r.field()))
 			return
 		}
-		v.Op, v.Targets = ir.OpCondBr, []*ir.Block{r.block(r.field()), r.block(r.field())}
+		v.Op = ir.OpCondBr
+		v.SetTargets(r.block(r.field()), r.block(r.field()))
 		r.operand(r.m.Bool)
 	case instSwitch:
 		t := r.operand(r.storable(r.typ())).Type
-		for v.Op, v.Targets = ir.OpSwitch, []*ir.Block{r.block(r.field())}; r.more(); {
+		v.Op = ir.OpSwitch
+		for v.AddTarget(r.block(r.field())); r.more(); {
 			r.push(r.valueAt(r.field(), t))
-			v.Targets = slab.Append(v.Targets, r.block(r.field()))
+			v.AddTarget(r.block(r.field()))
 		}
 	}
 }
@@ -319,7 +320,9 @@ func (r *reader) alloca(v *ir.Value) {
 	if count != r.one {
 		r.push(count)
 	}
-	v.Op, v.Elem, v.Align = ir.OpAlloca, r.storable(t), r.alignment(bits&allocaAlignMask)
+	v.Op = ir.OpAlloca
+	v.SetElem(r.storable(t))
+	v.SetAlign(r.alignment(bits & allocaAlignMask))
 	v.Type = r.pointer(t, r.allocaSpace())
 }
 
@@ -327,12 +330,14 @@ func (r *reader) memoryAccess(v *ir.Value) {
 	switch r.Code {
 	case instLoad, instAtomicLoad:
 		r.typedOperand()
-		v.Op, v.Type, v.Align = ir.OpLoad, r.storable(r.typ()), r.alignment(r.field())
+		v.Op, v.Type = ir.OpLoad, r.storable(r.typ())
+		v.SetAlign(r.alignment(r.field()))
 	case instStore, instAtomicStore:
 		r.typedOperand()
 		r.typedOperand()
 		r.rotate()
-		v.Op, v.Align = ir.OpStore, r.alignment(r.field())
+		v.Op = ir.OpStore
+		v.SetAlign(r.alignment(r.field()))
 	case instRMW, instTypedRMW:
 		if pointer := r.typedOperand(); r.Code == instRMW {
 			v.Type = r.operand(r.pointee(pointer)).Type
@@ -375,15 +380,15 @@ func (r *reader) synchronisation(v *ir.Value) {
 		v.Atomic.Scope = uint8(r.index(scope, len(r.m.Scopes), "synchronisation scope"))
 	}
 	if v.Op == ir.OpCmpXchg {
-		if v.Atomic.Failure = strongestFailure(v.Atomic.Ordering); r.more() {
-			v.Atomic.Failure = ordering()
+		if v.Imm = uint64(strongestFailure(v.Atomic.Ordering)); r.more() {
+			v.Imm = uint64(ordering())
 		}
 		if r.optional() != 0 {
 			v.Flags |= ir.Weak
 		}
 	}
 	if r.more() {
-		v.Align = r.alignment(r.field())
+		v.SetAlign(r.alignment(r.field()))
 	}
 }
 
@@ -402,22 +407,20 @@ func (r *reader) call(v *ir.Value) {
 		v.Flags |= r.flags(v.Op)
 	}
 	if conv&callExplicitType != 0 {
-		v.Elem = r.typ()
+		v.SetElem(r.typ())
 	}
-	if pointer := r.typedOperand(); v.Elem == nil {
-		v.Elem = r.pointee(pointer)
+	if pointer := r.typedOperand(); v.Elem() == nil {
+		v.SetElem(r.pointee(pointer))
 	}
-	r.expectType(v.Elem.Kind == ir.Func)
+	r.expectType(v.Elem().Kind == ir.Func)
 	callee := r.body.args[0]
-	v.Type, r.body.args = v.Elem.Elem, r.body.args[:0]
-	for _, t := range v.Elem.Fields {
+	v.Type, r.body.args = v.Elem().Elem, r.body.args[:0]
+	for _, t := range v.Elem().Fields {
 		r.operand(t)
 	}
-	for v.Elem.Variadic && r.more() {
+	for v.Elem().Variadic && r.more() {
 		r.typedOperand()
 	}
-	if attrs := r.attributes(attributes, len(r.body.args)); attrs != nil {
-		v.SetAux(attrs)
-	}
+	v.SetCallAttrs(r.attributes(attributes, len(r.body.args)))
 	r.push(callee)
 }

@@ -18,7 +18,8 @@ const (
 func (r *reader) retiredInstruction(v *ir.Value) {
 	switch r.Code {
 	case retiredGEP, retiredInBoundsGEP:
-		if v.Op, v.Elem = ir.OpGEP, r.pointee(r.typedOperand()); r.Code == retiredInBoundsGEP {
+		v.SetElem(r.pointee(r.typedOperand()))
+		if v.Op = ir.OpGEP; r.Code == retiredInBoundsGEP {
 			v.Flags = ir.InBounds
 		}
 		r.gepIndices(v)
@@ -29,7 +30,8 @@ func (r *reader) retiredInstruction(v *ir.Value) {
 	case retiredStore, retiredAtomicStore:
 		r.operand(r.storable(r.pointee(r.typedOperand())))
 		r.rotate()
-		v.Op, v.Align, v.Flags = ir.OpStore, r.alignment(r.field()), r.volatile()
+		v.SetAlign(r.alignment(r.field()))
+		v.Op, v.Flags = ir.OpStore, r.volatile()
 		if r.Code == retiredAtomicStore {
 			r.synchronisation(v)
 		}
@@ -55,7 +57,7 @@ func (r *reader) retiredCmpXchg(v *ir.Value) {
 		}
 		b.unlisted[exchange] = true
 		v.Op, v.Type = ir.OpExtractValue, t
-		v.SetIndices([]uint32{0})
+		r.m.AddIndex(v, 0)
 	}
 	exchange.Op, exchange.Type, exchange.Flags = ir.OpCmpXchg, r.m.Tuple(t, r.m.Bool), r.volatile()
 	r.synchronisation(exchange)

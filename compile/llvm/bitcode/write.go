@@ -135,7 +135,7 @@ func flag(b bool) uint64 {
 }
 
 // alignment returns an alignment's logarithm plus one, or zero if it is unstated.
-func alignment(v *ir.Value) uint64 { return uint64(bits.Len32(v.Align)) }
+func alignment(v *ir.Value) uint64 { return uint64(bits.Len32(v.Align())) }
 
 // upTo is a field that is wide enough for n.
 func upTo[T int | uint64](n T) bitstream.Operand { return bitstream.Fixed(bits.Len64(uint64(n))) }

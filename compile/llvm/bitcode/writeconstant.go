@@ -107,7 +107,7 @@ func (w *writer) expressionRecord(v *ir.Value) (code int) {
 	}
 	switch v.Op {
 	case ir.OpGEP:
-		w.add(w.typeID(v.Elem))
+		w.add(w.typeID(v.Elem()))
 		w.addTypedConstants(v.Args...)
 		return choose(v.Flags&ir.InBounds != 0, constInBoundsGEP, constGEP)
 	case ir.OpSelect:

@@ -33,11 +33,11 @@ func (w *writer) function(f *ir.Function) {
 			}
 		}
 	}
-	w.symbolTable(f.Name, w.names)
+	w.symbolTable(f.Name(), w.names)
 	if attached {
 		w.attachments(f)
 	}
-	w.useListBlock(f.Name, int(w.body.next), len(f.Blocks))
+	w.useListBlock(f.Name(), int(w.body.next), len(f.Blocks))
 	w.End()
 	w.leave(f, constants)
 }
@@ -49,8 +49,8 @@ func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []
 		next: uint64(len(w.values)),
 	}
 	number := func(v *ir.Value, id int) {
-		if w.body.values[v.ID] = uint32(id); v.Name != "" {
-			names = slab.Append(names, symbol{v.Name, uint32(id), symbolValue})
+		if w.body.values[v.ID] = uint32(id); v.Name() != "" {
+			names = slab.Append(names, symbol{v.Name(), uint32(id), symbolValue})
 		}
 	}
 	for i, param := range f.Params {
@@ -122,7 +122,7 @@ func (w *writer) instructionRecord(v *ir.Value) (abbrev, code int) {
 	case v.Op == ir.OpCall:
 		return plain, w.callRecord(v)
 	case v.Op == ir.OpGEP:
-		w.add(flag(v.Flags&ir.InBounds != 0), w.typeID(v.Elem))
+		w.add(flag(v.Flags&ir.InBounds != 0), w.typeID(v.Elem()))
 		w.addAllTyped(v.Args...)
 		return abbrevGEP, instGEP
 	case v.Op.IsTerminator():
@@ -167,8 +167,8 @@ func (w *writer) computationRecord(v *ir.Value) (code int) {
 		return choose(v.Op == ir.OpExtractValue, instExtractValue, instInsertValue)
 	case ir.OpPhi:
 		w.add(w.typeID(v.Type))
-		w.expect(2 * len(v.Targets))
-		for i, from := range v.Targets {
+		w.expect(2 * len(v.Targets()))
+		for i, from := range v.Targets() {
 			w.add(bitstream.Signed(int64(w.body.next - w.valueID(args[i]))))
 			w.addBlock(from)
 		}
@@ -184,7 +184,7 @@ func (w *writer) memoryRecord(v *ir.Value) (abbrev, code int) {
 	volatile, atomic := flag(v.Flags&ir.Volatile != 0), v.Atomic.Ordering != ir.NotAtomic
 	switch abbrev = plain; v.Op {
 	case ir.OpAlloca:
-		w.add(w.typeID(v.Elem))
+		w.add(w.typeID(v.Elem()))
 		count := w.operands(v)[0]
 		w.add(w.typeID(count.Type), w.valueID(count), alignment(v)|allocaExplicitType)
 		if code = instAlloca; v.Type.Space != 0 || alignment(v) > allocaAlignMask {
@@ -224,7 +224,7 @@ func (w *writer) synchronisation(v *ir.Value) {
 	}
 	w.add(uint64(v.Atomic.Ordering), uint64(choose(v.Atomic.Scope == ir.ScopeSystem, scopeSystem, scopeSingleThread)))
 	if v.Op == ir.OpCmpXchg {
-		w.add(uint64(v.Atomic.Failure), flag(v.Flags&ir.Weak != 0))
+		w.add(uint64(v.Failure()), flag(v.Flags&ir.Weak != 0))
 	}
 }
 
@@ -236,7 +236,7 @@ func (w *writer) terminatorRecord(v *ir.Value) (abbrev, code int) {
 		}
 		return w.addTyped(v.Args[0], abbrevRet), instRet
 	case ir.OpBr, ir.OpCondBr:
-		for _, target := range v.Targets {
+		for _, target := range v.Targets() {
 			w.addBlock(target)
 		}
 		for _, condition := range v.Args {
@@ -246,8 +246,8 @@ func (w *writer) terminatorRecord(v *ir.Value) (abbrev, code int) {
 	case ir.OpSwitch:
 		w.add(w.typeID(v.Args[0].Type))
 		w.addValue(v.Args[0])
-		w.expect(2 * len(v.Targets))
-		for i, target := range v.Targets {
+		w.expect(2 * len(v.Targets()))
+		for i, target := range v.Targets() {
 			if i > 0 {
 				w.addConstants(v.Args[i])
 			}
@@ -265,8 +265,8 @@ func (w *writer) callRecord(v *ir.Value) (code int) {
 	} else if v.Flags&ir.Tail != 0 {
 		conv |= callTail
 	}
-	w.add(w.attributes.number(v.CallAttrs(), v.Pos), conv, w.typeID(v.Elem))
-	args, fixed := v.CallArgs(), len(v.Elem.Fields)
+	w.add(w.attributes.number(v.CallAttrs(), v.Pos), conv, w.typeID(v.Elem()))
+	args, fixed := v.CallArgs(), len(v.Elem().Fields)
 	w.addAllTyped(v.Args[len(args)])
 	for _, arg := range args[:fixed] {
 		w.addValue(arg)

@@ -87,8 +87,8 @@ func fieldsUpTo(t *ir.Type, n int) (end, greatest int) {
 
 // SymbolName returns the name of a function or variable in the object. One without a name gets a temporary one.
 func SymbolName(s *ir.Symbol) string {
-	if s.Name == "" {
+	if s.Name() == "" {
 		return ".Lunnamed." + strconv.Itoa(int(s.ID))
 	}
-	return s.Name
+	return s.Name()
 }

@@ -118,7 +118,7 @@ func (p *Plan) diverges(v *ir.Value) bool {
 			return true
 		}
 	case ir.OpCall:
-		if traits := p.target.TraitsOf(v.Callee().Name); traits&(mir.Gathers|mir.Varies) != 0 {
+		if traits := p.target.TraitsOf(v.Callee().Name()); traits&(mir.Gathers|mir.Varies) != 0 {
 			return traits&mir.Varies != 0
 		}
 	}

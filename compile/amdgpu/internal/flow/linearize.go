@@ -35,17 +35,17 @@ func (p *Plan) leave(b *ir.Block) {
 		info.ahead = info.ahead.with(stop(2*info.last + 1))
 	}
 	switch {
-	case len(branch.Targets) == 0:
+	case len(branch.Targets()) == 0:
 		p.advance(b, info.ahead)
-	case branch.Targets[0].ID <= b.ID:
+	case branch.Targets()[0].ID <= b.ID:
 		// A loop that has only now been found to drain gets its stop in the next round.
 		if len(info.ahead) > 0 && info.ahead[0] == startOf(b)+1 {
 			p.advance(b, info.ahead[1:])
 		}
 	case p.divergent[branch.ID]:
-		p.advance(b, info.ahead.with(startOf(branch.Targets[0]), startOf(branch.Targets[1])))
+		p.advance(b, info.ahead.with(startOf(branch.Targets()[0]), startOf(branch.Targets()[1])))
 	default:
-		for _, target := range branch.Targets {
+		for _, target := range branch.Targets() {
 			p.advance(b, info.ahead.with(startOf(target)))
 		}
 	}
@@ -80,9 +80,9 @@ func (p *Plan) route() {
 	for b := range ir.Branching(p.Func.Blocks) {
 		info, branch := &p.Blocks[b.ID], b.Terminator()
 		info.Idle = p.first(info.ahead)
-		for i, target := range branch.Targets {
-			if p.divergent[branch.ID] && branch.Targets[1-i].ID < target.ID {
-				target = branch.Targets[1-i]
+		for i, target := range branch.Targets() {
+			if p.divergent[branch.ID] && branch.Targets()[1-i].ID < target.ID {
+				target = branch.Targets()[1-i]
 			}
 			if info.Next[i] = target; len(info.ahead) > 0 && info.ahead[0] < startOf(target) {
 				info.Next[i] = info.Idle

@@ -39,8 +39,8 @@ func lowerSwitch(block *ir.Block) {
 	b := ir.Reopen(block)
 	cases := map[*ir.Block][]*ir.Value{}
 	var targets []*ir.Block
-	for i, target := range branch.Targets[1:] {
-		if cases[target] == nil && target != branch.Targets[0] {
+	for i, target := range branch.Targets()[1:] {
+		if cases[target] == nil && target != branch.Targets()[0] {
 			targets = append(targets, target)
 		}
 		cases[target] = append(cases[target], branch.Args[i+1])
@@ -56,7 +56,7 @@ func lowerSwitch(block *ir.Block) {
 		target.RenamePred(block, b.Block)
 		b.Start(next)
 	}
-	otherwise := branch.Targets[0]
+	otherwise := branch.Targets()[0]
 	for range cases[otherwise] {
 		otherwise.RemoveEdge(block)
 	}

@@ -41,11 +41,11 @@ func (p *Plan) divergentScalars(v *ir.Value) (found []int) {
 			return []int{slices.Index(v.Args, pointer)}
 		}
 	}
-	if v.Op != ir.OpCall || p.target.TraitsOf(v.Callee().Name)&(mir.VMEM|mir.SMEM) == 0 {
+	if v.Op != ir.OpCall || p.target.TraitsOf(v.Callee().Name())&(mir.VMEM|mir.SMEM) == 0 {
 		return nil
 	}
 	// The last operands are the last slots, whether or not the result has an initial value.
-	slots, args := p.target.Op(v.Callee().Name).Long.Slots, v.CallArgs()
+	slots, args := p.target.Op(v.Callee().Name()).Long.Slots, v.CallArgs()
 	for i, arg := range args {
 		if slots[len(slots)-len(args)+i].Class&isa.TakesVGPR == 0 && p.divergentAt(arg, v.Block) {
 			found = append(found, i)
@@ -129,7 +129,7 @@ func (p *Plan) widenBooleanPhis() {
 				continue
 			}
 			wide := b.Func.NewValue(ir.OpPhi, b.I32)
-			for edge, pred := range phi.Targets {
+			for edge, pred := range phi.Targets() {
 				wide.AddIncoming(b.widened(phi.Args[edge]), pred)
 				b.place(pred, len(pred.Instrs)-1)
 			}
@@ -163,7 +163,7 @@ func (p *Plan) closeLoops() {
 		for i, arg := range v.Args {
 			user, block := v, v.Block
 			if v.Op == ir.OpPhi {
-				user, block = v.Targets[i].Terminator(), v.Targets[i]
+				user, block = v.Targets()[i].Terminator(), v.Targets()[i]
 			}
 			if !p.escapes(arg, block) {
 				continue

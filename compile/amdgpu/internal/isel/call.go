@@ -12,7 +12,7 @@ import (
 
 // call selects a machine operation that lowering has named.
 func (s *selector) call(v *ir.Value) value {
-	switch name := v.Callee().Name; name {
+	switch name := v.Callee().Name(); name {
 	case mir.Ballot:
 		return s.emit("s_and_mask", s.value(v.Args[0]), s.exec())
 	case mir.InverseBallot:

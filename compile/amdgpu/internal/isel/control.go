@@ -82,7 +82,7 @@ func (s *selector) jump(name string, to *ir.Block) {
 
 func (s *selector) leave(b *ir.Block) {
 	info, branch := &s.plan.Blocks[b.ID], s.at
-	if len(branch.Targets) == 0 {
+	if len(branch.Targets()) == 0 {
 		if info.Idle != nil { // only endless loops can be left to run
 			s.jump("s_branch", info.Idle)
 		} else {
@@ -91,7 +91,7 @@ func (s *selector) leave(b *ir.Block) {
 		return
 	}
 	var to, from value
-	for _, succ := range branch.Targets {
+	for _, succ := range branch.Targets() {
 		s.blocks[succ.ID].LanePreds = append(s.blocks[succ.ID].LanePreds, s.block)
 		for _, phi := range succ.Phis() {
 			to, from = append(to, s.values[phi.ID]...), append(from, s.value(phi.Incoming(b))...)
@@ -100,7 +100,7 @@ func (s *selector) leave(b *ir.Block) {
 	s.copy(to, from)
 	switch {
 	case s.plan.Drains(b):
-		if s.jump("s_cbranch_execnz", branch.Targets[0]); info.Idle != nil {
+		if s.jump("s_cbranch_execnz", branch.Targets()[0]); info.Idle != nil {
 			s.jump("s_branch", info.Idle)
 		}
 	case s.plan.Divergent(branch):
@@ -130,7 +130,7 @@ func (s *selector) startMasks(b *ir.Block, skip func(*ir.Block) bool) {
 }
 
 func (s *selector) branchUniformly(b *ir.Block) {
-	info, targets := &s.plan.Blocks[b.ID], s.at.Targets
+	info, targets := &s.plan.Blocks[b.ID], s.at.Targets()
 	follow := func(side int) {
 		if mask := s.masks[targets[side].ID]; s.gathers(targets[side]) {
 			s.assign(mask, "s_or_mask", mask, s.exec())
@@ -156,7 +156,7 @@ func (s *selector) branchUniformly(b *ir.Block) {
 
 // diverge leaves each side's lanes waiting at its block, unless the wave goes there at once.
 func (s *selector) diverge(b *ir.Block) {
-	next, targets, condition := s.plan.Blocks[b.ID].Next[0], s.at.Targets, s.at.Args[0]
+	next, targets, condition := s.plan.Blocks[b.ID].Next[0], s.at.Targets(), s.at.Args[0]
 	s.diverged[s.block] = true
 	// With the condition turned round to suit the side that runs first, one instruction saves and narrows exec.
 	mask, names := s.value(condition), [2]string{"s_and_mask", "s_andn2_mask"}

@@ -206,8 +206,8 @@ func (s *selector) instruction(v *ir.Value) value {
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
 		return s.access(v)
 	case ir.OpFence:
-		s.release(v.Atomic)
-		s.acquire(v.Atomic)
+		s.release(v)
+		s.acquire(v)
 		return nil
 	case ir.OpCall:
 		return s.call(v)
@@ -291,7 +291,7 @@ func (s *selector) isVectorResult(v *ir.Value, vectorOperand bool) bool {
 	case ir.OpLoad:
 		return v.Args[0].Type.Space != abi.Invariant && v.Args[0].Type.Space != abi.InvariantBuffer
 	case ir.OpCall:
-		name := v.Callee().Name
+		name := v.Callee().Name()
 		if s.t.TraitsOf(name)&mir.Gathers != 0 || leavesFloats(name) {
 			return false
 		}

@@ -12,7 +12,7 @@ import (
 
 // access selects a load, a store or an atomic.
 func (s *selector) access(v *ir.Value) (result value) {
-	s.release(v.Atomic)
+	s.release(v)
 	if v.Op == ir.OpStore && v.Flags&ir.Volatile != 0 {
 		s.beforeStore(s.cachePolicy(v))
 	}
@@ -30,13 +30,13 @@ func (s *selector) access(v *ir.Value) (result value) {
 	if v.Flags&ir.Volatile != 0 && v.Address().Type.Space != abi.Shared {
 		s.drain(mir.AllTraffic)
 	}
-	s.acquire(v.Atomic)
+	s.acquire(v)
 	return result
 }
 
 func (s *selector) isScalarLoad(v *ir.Value, a known.Address) bool {
 	return (a.Space == abi.Invariant || a.Space == abi.InvariantBuffer) && v.Op == ir.OpLoad && !s.plan.Divergent(v) &&
-		v.Align >= 4 && abi.Bits(v.Type) >= 32 && v.Effects()&ir.Writes == 0
+		v.Align() >= 4 && abi.Bits(v.Type) >= 32 && v.Effects()&ir.Writes == 0
 }
 
 // baseKey is an address plus a constant.
@@ -228,7 +228,7 @@ func (s *selector) transfer(v *ir.Value, a known.Address) (result value) {
 		t, verb, data = v.Args[0].Type, "_store_", s.value(v.Args[0])
 	}
 	for at, size := 0, abi.Bits(t)/8; at < size; {
-		bytes, align := min(size, 4*s.widest(a.Space, (size-at+3)/4)), int(v.Align)
+		bytes, align := min(size, 4*s.widest(a.Space, (size-at+3)/4)), int(v.Align())
 		if at != 0 {
 			align = min(align, at&-at)
 		}
@@ -293,9 +293,11 @@ func (s *selector) sharedTransfer(a known.Address, at, bytes, align int, data va
 func (s *selector) atomic(v *ir.Value, a known.Address) value {
 	way, data, width := s.route(a, 0), s.value(v.Args[1]), abi.Bits(v.Type)
 	used := s.uses[v.ID] > 0
-	r := request{name: mir.AtomicName(way.family, v.RMW(), width, used), mods: way.mods}
+	r := request{mods: way.mods}
 	if v.Op == ir.OpCmpXchg {
 		r.name, data = way.family+"_atomic_cmpswap"+[...]string{"", "_x2"}[width/64], s.join(s.value(v.Args[2]), data)
+	} else {
+		r.name = mir.AtomicName(way.family, v.RMW(), width, used)
 	}
 	switch {
 	case way.family == "ds" && v.Op == ir.OpCmpXchg && s.t.Generation >= isa.GFX11:

@@ -86,8 +86,9 @@ func (s *selector) cacheControl(name string, scope uint8) {
 	s.make(r)
 }
 
-func (s *selector) release(a ir.Atomic) {
-	if a.Ordering < ir.Release && a.Failure < ir.Release || a.Scope == mir.ScopeWave {
+func (s *selector) release(v *ir.Value) {
+	a := v.Atomic
+	if a.Ordering < ir.Release && v.Failure() < ir.Release || a.Scope == mir.ScopeWave {
 		return
 	}
 	switch {
@@ -100,9 +101,10 @@ func (s *selector) release(a ir.Atomic) {
 	s.waitAt(a.Scope)
 }
 
-func (s *selector) acquire(a ir.Atomic) {
+func (s *selector) acquire(v *ir.Value) {
+	a := v.Atomic
 	acquires := func(o ir.Ordering) bool { return o >= ir.Acquire && o != ir.Release }
-	if !acquires(a.Ordering) && !acquires(a.Failure) || a.Scope == mir.ScopeWave {
+	if !acquires(a.Ordering) && !acquires(v.Failure()) || a.Scope == mir.ScopeWave {
 		return
 	}
 	s.waitAt(a.Scope)

@@ -27,10 +27,10 @@ func (s *selector) startPixels() {
 		return
 	}
 	for v := range s.plan.Func.Instrs() {
-		if v.Op == ir.OpCall && s.t.TraitsOf(v.Callee().Name)&mir.Quad != 0 {
+		if v.Op == ir.OpCall && s.t.TraitsOf(v.Callee().Name())&mir.Quad != 0 {
 			s.pixels.derivatives++
 		}
-		s.pixels.kills = s.pixels.kills || v.Op == ir.OpCall && v.Callee().Name == mir.Kill
+		s.pixels.kills = s.pixels.kills || v.Op == ir.OpCall && v.Callee().Name() == mir.Kill
 	}
 	if s.pixels.derivatives > 0 || s.pixels.kills {
 		s.pixels.live = s.mutableMask()

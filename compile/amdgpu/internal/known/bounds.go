@@ -115,7 +115,7 @@ func trailingZeros(v *ir.Value, depth int) int {
 	case v.Op == ir.OpConst:
 		return bits.TrailingZeros64(v.Imm)
 	case v.Op == ir.OpParam:
-		return bits.TrailingZeros32(max(v.Align, 1))
+		return bits.TrailingZeros32(max(v.Align(), 1))
 	case depth == 0:
 		return 0
 	}

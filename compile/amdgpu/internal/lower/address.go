@@ -59,7 +59,7 @@ func (l *lowerer) gep(v *ir.Value) *ir.Value {
 	}
 	t := l.Int(abi.Bits(v.Type))
 	sum, constant := known.SplitOffset(l.asInteger(v.Args[0]))
-	elem := v.Elem
+	elem := v.Elem()
 	for i, index := range v.Args[1:] {
 		if i > 0 && elem.Kind == ir.Struct {
 			constant, elem = constant+int64(abi.OffsetOf(elem, int(index.Imm))), elem.Fields[index.Imm]

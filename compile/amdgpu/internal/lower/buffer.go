@@ -157,6 +157,6 @@ func (l *lowerer) scalarBufferLoad(c *intrinsic) *ir.Value {
 	}
 	p := place{space: abi.InvariantBuffer, resource: l.descriptor(c.arg(0)), address: c.arg(1)}
 	load := l.Load(c.Type, l.pointer(p))
-	load.Align = 4
+	load.SetAlign(4)
 	return load
 }

@@ -38,12 +38,12 @@ func (l *lowerer) call(v *ir.Value) *ir.Value {
 		return l.fail(v.Type, "indirect calls are not supported")
 	case l.t.IsOperation(callee):
 		return v
-	case callee.Name == opaqueTrue:
+	case callee.Name() == opaqueTrue:
 		return l.is(ir.NE, l.ballot(l.ConstBool(true)), 0)
 	}
-	name, isIntrinsic := strings.CutPrefix(callee.Name, "llvm.")
+	name, isIntrinsic := strings.CutPrefix(callee.Name(), "llvm.")
 	if !isIntrinsic {
-		return l.fail(v.Type, "calls are inlined, and %s has no body that suits this call", callee.Name)
+		return l.fail(v.Type, "calls are inlined, and %s has no body that suits this call", callee.Name())
 	}
 	c := &intrinsic{Value: v, l: l, name: withoutTypes(name), spelling: name}
 	if slices.ContainsFunc(v.CallArgs(), func(arg *ir.Value) bool { return arg.Type.IsAggregate() }) ||
@@ -90,11 +90,11 @@ type intrinsic struct {
 }
 
 func (c *intrinsic) unsupported() *ir.Value {
-	return c.l.fail(c.Type, "the intrinsic %s is not supported", c.Callee().Name)
+	return c.l.fail(c.Type, "the intrinsic %s is not supported", c.Callee().Name())
 }
 
 func (c *intrinsic) malformed() *ir.Value {
-	return c.l.fail(c.Type, "the call of %s does not have that intrinsic's arguments and result", c.Callee().Name)
+	return c.l.fail(c.Type, "the call of %s does not have that intrinsic's arguments and result", c.Callee().Name())
 }
 
 // takes reports whether the call has n arguments, and fails otherwise.
@@ -116,7 +116,7 @@ func (c *intrinsic) arg(i int) *ir.Value {
 func (c *intrinsic) constant(i int) int {
 	arg := c.arg(i)
 	if arg.Op != ir.OpConst {
-		c.l.fail(c.Type, "argument %d of %s must be a constant", i+1, c.Callee().Name)
+		c.l.fail(c.Type, "argument %d of %s must be a constant", i+1, c.Callee().Name())
 	}
 	return int(arg.Imm)
 }

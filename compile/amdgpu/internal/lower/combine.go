@@ -95,7 +95,7 @@ func (c *combiner) visit(v *ir.Value, position int) {
 		}
 		return !isInvariant(s.space)
 	})
-	if abi.Bits(t) < 32 || v.Align < 4 {
+	if abi.Bits(t) < 32 || v.Align() < 4 {
 		return
 	}
 	i := slices.IndexFunc(c.open, func(r run) bool { return r.stream == s })
@@ -217,7 +217,7 @@ func (c *combiner) merge(v *ir.Value) *ir.Value {
 
 // placeOfFirst computes the lowest address afresh, since its own instruction may come later.
 func (c *combiner) placeOfFirst(m member) place {
-	p := place{space: m.Space, address: c.like(m.Whole, m.Offset), align: int(m.Align)}
+	p := place{space: m.Space, address: c.like(m.Whole, m.Offset), align: int(m.Align())}
 	if m.Base != nil {
 		p.address = c.add(m.Base.Current(), p.address)
 		if m.plain {

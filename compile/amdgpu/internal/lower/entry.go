@@ -27,7 +27,7 @@ func kindOf(f *ir.Function) (abi.Kind, hsaco.Stage, error) {
 	case conv == ir.CallC, conv == ir.CallFast, conv == ir.CallCold, conv == ir.CallSPIRFunc, !f.Exported():
 		return abi.Callable, hsaco.NoStage, nil
 	}
-	return 0, 0, f.Module.Errorf(f.Pos, "the calling convention of %q, number %d, is not supported", f.Name, f.CallConv)
+	return 0, 0, f.Module.Errorf(f.Pos, "the calling convention of %q, number %d, is not supported", f.Name(), f.CallConv)
 }
 
 // describe reads the function's attributes.

@@ -157,7 +157,7 @@ func (l *lowerer) imageAddress(c *intrinsic, a *imageAccess, operands []*ir.Valu
 // modifiers are an argument each. They do not say the dimension, which gfx10 needs.
 func (l *lowerer) retiredImage(c *intrinsic, a *imageAccess) {
 	if l.t.Generation >= isa.GFX10 {
-		l.fail(c.Type, "%s is a retired intrinsic without a dimension, which %s needs", c.Callee().Name, l.t.Name)
+		l.fail(c.Type, "%s is a retired intrinsic without a dimension, which %s needs", c.Callee().Name(), l.t.Name)
 	}
 	at := len(a.data)
 	a.address, a.resource = l.words(c.arg(at)), c.arg(at+1)

@@ -48,7 +48,7 @@ func (l *lowerer) findInvariantLoads() {
 func mayChangeGlobalMemory(v *ir.Value) bool {
 	if callee := v.Callee(); callee != nil {
 		return slices.ContainsFunc([]string{"store", "atomic", "barrier", "llvm.mem"},
-			func(word string) bool { return strings.Contains(callee.Name, word) })
+			func(word string) bool { return strings.Contains(callee.Name(), word) })
 	}
 	if pointer := v.Address(); pointer != nil && v.Atomic.Ordering <= ir.Monotonic {
 		return v.Op != ir.OpLoad && pointer.Type.Space != abi.Shared && pointer.Type.Space != abi.Private

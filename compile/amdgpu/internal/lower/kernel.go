@@ -21,7 +21,8 @@ func (l *lowerer) kernelInputs() {
 	for in := range abi.NumInputs {
 		l.newParam(l.Int(32 * in.Dwords()))
 	}
-	l.input(abi.KernargPtr).Align, l.input(abi.DispatchPtr).Align = 16, 16
+	l.input(abi.KernargPtr).SetAlign(16)
+	l.input(abi.DispatchPtr).SetAlign(16)
 	out := &l.out.Interface
 	for axis, size := range out.GroupSize {
 		known.Assume(l.input(abi.ItemX+abi.Input(axis)), cmp.Or(size, out.MaxGroupSize)-1)
@@ -69,7 +70,7 @@ func (l *lowerer) kernelParameters() {
 			t = attrs[byReference].Type
 		}
 		size, align := abi.SizeOf(t)
-		arg := abi.Argument{Name: param.Name, Size: size, Kind: "by_value"}
+		arg := abi.Argument{Name: param.Name(), Size: size, Kind: "by_value"}
 		switch {
 		case byReference >= 0:
 			align = cmp.Or(statedAlign, align)
@@ -91,7 +92,7 @@ func (l *lowerer) kernelParameters() {
 func (l *lowerer) loadArgument(at place, t *ir.Type) *ir.Value {
 	if !t.IsAggregate() {
 		load := l.Load(t, l.pointer(at))
-		load.Align = uint32(at.align)
+		load.SetAlign(uint32(at.align))
 		return load
 	}
 	parts := make([]*ir.Value, t.NumParts())

@@ -66,7 +66,7 @@ func (l *lowerer) survey() {
 			l.translateScope(v)
 		case v.Op == ir.OpLoad && v.Args[0].Type.Space == abi.Global:
 			l.hasGlobalLoads = true
-		case callee != nil && strings.HasPrefix(callee.Name, "llvm.amdgcn.image."):
+		case callee != nil && strings.HasPrefix(callee.Name(), "llvm.amdgcn.image."):
 			l.hasImages = true
 		}
 	}

@@ -55,7 +55,7 @@ func (l *lowerer) placeOf(access *ir.Value, t *ir.Type) place {
 	pointer := access.Address()
 	p := place{space: pointer.Type.Space, address: l.asInteger(pointer)}
 	_, natural := abi.SizeOf(t)
-	p.align = max(cmp.Or(int(access.Align), natural), known.Alignment(p.address))
+	p.align = max(cmp.Or(int(access.Align()), natural), known.Alignment(p.address))
 	switch p.space {
 	case abi.Buffer, abi.InvariantBuffer:
 		p.resource = pointer.Args[1].Current()
@@ -114,7 +114,7 @@ func (l *lowerer) pieces(p place, size int, visit func(at int, t *ir.Type, p pla
 // access makes a piece of a load, store or atomic.
 func (l *lowerer) access(like *ir.Value, t *ir.Type, p place, args ...*ir.Value) *ir.Value {
 	v := l.Like(like, t, args...)
-	v.Align = uint32(p.align)
+	v.SetAlign(uint32(p.align))
 	return v
 }
 

@@ -75,7 +75,7 @@ func choose(m *ir.Module, callables bool) ([]*ir.Function, error) {
 // hasHiddenEffects reports whether an intrinsic touches memory or other lanes. LLVM ignores the attributes
 // in the declaration of an intrinsic, so sources get away with ones that deny that.
 func hasHiddenEffects(f *ir.Function) bool {
-	name, isTargets := strings.CutPrefix(f.Name, "llvm.amdgcn.")
+	name, isTargets := strings.CutPrefix(f.Name(), "llvm.amdgcn.")
 	words := []string{"image.", "buffer.", "ds.", "lane", "ballot", "cmp", "dpp", "wave.", "wqm", "getreg"}
 	return strings.HasPrefix(name, "llvm.mem") || isTargets && (f.Signature.Elem.Kind == ir.Void ||
 		slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) }))

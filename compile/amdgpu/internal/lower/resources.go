@@ -76,7 +76,7 @@ func (s *shaderLowerer) bindResources() {
 		if shape := s.handleLayout(g.Content, counted); shape != nil && shape.Size <= maxBuffers {
 			s.spots[g.Value] = spot{place: place{space: handleSpace,
 				address: s.Const32(len(s.out.Interface.Arguments))}, Layout: shape}
-			s.addPointers(g.Name, shape)
+			s.addPointers(g.Name(), shape)
 			s.coherent = s.coherent || g.Binding.Coherent
 		}
 	}

@@ -132,8 +132,9 @@ func (s *shaderLowerer) placeStatics() {
 			continue
 		}
 		shape := s.layouts.Of(layout.Packed, g.Content, false)
-		twin := s.NewGlobal(".L"+s.Func.Name+"."+strconv.Itoa(int(g.ID)), s.Array(s.I8, shape.Size), space)
-		twin.Linkage, twin.Constant, twin.Align, twin.Type = ir.Private, g.Constant, 16, s.Pointer(nil, space)
+		twin := s.NewGlobal(".L"+s.Func.Name()+"."+strconv.Itoa(int(g.ID)), s.Array(s.I8, shape.Size), space)
+		twin.Linkage, twin.Constant, twin.Type = ir.Private, g.Constant, s.Pointer(nil, space)
+		twin.SetAlign(16)
 		if space == ir.SpacePrivate {
 			space, twin.Init = abi.Invariant, s.tableBytes(g.Init, shape)
 		}
@@ -201,9 +202,10 @@ func (s *shaderLowerer) locate(pointer *ir.Value) spot {
 	case g != nil && g.Type.Space == ir.SpaceInput:
 		return spot{place: place{space: ir.SpaceInput, address: pointer}}
 	case pointer.Op == ir.OpAlloca:
-		shape := s.layouts.Of(layout.Packed, pointer.Elem, false)
+		shape := s.layouts.Of(layout.Packed, pointer.Elem(), false)
 		bytes := s.Emit(ir.OpAlloca, s.Pointer(nil, abi.Private))
-		bytes.Elem, bytes.Align = s.Array(s.I8, shape.Size), uint32(shape.Align)
+		bytes.SetElem(s.Array(s.I8, shape.Size))
+		bytes.SetAlign(uint32(shape.Align))
 		return spot{place: place{space: abi.Private, address: s.asInteger(bytes)}, Layout: shape}
 	case pointer.Op == ir.OpGEP:
 		at := s.spotOf(pointer.Args[0])
@@ -218,11 +220,11 @@ func (s *shaderLowerer) locate(pointer *ir.Value) spot {
 	case pointer.Op == ir.OpGPU && s.handles[pointer] != nil:
 		return s.element(pointer, s.handles[pointer])
 	case g != nil && g.Content.Kind == ir.Array && g.Content.Len == 0:
-		s.fail(s.Void, "%s is an unbounded array, which a kernel's arguments cannot hold", g.Name)
+		s.fail(s.Void, "%s is an unbounded array, which a kernel's arguments cannot hold", g.Name())
 	case g != nil && g.Binding != nil && !isBuffer(g.Content):
-		s.fail(s.Void, "%s is not supported on AMDGPU, where a kernel takes only buffers, and at most %d", g.Name, maxBuffers)
+		s.fail(s.Void, "%s is not supported on AMDGPU, where a kernel takes only buffers, and at most %d", g.Name(), maxBuffers)
 	case g != nil:
-		s.fail(s.Void, "the variable %s is of a kind that is not supported on AMDGPU", g.Name)
+		s.fail(s.Void, "the variable %s is of a kind that is not supported on AMDGPU", g.Name())
 	default:
 		s.fail(s.Void, "a pointer that comes from %v is not supported on AMDGPU", pointer.Op)
 	}
@@ -261,7 +263,7 @@ func (s *shaderLowerer) indexed(address, index *ir.Value, stride int) *ir.Value 
 
 // scalarAccess says what is known of an access to one scalar.
 func (s *shaderLowerer) scalarAccess(v *ir.Value, at spot) *ir.Value {
-	if v.Align = uint32(at.Size); s.coherent && at.space == abi.Buffer {
+	if v.SetAlign(uint32(at.Size)); s.coherent && at.space == abi.Buffer {
 		v.Flags = ir.Volatile
 	}
 	return v
@@ -311,7 +313,7 @@ func (s *shaderLowerer) systemValue(at spot) *ir.Value {
 		case "sv_groupindex":
 			return s.add(s.scale(s.add(s.scale(item(2), int64(size[1])), item(1)), int64(size[0])), item(0))
 		}
-		return s.fail(s.I32, "the system value %s is not supported on AMDGPU", g.Name)
+		return s.fail(s.I32, "the system value %s is not supported on AMDGPU", g.Name())
 	}
 	var lanes []*ir.Value
 	whole := s.assemble(s.plain(g.Content), false, func(t *ir.Type) *ir.Value {

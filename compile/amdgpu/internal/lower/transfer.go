@@ -29,12 +29,14 @@ func (l *lowerer) transfer(call *ir.Value, name string) {
 			return l.fromWords(slices.Repeat([]*ir.Value{word}, (size+3)/4), l.chunkType(size))
 		}
 		load := l.Load(l.chunkType(size), l.GEP(l.I8, from, offset))
-		load.Align, load.Flags = align(1, step), ir.Volatile*ir.Flags(call.Args[3].Imm)
+		load.SetAlign(align(1, step))
+		load.Flags = ir.Volatile * ir.Flags(call.Args[3].Imm)
 		return load
 	}
 	write := func(x, offset *ir.Value, step int) {
 		store := l.Store(x, l.GEP(l.I8, to, offset))
-		store.Align, store.Flags = align(0, step), ir.Volatile*ir.Flags(call.Args[3].Imm)
+		store.SetAlign(align(0, step))
+		store.Flags = ir.Volatile * ir.Flags(call.Args[3].Imm)
 	}
 	if length.Op == ir.OpConst && length.Imm <= maxUnrolled {
 		var pending []func() // a move reads all before it writes

@@ -26,7 +26,7 @@ func (l *lowerer) placeVariables() {
 		}
 		switch g := c.Global(); {
 		case c.Op == ir.OpFunc:
-			made[c] = l.fail(c.Type, "taking the address of the function %s is not supported", c.Name)
+			made[c] = l.fail(c.Type, "taking the address of the function %s is not supported", c.Name())
 		case g != nil && c.Type.Space == abi.Shared:
 			made[c] = l.Cast(ir.OpIntToPtr, c, c.Type)
 			shared = append(shared, made[c])
@@ -74,7 +74,7 @@ func refersToSymbols(c *ir.Value) bool {
 
 func (l *lowerer) addressOf(g *ir.Global) *ir.Value {
 	if abi.Bits(g.Type) != 64 {
-		return l.fail(l.Int(abi.Bits(g.Type)), "the variable %s is in address space %d, which is not supported", g.Name,
+		return l.fail(l.Int(abi.Bits(g.Type)), "the variable %s is in address space %d, which is not supported", g.Name(),
 			g.Type.Space)
 	}
 	l.out.Variables = append(l.out.Variables, g)
@@ -91,7 +91,7 @@ func (l *lowerer) sinkAddresses() {
 	}
 	l.rewrite(func(v *ir.Value) *ir.Value {
 		for i, arg := range v.Args {
-			if callee := arg.Callee(); callee != nil && callee.Name == mir.AddressOf && v.Op != ir.OpPhi {
+			if callee := arg.Callee(); callee != nil && callee.Name() == mir.AddressOf && v.Op != ir.OpPhi {
 				v.Args[i] = l.t.Call(l.Builder, mir.AddressOf, l.I64, arg.Args[0])
 			}
 		}
@@ -100,7 +100,7 @@ func (l *lowerer) sinkAddresses() {
 }
 
 func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
-	size, align := abi.SizeOf(alloca.Elem)
+	size, align := abi.SizeOf(alloca.Elem())
 	switch {
 	case alloca.Type.Space != abi.Private:
 		return l.fail(alloca.Type, "an alloca must be in address space 5")
@@ -110,7 +110,7 @@ func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
 		size *= int(min(alloca.Args[0].Imm, mir.MaxScratch+1))
 	}
 	out := &l.out.Interface
-	at := container.AlignUp(out.ScratchSize, max(align, int(alloca.Align), 4))
+	at := container.AlignUp(out.ScratchSize, max(align, int(alloca.Align()), 4))
 	if out.ScratchSize = container.AlignUp(at+size, 4); out.ScratchSize > mir.MaxScratch || size < 0 {
 		return l.fail(alloca.Type, "the variables need more than the %d bytes of private memory that a lane can have",
 			mir.MaxScratch)
@@ -125,7 +125,7 @@ func (l *lowerer) placeShared(pointers []*ir.Value) {
 		g := pointer.Args[0].Global()
 		size, align = abi.SizeOf(g.Content)
 		widest := min(1<<bits.Len(uint(size))/2, 16) // so that neighbours can be read together
-		return size, max(align, int(g.Align), widest)
+		return size, max(align, int(g.Align()), widest)
 	}
 	slices.SortStableFunc(pointers, func(x, y *ir.Value) int {
 		xSize, xAlign := measure(x)
@@ -135,7 +135,7 @@ func (l *lowerer) placeShared(pointers []*ir.Value) {
 	out := &l.out.Interface
 	for _, pointer := range pointers {
 		if g := pointer.Args[0].Global(); g.Init != nil && !g.Init.IsUndefined() {
-			l.fail(l.Void, "the LDS variable %s cannot have an initial value", g.Name)
+			l.fail(l.Void, "the LDS variable %s cannot have an initial value", g.Name())
 		}
 		size, align := measure(pointer)
 		at := container.AlignUp(out.SharedSize, align)

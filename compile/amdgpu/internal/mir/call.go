@@ -79,4 +79,4 @@ func (t *Target) Call(b *ir.Builder, name string, result *ir.Type, args ...*ir.V
 }
 
 // IsOperation reports whether a function stands for a machine operation.
-func (t *Target) IsOperation(f *ir.Function) bool { return t.callees[f.Name] == f }
+func (t *Target) IsOperation(f *ir.Function) bool { return t.callees[f.Name()] == f }

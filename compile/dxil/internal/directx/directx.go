@@ -125,16 +125,16 @@ func (im *importer) readEntries() {
 		stage, known := stageNamed(name)
 		switch {
 		case !known || stage == ir.Library:
-			im.failf(f.Pos, "%s has the unknown stage %q", f.Name, name)
+			im.failf(f.Pos, "%s has the unknown stage %q", f.Name(), name)
 		case shader.Stage != ir.Library && len(shader.Entries) > 0:
-			im.failf(f.Pos, "%s is a second entry point, and only a library has more than one", f.Name)
+			im.failf(f.Pos, "%s is a second entry point, and only a library has more than one", f.Name())
 		case shader.Stage != ir.Library && stage != shader.Stage:
-			im.failf(f.Pos, "%s is a %s shader, but the triple says %s", f.Name, stage, shader.Stage)
+			im.failf(f.Pos, "%s is a %s shader, but the triple says %s", f.Name(), stage, shader.Stage)
 		case len(shader.Entries) > 0 && im.Unoptimized != f.Attrs.Func.Has("optnone"):
-			im.failf(f.Pos, "%s differs from the other entry points in optnone", f.Name)
+			im.failf(f.Pos, "%s differs from the other entry points in optnone", f.Name())
 		}
 		im.Unoptimized = f.Attrs.Func.Has("optnone")
-		entry := &ir.Entry{Name: f.Name, Stage: stage, Func: f}
+		entry := &ir.Entry{Name: f.Name(), Stage: stage, Func: f}
 		im.triplet(f, "hlsl.numthreads", &entry.Threads)
 		im.triplet(f, "hlsl.wavesize", &entry.WaveSize)
 		shader.Entries = append(shader.Entries, entry)
@@ -146,7 +146,7 @@ func (im *importer) triplet(f *ir.Function, key string, to *[3]uint32) {
 		if ns := numbers(text, ","); len(ns) == len(to) {
 			*to = [3]uint32(ns)
 		} else {
-			im.failf(f.Pos, "%s of %s is %q, not three numbers", key, f.Name, text)
+			im.failf(f.Pos, "%s of %s is %q, not three numbers", key, f.Name(), text)
 		}
 	}
 }

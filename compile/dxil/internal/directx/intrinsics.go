@@ -145,7 +145,7 @@ func (c *converter) retype(f *ir.Function) {
 	c.statusRead = map[*ir.Value]bool{}
 	isResource := func(t *ir.Type) bool { return t.Holds(ir.Target) }
 	if isResource(f.Signature.Elem) || slices.ContainsFunc(f.Signature.Fields, isResource) {
-		c.failf(f.Pos, "%s takes or returns a resource, which no function in DXIL can", f.Name)
+		c.failf(f.Pos, "%s takes or returns a resource, which no function in DXIL can", f.Name())
 	}
 	for v := range f.Instrs() {
 		if v.Type.Kind == ir.Target {
@@ -167,7 +167,7 @@ func (c *converter) retype(f *ir.Function) {
 func (c *converter) reject(v *ir.Value, rule string) *ir.Value {
 	name := v.Op.String()
 	if callee := v.Callee(); callee != nil {
-		name = callee.Name
+		name = callee.Name()
 	}
 	c.failf(v.Pos, "%s %s", name, rule)
 	return c.Undef(v.Type)

@@ -73,7 +73,7 @@ func (im *importer) handleIn(b *ir.Builder, pointer *ir.Value) *ir.Value {
 
 // holdsReference reports whether v is a variable that DXIL cannot keep in memory.
 func holdsReference(v *ir.Value) bool {
-	return v.Op == ir.OpAlloca && (v.Elem.Holds(ir.Target) || v.Elem.Holds(ir.Pointer))
+	return v.Op == ir.OpAlloca && (v.Elem().Holds(ir.Target) || v.Elem().Holds(ir.Pointer))
 }
 
 // member is a variable that lives in a constant buffer.
@@ -144,8 +144,8 @@ func (im *importer) memberAddress(b *ir.Builder, address *ir.Value) *ir.Value {
 func (c *converter) stepInConstants(gep *ir.Value) *ir.Value {
 	base, offset := gep.Args[0], gep.Args[len(gep.Args)-1]
 	array := base.Type.Elem
-	if gep.Elem != c.I8 || array == nil || array.Kind != ir.Array {
-		gep.Elem = c.constants(gep.Elem)
+	if gep.Elem() != c.I8 || array == nil || array.Kind != ir.Array {
+		gep.SetElem(c.constants(gep.Elem()))
 		return gep
 	}
 	size := c.layouts.Of(layout.Padded, array.Elem, false).Size
@@ -191,9 +191,9 @@ func (c *converter) typeAt(pointer *ir.Value, length int) *ir.Type {
 	case pointer.Global() != nil:
 		t = pointer.Global().Content
 	case pointer.Op == ir.OpAlloca:
-		t = pointer.Elem
-	case pointer.Op == ir.OpGEP && pointer.Elem != c.I8:
-		t = pointer.Elem.Index(pointer.Args[2:])
+		t = pointer.Elem()
+	case pointer.Op == ir.OpGEP && pointer.Elem() != c.I8:
+		t = pointer.Elem().Index(pointer.Args[2:])
 	}
 	for t != nil {
 		size := c.layouts.Of(layout.Padded, t, false).Size
@@ -250,9 +250,9 @@ func (c *converter) laneAt(pointer *ir.Value, vector *ir.Type) *ir.Value {
 	}
 	switch last := pointer.Args[len(pointer.Args)-1]; {
 	case pointer.Args[0].Op == ir.OpGEP:
-	case pointer.Elem == c.I8 && last.Op == ir.OpConst:
+	case pointer.Elem() == c.I8 && last.Op == ir.OpConst:
 		return c.Const32(int(last.Imm) * 8 / vector.Scalar().Bits)
-	case pointer.Elem == vector && len(pointer.Args) == 3, pointer.Elem == vector.Scalar():
+	case pointer.Elem() == vector && len(pointer.Args) == 3, pointer.Elem() == vector.Scalar():
 		return last
 	}
 	return nil

@@ -64,7 +64,7 @@ func (op update) lower(c *Call) *ir.Value {
 func compareExchange(c *Call) *ir.Value {
 	value := c.named("value")
 	pair := c.Emit(ir.OpCmpXchg, c.Tuple(value.Type, c.Bool), c.destination(), c.named("compare"), value)
-	pair.Atomic = ir.Atomic{Ordering: ir.Monotonic, Failure: ir.Monotonic}
+	pair.Imm, pair.Atomic.Ordering = uint64(ir.Monotonic), ir.Monotonic
 	if c.named("original") != nil {
 		c.give("original", c.Extract(pair, 0))
 	}

@@ -25,7 +25,9 @@ func New(f *ir.Function) Builder {
 // Alloca adds a local variable.
 func (b Builder) Alloca(name string, t *ir.Type) *ir.Value {
 	v := b.Func.NewValue(ir.OpAlloca, b.Pointer(t, ir.SpacePrivate))
-	v.Name, v.Elem, v.Pos, v.Block = name, t, b.Pos, b.Func.Blocks[0]
+	v.SetName(name)
+	v.SetElem(t)
+	v.Pos, v.Block = b.Pos, b.Func.Blocks[0]
 	*b.locals = append(*b.locals, v)
 	return v
 }

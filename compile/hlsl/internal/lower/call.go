@@ -67,7 +67,7 @@ func (f *function) instantiate(source *tree.Func, args []place, values []*ir.Val
 	}
 	declared := f.NewFunction(f.unique(source.Name), signature)
 	if instruction != nil {
-		in := ir.Instruction{Func: declared.Name, Opcode: instruction.Opcode, Set: instruction.Set}
+		in := ir.Instruction{Func: declared.Name(), Opcode: instruction.Opcode, Set: instruction.Set}
 		for i, param := range source.Params {
 			if param.Literal {
 				in.Literals = append(in.Literals, uint32(i))
@@ -90,7 +90,8 @@ func (l *lowerer) define(source *tree.Func, signature *ir.Type, args []place) *i
 		case held:
 			f.bind(v, next[0])
 		case memory:
-			f.places[v], next[0].Name = memory{next[0]}, v.Name
+			f.places[v] = memory{next[0]}
+			next[0].SetName(v.Name)
 		default:
 			f.places[v] = args[i]
 			continue
@@ -118,7 +119,7 @@ func (l *lowerer) export(source *tree.Func) {
 	l.link(f.Func, source)
 	var args []place
 	for i, param := range f.Func.Params {
-		if param.Name = source.Params[i].Name; param.Type.Kind == ir.Pointer {
+		if param.SetName(source.Params[i].Name); param.Type.Kind == ir.Pointer {
 			args = append(args, memory{param})
 		} else {
 			args = append(args, held{param})

@@ -33,7 +33,7 @@ func (l *lowerer) entry(source *tree.Func, stage ir.Stage) {
 	w := &wrapper{function: l.procedure(e.Name, source.Pos), entry: e}
 	e.Func, w.Func.Linkage = w.Func, ir.External
 	if stage.TracesRays() && !l.Vulkan {
-		e.Func.Name = mangle(source)
+		e.Func.SetName(mangle(source))
 	}
 	w.run(source)
 	if stage == ir.Geometry && (e.InputPrimitive == "" && e.InputPoints == 0 || e.Streams == 0) {

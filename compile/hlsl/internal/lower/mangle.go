@@ -16,7 +16,7 @@ func (l *lowerer) link(f *ir.Function, source *tree.Func) {
 	if l.Vulkan {
 		return
 	}
-	f.Name = mangle(source)
+	f.SetName(mangle(source))
 	order := func(decor *types.Decor, t types.Type) ir.AttributeSet {
 		if !decor.RowMajor || t.Innermost().Kind != types.KindMatrix {
 			return nil

@@ -193,7 +193,7 @@ func (f *function) switchStatement(s *tree.Switch) {
 			jump.AddIncoming(f.Const(selector.Type, value), block)
 		}
 		if c.Default {
-			jump.Targets[0] = block
+			jump.Targets()[0] = block
 		}
 		f.branch(block)
 		f.Start(block)
@@ -201,7 +201,7 @@ func (f *function) switchStatement(s *tree.Switch) {
 	}
 	f.branch(merge)
 	f.breakTo = outer
-	if jump.Targets[0] == merge {
+	if jump.Targets()[0] == merge {
 		merge.Preds = append(merge.Preds, header)
 	}
 	f.resume(merge)
