@@ -57,7 +57,7 @@ func targetOf(m *ir.Module, asked string) (string, error) {
 // ProcessorOf returns the processor that a module's functions ask for, or "".
 func ProcessorOf(m *ir.Module) string {
 	for _, f := range m.Funcs {
-		if name, ok := f.Attrs.Func.Get("target-cpu"); ok {
+		if name, ok := f.Attrs.OfFunc().Get("target-cpu"); ok {
 			return name
 		}
 	}

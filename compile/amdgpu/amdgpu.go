@@ -209,8 +209,8 @@ func waveSizeOf(m *ir.Module, p *isa.Processor) int {
 		}
 	}
 	for _, f := range m.Funcs {
-		features, _ := f.Attrs.Func.Get("target-features")
-		cpu, _ := f.Attrs.Func.Get("target-cpu")
+		features, _ := f.Attrs.OfFunc().Get("target-features")
+		cpu, _ := f.Attrs.OfFunc().Get("target-cpu")
 		if strings.Contains(features, "+wavefrontsize64") && (cpu == "" || cpu == p.Name) {
 			return 64
 		}

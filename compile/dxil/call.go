@@ -73,7 +73,7 @@ func (l *lowering) declare(op dxop.Op, on, result *ir.Type, args []*ir.Value) *i
 			}
 		}
 		ops.byName[name] = l.NewFunction(name, l.FuncType(l.types.value(result), params...))
-		ops.byName[name].Attrs.Func = attributes(op)
+		ops.byName[name].Attrs = &ir.Attributes{Func: attributes(op)}
 	}
 	ops.byOverload[overload{op, on}] = ops.byName[name]
 	return ops.byName[name]
@@ -97,7 +97,7 @@ func (ops *operations) whileConstant(pass func()) {
 		for key, f := range ops.byOverload {
 			switch key.op {
 			case dxop.CBufferLoadLegacy, dxop.CreateHandle, dxop.CreateHandleForLib, dxop.GetDimensions:
-				f.Attrs.Func = attributesOf(key.op)
+				f.Attrs = &ir.Attributes{Func: attributesOf(key.op)}
 			}
 		}
 	}

@@ -52,9 +52,9 @@ func (p *Program) legalizeDeclaration(f *ir.Function) {
 		params[i] = p.types.value(param.Type)
 	}
 	f.Signature = p.m.FuncType(p.types.value(f.Signature.Elem), params...)
-	f.Type, f.CallConv, f.Attrs = p.m.Pointer(f.Signature, 0), ir.CallC, ir.Attributes{}
+	f.Type, f.CallConv, f.Attrs = p.m.Pointer(f.Signature, 0), ir.CallC, nil
 	if f.Symbol = plainSymbol(f.Symbol); len(f.Blocks) > 0 && p.options.Denorm != "" {
-		f.Attrs.Func = ir.AttributeSet{{Key: "fp32-denorm-mode", Value: p.options.Denorm, Quoted: true}}
+		f.Attrs = &ir.Attributes{Func: ir.AttributeSet{{Key: "fp32-denorm-mode", Value: p.options.Denorm, Quoted: true}}}
 	}
 	if e := p.entryOf(f); e != nil {
 		if f.Linkage = ir.External; f == e.Func && !e.Stage.TracesRays() {

@@ -66,14 +66,14 @@ func byAddress(f *ir.Function) *ir.Function {
 		params, attrs = append(params, t), append(attrs, set)
 	}
 	if result.IsAggregate() {
-		add(result, f.Attrs.Result)
+		add(result, f.Attrs.OfResult())
 		attrs[0], result = append(attrs[0], ir.Attribute{Key: "sret"}), m.Void
 	}
 	for i, t := range f.Signature.Fields {
 		add(t, f.Attrs.Param(i))
 	}
 	linked := m.NewFunction(f.Name(), m.FuncType(result, params...))
-	linked.Pos, linked.Attrs.Params, f.Linkage = f.Pos, attrs, ir.Internal
+	linked.Pos, linked.Attrs, f.Linkage = f.Pos, &ir.Attributes{Params: attrs}, ir.Internal
 	return linked
 }
 

@@ -27,16 +27,32 @@ func (s AttributeSet) Has(key string) bool {
 	return ok
 }
 
-// Attributes is all the attributes of a function or call.
+// Attributes is all the attributes of a function or call. A nil *Attributes has none.
 type Attributes struct {
 	Func   AttributeSet
 	Result AttributeSet
 	Params []AttributeSet // may be shorter than the parameter list
 }
 
+// OfFunc returns the attributes of the function or call as a whole.
+func (a *Attributes) OfFunc() AttributeSet {
+	if a == nil {
+		return nil
+	}
+	return a.Func
+}
+
+// OfResult returns the attributes of the result.
+func (a *Attributes) OfResult() AttributeSet {
+	if a == nil {
+		return nil
+	}
+	return a.Result
+}
+
 // Param returns the attributes of parameter i.
 func (a *Attributes) Param(i int) AttributeSet {
-	if i >= len(a.Params) {
+	if a == nil || i >= len(a.Params) {
 		return nil
 	}
 	return a.Params[i]
@@ -45,7 +61,7 @@ func (a *Attributes) Param(i int) AttributeSet {
 // effects assumes the worst of whatever the attributes do not rule out.
 func (a *Attributes) effects() Effects {
 	effects, convergent := Reads|Writes|Convergent, Effects(0)
-	for _, attr := range a.Func {
+	for _, attr := range a.OfFunc() {
 		switch {
 		case attr.Key == "readnone", attr.Key == "memory" && attr.Value == "none":
 			effects = 0

@@ -48,6 +48,22 @@ func (b *Block) Append(v *Value) {
 	b.Instrs = append(b.Instrs, v)
 }
 
+// Fill gives an empty block the instructions in a list, which belong to it already. It returns
+// an empty list for the caller to go on with, which is the same one if that was short.
+func (b *Block) Fill(instrs []*Value) []*Value {
+	const long = 4096
+	switch {
+	case len(instrs) > long:
+		b.Instrs = slices.Clip(instrs)
+		return instrs[len(instrs):]
+	case len(instrs) > cap(b.Instrs):
+		b.Instrs = b.Func.Module.CopyArgs(instrs)
+	default:
+		b.Instrs = append(b.Instrs, instrs...)
+	}
+	return instrs[:0]
+}
+
 // Insert adds instructions before position i.
 func (b *Block) Insert(i int, instrs ...*Value) {
 	for _, v := range instrs {

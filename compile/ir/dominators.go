@@ -20,6 +20,10 @@ type domNode struct {
 // dominators until nothing changes.
 func (f *Function) Dominators() *Dominators {
 	f.Link()
+	return f.linkedDominators()
+}
+
+func (f *Function) linkedDominators() *Dominators {
 	d := &Dominators{Order: f.Reachable(), nodes: make([]domNode, f.numBlocks)}
 	for i, b := range d.Order {
 		d.nodes[b.ID].rank = int32(i + 1)

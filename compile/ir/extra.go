@@ -1,6 +1,7 @@
 package ir
 
-// extra is the fields that most values lack. Copies of a value share it, so it never changes.
+// extra is the fields that most values lack. Copies of a value share it, so it never changes,
+// except in a symbol, which is never copied.
 type extra struct {
 	name    string
 	subject subject
@@ -63,7 +64,9 @@ func (v *Value) Name() string {
 
 // SetName sets what Name returns.
 func (v *Value) SetName(name string) {
-	if name != v.Name() {
+	if v.Global() != nil || v.Func() != nil {
+		v.extra.name = name
+	} else if name != v.Name() {
 		e := v.extras()
 		e.name = name
 		v.setExtras(e)

@@ -8,25 +8,35 @@ type Function struct {
 
 	Module    *Module
 	Signature *Type
-	CallConv  CallConv
-	Attrs     Attributes
-	Params    []*Value
-	Blocks    []*Block // the entry block first
+	Attrs     *Attributes // may be nil, or shared
+	Params    []*Value    // a function from Declare has none until AddParams
+	Blocks    []*Block    // the entry block first
 
-	numValues, numBlocks int
+	CallConv CallConv
+
 	unswept              bool // an instruction has been removed since Rewrite began
+	numValues, numBlocks int32
 }
 
 // NumValues returns a bound on the ids of the function's parameters and instructions.
-func (f *Function) NumValues() int { return f.numValues }
+func (f *Function) NumValues() int { return int(f.numValues) }
 
 // NumBlocks returns a bound on the ids of the function's blocks.
-func (f *Function) NumBlocks() int { return f.numBlocks }
+func (f *Function) NumBlocks() int { return int(f.numBlocks) }
+
+// AddParams makes the parameters that the signature lists.
+func (f *Function) AddParams() {
+	f.Params = f.Module.args.Make(len(f.Signature.Fields))
+	for i, t := range f.Signature.Fields {
+		f.Params[i] = f.NewValue(OpParam, t)
+		f.Params[i].Imm = uint64(i)
+	}
+}
 
 // NewValue returns an instruction that is in no block yet. It copies args.
 func (f *Function) NewValue(op Op, t *Type, args ...*Value) *Value {
 	v := &f.Module.values.Make(1)[0]
-	v.Op, v.Type, v.ID = op, t, int32(f.numValues)
+	v.Op, v.Type, v.ID = op, t, f.numValues
 	v.Args = f.Module.CopyArgs(args)
 	f.numValues++
 	return v
@@ -46,7 +56,7 @@ func (f *Function) CloneValue(v *Value) *Value {
 // to before its place is known.
 func (f *Function) NewBlock(name string) *Block {
 	b := &f.Module.blocks.Make(1)[0]
-	b.ID, b.Name, b.Func, b.Instrs, b.Preds = f.numBlocks, name, f, b.instrs[:0], b.preds[:0]
+	b.ID, b.Name, b.Func, b.Instrs, b.Preds = int(f.numBlocks), name, f, b.instrs[:0], b.preds[:0]
 	f.numBlocks++
 	return &b.Block
 }
@@ -56,10 +66,10 @@ func (f *Function) NewBlock(name string) *Block {
 func (f *Function) Adopt(other *Function) []*Block {
 	body := other.Blocks
 	for _, b := range body {
-		b.Func, b.ID = f, f.numBlocks
+		b.Func, b.ID = f, int(f.numBlocks)
 		f.numBlocks++
 		for _, v := range b.Instrs {
-			v.ID = int32(f.numValues)
+			v.ID = f.numValues
 			f.numValues++
 		}
 	}
@@ -96,10 +106,10 @@ func (f *Function) UseCounts() []int32 {
 // Renumber makes ids follow the order of the code again, with no gaps.
 func (f *Function) Renumber() {
 	f.RenumberBlocks()
-	f.numValues = len(f.Params)
+	f.numValues = int32(len(f.Params))
 	for b := range Forward(f.Blocks) {
 		for _, v := range b.Instrs {
-			v.ID = int32(f.numValues)
+			v.ID = f.numValues
 			f.numValues++
 		}
 	}
@@ -107,7 +117,7 @@ func (f *Function) Renumber() {
 
 // RenumberBlocks makes each block's id its position.
 func (f *Function) RenumberBlocks() {
-	f.numBlocks = len(f.Blocks)
+	f.numBlocks = int32(len(f.Blocks))
 	for i, b := range f.Blocks {
 		b.ID = i
 	}
@@ -117,6 +127,21 @@ func (f *Function) RenumberBlocks() {
 func (f *Function) NumInstrs() (n int) {
 	for _, b := range f.Blocks {
 		n += len(b.Instrs)
+	}
+	return n
+}
+
+// NumNames returns how many of the function's parameters, blocks and instructions have a name.
+func (f *Function) NumNames() (n int) {
+	count := func(name string) { n += min(len(name), 1) }
+	for _, param := range f.Params {
+		count(param.Name())
+	}
+	for _, b := range f.Blocks {
+		count(b.Name)
+		for _, v := range b.Instrs {
+			count(v.Name())
+		}
 	}
 	return n
 }

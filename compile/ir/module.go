@@ -42,6 +42,8 @@ type Module struct {
 	targets     slab.Slab[targets]
 	longTargets slab.Slab[*Block]
 	extras      slab.Slab[extra]
+	globals     slab.Slab[Global]
+	funcs       slab.Slab[Function]
 	nodes       slab.Slab[Metadata]
 }
 
@@ -95,21 +97,24 @@ func (g *Global) SourceName() string {
 
 // NewGlobal adds a variable, whose address has a pointer type that knows its pointee.
 func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
-	g := &Global{Content: content}
+	g := m.globals.New(Global{Content: content})
 	g.Value = m.standFor(g, OpGlobal, name, m.Pointer(content, space))
 	m.Globals = slab.Append(m.Globals, g)
 	return g
 }
 
-// NewFunction adds a function with no body.
+// NewFunction adds a function that has parameters and no body.
 func (m *Module) NewFunction(name string, signature *Type) *Function {
-	f := &Function{Module: m, Signature: signature}
+	f := m.Declare(name, signature)
+	f.AddParams()
+	return f
+}
+
+// Declare is NewFunction without the parameters. The compiler needs them even in a
+// declaration, but text and bitcode do not.
+func (m *Module) Declare(name string, signature *Type) *Function {
+	f := m.funcs.New(Function{Module: m, Signature: signature})
 	f.Value = m.standFor(f, OpFunc, name, m.Pointer(signature, 0))
-	f.Params = m.args.Make(len(signature.Fields))
-	for i, t := range signature.Fields {
-		f.Params[i] = f.NewValue(OpParam, t)
-		f.Params[i].Imm = uint64(i)
-	}
 	m.Funcs = slab.Append(m.Funcs, f)
 	return f
 }

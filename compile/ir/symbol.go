@@ -1,14 +1,29 @@
 package ir
 
-// Linkage is a symbol's linkage, as LLVM's keyword.
-type Linkage string
+// Linkage says which code can name a symbol, and what a linker does with two of one name.
+type Linkage uint8
 
-// The linkages that the compiler tells apart.
+// The linkages.
 const (
-	External Linkage = ""
-	Internal Linkage = "internal"
-	Private  Linkage = "private"
+	External Linkage = iota
+	Private
+	Internal
+	AvailableExternally
+	LinkOnce
+	WeakAny
+	Common
+	Appending
+	ExternWeak
+	LinkOnceODR
+	WeakODR
 )
+
+var linkageNames = [...]string{
+	"", "private", "internal", "available_externally", "linkonce", "weak", "common", "appending", "extern_weak",
+	"linkonce_odr", "weak_odr",
+}
+
+func (l Linkage) String() string { return linkageNames[l] }
 
 // Symbol is what variables and functions share.
 type Symbol struct {
@@ -20,8 +35,25 @@ type Symbol struct {
 	UnnamedAddr UnnamedAddr
 	DLLStorage  DLLStorage
 	DSOLocal    bool
-	Comdat      string
-	Section     string
+	placement   *Placement
+}
+
+// Placement is where a linker puts a symbol.
+type Placement struct{ Section, Comdat string }
+
+// Placement returns the symbol's placement, which is mostly empty.
+func (s *Symbol) Placement() Placement {
+	if s.placement == nil {
+		return Placement{}
+	}
+	return *s.placement
+}
+
+// Place sets what Placement returns.
+func (s *Symbol) Place(p Placement) {
+	if p != s.Placement() {
+		s.placement = new(p)
+	}
 }
 
 // Exported reports whether code outside the module can name the symbol.

@@ -16,6 +16,7 @@ type Types struct {
 
 	interned intern.Table[*Type]
 	all      slab.Slab[Type]
+	fields   slab.Slab[*Type]
 	count    int
 }
 
@@ -29,10 +30,10 @@ func (ts *Types) init() {
 func (ts *Types) NumTypes() int { return ts.count }
 
 // Intern returns the module's one type that equals t, which is no named struct.
-// It keeps t's slices.
 func (ts *Types) Intern(t Type) *Type {
 	place := ts.interned.Find(t.hash(), t.equals)
 	if *place == nil {
+		t.Fields = ts.fields.Clone(t.Fields)
 		*place = ts.add(t)
 	}
 	return *place

@@ -48,11 +48,11 @@ type verifier struct {
 	counts  []int32 // by type id: the result of members
 
 	f      *Function
-	dom    *Dominators
-	placed []*Block // by block id
-	ranks  []int32  // by value id: the position in its block, from 1
-	edges  []int32  // by block id; all zero between phis
-	inputs []*Value // by block id; scratch for a phi
+	dom    *Dominators // nil until it is needed
+	placed []*Block    // by block id
+	ranks  []int32     // by value id: the position in its block, from 1
+	edges  []int32     // by block id; all zero between phis
+	inputs []*Value    // by block id; scratch for a phi
 }
 
 // height returns how deeply t nests by value, or something past the limit.
@@ -121,8 +121,8 @@ func (c *verifier) constant(v *Value) string {
 }
 
 func (c *verifier) function(f *Function) (at *Value, fault string) {
-	c.f, c.placed, c.ranks = f, slab.Reuse(c.placed, f.numBlocks), slab.Reuse(c.ranks, f.numValues)
-	c.edges, c.inputs = slab.Reuse(c.edges, f.numBlocks), slab.Reuse(c.inputs, f.numBlocks)
+	c.f, c.placed, c.ranks = f, slab.Reuse(c.placed, f.NumBlocks()), slab.Reuse(c.ranks, f.NumValues())
+	c.edges, c.inputs = slab.Reuse(c.edges, f.NumBlocks()), slab.Reuse(c.inputs, f.NumBlocks())
 	for _, b := range f.Blocks {
 		if b.Func != f || c.placed[b.ID] != nil {
 			return f.Value, "a block is listed twice or belongs elsewhere"
@@ -134,7 +134,8 @@ func (c *verifier) function(f *Function) (at *Value, fault string) {
 			return at, fault
 		}
 	}
-	c.dom = f.Dominators()
+	c.dom = nil
+	f.Link()
 	if preds := f.Blocks[0].Preds; len(preds) > 0 {
 		return preds[0].Terminator(), "the entry block cannot be branched to"
 	}
@@ -221,7 +222,13 @@ func (c *verifier) operand(user *Value, i int, arg *Value) string {
 		from = user.Targets()[i]
 	}
 	early := user.Op != OpPhi && arg.Block == from && c.ranks[arg.ID] >= c.ranks[user.ID]
-	if (early || arg.Block != from && !c.dom.Dominates(arg.Block, from)) && c.dom.Reachable(from) {
+	if !early && arg.Block == from {
+		return ""
+	}
+	if c.dom == nil {
+		c.dom = c.f.linkedDominators()
+	}
+	if (early || !c.dom.Dominates(arg.Block, from)) && c.dom.Reachable(from) {
 		return "the definition of an operand does not dominate this use"
 	}
 	return ""

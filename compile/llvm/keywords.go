@@ -99,11 +99,6 @@ var hintWords = keywords[ir.Hint]{
 	{"unroll", ir.HintUnroll}, {"loop", ir.HintLoop}, {"flatten", ir.HintFlatten}, {"branch", ir.HintBranch},
 }
 
-var linkageWords = []string{
-	"private", "internal", "available_externally", "linkonce", "weak", "common", "appending", "extern_weak",
-	"linkonce_odr", "weak_odr",
-}
-
 // attributeWords is sorted.
 var attributeWords = []string{
 	"align", "alignstack", "allocalign", "allockind", "allocptr", "allocsize", "alwaysinline", "argmemonly",

@@ -46,6 +46,7 @@ type parser struct {
 	nodes     scope[*ir.Metadata]
 	groups    map[int]ir.AttributeSet
 	groupUses []groupUse
+	onlyGroup map[int]*ir.Attributes // see keepAttributes
 	intrinsic []intrinsicCall
 	deferred  []func() // what needs every symbol to be defined
 	body      body
@@ -54,6 +55,8 @@ type parser struct {
 	args                  []*ir.Value    // a stack of operands being gathered
 	ops                   []*ir.Metadata // and one for metadata
 	instrs                []*ir.Value    // of the block being parsed
+	params                []token        // and the names of its function's parameters
+	types                 []*ir.Type     // a stack of types being gathered
 }
 
 // bailout unwinds the parser at the first fault.
@@ -61,7 +64,7 @@ type bailout struct{ err error }
 
 func parse(file, text string, mode mode) (m *ir.Module, err error) {
 	p := &parser{lexer: lexer{text: text}, file: file, mode: mode, m: ir.NewModule(), groups: map[int]ir.AttributeSet{}}
-	p.m.Locator = locator{file, text}
+	p.m.Locator, p.onlyGroup = locator{file, text}, map[int]*ir.Attributes{}
 	defer func() {
 		switch r := recover().(type) {
 		case nil:

@@ -59,7 +59,7 @@ func (p *parser) block() {
 	b := p.blockOf(p.defineLocal(name), name.pos)
 	b.Name = name.name()
 	p.body.f.Blocks, p.body.block = slab.Append(p.body.f.Blocks, b), b
-	for p.instrs = p.instrs[:0]; len(p.instrs) == 0 || !p.instrs[len(p.instrs)-1].Op.IsTerminator(); {
+	for len(p.instrs) == 0 || !p.instrs[len(p.instrs)-1].Op.IsTerminator() {
 		if p.tok.kind == tokHash && p.mode != exactDXIL { // a debug record
 			p.next()
 			p.parenthesised()
@@ -67,7 +67,7 @@ func (p *parser) block() {
 			p.statement()
 		}
 	}
-	b.Instrs = p.m.CopyArgs(p.instrs)
+	p.instrs = b.Fill(p.instrs)
 }
 
 func (p *parser) blockOf(b *binding[local], at int) *ir.Block {
@@ -130,7 +130,7 @@ func (p *parser) statement() {
 	}
 	*v = parsed
 	v.SetName(name.name())
-	v.Block, p.instrs = p.body.block, append(p.instrs, v)
+	v.Block, p.instrs = p.body.block, slab.Append(p.instrs, v)
 	if intrinsic.kind == tokGlobal {
 		p.intrinsic = append(p.intrinsic, intrinsicCall{v, intrinsic})
 	}

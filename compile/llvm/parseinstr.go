@@ -219,11 +219,8 @@ func (p *parser) call(v *ir.Value) (intrinsic token) {
 		p.push(p.callee(p.pointer(v.Elem(), 0)))
 		p.lexer, p.tok = atEnd, end
 	}
-	if attrs.Result != nil || attrs.Params != nil || p.atFunctionAttribute() {
-		kept := attrs
-		p.functionAttributes(&kept)
-		v.SetCallAttrs(&kept)
-	}
+	groups := p.functionAttributes(&attrs, make([]token, 0, 1))
+	v.SetCallAttrs(p.keepAttributes(attrs, groups))
 	if p.accept('[') {
 		p.list(']', p.operandBundle)
 	}
@@ -273,7 +270,7 @@ func (p *parser) callSignature(stated *ir.Type, callee token) *ir.Type {
 	if stated.Kind == ir.Func {
 		return stated
 	}
-	if b := p.symbols.named[callee.text]; b != nil && b.value != nil { // which is far cheaper than interning
+	if b := p.symbols.named.Get(called[*ir.Value](callee.text)); b != nil && b.value != nil { // which is far cheaper than interning
 		t := b.value.Type.Elem
 		if t != nil && t.Kind == ir.Func && t.Elem == stated && !t.Variadic &&
 			slices.EqualFunc(t.Fields, p.args, func(param *ir.Type, arg *ir.Value) bool { return param == arg.Type }) {

@@ -65,13 +65,13 @@ func (p *parser) refuse(words ...string) {
 // is defined elsewhere.
 func (p *parser) linkage(s *ir.Symbol) (elsewhere bool) {
 	if elsewhere = p.acceptWord("external"); !elsewhere {
-		s.Linkage = ir.Linkage(p.acceptOneOf(linkageWords...))
+		s.Linkage = acceptEnum(p, ir.WeakODR)
 	}
 	s.DSOLocal = p.acceptOneOf("dso_local", "dso_preemptable") == "dso_local"
 	p.acceptWord("default")
 	s.Visibility = acceptEnum(p, ir.Protected)
 	s.DLLStorage = acceptEnum(p, ir.DLLExport)
-	return elsewhere || s.Linkage == "extern_weak"
+	return elsewhere || s.Linkage == ir.ExternWeak
 }
 
 // defineSymbol gives a new symbol what the words before its name said, and makes
@@ -90,22 +90,24 @@ func (p *parser) defineSymbol(name token, s *ir.Symbol, said ir.Symbol) {
 
 // symbolProperty parses one of the things that may follow a variable or a signature.
 func (p *parser) symbolProperty(s *ir.Symbol) bool {
+	at := s.Placement()
 	switch p.acceptOneOf("section", "comdat", "align") {
 	case "section":
-		s.Section = p.quoted()
+		at.Section = p.quoted()
 	case "align":
 		s.SetAlign(p.alignment())
 	case "comdat":
-		if s.Comdat = s.Name(); p.accept('(') {
+		if at.Comdat = s.Name(); p.accept('(') {
 			if p.tok.kind != tokComdat {
 				p.expected("the name of a comdat")
 			}
-			s.Comdat = p.next().text
+			at.Comdat = p.next().text
 			p.expect(')')
 		}
 	default:
 		return false
 	}
+	s.Place(at)
 	return true
 }
 
@@ -156,7 +158,7 @@ func (p *parser) function(hasBody bool) {
 		p.expected("the function's name")
 	}
 	p.expect('(')
-	var params []token
+	params := p.params[:0]
 	signature := p.signature(result, func() {
 		p.parameterAttributes(&attrs, len(params))
 		params = append(params, p.optionalName(tokLocal))
@@ -165,13 +167,17 @@ func (p *parser) function(hasBody bool) {
 	if at := p.tok.pos; p.addressSpace() != 0 {
 		p.failAt(at, "functions outside address space 0 are not supported")
 	}
-	f := p.m.NewFunction(name.name(), signature)
-	p.defineSymbol(name, &f.Symbol, said)
-	f.CallConv, f.Attrs = conv, attrs
-	f.SetAttached(attached)
-	for more := true; more; more = p.symbolProperty(&f.Symbol) {
-		p.functionAttributes(&f.Attrs)
+	f := p.m.Declare(name.name(), signature)
+	if p.params = params; hasBody || p.mode != exactDXIL {
+		f.AddParams()
 	}
+	p.defineSymbol(name, &f.Symbol, said)
+	f.SetAttached(attached)
+	groups := make([]token, 0, 1)
+	for more := true; more; more = p.symbolProperty(&f.Symbol) {
+		groups = p.functionAttributes(&attrs, groups)
+	}
+	f.CallConv, f.Attrs = conv, p.keepAttributes(attrs, groups)
 	p.refuse("gc", "prefix", "prologue", "personality")
 	if hasBody {
 		for p.tok.kind == tokMetadata {
@@ -244,14 +250,38 @@ func (p *parser) atFunctionAttribute() bool {
 		p.tok.kind == tokWord && p.tok.text != "align" && isAttribute(p.tok.text)
 }
 
-func (p *parser) functionAttributes(attrs *ir.Attributes) {
+// functionAttributes adds attributes to attrs, and the names of groups to groups.
+func (p *parser) functionAttributes(attrs *ir.Attributes, groups []token) []token {
 	for p.atFunctionAttribute() {
 		if p.tok.kind == tokHash {
-			p.groupUses = append(p.groupUses, groupUse{attrs, p.next()})
+			groups = append(groups, p.next())
 		} else {
 			attrs.Func = append(attrs.Func, p.attribute())
 		}
 	}
+	return groups
+}
+
+// keepAttributes returns attrs as a function or call holds them. The groups are added at the
+// end of the text. All that name one group and nothing else share the result.
+func (p *parser) keepAttributes(attrs ir.Attributes, groups []token) *ir.Attributes {
+	bare := attrs.Func == nil && attrs.Result == nil && attrs.Params == nil
+	if bare && len(groups) == 0 {
+		return nil
+	}
+	if bare && len(groups) == 1 {
+		if shared := p.onlyGroup[groups[0].number]; shared != nil {
+			return shared
+		}
+	}
+	kept := new(attrs)
+	for _, group := range groups {
+		p.groupUses = append(p.groupUses, groupUse{kept, group})
+	}
+	if bare && len(groups) == 1 {
+		p.onlyGroup[groups[0].number] = kept
+	}
+	return kept
 }
 
 func (p *parser) attributeGroup() {

@@ -56,7 +56,7 @@ func (p *parser) addressSpace() ir.Space {
 // signature parses parameters up to the closing parenthesis, calling after for
 // what follows each one's type.
 func (p *parser) signature(result *ir.Type, after func()) *ir.Type {
-	t := ir.Type{Kind: ir.Func, Elem: result}
+	t, base := ir.Type{Kind: ir.Func, Elem: result}, len(p.types)
 	p.list(')', func() {
 		if t.Variadic {
 			p.fail("'...' must come last")
@@ -66,10 +66,11 @@ func (p *parser) signature(result *ir.Type, after func()) *ir.Type {
 			if param.Kind == ir.Void || param.Kind == ir.Func || param.Kind == ir.Label {
 				p.failAt(at, "no parameter can have type "+typeName(param))
 			}
-			t.Fields = append(t.Fields, param)
+			p.types = append(p.types, param)
 			after()
 		}
 	})
+	t.Fields, p.types = p.types[base:], p.types[:base]
 	return p.m.Intern(t)
 }
 

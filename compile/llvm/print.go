@@ -22,8 +22,8 @@ type printer struct {
 
 	altered bool // the text does not say quite what the module does
 
-	// Texts by id. Those of symbols and named structs are set beforehand.
-	types, constants []string
+	types, constants []memo   // by id
+	texts            []string // that those refer to
 
 	structs []*ir.Type
 	nodes   []*ir.Metadata
@@ -38,7 +38,7 @@ type printer struct {
 func newPrinter(m *ir.Module, old bool) *printer {
 	return &printer{
 		m: m, old: old, limit: math.MaxInt,
-		types: make([]string, m.NumTypes()), constants: make([]string, m.NumConstants()),
+		types: make([]memo, m.NumTypes()), constants: make([]memo, m.NumConstants()),
 		slots: make([]int32, m.NumMetadata()),
 	}
 }
@@ -88,18 +88,21 @@ func (p *printer) gap(needed bool) {
 	}
 }
 
-// captured returns what print prints, and leaves the output as it was.
-func (p *printer) captured(print func()) string {
-	start := len(p.buf)
-	print()
-	text := string(p.buf[start:])
-	p.buf = p.buf[:start]
-	return text
-}
-
 const hexDigits = "0123456789ABCDEF"
 
 func (p *printer) escape(c byte) { p.buf = append(p.buf, '\\', hexDigits[c>>4], hexDigits[c&15]) }
+
+func needsEscape(c byte) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }
+
+func quotedSize(s string) int {
+	size := len(s)
+	for _, c := range []byte(s) {
+		if needsEscape(c) {
+			size += len("FF")
+		}
+	}
+	return size
+}
 
 func (p *printer) quoted(s string) {
 	if p.full() {
@@ -107,7 +110,7 @@ func (p *printer) quoted(s string) {
 	}
 	p.put(`"`)
 	for _, c := range []byte(s) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+		if needsEscape(c) {
 			p.escape(c)
 		} else {
 			p.buf = append(p.buf, c)
@@ -140,7 +143,8 @@ func (p *printer) module() string {
 	}
 	p.gap(len(p.structs) > 0)
 	for _, t := range p.structs {
-		p.putAll(p.types[t.ID], " = type ")
+		p.typ(t)
+		p.put(" = type ")
 		p.structBody(t)
 		p.put("\n")
 	}
@@ -169,18 +173,18 @@ func (p *printer) property(key, value string) {
 func (p *printer) comdats() {
 	seen := map[string]bool{"": true}
 	for s := range p.m.Symbols() {
-		if !seen[s.Comdat] {
-			seen[s.Comdat] = true
+		if comdat := s.Placement().Comdat; !seen[comdat] {
+			seen[comdat] = true
 			p.gap(true)
 			p.put("$")
-			p.name(s.Comdat)
+			p.name(comdat)
 			p.put(" = comdat any\n")
 		}
 	}
 }
 
 func (p *printer) linkage(s *ir.Symbol) {
-	p.optional(string(s.Linkage))
+	p.optional(s.Linkage.String())
 	if s.DSOLocal && s.Exported() && s.Visibility == ir.Visible && !p.old {
 		p.put("dso_local ")
 	}
@@ -189,14 +193,15 @@ func (p *printer) linkage(s *ir.Symbol) {
 }
 
 func (p *printer) symbolProperties(s *ir.Symbol, separator string) {
-	if s.Section != "" {
+	at := s.Placement()
+	if at.Section != "" {
 		p.putAll(separator, "section ")
-		p.quoted(s.Section)
+		p.quoted(at.Section)
 	}
-	if s.Comdat != "" {
-		if p.putAll(separator, "comdat"); s.Comdat != s.Name() {
+	if at.Comdat != "" {
+		if p.putAll(separator, "comdat"); at.Comdat != s.Name() {
 			p.put("($")
-			p.name(s.Comdat)
+			p.name(at.Comdat)
 			p.put(")")
 		}
 	}
@@ -211,7 +216,8 @@ func (p *printer) alignment(v *ir.Value, separator string) {
 }
 
 func (p *printer) global(g *ir.Global) {
-	if p.putAll(p.constants[g.ID], " = "); g.Init == nil && g.Linkage == ir.External {
+	p.value(g.Value)
+	if p.put(" = "); g.Init == nil && g.Linkage == ir.External {
 		p.put("external ")
 	}
 	p.linkage(&g.Symbol)
@@ -228,8 +234,8 @@ func (p *printer) global(g *ir.Global) {
 	if p.typ(g.Content); g.Init != nil {
 		p.put(" ")
 		p.value(g.Init)
-		p.altered = p.altered || g.Linkage == "extern_weak"
-	} else if g.Linkage != ir.External && g.Linkage != "extern_weak" {
+		p.altered = p.altered || g.Linkage == ir.ExternWeak
+	} else if g.Linkage != ir.External && g.Linkage != ir.ExternWeak {
 		p.put(" undef") // the text has no other way to say it
 		p.altered = true
 	}
@@ -240,7 +246,7 @@ func (p *printer) global(g *ir.Global) {
 }
 
 func (p *printer) function(f *ir.Function) {
-	p.attributeComment(f.Attrs.Func)
+	p.attributeComment(f.Attrs.OfFunc())
 	if len(f.Blocks) == 0 {
 		p.put("declare")
 		p.attachments(f.Attached(), " ")
@@ -250,8 +256,9 @@ func (p *printer) function(f *ir.Function) {
 	}
 	p.put(" ")
 	p.linkage(&f.Symbol)
-	p.result(f.CallConv, &f.Attrs, f.Signature.Elem)
-	p.putAll(" ", p.constants[f.ID])
+	p.result(f.CallConv, f.Attrs, f.Signature.Elem)
+	p.put(" ")
+	p.value(f.Value)
 	p.parameters(f.Signature, func(i int) {
 		p.attributes(f.Attrs.Param(i), " ", "")
 		if len(f.Blocks) > 0 && (!p.old || f.Params[i].Name() != "") {
@@ -262,7 +269,7 @@ func (p *printer) function(f *ir.Function) {
 	if f.UnnamedAddr != ir.NamedAddr {
 		p.putAll(" ", f.UnnamedAddr.String())
 	}
-	p.groupName(f.Attrs.Func)
+	p.groupName(f.Attrs.OfFunc())
 	p.symbolProperties(&f.Symbol, " ")
 	if len(f.Blocks) > 0 {
 		p.attachments(f.Attached(), " ")
@@ -284,9 +291,7 @@ func (p *printer) result(conv ir.CallConv, attrs *ir.Attributes, t *ir.Type) {
 			p.putAll("cc", strconv.Itoa(int(conv)), " ")
 		}
 	}
-	if attrs != nil {
-		p.attributes(attrs.Result, "", " ")
-	}
+	p.attributes(attrs.OfResult(), "", " ")
 	p.typ(t)
 }
 

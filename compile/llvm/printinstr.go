@@ -235,15 +235,13 @@ func (p *printer) call(v *ir.Value) {
 	p.put("(")
 	for i, arg := range args {
 		p.comma(i)
-		if p.typ(arg.Type); attrs != nil {
-			p.attributes(attrs.Param(i), " ", "")
-		}
+		p.typ(arg.Type)
+		p.attributes(attrs.Param(i), " ", "")
 		p.put(" ")
 		p.value(arg)
 	}
-	if p.put(")"); attrs != nil {
-		p.groupName(attrs.Func)
-	}
+	p.put(")")
+	p.groupName(attrs.OfFunc())
 }
 
 // remarks prints an instruction's place in the source, and which DXIL operation it is.

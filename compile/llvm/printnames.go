@@ -28,11 +28,12 @@ type namer struct {
 
 func (n *namer) name(l label) string { return n.names[-l-1] }
 
-// startScope forgets all labels. It takes the number of names to come, or zero.
+// startScope forgets all labels. It takes the number of names to come.
 func (p *printer) startScope(names int) {
 	n := &p.namer
 	n.numbers, n.names, n.suffixes = 0, slices.Grow(n.names[:0], names), nil
 	n.taken.Clear()
+	n.taken.Reserve(names)
 }
 
 func (p *printer) newLabel(name string) label {
@@ -70,7 +71,7 @@ func (p *printer) label(sigil string, l label) {
 func (p *printer) nameLocals(f *ir.Function) {
 	p.values, p.blocks = slab.Reuse(p.values, f.NumValues()), slab.Reuse(p.blocks, f.NumBlocks())
 	p.preds = slab.Reuse(p.preds, f.NumBlocks())
-	p.startScope(0)
+	p.startScope(f.NumNames())
 	for _, v := range f.Params {
 		p.values[v.ID] = p.newLabel(v.Name())
 	}
@@ -101,16 +102,16 @@ func (p *printer) survey() {
 		}
 	}
 	for _, g := range m.Globals {
-		s.size += 48 + len(g.Name())
+		s.size += 32 + len(g.Name()) + len(g.Linkage.String())
 		if s.typ(g.Content); g.Init != nil {
 			s.value(g.Init)
 		}
 		p.numberAttached(g.Value)
 	}
 	for _, f := range m.Funcs {
-		s.size += 48 + len(f.Name()) + 16*len(f.Params)
+		s.size += 24 + len(f.Name()) + 8*len(f.Signature.Fields) + 32*len(f.Attrs.OfFunc()) + 72*max(len(f.Blocks)-1, 0)
 		s.typ(f.Signature)
-		s.attributes(&f.Attrs)
+		s.attributes(f.Attrs)
 		p.numberAttached(f.Value)
 		for v := range f.Instrs() {
 			s.instruction(v)
@@ -125,25 +126,38 @@ func (p *printer) survey() {
 	p.nameSymbols()
 }
 
+// rename returns the text for a struct or symbol that cannot go by its own name, and otherwise zero.
+func (p *printer) rename(sigil, name string) memo {
+	l := p.newLabel(name)
+	if l.isName() && p.namer.name(l) == name {
+		return 0
+	}
+	start := len(p.buf)
+	p.label(sigil, l)
+	text := p.keep(start)
+	p.buf = p.buf[:start]
+	return text
+}
+
 // nameStructs names the structs that have a definition of their own, numbered ones first.
 func (p *printer) nameStructs(found []*ir.Type) {
 	slices.SortStableFunc(found, func(a, b *ir.Type) int { return min(len(a.Name), 1) - min(len(b.Name), 1) })
 	p.structs = found
 	p.startScope(len(p.structs))
 	for _, t := range p.structs {
-		p.types[t.ID] = p.captured(func() { p.label("%", p.newLabel(t.Name)) })
+		p.types[t.ID] = p.rename("%", t.Name)
 	}
 }
 
 func (p *printer) nameSymbols() {
 	p.startScope(len(p.m.Globals) + len(p.m.Funcs))
 	for s := range p.m.Symbols() {
-		p.constants[s.ID] = p.captured(func() { p.label("@", p.newLabel(s.Name())) })
+		p.constants[s.ID] = p.rename("@", s.Name())
 	}
 	p.groups.numbers = map[string]int{}
 	for _, f := range p.m.Funcs {
-		if len(f.Attrs.Func) > 0 {
-			p.group(f.Attrs.Func)
+		if set := f.Attrs.OfFunc(); len(set) > 0 {
+			p.group(set)
 		}
 	}
 }
@@ -189,7 +203,7 @@ func (s *structFinder) typ(t *ir.Type) {
 	}
 	for s.push(t); len(s.work) > 0; {
 		t, s.work = s.work[len(s.work)-1], s.work[:len(s.work)-1]
-		if s.size += 16 + 2*len(t.Name) + 16*len(t.Fields); t.Identified {
+		if s.size += 8 + 2*len(t.Name) + 12*len(t.Fields); t.Identified {
 			s.found = slab.Append(s.found, t)
 		}
 		for _, field := range slices.Backward(t.Fields) {
@@ -205,26 +219,27 @@ func (s *structFinder) push(t *ir.Type) {
 	}
 }
 
-// likelySize guesses at the length of an instruction's text. A terminator pays for its block's label.
+// likelySize guesses at the length of an instruction's text.
 func likelySize(v *ir.Value) int {
 	size := 28 + 8*len(v.Args) + 2*len(v.Name()) + 16*len(v.Attached())
 	switch {
 	case v.Op.IsTerminator():
-		return size + 80 + 32*len(v.Targets())
+		return size + 32*len(v.Targets())
 	case v.Op == ir.OpCall, v.Op == ir.OpPhi, v.Op == ir.OpExtractValue, v.Op >= ir.OpAlloca, v.Op == ir.OpGEP:
 		return size + 20 + 12*len(v.Args)
 	}
 	return size
 }
 
-func likelyDatumSize(t *ir.Type) int {
-	switch {
-	case t.Kind == ir.Float:
+// likelyPartSize guesses at the text of a constant of type t in a list, apart from that of its own parts.
+func likelyPartSize(t *ir.Type) int {
+	switch t.Kind {
+	case ir.Float:
 		return len("double 0x3FF0000000000001, ")
-	case t.Bits == 8:
-		return len(`\FF`)
+	case ir.Int:
+		return len("i32 -0, ") + t.Bits/4
 	}
-	return len("i32 -0, ") + t.Bits/3
+	return len("<4 x float> <>, ") + len(t.Name)
 }
 
 func (s *structFinder) instruction(v *ir.Value) {
@@ -234,9 +249,7 @@ func (s *structFinder) instruction(v *ir.Value) {
 		s.value(arg)
 	}
 	s.typ(v.Elem())
-	if attrs := v.CallAttrs(); attrs != nil {
-		s.attributes(attrs)
-	}
+	s.attributes(v.CallAttrs())
 	for _, a := range v.Attached() {
 		if a.Kind != "dbg" {
 			s.metadata(a.Node)
@@ -245,6 +258,9 @@ func (s *structFinder) instruction(v *ir.Value) {
 }
 
 func (s *structFinder) attributes(attrs *ir.Attributes) {
+	if attrs == nil {
+		return
+	}
 	for _, set := range attrs.Params {
 		for _, a := range set {
 			s.typ(a.Type)
@@ -257,12 +273,15 @@ func (s *structFinder) value(v *ir.Value) {
 		return
 	}
 	s.constants[v.ID] = true
-	if s.size += 28 * len(v.Args); v.Op == ir.OpData {
-		s.size += likelyDatumSize(v.Type.Elem) * v.Type.Len
+	if v.Op == ir.OpData && v.Type.Elem.Bits == 8 {
+		s.size += quotedSize(v.Name())
+	} else if v.Op == ir.OpData {
+		s.size += likelyPartSize(v.Type.Elem) * v.Type.Len
 	}
 	s.typ(v.Type)
 	s.metadata(v.Metadata())
 	for _, arg := range v.Args {
+		s.size += likelyPartSize(arg.Type)
 		s.value(arg)
 	}
 	s.typ(v.Elem())
@@ -273,7 +292,7 @@ func (s *structFinder) metadata(md *ir.Metadata) {
 		if s.nodes[md.ID] {
 			return false
 		}
-		s.size += 16 + 12*(len(md.Ops)+len(md.Numbers())) + 2*len(md.Text)
+		s.size += 6 + 9*len(md.Ops) + 14*len(md.Numbers()) + quotedSize(md.Text)
 		if s.nodes[md.ID] = true; md.Kind == ir.MDValue {
 			s.value(md.Value)
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -20,24 +21,42 @@ func typeName(t *ir.Type) string {
 	return string(p.buf)
 }
 
+// memo is what the printer knows of a text: that it came once, or its place in texts from 1.
+type memo int32
+
+const printedOnce memo = -1
+
 // maxCached is the length of the longest text that the printer remembers.
 const maxCached = 4096
 
-// remember prints the text that cache has for id, printing it first if need be.
-func (p *printer) remember(cache []string, id int32, print func()) {
-	if start := len(p.buf); !p.full() {
-		if print(); int(id) < len(cache) && len(p.buf)-start <= maxCached {
-			cache[id] = string(p.buf[start:])
+// remember prints a text, and keeps it once it has come twice: most constants come only once.
+func (p *printer) remember(m *memo, print func()) {
+	switch start := len(p.buf); {
+	case p.full():
+	case *m > 0:
+		p.put(p.texts[*m-1])
+	case *m != printedOnce:
+		print()
+		*m = printedOnce
+	default:
+		if print(); len(p.buf)-start <= maxCached {
+			*m = p.keep(start)
 		}
 	}
 }
 
+// keep remembers what has been printed from start on.
+func (p *printer) keep(start int) memo {
+	p.texts = slab.Append(p.texts, string(p.buf[start:]))
+	return memo(len(p.texts))
+}
+
 func (p *printer) typ(t *ir.Type) {
-	if int(t.ID) < len(p.types) && p.types[t.ID] != "" && !p.full() {
-		p.put(p.types[t.ID])
-		return
+	if int(t.ID) < len(p.types) {
+		p.remember(&p.types[t.ID], func() { p.spellType(t) })
+	} else if !p.full() {
+		p.spellType(t)
 	}
-	p.remember(p.types, t.ID, func() { p.spellType(t) })
 }
 
 func (p *printer) spellType(t *ir.Type) {
@@ -194,10 +213,8 @@ func (p *printer) value(v *ir.Value) {
 		p.metadata(v.Metadata())
 	case v.Op == ir.OpConst && v.Type.Kind == ir.Int: // as quick to print as to look up
 		p.scalar(v)
-	case p.constants[v.ID] != "":
-		p.put(p.constants[v.ID])
 	default:
-		p.remember(p.constants, v.ID, func() { p.constant(v) })
+		p.remember(&p.constants[v.ID], func() { p.constant(v) })
 	}
 }
 
@@ -213,7 +230,7 @@ func (p *printer) constant(v *ir.Value) {
 		}
 	case ir.OpUndef, ir.OpPoison, ir.OpAbsent:
 		p.put(v.Op.String())
-	case ir.OpGlobal, ir.OpFunc: // one that is not in the module
+	case ir.OpGlobal, ir.OpFunc:
 		p.put("@")
 		p.name(v.Name())
 	case ir.OpAsm:

@@ -2,20 +2,21 @@ package llvm
 
 import (
 	"iter"
-	"maps"
+	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
 // scope holds names that may be used before they are defined.
 type scope[T comparable] struct {
-	named map[string]*binding[T]
+	named intern.Table[*namedBinding[T]]
 	// Numbers mostly come in order, so they index pages. A text may use any, so pages are small.
 	pages    map[int]*page[T]
 	last     *page[T]
-	bindings slab.Slab[binding[T]]
+	bindings slab.Slab[namedBinding[T]]
 	spare    slab.Slab[page[T]]
 	open     int // bindings that are not defined yet
 }
@@ -33,17 +34,26 @@ type binding[T comparable] struct {
 	mentioned, defined bool
 }
 
+type namedBinding[T comparable] struct {
+	name string
+	binding[T]
+}
+
+func called[T comparable](name string) (intern.Hash, func(*namedBinding[T]) bool) {
+	return intern.Hash(0).WithText(name), func(b *namedBinding[T]) bool { return b.name == name }
+}
+
 // lookup returns the binding for a name, making it if this is the first mention.
 func (s *scope[T]) lookup(name token) *binding[T] {
-	if s.named == nil {
-		s.named, s.pages = map[string]*binding[T]{}, map[int]*page[T]{}
-	}
 	var b *binding[T]
 	if name.number >= 0 {
 		b = &s.page(name.number / pageSize).bindings[name.number%pageSize]
-	} else if b = s.named[name.text]; b == nil {
-		b = &s.bindings.Make(1)[0]
-		s.named[name.text] = b
+	} else {
+		place := s.named.Find(called[T](name.text))
+		if *place == nil {
+			*place = s.bindings.New(namedBinding[T]{name: name.text})
+		}
+		b = &(*place).binding
 	}
 	if !b.mentioned {
 		b.mentioned, b.pos = true, int32(name.pos)
@@ -53,6 +63,9 @@ func (s *scope[T]) lookup(name token) *binding[T] {
 }
 
 func (s *scope[T]) page(index int) *page[T] {
+	if s.pages == nil {
+		s.pages = map[int]*page[T]{}
+	}
 	if s.last == nil || s.last.index != index {
 		if s.last = s.pages[index]; s.last == nil {
 			s.last = &s.spare.Make(1)[0]
@@ -75,10 +88,10 @@ func (s *scope[T]) define(p *parser, name token) *binding[T] {
 // clear forgets every name, and keeps the room of a few for the next.
 func (s *scope[T]) clear() {
 	const few = 64 // clearing a map takes as long as it once was large
-	if len(s.named)+len(s.pages) > few {
-		s.named, s.pages = nil, nil
+	if len(s.pages) > few {
+		s.pages = nil
 	}
-	clear(s.named)
+	s.named.Clear()
 	clear(s.pages)
 	s.bindings.Release(false)
 	s.spare.Release(false)
@@ -88,8 +101,8 @@ func (s *scope[T]) clear() {
 // all visits every binding, in no particular order.
 func (s *scope[T]) all() iter.Seq[*binding[T]] {
 	return func(yield func(*binding[T]) bool) {
-		for _, b := range s.named {
-			if !yield(b) {
+		for b := range s.named.All() {
+			if !yield(&b.binding) {
 				return
 			}
 		}
@@ -115,7 +128,12 @@ func (s *scope[T]) close(p *parser, what string) {
 		}
 	}
 	name := p.spelling(first)
-	maps.DeleteFunc(s.named, func(_ string, b *binding[T]) bool { return !b.defined })
-	hint := source.Suggest(strings.Trim(name[1:], `"`), maps.Keys(s.named))
+	var defined []string
+	for b := range s.named.All() {
+		if b.defined {
+			defined = append(defined, b.name)
+		}
+	}
+	hint := source.Suggest(strings.Trim(name[1:], `"`), slices.Values(defined))
 	p.failAt(first, "undefined "+what+" '"+name+"'"+source.Printable(hint))
 }

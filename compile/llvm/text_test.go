@@ -113,7 +113,9 @@ func withoutHints(m *ir.Module) string {
 		}
 	}
 	for _, f := range m.Funcs {
-		strip(&f.Attrs)
+		if f.Attrs != nil {
+			strip(f.Attrs)
+		}
 		for v := range f.Instrs() {
 			if attrs := v.CallAttrs(); attrs != nil {
 				strip(attrs)

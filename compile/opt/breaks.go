@@ -40,7 +40,7 @@ func KeepWavesInLoops(m *ir.Module, condition string) (opaqueTrue *ir.Function) 
 			if slices.ContainsFunc(leaving, hasWave) {
 				if opaqueTrue == nil {
 					opaqueTrue = m.NewFunction(condition, m.FuncType(m.Bool))
-					opaqueTrue.Attrs.Func = ir.AttributeSet{{Key: "readnone"}, {Key: alwaysTrue, Quoted: true}}
+					opaqueTrue.Attrs = &ir.Attributes{Func: ir.AttributeSet{{Key: "readnone"}, {Key: alwaysTrue, Quoted: true}}}
 				}
 				addFalseEdges(header, leaving, opaqueTrue)
 			}
@@ -58,7 +58,7 @@ func isFalseEdge(branch *ir.Value) bool {
 		return false
 	}
 	callee := branch.Args[0].Callee()
-	return callee != nil && callee.Attrs.Func.Has(alwaysTrue)
+	return callee != nil && callee.Attrs.OfFunc().Has(alwaysTrue)
 }
 
 // waysOut returns the blocks that lie within a loop in the source, but never lead back to its header.

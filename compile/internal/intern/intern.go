@@ -4,6 +4,7 @@ package intern
 
 import (
 	"hash/maphash"
+	"iter"
 	"math/bits"
 	"math/rand/v2"
 )
@@ -38,26 +39,48 @@ type Table[T comparable] struct {
 // none, the place holds a zero T, which the caller replaces before it uses the table again.
 func (t *Table[T]) Find(hash Hash, equal func(T) bool) *T {
 	if 5*t.count >= 4*len(t.hashes) {
-		t.grow()
+		t.resize(2 * len(t.hashes))
 	}
-	short, mask := uint32(hash>>32)|1<<31, uint32(len(t.hashes)-1)
-	for i := short & mask; ; i = (i + 1) & mask {
-		switch t.hashes[i] {
-		case 0:
-			t.hashes[i] = short
-			t.count++
-			return &t.items[i]
-		case short:
-			if equal(t.items[i]) {
-				return &t.items[i]
-			}
+	i, found := t.search(hash, equal)
+	if !found {
+		t.hashes[i] = hash.short()
+		t.count++
+	}
+	return &t.items[i]
+}
+
+// Get returns the item that Find would, or a zero T, and adds nothing.
+func (t *Table[T]) Get(hash Hash, equal func(T) bool) (item T) {
+	if t.count > 0 {
+		i, _ := t.search(hash, equal)
+		item = t.items[i]
+	}
+	return item
+}
+
+func (h Hash) short() uint32 { return uint32(h>>32) | 1<<31 }
+
+// search returns the place of an item, or the free one where it belongs.
+func (t *Table[T]) search(hash Hash, equal func(T) bool) (i uint32, found bool) {
+	short, mask := hash.short(), uint32(len(t.hashes)-1)
+	for i = short & mask; t.hashes[i] != 0; i = (i + 1) & mask {
+		if t.hashes[i] == short && equal(t.items[i]) {
+			return i, true
 		}
+	}
+	return i, false
+}
+
+// Reserve makes room for n items in all, which spares the table its smaller sizes.
+func (t *Table[T]) Reserve(n int) {
+	if size := 1 << bits.Len(uint(n*5/4)); size > len(t.hashes) {
+		t.resize(size)
 	}
 }
 
-func (t *Table[T]) grow() {
+func (t *Table[T]) resize(size int) {
 	const smallest = 64
-	old, size := *t, max(2*len(t.hashes), smallest)
+	old, size := *t, max(size, smallest)
 	t.hashes, t.items = make([]uint32, size), make([]T, size)
 	for from, short := range old.hashes {
 		if short == 0 {
@@ -68,6 +91,17 @@ func (t *Table[T]) grow() {
 			to = (to + 1) & (size - 1)
 		}
 		t.hashes[to], t.items[to] = short, old.items[from]
+	}
+}
+
+// All visits the items, in an order that differs from run to run.
+func (t *Table[T]) All() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for i, short := range t.hashes {
+			if short != 0 && !yield(t.items[i]) {
+				return
+			}
+		}
 	}
 }
 

@@ -242,8 +242,8 @@ var (
 
 // linkages is by number.
 var linkages = [...]ir.Linkage{
-	0: ir.External, 2: "appending", 3: ir.Internal, 7: "extern_weak", 8: "common", 9: ir.Private,
-	12: "available_externally", 16: "weak", 17: "weak_odr", 18: "linkonce", 19: "linkonce_odr",
+	0: ir.External, 2: ir.Appending, 3: ir.Internal, 7: ir.ExternWeak, 8: ir.Common, 9: ir.Private,
+	12: ir.AvailableExternally, 16: ir.WeakAny, 17: ir.WeakODR, 18: ir.LinkOnce, 19: ir.LinkOnceODR,
 }
 
 // builtinKinds lists the kinds of attachment that LLVM 3.7 always numbers first.

@@ -54,7 +54,7 @@ func (n *numbering) module(m *ir.Module, encoding Encoding) {
 	for s := range m.Symbols() {
 		n.constant(s.Value)
 		if f := s.Func(); f != nil {
-			n.attributes.number(&f.Attrs, f.Pos)
+			n.attributes.number(f.Attrs, f.Pos)
 		}
 	}
 	symbols := len(n.values)

@@ -81,12 +81,12 @@ func (w *writer) useListBlock(function string, values, blocks int) {
 }
 
 func (r *reader) symbolTable(function string) {
-	names := r.names[:0]
+	named, last, inOrder := r.named[:0], "", true
 	r.records(func() {
 		id, name := r.field(), r.text()
-		names = slab.Append(names, name)
+		last, inOrder = name, inOrder && last <= name
 		if r.Code == symbolBlock {
-			r.block(id).Name = name
+			r.block(id).Name, named = name, slab.Append(named, ^int32(id))
 			return
 		}
 		v := r.values[r.index(id, len(r.values), "value")]
@@ -94,9 +94,22 @@ func (r *reader) symbolTable(function string) {
 			r.failf("value %d cannot have a name here", id)
 		}
 		v.SetName(name)
+		named = slab.Append(named, int32(id))
 	})
-	if r.names = names; slices.IsSorted(names) {
-		return
+	if r.named = named; !inOrder {
+		r.noteOrder(function)
+	}
+}
+
+// noteOrder adds the table that has just been read to the encoding.
+func (r *reader) noteOrder(function string) {
+	names := make([]string, len(r.named))
+	for i, id := range r.named {
+		if id < 0 {
+			names[i] = r.block(uint64(^id)).Name
+		} else {
+			names[i] = r.values[id].Name()
+		}
 	}
 	table, sorted := SymbolTable{function, make([]uint32, len(names))}, slices.Sorted(slices.Values(names))
 	for i, name := range names {

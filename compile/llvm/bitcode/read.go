@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 
@@ -99,19 +100,14 @@ type reader struct {
 	forward map[uint64]*ir.Value // used but not defined yet
 	nodes   []*ir.Metadata
 	kinds   map[uint64]string
-	heights []int32  // by constant id
-	names   []string // in the table being read
+	heights []int32 // by constant id
+	named   []int32 // in the table being read: the numbers of values, and the complements of those of blocks
 
 	sections, comdats []string
-	initialisers      []initialiser
+	initialisers      []uint32       // by variable: the number of a constant plus one, or zero
 	bodies            []*ir.Function // those still to come
 	body              readBody
 	locations         map[place]*ir.Metadata
-}
-
-type initialiser struct {
-	global *ir.Global
-	value  uint64
 }
 
 func (r *reader) failf(format string, args ...any) {
@@ -218,8 +214,10 @@ func (r *reader) module() {
 		}
 	}
 	r.endValues(len(r.values))
-	for _, init := range r.initialisers {
-		init.global.Init = r.values[r.index(init.value, len(r.values), "constant")]
+	for i, value := range r.initialisers {
+		if value != 0 {
+			r.m.Globals[i].Init = r.values[r.index(uint64(value-1), len(r.values), "constant")]
+		}
 	}
 	if len(r.bodies) > 0 && !r.skipBodies {
 		r.failf("the function %q has no body", r.bodies[0].Name())
@@ -347,15 +345,15 @@ func (r *reader) variable() {
 	}
 	g := r.m.NewGlobal(name, r.storable(t), space)
 	g.Type, g.Constant = r.pointer(t, space), bits&variableConstant != 0
-	if value := r.field(); value != 0 {
-		r.initialisers = slab.Append(r.initialisers, initialiser{g, value - 1})
-	}
+	r.initialisers = slab.Append(r.initialisers, uint32(min(r.field(), math.MaxUint32)))
 	g.Linkage = r.linkage()
 	g.SetAlign(r.alignment(r.field()))
-	g.Section, g.Visibility = r.listed(r.sections, "section"), pick(r, ir.Protected, "visibility")
+	section := r.listed(r.sections, "section")
+	g.Visibility = pick(r, ir.Protected, "visibility")
 	r.absent("thread-local storage")
 	g.UnnamedAddr, g.ExternallyInitialized = pick(r, ir.LocallyUnnamed, "unnamed_addr"), r.optional() != 0
-	g.DLLStorage, g.Comdat = pick(r, ir.DLLExport, "DLL storage"), r.listed(r.comdats, "comdat")
+	g.DLLStorage = pick(r, ir.DLLExport, "DLL storage")
+	g.Place(ir.Placement{Section: section, Comdat: r.listed(r.comdats, "comdat")})
 	r.optional() // attributes, which mean nothing to a GPU
 	g.DSOLocal = r.optional() != 0
 	r.values = slab.Append(r.values, g.Value)
@@ -370,21 +368,24 @@ func (r *reader) declaration() {
 		r.failf("a function does not have a function type")
 	}
 	r.spend(len(signature.Fields))
-	f := r.m.NewFunction(name, signature)
+	f := r.m.Declare(name, signature)
 	f.Type, f.CallConv = r.pointer(signature, 0), ir.CallConv(r.index(r.field(), maxCallConv+1, "calling convention"))
-	if r.field() == 0 {
+	hasBody := r.field() == 0
+	if hasBody {
 		r.bodies = slab.Append(r.bodies, f)
 	}
-	f.Linkage = r.linkage()
-	if attrs := r.attributes(r.field(), len(f.Params)); attrs != nil {
-		f.Attrs = *attrs
+	if hasBody || r.forCompiler {
+		f.AddParams()
 	}
+	f.Linkage, f.Attrs = r.linkage(), r.attributes(r.field(), len(signature.Fields))
 	f.SetAlign(r.alignment(r.field()))
-	f.Section, f.Visibility = r.listed(r.sections, "section"), pick(r, ir.Protected, "visibility")
+	section := r.listed(r.sections, "section")
+	f.Visibility = pick(r, ir.Protected, "visibility")
 	r.absent("garbage collection")
 	f.UnnamedAddr = pick(r, ir.LocallyUnnamed, "unnamed_addr")
 	r.absent("prologue data")
-	f.DLLStorage, f.Comdat = pick(r, ir.DLLExport, "DLL storage"), r.listed(r.comdats, "comdat")
+	f.DLLStorage = pick(r, ir.DLLExport, "DLL storage")
+	f.Place(ir.Placement{Section: section, Comdat: r.listed(r.comdats, "comdat")})
 	r.absent("prefix data")
 	r.absent("a personality function")
 	f.DSOLocal = r.optional() != 0

@@ -108,7 +108,7 @@ func (r *reader) statement() {
 		v = r.define(v)
 	}
 	if b.last, b.instrs = v, append(b.instrs, v); v.Op.IsTerminator() {
-		block.Instrs, b.instrs = r.m.CopyArgs(b.instrs), b.instrs[:0]
+		b.instrs = block.Fill(b.instrs)
 		b.filled++
 	}
 }

@@ -261,9 +261,9 @@ func (l nameList) add(name string) bool {
 func (w *writer) symbols() {
 	m, comdats, sections := w.m, nameList{}, nameList{}
 	for s := range m.Symbols() {
-		if comdats.add(s.Comdat) {
-			w.add(comdatAny, uint64(len(s.Comdat)))
-			w.text(plain, moduleComdat, s.Comdat)
+		if comdats.add(s.Placement().Comdat) {
+			w.add(comdatAny, uint64(len(s.Placement().Comdat)))
+			w.text(plain, moduleComdat, s.Placement().Comdat)
 		}
 	}
 	if m.Triple != "" {
@@ -273,22 +273,22 @@ func (w *writer) symbols() {
 		w.signedText(plain, moduleDataLayout, m.DataLayout)
 	}
 	for s := range m.Symbols() {
-		if sections.add(s.Section) {
-			w.signedText(plain, moduleSection, s.Section)
+		if sections.add(s.Placement().Section) {
+			w.signedText(plain, moduleSection, s.Placement().Section)
 		}
 	}
 	if len(m.Globals) > 0 {
 		abbrev := w.variableAbbrev(len(sections))
 		for _, g := range m.Globals {
-			w.variable(g, abbrev, sections[g.Section], comdats[g.Comdat])
+			w.variable(g, abbrev, sections[g.Placement().Section], comdats[g.Placement().Comdat])
 		}
 	}
 	for _, f := range m.Funcs {
 		const collector, prologue, prefix, personality = 0, 0, 0, 0
 		w.add(w.typeID(f.Signature), uint64(f.CallConv), flag(len(f.Blocks) == 0), linkageCode(f.Linkage),
-			w.attributes.number(&f.Attrs, f.Pos), alignment(f.Value), sections[f.Section],
+			w.attributes.number(f.Attrs, f.Pos), alignment(f.Value), sections[f.Placement().Section],
 			uint64(f.Visibility), collector, flag(f.UnnamedAddr == ir.GloballyUnnamed), prologue,
-			uint64(f.DLLStorage), comdats[f.Comdat], prefix, personality)
+			uint64(f.DLLStorage), comdats[f.Placement().Comdat], prefix, personality)
 		if w.emit(plain, moduleFunction); len(f.Blocks) == 0 && len(f.Attached()) > 0 {
 			w.lacks(f.Pos, "metadata on a declaration")
 		}

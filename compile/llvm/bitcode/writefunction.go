@@ -1,6 +1,8 @@
 package bitcode
 
 import (
+	"slices"
+
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
@@ -17,7 +19,7 @@ type writtenBody struct {
 func (w *writer) function(f *ir.Function) {
 	firstParam := len(w.values)
 	constants, locals := w.enter(f)
-	w.names = w.numberLocals(f, firstParam, w.names[:0])
+	w.names = w.numberLocals(f, firstParam, slices.Grow(w.names[:0], f.NumNames()))
 	w.Enter(blockFunction, 4)
 	w.Record(plain, funcBlocks, uint64(len(f.Blocks)))
 	w.constants(constants, false)
@@ -50,7 +52,7 @@ func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []
 	}
 	number := func(v *ir.Value, id int) {
 		if w.body.values[v.ID] = uint32(id); v.Name() != "" {
-			names = slab.Append(names, symbol{v.Name(), uint32(id), symbolValue})
+			names = append(names, symbol{v.Name(), uint32(id), symbolValue})
 		}
 	}
 	for i, param := range f.Params {
@@ -60,7 +62,7 @@ func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []
 	i := 0
 	for b := range ir.Forward(f.Blocks) {
 		if w.body.blocks[b.ID] = uint32(i); b.Name != "" {
-			names = slab.Append(names, symbol{b.Name, uint32(i), symbolBlock})
+			names = append(names, symbol{b.Name, uint32(i), symbolBlock})
 		}
 		i++
 		for _, v := range b.Instrs {

@@ -38,7 +38,7 @@ func (l *lowerer) describe() {
 		l.fail(l.Void, "amdhsa runs only kernels; a graphics calling convention needs amdpal or mesa3d")
 	}
 	attribute := func(key string) string {
-		text, _ := f.Attrs.Func.Get(key)
+		text, _ := f.Attrs.OfFunc().Get(key)
 		return text
 	}
 	last := func(key string) int {

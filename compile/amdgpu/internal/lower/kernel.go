@@ -127,7 +127,7 @@ func (l *lowerer) hidden(offset int) place {
 	if out := &l.out.Interface; out.Kind == abi.Kernel && out.KernargSize <= l.hiddenAt {
 		for _, h := range &hiddenArguments {
 			isAperture := h.offset == hiddenPrivateBase || h.offset == hiddenSharedBase
-			if !l.Func.Attrs.Func.Has(h.unless) && (!isAperture || l.t.Generation < isa.GFX9) {
+			if !l.Func.Attrs.OfFunc().Has(h.unless) && (!isAperture || l.t.Generation < isa.GFX9) {
 				out.Arguments = append(out.Arguments,
 					abi.Argument{Offset: l.hiddenAt + h.offset, Size: h.size, Kind: "hidden_" + h.kind})
 			}

@@ -84,7 +84,7 @@ func (l *lowerer) placeOf(access *ir.Value, t *ir.Type) place {
 }
 
 func (l *lowerer) widenConstantAddress(address *ir.Value) *ir.Value {
-	text, _ := l.Func.Attrs.Func.Get("amdgpu-32bit-address-high-bits")
+	text, _ := l.Func.Attrs.OfFunc().Get("amdgpu-32bit-address-high-bits")
 	high, _ := strconv.ParseUint(text, 0, 32)
 	return l.joined(address, l.Const(l.I32, high))
 }

@@ -36,7 +36,7 @@ func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
 		if len(f.Blocks) > 0 {
 			f.Linkage = ir.Internal // which the optimiser deletes once it is inlined
 		} else if hasHiddenEffects(f) {
-			f.Attrs.Func = nil
+			f.Attrs = nil
 		}
 	}
 	for _, f := range funcs {

@@ -61,6 +61,7 @@ func (t *Target) Call(b *ir.Builder, name string, result *ir.Type, args ...*ir.V
 	callee := t.callees[name]
 	if callee == nil {
 		callee = b.NewFunction(name, b.FuncType(b.Void))
+		callee.Attrs = &ir.Attributes{}
 		traits := t.TraitsOf(name)
 		if traits&Writes == 0 {
 			callee.Attrs.Func = ir.AttributeSet{{Key: [...]string{"readnone", Reads: "readonly"}[traits&Reads]}}

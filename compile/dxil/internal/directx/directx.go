@@ -118,7 +118,7 @@ func (im *importer) readOptions() {
 func (im *importer) readEntries() {
 	shader := im.Shader
 	for _, f := range im.Definitions() {
-		name, isEntry := f.Attrs.Func.Get("hlsl.shader")
+		name, isEntry := f.Attrs.OfFunc().Get("hlsl.shader")
 		if !isEntry {
 			continue
 		}
@@ -130,10 +130,10 @@ func (im *importer) readEntries() {
 			im.failf(f.Pos, "%s is a second entry point, and only a library has more than one", f.Name())
 		case shader.Stage != ir.Library && stage != shader.Stage:
 			im.failf(f.Pos, "%s is a %s shader, but the triple says %s", f.Name(), stage, shader.Stage)
-		case len(shader.Entries) > 0 && im.Unoptimized != f.Attrs.Func.Has("optnone"):
+		case len(shader.Entries) > 0 && im.Unoptimized != f.Attrs.OfFunc().Has("optnone"):
 			im.failf(f.Pos, "%s differs from the other entry points in optnone", f.Name())
 		}
-		im.Unoptimized = f.Attrs.Func.Has("optnone")
+		im.Unoptimized = f.Attrs.OfFunc().Has("optnone")
 		entry := &ir.Entry{Name: f.Name(), Stage: stage, Func: f}
 		im.triplet(f, "hlsl.numthreads", &entry.Threads)
 		im.triplet(f, "hlsl.wavesize", &entry.WaveSize)
@@ -142,7 +142,7 @@ func (im *importer) readEntries() {
 }
 
 func (im *importer) triplet(f *ir.Function, key string, to *[3]uint32) {
-	if text, stated := f.Attrs.Func.Get(key); stated {
+	if text, stated := f.Attrs.OfFunc().Get(key); stated {
 		if ns := numbers(text, ","); len(ns) == len(to) {
 			*to = [3]uint32(ns)
 		} else {
@@ -167,7 +167,7 @@ func (im *importer) inline() {
 		return
 	}
 	for _, f := range im.Definitions() {
-		if im.entryOf(f) == nil && (im.Shader.Stage != ir.Library || !f.Attrs.Func.Has("hlsl.export")) {
+		if im.entryOf(f) == nil && (im.Shader.Stage != ir.Library || !f.Attrs.OfFunc().Has("hlsl.export")) {
 			f.Linkage = ir.Internal
 		}
 	}

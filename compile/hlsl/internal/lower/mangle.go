@@ -23,7 +23,7 @@ func (l *lowerer) link(f *ir.Function, source *tree.Func) {
 		}
 		return ir.AttributeSet{{Key: ir.RowMajorAttribute, Quoted: true}}
 	}
-	f.Attrs.Result = order(&source.Decor, source.Result)
+	f.Attrs = &ir.Attributes{Result: order(&source.Decor, source.Result)}
 	for _, param := range source.Params {
 		f.Attrs.Params = append(f.Attrs.Params, order(&param.Decor, param.Type))
 	}
