@@ -9,6 +9,7 @@ package yamlconv
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
@@ -24,10 +25,30 @@ type DumpOptions struct {
 
 // Dump returns the document for a binary. Build turns it into the same bytes.
 func Dump(data []byte, opts DumpOptions) ([]byte, error) {
+	text, err := DumpText(data, opts)
+	if err != nil {
+		return nil, err
+	}
+	return text.Bytes(), nil
+}
+
+// Text is a finished document, kept in the pieces that it was made in.
+type Text interface {
+	io.WriterTo
+	Len() int
+	Bytes() []byte // joins the pieces
+}
+
+// DumpText is Dump for a document that is only to be written out, which then is never in memory twice.
+func DumpText(data []byte, opts DumpOptions) (Text, error) {
 	if err := container.FileSize.Check(len(data)); err != nil {
 		return nil, err
 	}
-	return mapping.Config{Formats: formats, LLVM: opts.LLVM, Warn: opts.Warn}.Dump(data, opts.JSON)
+	text, err := mapping.Config{Formats: formats, LLVM: opts.LLVM, Warn: opts.Warn}.Dump(data, opts.JSON)
+	if err != nil {
+		return nil, err
+	}
+	return text, nil
 }
 
 // BuildOptions adjusts Build.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -103,7 +104,15 @@ func readIfGPUCode(path string) ([]byte, error) {
 
 // job turns one file's bytes into output. It may run on any goroutine. Its output is printed
 // even if it fails, and errReported says that the output tells why.
-type job func(in input, data []byte, warn func(error)) ([]byte, error)
+type job func(in input, data []byte, warn func(error)) (content, error)
+
+// whole returns the job for a function whose output is in one piece.
+func whole(do func(in input, data []byte, warn func(error)) ([]byte, error)) job {
+	return func(in input, data []byte, warn func(error)) (content, error) {
+		output, err := do(in, data, warn)
+		return bytes.NewBuffer(output), err
+	}
+}
 
 // batch is a command's work on many files.
 type batch struct {
@@ -122,7 +131,7 @@ func binaries(c *cli.Command, do job) batch {
 
 // outcome is what a job leaves to print.
 type outcome struct {
-	output   []byte
+	output   content // or nil
 	warnings []error
 	err      error
 }
@@ -149,7 +158,7 @@ func (b batch) run(out io.Writer) error {
 	}
 	meter := newProgress(len(b.inputs), out)
 	defer meter.clear()
-	failed, separator, seen := errors.New("found no "+b.what), "", false
+	failed, separator, seen := errors.New("found no "+b.what), strings.NewReader(""), false
 	for i, in := range b.inputs {
 		meter.show(i, in.path)
 		result := <-outcomes[i]
@@ -161,20 +170,21 @@ func (b batch) run(out io.Writer) error {
 		} else if !seen {
 			seen, failed = true, nil
 		}
-		if len(result.warnings) > 0 || result.err != nil || len(result.output) > 0 && meter.sharesScreen {
+		prints := result.output != nil && result.output.Len() > 0
+		if len(result.warnings) > 0 || result.err != nil || prints && meter.sharesScreen {
 			meter.clear()
 		}
 		for _, warning := range result.warnings {
 			warn(warning)
 		}
-		if len(result.output) > 0 {
-			if separator != "" {
-				result.output = append([]byte(separator), result.output...)
-			}
-			if _, err := out.Write(result.output); err != nil {
+		if prints {
+			if _, err := separator.WriteTo(out); err != nil {
 				return err
 			}
-			separator = b.between
+			if _, err := result.output.WriteTo(out); err != nil {
+				return err
+			}
+			separator.Reset(b.between)
 		}
 		if result.err != nil {
 			if failed = errReported; !errors.Is(result.err, errReported) {
@@ -237,7 +247,7 @@ func (b batch) convert(folder string, rename func(string) string) error {
 	}
 	b.refuseSameNames()
 	do := b.do
-	b.do = func(in input, data []byte, warn func(error)) ([]byte, error) {
+	b.do = func(in input, data []byte, warn func(error)) (content, error) {
 		output, err := do(in, data, warn)
 		if parent := filepath.Dir(in.name); err == nil {
 			err = inFile(parent, os.MkdirAll(parent, 0o777))
@@ -246,7 +256,7 @@ func (b batch) convert(folder string, rename func(string) string) error {
 			return nil, err
 		}
 		cleanUpOnInterrupt()
-		return nil, writeOutput(in.name, output)
+		return nil, writeContent(in.name, output)
 	}
 	return b.run(io.Discard)
 }

@@ -49,7 +49,7 @@ func runBuild(_ context.Context, c *cli.Command) error {
 	if namesFolder(c) {
 		inputs := slices.DeleteFunc(listInputs(c.Args().Slice()), func(in input) bool { return in.found && !isDocument(in.path) })
 		read := func(in input) ([]byte, error) { return readInput(in.path) }
-		return batch{inputs: inputs, read: read, do: build, what: "document"}.convert(c.String("output"), binaryName)
+		return batch{inputs: inputs, read: read, do: whole(build), what: "document"}.convert(c.String("output"), binaryName)
 	}
 	if c.NArg() > 1 || isFolder(c.Args().First()) {
 		return usagef("several documents need a folder for their binaries, as in -o out/")

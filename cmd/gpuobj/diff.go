@@ -52,7 +52,7 @@ func runDiff(_ context.Context, c *cli.Command) error {
 		slices.SortStableFunc(b.inputs, func(x, y input) int { return cmp.Compare(x.name, y.name) })
 		b.inputs = slices.CompactFunc(b.inputs, func(x, y input) bool { return x.name == y.name && x.err == nil && y.err == nil })
 	}
-	b.do = func(in input, _ []byte, _ func(error)) (out []byte, err error) {
+	b.do = whole(func(in input, _ []byte, _ func(error)) (out []byte, err error) {
 		result := comparison{Old: before, New: after}
 		if in.found {
 			result = comparison{Old: filepath.Join(before, in.name), New: filepath.Join(after, in.name)}
@@ -66,7 +66,7 @@ func runDiff(_ context.Context, c *cli.Command) error {
 			out = result.show(blank)
 		}
 		return out, cmp.Or(err, errReported)
-	}
+	})
 	return b.print(c)
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -27,13 +28,13 @@ func dumpCommand() *cli.Command {
 			if json {
 				extension = ".json"
 			}
-			b := binaries(c, func(in input, data []byte, warn func(error)) ([]byte, error) {
+			b := binaries(c, func(in input, data []byte, warn func(error)) (content, error) {
 				// Only for a code object can the size of the document be told in advance.
 				if !in.found && c.NArg() <= 1 && len(data) >= largeInput && container.Detect(data) == container.AMDGPU {
 					size, _ := hsaco.Forecast(data)
 					heap.KeepNear(max(len(data), size))
 				}
-				return yamlconv.Dump(data, yamlconv.DumpOptions{JSON: json, Warn: warn})
+				return yamlconv.DumpText(data, yamlconv.DumpOptions{JSON: json, Warn: warn})
 			})
 			if namesFolder(c) {
 				return b.convert(c.String("output"), func(name string) string { return name + extension })
@@ -53,14 +54,14 @@ func disasmCommand() *cli.Command {
 			"  gpuobj disasm kernels | grep -c scratch_load",
 		Flags: []cli.Flag{outputFlag()},
 		Action: func(_ context.Context, c *cli.Command) error {
-			b := binaries(c, func(in input, data []byte, _ func(error)) ([]byte, error) {
+			b := binaries(c, func(in input, data []byte, _ func(error)) (content, error) {
 				code, err := yamlconv.Disassemble(data)
 				if err != nil {
 					return nil, err
 				} else if in.found || c.NArg() > 1 {
 					code = "; file " + source.Printable(displayName(in.path)) + "\n" + code
 				}
-				return []byte(code), nil
+				return strings.NewReader(code), nil
 			})
 			b.between = "\n"
 			return b.print(c)

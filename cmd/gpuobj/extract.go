@@ -50,7 +50,7 @@ func runExtract(_ context.Context, c *cli.Command) error {
 	}
 	output, many, blank := c.String("output"), c.NArg() > 1 || isFolder(c.Args().First()), newPage("")
 	toFolder := namesFolder(c) || many || want.Sources || want == inspect.Selection{}
-	b := binaries(c, func(in input, data []byte, _ func(error)) ([]byte, error) {
+	b := binaries(c, whole(func(in input, data []byte, _ func(error)) ([]byte, error) {
 		files, err := inspect.Extract(data, want)
 		switch {
 		case in.found && errors.Is(err, inspect.ErrNothing):
@@ -72,7 +72,7 @@ func runExtract(_ context.Context, c *cli.Command) error {
 			return nil, unpack(filepath.Join(output, in.name), files, c.Bool("force"))
 		}
 		return nil, unpack(output, files, c.Bool("force"))
-	})
+	}))
 	if b.what = "binary that has what was asked for"; output != "" {
 		b.refuseSameNames()
 	}

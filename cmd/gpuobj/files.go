@@ -104,12 +104,20 @@ func readAll(path string, file *os.File, expect func(size int)) ([]byte, error) 
 const shortWrite = 1 << 20
 
 // writeOutput writes data to a file, whole or not at all, or to standard output.
-func writeOutput(path string, data []byte) error {
-	if len(data) > shortWrite && !isStandard(path) {
+func writeOutput(path string, data []byte) error { return writeContent(path, bytes.NewBuffer(data)) }
+
+// content is output that need not lie in one piece.
+type content interface {
+	io.WriterTo
+	Len() int
+}
+
+func writeContent(path string, data content) error {
+	if data.Len() > shortWrite && !isStandard(path) {
 		cleanUpOnInterrupt()
 	}
 	return withOutput(path, func(w io.Writer) error {
-		_, err := w.Write(data)
+		_, err := data.WriteTo(w)
 		if isStandard(path) {
 			return inFile("<stdout>", err)
 		}

@@ -27,7 +27,7 @@ func infoCommand() *cli.Command {
 		Flags: []cli.Flag{outputFlag(), jsonFlag(), switchFlag("all", "list every member and argument, however many", "a")},
 		Action: func(_ context.Context, c *cli.Command) error {
 			blank, asJSON, all := newPage(c.String("output")), c.Bool("json"), c.Bool("all")
-			b := binaries(c, func(in input, data []byte, warn func(error)) (out []byte, err error) {
+			b := binaries(c, whole(func(in input, data []byte, warn func(error)) (out []byte, err error) {
 				summaries, damage := inspect.Summarize(data)
 				if summaries == nil {
 					return nil, damage
@@ -47,7 +47,7 @@ func infoCommand() *cli.Command {
 					out, err = appendJSON(out, named{in.path, &summaries[i]})
 				}
 				return out, err
-			})
+			}))
 			if !asJSON {
 				b.between = "\n"
 			}
@@ -86,7 +86,7 @@ func checkCommand() *cli.Command {
 		Flags: []cli.Flag{jsonFlag(), switchFlag("verbose", "name each file that passes too, and say what is not checked", "v")},
 		Action: func(_ context.Context, c *cli.Command) error {
 			blank, asJSON, verbose := newPage(""), c.Bool("json"), c.Bool("verbose")
-			return binaries(c, func(in input, data []byte, _ func(error)) (out []byte, err error) {
+			return binaries(c, whole(func(in input, data []byte, _ func(error)) (out []byte, err error) {
 				verdict, err := inspect.Check(data)
 				if err != nil {
 					return nil, err
@@ -104,7 +104,7 @@ func checkCommand() *cli.Command {
 					err = errReported
 				}
 				return out, err
-			}).print(c)
+			})).print(c)
 		},
 	}
 }

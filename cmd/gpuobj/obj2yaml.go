@@ -20,11 +20,11 @@ func obj2yaml(args []string) error {
 	if err != nil {
 		return err
 	}
-	doc, err := yamlconv.Dump(data, yamlconv.DumpOptions{LLVM: true})
+	doc, err := yamlconv.DumpText(data, yamlconv.DumpOptions{LLVM: true})
 	if err != nil {
 		return inFile(path, err)
 	}
-	return writeOutput(output, doc)
+	return writeContent(output, doc)
 }
 
 func yaml2obj(args []string) error {

@@ -78,7 +78,7 @@ func (c Config) Disassemble(data []byte) (string, error) {
 }
 
 // Dump returns the document for data, as YAML or JSON.
-func (c Config) Dump(data []byte, json bool) ([]byte, error) {
+func (c Config) Dump(data []byte, json bool) (emit.Text, error) {
 	style := emit.YAML
 	if json {
 		style = emit.JSON
@@ -87,17 +87,14 @@ func (c Config) Dump(data []byte, json bool) ([]byte, error) {
 	}
 	format := c.formatOf(data)
 	if format == nil {
-		return nil, container.ErrUnknown(data)
+		return emit.Text{}, container.ErrUnknown(data)
 	}
 	out := emit.New(style, format.Tag)
 	if err := c.dumpTo(out, format, data, json); err != nil {
-		return nil, err
+		return emit.Text{}, err
 	}
 	text := out.End()
-	if err := checkDumpSize(len(text)); err != nil {
-		return nil, err
-	}
-	return text, nil
+	return text, checkDumpSize(text.Len())
 }
 
 // Tree returns the document for data as a tree, with a Format key and no text behind it.

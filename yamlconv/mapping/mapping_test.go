@@ -119,7 +119,7 @@ func dumpValue[T any](t rapid.TB, v T, f Func[T], style string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return text
+	return text.Bytes()
 }
 
 var awkward = rapid.Custom(func(t *rapid.T) string {
@@ -367,8 +367,8 @@ func BenchmarkBulk(b *testing.B) {
 func TestAValueThatWouldNotBeReadIsKeptAsBytes(t *testing.T) {
 	for value, want := range map[int]string{7: "Small:", 8: "Content:         44584243 # Small is 8"} {
 		c := holding(&value, func(m *Mapper, v *int) { Field(m, "Small", v, AtMost(7, Int[int])) })
-		if text, err := c.Dump([]byte("DXBC"), false); err != nil || !strings.Contains(strings.ReplaceAll(string(text), "'", ""), want) {
-			t.Errorf("%d: got %s, %v", value, text, err)
+		if text, err := c.Dump([]byte("DXBC"), false); err != nil || !strings.Contains(strings.ReplaceAll(string(text.Bytes()), "'", ""), want) {
+			t.Errorf("%d: got %s, %v", value, text.Bytes(), err)
 		}
 	}
 }

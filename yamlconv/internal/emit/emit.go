@@ -2,7 +2,6 @@
 package emit
 
 import (
-	"bytes"
 	"math"
 	"math/bits"
 	"strconv"
@@ -30,8 +29,7 @@ const (
 // Emitter appends a document to a buffer. Copying it marks a state to go back to.
 type Emitter struct {
 	style     Style
-	full      [][]byte // the buffers before buf, each of whole lines
-	fullSize  int
+	done      Text // what comes before buf
 	buf       []byte
 	lineStart int
 	level     Level
@@ -63,19 +61,17 @@ func New(style Style, tag string) *Emitter {
 }
 
 // End returns the finished document.
-func (e *Emitter) End() []byte {
+func (e *Emitter) End() Text {
 	e.newline(0)
 	if e.style == LLVM {
 		e.put("...\n")
 	}
-	if e.full == nil {
-		return e.buf
-	}
-	return bytes.Join(append(e.full, e.buf), nil)
+	e.done.add(piece{bytes: e.buf})
+	return e.done
 }
 
 // Size returns how much has been written.
-func (e *Emitter) Size() int { return e.fullSize + len(e.buf) }
+func (e *Emitter) Size() int { return e.done.Len() + len(e.buf) }
 
 func (e *Emitter) put(s string) { e.buf = append(e.buf, s...) }
 
@@ -88,11 +84,15 @@ func (e *Emitter) spaces(n int) {
 	}
 }
 
-func (e *Emitter) newline(indent int) {
+func (e *Emitter) putComment() {
 	if e.comment != "" {
 		e.put(" # " + strings.ReplaceAll(source.Printable(e.comment), "[[", "[ ["))
 		e.comment = ""
 	}
+}
+
+func (e *Emitter) newline(indent int) {
+	e.putComment()
 	e.put("\n")
 	e.lineStart = len(e.buf)
 	e.reserve(2 * wrap)
@@ -111,9 +111,9 @@ func (e *Emitter) reserve(n int) {
 func (e *Emitter) grow(n int) {
 	const usual = 128 << 10
 	size := 2*len(e.buf) + n + n/8
-	if e.full != nil || len(e.buf) > max(n, usual) {
-		e.fullSize += e.lineStart
-		e.full, e.buf, e.lineStart = append(e.full, e.buf[:e.lineStart]), e.buf[e.lineStart:], 0
+	if e.done.Len() > 0 || len(e.buf) > max(n, usual) {
+		e.done.add(piece{bytes: e.buf[:e.lineStart]})
+		e.buf, e.lineStart = e.buf[e.lineStart:], 0
 		size = max(2*len(e.buf)+n+n/8, usual)
 	}
 	e.buf = append(make([]byte, 0, size), e.buf...)

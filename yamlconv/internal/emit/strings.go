@@ -38,6 +38,9 @@ func (e *Emitter) Text(s string) {
 	}
 }
 
+// longBlock is the size from which a block is not copied until the document is written.
+const longBlock = 16 << 10
+
 func (e *Emitter) block(s string) {
 	e.Word("|")
 	if first := strings.TrimLeft(s, "\n")[0]; first == ' ' || first == '\t' {
@@ -50,6 +53,12 @@ func (e *Emitter) block(s string) {
 		e.put("+")
 	}
 	indent := e.level.indent + 2
+	if len(body) >= longBlock {
+		e.putComment()
+		e.done.add(piece{e.buf, body, indent})
+		e.buf, e.lineStart = e.buf[len(e.buf):], 0
+		return
+	}
 	e.reserve(len(s) + indent*(strings.Count(s, "\n")+1))
 	for line := range strings.SplitSeq(body, "\n") {
 		if line == "" {
