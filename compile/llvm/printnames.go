@@ -154,6 +154,7 @@ func (p *printer) nameSymbols() {
 	for s := range p.m.Symbols() {
 		p.constants[s.ID] = p.rename("@", s.Name())
 	}
+	p.namer = namer{} // or its room would stay taken
 	p.groups.numbers = map[string]int{}
 	for _, f := range p.m.Funcs {
 		if set := f.Attrs.OfFunc(); len(set) > 0 {

@@ -20,24 +20,19 @@ type numbering struct {
 	sorted bool
 
 	types     []*ir.Type
-	values    []counted // symbols, the module's constants, then the current function's
+	values    []*ir.Value // symbols, the module's constants, then the current function's
 	nodes     []*ir.Metadata
 	typeIDs   []int32
 	valueIDs  []int32
 	nodeIDs   []int32
-	typesSeen []bool // by constant id
+	uses      []int32 // by constant id
+	typesSeen []bool  // by constant id
 
-	zeros, undefs []*ir.Value // by type id
+	zeros, undefs map[*ir.Type]*ir.Value // see representative
 
 	attributes attributeTable
 	kinds      []string       // those that follow builtinKinds
 	kindIDs    map[string]int // of kinds
-}
-
-// counted is a symbol, parameter or constant with the number of its uses.
-type counted struct {
-	*ir.Value
-	uses int
 }
 
 func (n *numbering) module(m *ir.Module, encoding Encoding) {
@@ -46,8 +41,8 @@ func (n *numbering) module(m *ir.Module, encoding Encoding) {
 	n.valueIDs, n.typesSeen = make([]int32, m.NumConstants()), make([]bool, m.NumConstants())
 	n.nodeIDs, n.kindIDs = make([]int32, m.NumMetadata()), map[string]int{}
 	n.types, n.nodes = make([]*ir.Type, 0, m.NumTypes()), make([]*ir.Metadata, 0, m.NumMetadata())
-	n.values = make([]counted, 0, m.NumConstants())
-	n.zeros, n.undefs = make([]*ir.Value, m.NumTypes()), make([]*ir.Value, m.NumTypes())
+	n.values, n.uses = make([]*ir.Value, 0, m.NumConstants()), make([]int32, m.NumConstants())
+	n.zeros, n.undefs = map[*ir.Type]*ir.Value{}, map[*ir.Type]*ir.Value{}
 	for _, kind := range encoding.MetadataKinds {
 		n.kind(kind)
 	}
@@ -164,15 +159,14 @@ func (n *numbering) operandTypes(v *ir.Value) {
 // constant numbers v after its parts, or counts one more use of it.
 func (n *numbering) constant(v *ir.Value) {
 	v = n.representative(v)
-	if id := n.valueIDs[v.ID]; id != 0 {
-		n.values[id-1].uses++
+	if n.uses[v.ID]++; n.valueIDs[v.ID] != 0 {
 		return
 	}
 	n.typ(v.Type)
 	for _, part := range parts(v) {
 		n.constant(part)
 	}
-	n.values = append(n.values, counted{v, 1})
+	n.values = append(n.values, v)
 	n.valueIDs[v.ID] = int32(len(n.values))
 }
 
@@ -187,17 +181,17 @@ func parts(v *ir.Value) []*ir.Value {
 // representative returns the first that was seen of the constants that bitcode
 // spells as it spells v: the forms of zero, or undef and poison.
 func (n *numbering) representative(v *ir.Value) *ir.Value {
-	var first **ir.Value
-	switch {
-	case v.IsUndefined():
-		first = &n.undefs[v.Type.ID]
-	case v.Op != ir.OpConst && v.IsZero():
-		first = &n.zeros[v.Type.ID]
-	default:
+	first := n.zeros
+	if v.IsUndefined() {
+		first = n.undefs
+	} else if v.Op == ir.OpConst || !v.IsZero() {
 		return v
 	}
-	*first = cmp.Or(*first, v)
-	return *first
+	if seen := first[v.Type]; seen != nil {
+		return seen
+	}
+	first[v.Type] = v
+	return v
 }
 
 // isData reports whether an aggregate's record holds the bits of its elements.
@@ -229,8 +223,8 @@ func (n *numbering) sort(first int) {
 		return
 	}
 	constants := n.values[first:]
-	slices.SortFunc(constants, func(a, b counted) int {
-		return cmp.Or(int(n.typeIDs[a.Type.ID]-n.typeIDs[b.Type.ID]), b.uses-a.uses, int(n.valueIDs[a.ID]-n.valueIDs[b.ID]))
+	slices.SortFunc(constants, func(a, b *ir.Value) int {
+		return cmp.Or(int(n.typeIDs[a.Type.ID]-n.typeIDs[b.Type.ID]), int(n.uses[b.ID]-n.uses[a.ID]), int(n.valueIDs[a.ID]-n.valueIDs[b.ID]))
 	})
 	for front, back := 0, len(constants)-1; front < back; {
 		switch {
@@ -249,10 +243,8 @@ func (n *numbering) sort(first int) {
 
 // enter numbers f's parameters and constants after the module's. It returns the constants,
 // and each use of one of f's own values as metadata.
-func (n *numbering) enter(f *ir.Function) (constants []counted, wrapped []*ir.Value) {
-	for _, param := range f.Params {
-		n.values = append(n.values, counted{Value: param})
-	}
+func (n *numbering) enter(f *ir.Function) (constants []*ir.Value, wrapped []*ir.Value) {
+	n.values = append(n.values, f.Params...)
 	first := len(n.values)
 	for v := range f.Instrs() {
 		for _, arg := range n.operands(v) {
@@ -270,9 +262,9 @@ func (n *numbering) enter(f *ir.Function) (constants []counted, wrapped []*ir.Va
 }
 
 // leave forgets what enter numbered.
-func (n *numbering) leave(f *ir.Function, constants []counted) {
+func (n *numbering) leave(f *ir.Function, constants []*ir.Value) {
 	for _, c := range constants {
-		n.valueIDs[c.ID] = 0
+		n.valueIDs[c.ID], n.uses[c.ID] = 0, 0
 	}
 	n.values = n.values[:len(n.values)-len(constants)-len(f.Params)]
 }

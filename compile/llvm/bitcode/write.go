@@ -13,14 +13,25 @@ import (
 // undef, and flags that LLVM 3.7 lacks are dropped, since they only permit
 // optimisation. Anything else that it lacks is an error.
 func Write(m *ir.Module, encoding Encoding) ([]byte, error) {
-	const leastSize, bytesEach, perSymbol = 4096, 10, 8
-	items := m.NumConstants() + m.NumMetadata() + m.NumTypes() + perSymbol*(len(m.Globals)+len(m.Funcs))
+	return write(m, encoding, likelySize(m))
+}
+
+// likelySize guesses at the size of a module's bitcode.
+func likelySize(m *ir.Module) int {
+	const leastSize = 4096
+	size := leastSize + 5*m.NumConstants() + 7*m.NumMetadata() + 7*m.NumTypes()
+	for s := range m.Symbols() {
+		size += 8 + len(s.Name())
+	}
 	for _, f := range m.Funcs {
-		for _, b := range f.Blocks {
-			items += len(b.Instrs)
+		size += 12 + 10*f.NumInstrs() + 8*len(f.Blocks)
+	}
+	for _, g := range m.Globals {
+		if g.Init != nil && g.Init.Op == ir.OpData {
+			size += 2 * len(g.Init.Name())
 		}
 	}
-	return write(m, encoding, max(leastSize, bytesEach*items))
+	return size
 }
 
 // The abbreviations that all blocks of a kind share.

@@ -11,7 +11,7 @@ import (
 // aggregateAbbrevs is the abbreviations that only the module's constants have.
 type aggregateAbbrevs struct{ aggregate, string8, cString7, cString6 int }
 
-func (w *writer) constants(constants []counted, ofModule bool) {
+func (w *writer) constants(constants []*ir.Value, ofModule bool) {
 	if len(constants) == 0 {
 		return
 	}
@@ -34,7 +34,7 @@ func (w *writer) constants(constants []counted, ofModule bool) {
 		if s, ok := c.Bytes(); ok && !c.IsZero() {
 			w.text(stringRecord(s, abbrevs))
 		} else {
-			w.emit(w.constantRecord(c.Value, abbrevs))
+			w.emit(w.constantRecord(c, abbrevs))
 		}
 	}
 	w.End()
