@@ -159,7 +159,7 @@ func parseRef(expr string) (ref Ref, suffix string, err error) {
 // and .pinned. An error is a *source.Error.
 func Assemble(t *isa.Target, text string) (Code, error) {
 	a := NewAssembler(t)
-	a.code.text, a.code.Bytes = text, make([]byte, 0, len(text)/5)
+	a.code.Bytes = make([]byte, 0, len(text)/5)
 	in, pos := instructions.Get().(*isa.Inst), 0
 	defer instructions.Put(in)
 	for line := range strings.Lines(text) {
@@ -167,6 +167,9 @@ func Assemble(t *isa.Target, text string) (Code, error) {
 			return Code{}, source.Errorf("", text, pos+column, "%v", err)
 		}
 		pos += len(line)
+	}
+	if len(a.code.Refs)+len(a.code.Pins) > 0 {
+		a.code.text = text
 	}
 	return a.code, nil
 }

@@ -20,7 +20,7 @@ type Code struct {
 	// Align is the alignment that the code itself depends on, if any.
 	Align uint64
 
-	text string // what it was assembled from, for messages
+	text string // what it was assembled from, for messages about Refs and Pins
 }
 
 // Label names an offset in a block.

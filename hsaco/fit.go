@@ -69,49 +69,55 @@ func findPermutation[K comparable](usual, want []K) Permutation {
 // symbolKey identifies a symbol, whatever the layout.
 type symbolKey struct {
 	name    string
-	binding elf.SymBind
-	typ     elf.SymType
-	at      spot
+	offset  uint64
+	section uint32
+	info    uint8
 }
 
 func (s *symbol) key() symbolKey {
-	key := symbolKey{s.Name, s.Binding, s.Type, spot{}}
+	key := symbolKey{name: s.Name, info: s.info}
 	if s.at.section != nil {
-		key.at = spot{s.at.section.index, s.at.offset}
+		key.section, key.offset = uint32(s.at.section.index), s.at.offset
 	}
 	return key
 }
 
-func (f fitter) wantedKey(s *elfobj.Symbol) symbolKey {
-	key := symbolKey{s.Name, s.Binding, s.Type, spot{}}
+// wantedSymbol is a symbol in the file.
+type wantedSymbol struct {
+	symbolKey
+	nameAt uint32
+}
+
+func (f fitter) wanted(s *elfobj.Symbol) wantedSymbol {
+	key := symbolKey{name: s.Name, info: elf.ST_INFO(s.Binding, s.Type)}
 	if s.InSection() {
-		key.at = spot{int(s.Section), s.Value - f.want.Sections[s.Section].Address}
+		key.section, key.offset = uint32(s.Section), s.Value-f.want.Sections[s.Section].Address
 	}
-	return key
+	return wantedSymbol{key, s.NameAt}
 }
 
-func (f fitter) sameSymbols(linked []*symbol, want []*elfobj.Symbol) bool {
-	return slices.EqualFunc(linked, want, func(a *symbol, b *elfobj.Symbol) bool { return a.key() == f.wantedKey(b) })
+func sameSymbols(linked []*symbol, want []*wantedSymbol) bool {
+	return slices.EqualFunc(linked, want, func(a *symbol, b *wantedSymbol) bool { return a.key() == b.symbolKey })
 }
 
 // permuteSymbols is findPermutation for symbols.
-func (f fitter) permuteSymbols(usual []*symbol, want []*elfobj.Symbol) Permutation {
-	if len(usual) != len(want) || f.sameSymbols(usual, want) {
+func permuteSymbols(usual []*symbol, want []*wantedSymbol) Permutation {
+	if len(usual) != len(want) || sameSymbols(usual, want) {
 		return nil
 	}
 	usualKeys, wantedKeys := make([]symbolKey, len(usual)), make([]symbolKey, len(want))
 	for i := range usual {
-		usualKeys[i], wantedKeys[i] = usual[i].key(), f.wantedKey(want[i])
+		usualKeys[i], wantedKeys[i] = usual[i].key(), want[i].symbolKey
 	}
 	return findPermutation(usualKeys, wantedKeys)
 }
 
-func byNameOffset(symbols []*elfobj.Symbol) []*elfobj.Symbol {
-	return sortedBy(symbols, func(s *elfobj.Symbol) uint32 { return s.NameAt })
+func byNameOffset(symbols []*wantedSymbol) []*wantedSymbol {
+	return sortedBy(symbols, func(s *wantedSymbol) uint32 { return s.nameAt })
 }
 
 // wantedSymbols returns the entries of one of the file's tables, without the null one. It returns nil for no table.
-func (f fitter) wantedSymbols(name string) ([]*elfobj.Symbol, error) {
+func (f fitter) wantedSymbols(name string) ([]*wantedSymbol, error) {
 	s := f.byName[name]
 	if s == nil {
 		return nil, nil
@@ -120,9 +126,9 @@ func (f fitter) wantedSymbols(name string) ([]*elfobj.Symbol, error) {
 	if len(symbols) == 0 {
 		return nil, err
 	}
-	list := make([]*elfobj.Symbol, len(symbols)-1)
+	all, list := make([]wantedSymbol, len(symbols)-1), make([]*wantedSymbol, len(symbols)-1)
 	for i := range list {
-		list[i] = &symbols[1+i]
+		all[i], list[i] = f.wanted(&symbols[1+i]), &all[i]
 	}
 	return list, err
 }
@@ -136,19 +142,19 @@ func (f fitter) fitTables() error {
 	}
 	if s := f.byName[".symtab"]; s != nil {
 		// A linker writes the names first, and only then moves the local symbols to the front.
-		order, binding := byNameOffset(static), func(s *elfobj.Symbol) elf.SymBind { return s.Binding }
+		order, binding := byNameOffset(static), func(s *wantedSymbol) elf.SymBind { return elf.ST_BIND(s.info) }
 		if f.Relocatable || !slices.Equal(localsFirst(order, binding), static) {
 			order = static
 		}
-		if !f.Relocatable || !f.sameSymbols(localsFirst(f.symbols, (*symbol).binding), static) {
-			s.spec.Order = f.permuteSymbols(f.symbols, order)
+		if !f.Relocatable || !sameSymbols(localsFirst(f.symbols, (*symbol).binding), static) {
+			s.spec.Order = permuteSymbols(f.symbols, order)
 		}
 	}
 	if s := f.byName[".dynsym"]; s != nil {
 		f.fitHashes(len(dynamic))
-		for _, order := range [...][]*elfobj.Symbol{byNameOffset(dynamic), dynamic} {
-			s.spec.Order = f.permuteSymbols(f.exportedSymbols(), order)
-			if f.orderSymbols() == nil && f.sameSymbols(f.dynamic, dynamic) {
+		for _, order := range [...][]*wantedSymbol{byNameOffset(dynamic), dynamic} {
+			s.spec.Order = permuteSymbols(f.exportedSymbols(), order)
+			if f.orderSymbols() == nil && sameSymbols(f.dynamic, dynamic) {
 				break
 			}
 		}
@@ -156,7 +162,7 @@ func (f fitter) fitTables() error {
 	if err := f.orderSymbols(); err != nil {
 		return err
 	}
-	if !f.sameSymbols(f.dynamic, dynamic) || static != nil && len(static) != len(f.static) {
+	if !sameSymbols(f.dynamic, dynamic) || static != nil && len(static) != len(f.static) {
 		return container.Errorf("symbol tables", 0, "they do not agree with each other")
 	}
 	f.fitStrings(static, dynamic)
@@ -186,16 +192,16 @@ func (f fitter) fitHashes(symbols int) {
 	}
 }
 
-func (f fitter) fitStrings(static, dynamic []*elfobj.Symbol) {
+func (f fitter) fitStrings(static, dynamic []*wantedSymbol) {
 	// Give every user of a name the file's offset, and read them back table by table.
 	for _, s := range f.sections {
 		s.NameAt = f.want.Sections[s.index].NameAt
 	}
 	for i := range static {
-		f.static[i].NameAt = static[i].NameAt
+		f.static[i].NameAt = static[i].nameAt
 	}
 	for i := range dynamic {
-		f.dynamic[i].dynamicNameAt = dynamic[i].NameAt
+		f.dynamic[i].dynamicNameAt = dynamic[i].nameAt
 	}
 	if f.listDynamicEntries(); f.entries != nil {
 		list, _ := f.want.Sections[f.byName[".dynamic"].index].DynamicEntries()

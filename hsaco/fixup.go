@@ -97,7 +97,7 @@ func (l *linker) deferToLinker(f *fixup) {
 	to, info := f.target, f.kind.info()
 	fixed := to.label && !f.section.spec.RelocateLabels
 	if f.kind == Branch {
-		fixed = to.symbol == nil || to.symbol.Binding == elf.STB_LOCAL
+		fixed = to.symbol == nil || to.symbol.binding() == elf.STB_LOCAL
 	}
 	if fixed && to.section == f.section && info.relative && info.direct == 0 {
 		return
@@ -108,7 +108,7 @@ func (l *linker) deferToLinker(f *fixup) {
 	}
 	// A local symbol gives way to its section's, except where the linker must know which object is meant.
 	anonymous := to.section.symbol != nil && info.direct == 0 && to.section.flags()&elf.SHF_MERGE == 0
-	if to.symbol == nil || to.symbol.Binding == elf.STB_LOCAL && anonymous {
+	if to.symbol == nil || to.symbol.binding() == elf.STB_LOCAL && anonymous {
 		f.symbol, f.bias = l.sectionSymbol(to.section), int64(to.offset)
 	}
 }
@@ -116,7 +116,7 @@ func (l *linker) deferToLinker(f *fixup) {
 // deferToLoader settles all but the absolute addresses, which depend on where the file is loaded.
 func (l *linker) deferToLoader(f *fixup) error {
 	to, info := f.target, f.kind.info()
-	absolute := to.section == nil && to.symbol.Section == elf.SHN_ABS
+	absolute := to.section == nil && elf.SectionIndex(to.symbol.section) == elf.SHN_ABS
 	switch {
 	case info.size == 0:
 		return f.errorf("relocation type %d is not supported in a linked file", f.kind)

@@ -67,8 +67,6 @@ type Attributes struct {
 	Section string
 	// Align is 256 for a kernel, 4 for a function, 64 for a descriptor and 8 for a variable, unless stated.
 	Align uint64
-	// ZeroFill aligns code with zeros, as a linker does between its inputs, and not with s_nop.
-	ZeroFill bool
 	// Order sorts the blocks of a section. Those with equal keys stand as descriptors,
 	// kernels, functions, variables. Zero means the key of the block before, or 1.
 	Order      int
@@ -76,6 +74,8 @@ type Attributes struct {
 	Visibility Visibility
 	// Unsized and Untyped give a symbol of size zero and one of type STT_NOTYPE.
 	Unsized, Untyped bool
+	// ZeroFill aligns code with zeros, as a linker does between its inputs, and not with s_nop.
+	ZeroFill bool
 	// DebugAddress, unless zero, is where the debug information has the block's start.
 	DebugAddress uint64
 }

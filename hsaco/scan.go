@@ -15,38 +15,45 @@ type Usage struct {
 	Indexed string
 }
 
-func (u *Usage) add(other Usage) {
-	u.VGPRs, u.AGPRs, u.SGPRs = max(u.VGPRs, other.VGPRs), max(u.AGPRs, other.AGPRs), max(u.SGPRs, other.SGPRs)
-	u.VCC, u.FlatScratch = u.VCC || other.VCC, u.FlatScratch || other.FlatScratch
-	if u.Indexed == "" {
-		u.Indexed = other.Indexed
+// tally is the Usage of one block, in a third of the room.
+type tally struct {
+	indexed             *isa.Opcode
+	vgprs, agprs, sgprs uint16
+	vcc, flatScratch    bool
+}
+
+func (u *Usage) add(t tally) {
+	u.VGPRs, u.AGPRs, u.SGPRs = max(u.VGPRs, uint64(t.vgprs)), max(u.AGPRs, uint64(t.agprs)), max(u.SGPRs, uint64(t.sgprs))
+	u.VCC, u.FlatScratch = u.VCC || t.vcc, u.FlatScratch || t.flatScratch
+	if u.Indexed == "" && t.indexed != nil {
+		u.Indexed = t.indexed.Name
 	}
 }
 
-func (u *Usage) note(in *isa.Inst) {
+func (u *tally) note(in *isa.Inst) {
 	for i := range in.Op.Slots {
 		o := &in.Args[i]
-		end := uint64(o.Reg) + uint64(o.Count)
+		end := uint16(o.Reg) + uint16(o.Count)
 		switch o.Kind {
 		case isa.VGPR:
-			u.VGPRs = max(u.VGPRs, end)
+			u.vgprs = max(u.vgprs, end)
 		case isa.AGPR:
-			u.AGPRs = max(u.AGPRs, end)
+			u.agprs = max(u.agprs, end)
 		case isa.SGPR:
-			u.SGPRs = max(u.SGPRs, end)
+			u.sgprs = max(u.sgprs, end)
 		case isa.Special:
-			u.VCC = u.VCC || o.Reg == isa.VCCLo || o.Reg == isa.VCCHi
-			u.FlatScratch = u.FlatScratch || o.Reg == isa.FlatScratchLo || o.Reg == isa.FlatScratchHi
+			u.vcc = u.vcc || o.Reg == isa.VCCLo || o.Reg == isa.VCCHi
+			u.flatScratch = u.flatScratch || o.Reg == isa.FlatScratchLo || o.Reg == isa.FlatScratchHi
 		case isa.List:
 			for _, r := range in.Addresses[:o.Count] {
-				u.VGPRs = max(u.VGPRs, uint64(r.First)+uint64(r.Count))
+				u.vgprs = max(u.vgprs, uint16(r.First)+uint16(r.Count))
 			}
 		}
 	}
 	switch name := in.Op.Name; in.Op.Encoding {
 	case isa.SOP1, isa.SOPC, isa.SOPP, isa.VOP1, isa.VOP3:
 		if strings.HasPrefix(name[1:], "_movrel") || name == "s_set_gpr_idx_on" || name == "s_set_vgpr_msb" {
-			u.Indexed = name
+			u.indexed = in.Op
 		}
 	}
 }
@@ -54,7 +61,7 @@ func (u *Usage) note(in *isa.Inst) {
 // survey is what one pass over a block of code finds.
 type survey struct {
 	isa   *isa.Target
-	usage Usage
+	usage tally
 	// shape sums up the instructions' sizes.
 	shape Fingerprint
 	// inside marks the words that do not start an instruction.

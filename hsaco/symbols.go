@@ -11,12 +11,15 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
 
-// symbol is a symbol being linked. Value and Section are filled in from at, if that is in a section.
+// symbol is an elfobj.Symbol being linked, in less room. Value and section are filled in from at, if that is in a section.
 type symbol struct {
-	elfobj.Symbol
-	at                  *place
-	index, dynamicIndex uint32
-	dynamicNameAt       uint32
+	Name                  string
+	at                    *place
+	Value, Size           uint64
+	index, dynamicIndex   uint32
+	NameAt, dynamicNameAt uint32
+	info, other           uint8
+	section               uint16
 }
 
 // resourceSymbol is a symbol whose value follows from a kernel.
@@ -25,18 +28,21 @@ type resourceSymbol struct {
 	resource string
 }
 
-func (s *symbol) binding() elf.SymBind { return s.Binding }
+func (s *symbol) binding() elf.SymBind { return elf.ST_BIND(s.info) }
 
 // exported reports whether the loader sees the symbol.
 func (s *symbol) exported() bool {
-	v := elf.ST_VISIBILITY(s.Other)
-	return s.Binding != elf.STB_LOCAL && (v == elf.STV_DEFAULT || v == elf.STV_PROTECTED)
+	v := elf.ST_VISIBILITY(s.other)
+	return s.binding() != elf.STB_LOCAL && (v == elf.STV_DEFAULT || v == elf.STV_PROTECTED)
 }
 
 func (l *linker) addSymbol(s elfobj.Symbol, at *place) *symbol {
-	sym := &symbol{Symbol: s, at: at}
+	sym := &symbol{
+		Name: s.Name, at: at, Value: s.Value, Size: s.Size,
+		info: elf.ST_INFO(s.Binding, s.Type), other: s.Other, section: uint16(s.Section),
+	}
 	if !l.Relocatable && !sym.exported() && at.section != nil {
-		sym.Binding = elf.STB_LOCAL
+		sym.info = elf.ST_INFO(elf.STB_LOCAL, s.Type)
 	}
 	at.symbol, l.symbols = sym, append(l.symbols, sym)
 	return sym
@@ -234,8 +240,11 @@ func (l *linker) exportedSymbols() []*symbol {
 func encodeSymbols(symbols []*symbol, nameAt func(*symbol) uint32) []byte {
 	w := make(container.Writer, elfobj.SymbolSize, (1+len(symbols))*elfobj.SymbolSize)
 	for _, s := range symbols {
-		entry := s.Symbol
-		if entry.NameAt = nameAt(s); s.at.section != nil {
+		entry := elfobj.Symbol{
+			NameAt: nameAt(s), Binding: s.binding(), Type: elf.ST_TYPE(s.info), Other: s.other,
+			Section: elf.SectionIndex(s.section), Value: s.Value, Size: s.Size,
+		}
+		if s.at.section != nil {
 			entry.Section, entry.Value = elf.SectionIndex(s.at.section.index), s.at.address()
 		}
 		entry.Encode(&w)
@@ -245,7 +254,7 @@ func encodeSymbols(symbols []*symbol, nameAt func(*symbol) uint32) []byte {
 
 // countLocals returns how many entries at the start of a table are local, with the null one.
 func countLocals(symbols []*symbol) uint32 {
-	return uint32(1 + sort.Search(len(symbols), func(i int) bool { return symbols[i].Binding != elf.STB_LOCAL }))
+	return uint32(1 + sort.Search(len(symbols), func(i int) bool { return symbols[i].binding() != elf.STB_LOCAL }))
 }
 
 // namesOf returns the names in a table, from the null entry's on.

@@ -70,7 +70,7 @@ func (l *linker) orderSymbols() error {
 	}
 	l.dynamic = permute(dynsym.spec.Order, l.exportedSymbols())
 	if table := l.byName[".gnu.hash"]; table != nil {
-		defined := func(s *symbol) bool { return s.at.section != nil || s.Section != elf.SHN_UNDEF }
+		defined := func(s *symbol) bool { return s.at.section != nil || s.section != uint16(elf.SHN_UNDEF) }
 		l.unhashed = len(slices.DeleteFunc(slices.Clone(l.dynamic), defined))
 		stated, usual := table.spec.Hash, elfobj.UsualGNUHashShape(len(l.dynamic)-l.unhashed)
 		l.gnuHash = elfobj.GNUHashShape{

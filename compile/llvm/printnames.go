@@ -102,7 +102,7 @@ func (p *printer) survey() {
 		}
 	}
 	for _, g := range m.Globals {
-		s.size += 32 + len(g.Name()) + len(g.Linkage.String())
+		s.size += 24 + len(g.Name()) + len(g.Linkage.String())
 		if s.typ(g.Content); g.Init != nil {
 			s.value(g.Init)
 		}
@@ -293,7 +293,7 @@ func (s *structFinder) metadata(md *ir.Metadata) {
 		if s.nodes[md.ID] {
 			return false
 		}
-		s.size += 6 + 9*len(md.Ops) + 14*len(md.Numbers()) + quotedSize(md.Text)
+		s.size += 4 + 8*len(md.Ops) + 14*len(md.Numbers()) + quotedSize(md.Text)
 		if s.nodes[md.ID] = true; md.Kind == ir.MDValue {
 			s.value(md.Value)
 		}

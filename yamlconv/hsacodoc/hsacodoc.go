@@ -141,6 +141,7 @@ func (d *document) assemble() error {
 		if err == nil {
 			u.Code, err = hsaco.Assemble(u.ISA, d.blocks[i].code)
 			total.Add(int64(len(u.Code.Bytes)))
+			d.blocks[i].code = "" // so that it can be freed
 		}
 		return err
 	})

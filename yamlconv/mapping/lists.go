@@ -87,6 +87,7 @@ func Items[T any](m *Mapper, items []T, item Func[T]) {
 			read(m, m.at.key, node, &items[i], item)
 			m.in.Release(node)
 		}
+		m.in.ReleaseList(m.at.node)
 	}
 }
 

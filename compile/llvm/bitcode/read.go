@@ -53,6 +53,7 @@ func read(data []byte, purpose purpose) (m *ir.Module, encoding Encoding, err er
 		Reader: bitstream.NewReader(data), m: ir.NewModule(), data: data, budget: 8*len(data) + 1024,
 		forCompiler: purpose == compiling, skipBodies: purpose == declarationsOnly,
 		groups: map[uint64]*group{}, kinds: map[uint64]string{}, forward: map[uint64]*ir.Value{},
+		heights: map[*ir.Value]int32{},
 	}
 	r.implied = imply(r.m)
 	defer func() {
@@ -100,8 +101,8 @@ type reader struct {
 	forward map[uint64]*ir.Value // used but not defined yet
 	nodes   []*ir.Metadata
 	kinds   map[uint64]string
-	heights []int32 // by constant id
-	named   []int32 // in the table being read: the numbers of values, and the complements of those of blocks
+	heights map[*ir.Value]int32 // of the constants whose parts have parts
+	named   []int32             // in the table being read: the numbers of values, and the complements of those of blocks
 
 	sections, comdats []string
 	initialisers      []uint32       // by variable: the number of a constant plus one, or zero

@@ -143,12 +143,15 @@ func (c *constantReader) build(t *ir.Type) *ir.Value {
 }
 
 func (r *reader) measure(v *ir.Value) {
-	r.heights = slab.Extend(r.heights, r.m.NumConstants())
 	var tallest int32
 	for _, arg := range v.Args {
-		tallest = max(tallest, r.heights[arg.ID])
+		if len(arg.Args) > 0 {
+			tallest = max(tallest, 1, r.heights[arg])
+		}
 	}
-	r.heights[v.ID] = r.above(tallest)
+	if height := r.above(tallest); height > 1 {
+		r.heights[v] = height
+	}
 }
 
 func (c *constantReader) operand() *ir.Value {

@@ -125,6 +125,13 @@ func (d *Document) Release(n *Node) {
 	}
 }
 
+// ReleaseList releases a list that cannot be read again, since its first item has been released.
+func (d *Document) ReleaseList(list *Node) {
+	if items := list.children(); len(items) > 0 && items[0].Kind == released {
+		d.Release(list)
+	}
+}
+
 // Items returns the items of a list.
 func (d *Document) Items(list *Node) iter.Seq2[int, *Node] {
 	if list.Text == "" {

@@ -211,11 +211,11 @@ func (l *lifter) blockScalar() {
 		return
 	}
 	first := min(l.pos+1, len(l.text))
-	end, textEnd, indent := l.blockEnd(first, indent)
+	end, textEnd, indent, indented := l.blockEnd(first, indent)
 	if chomp == '+' {
 		textEnd = end
 	}
-	text := dedent(l.text[first:textEnd], indent)
+	text := dedent(l.text[first:textEnd], indent, indented)
 	if chomp == '-' {
 		text = strings.TrimSuffix(text, "\n")
 	}
@@ -231,8 +231,8 @@ func (l *lifter) blockScalar() {
 }
 
 // blockEnd returns where a block ends, with and without its last empty lines, and
-// its indentation. That is the first line's, if the one given is negative.
-func (l *lifter) blockEnd(first, indent int) (end, textEnd, found int) {
+// its indentation. That is the first line's, if the one given is negative. It also counts the lines that have text.
+func (l *lifter) blockEnd(first, indent int) (end, textEnd, found, indented int) {
 	end, textEnd = first, first
 	for line := range strings.Lines(l.text[first:]) {
 		spaces := 0
@@ -246,17 +246,17 @@ func (l *lifter) blockEnd(first, indent int) (end, textEnd, found int) {
 			if spaces != indent {
 				break
 			}
-			textEnd = end + len(line)
+			textEnd, indented = end+len(line), indented+1
 		}
 		end += len(line)
 	}
-	return end, textEnd, max(indent, 0)
+	return end, textEnd, max(indent, 0), indented
 }
 
 // dedent ends every line with a newline, so that a file's last one makes no difference.
-func dedent(lines string, indent int) string {
+func dedent(lines string, indent, indented int) string {
 	var out strings.Builder
-	out.Grow(len(lines) + 1)
+	out.Grow(len(lines) - indent*indented + 1)
 	for line := range strings.Lines(lines) {
 		line = strings.TrimSuffix(line, "\n")
 		out.WriteString(line[min(indent, len(line)):])
