@@ -144,6 +144,7 @@ func parse(data []byte, at place) (*Container, error) {
 // split cuts data into raw parts, and returns where the last one ends.
 func (c *Container) split(data []byte, offsets []uint32, base int) int {
 	end := headerSize + 4*len(offsets)
+	c.Parts = slices.Grow(c.Parts, min(len(offsets), (len(data)-end)/partHeaderSize))
 	for i, offset := range offsets {
 		start := int(offset)
 		in := container.NewCursor("part", data, base)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/container/source"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -43,7 +44,7 @@ func (a *Assembler) Label(name string) error {
 	if !a.labels.add(name, len(a.code.Labels)) {
 		return fmt.Errorf("label %s is defined twice", spell(name))
 	}
-	a.code.Labels = append(a.code.Labels, Label{name, a.here()})
+	a.code.Labels = grow.Append(a.code.Labels, Label{name, a.here()})
 	return nil
 }
 
@@ -92,7 +93,7 @@ func (a *Assembler) commit(data []byte, in *isa.Inst, expr string, pos int) erro
 	} else if ref.Type, ref.Offset = Branch, start; suffix != "" {
 		err = fmt.Errorf("a branch target takes no %s", suffix)
 	}
-	a.code.Refs = append(a.code.Refs, ref)
+	a.code.Refs = grow.Append(a.code.Refs, ref)
 	return err
 }
 

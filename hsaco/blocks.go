@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // makeBlocks fills the Object's lists of kernels, functions and variables.
@@ -12,7 +14,7 @@ func (r *reader) makeBlocks() error {
 	var lists [len(roles)][]*span
 	for _, spans := range r.spans {
 		for _, s := range spans {
-			lists[s.role] = append(lists[s.role], s)
+			lists[s.role] = grow.Append(lists[s.role], s)
 		}
 	}
 	o := r.object

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -264,7 +265,7 @@ func (l *linker) arrange() error {
 			usual = ".text"
 		}
 		p.place = place{section: l.section(cmp.Or(p.Section, usual)), piece: p}
-		p.section.pieces = append(p.section.pieces, p)
+		p.section.pieces = grow.Append(p.section.pieces, p)
 		if p.align = cmp.Or(p.Align, p.align); p.function != nil {
 			p.align = max(p.align, p.function.Code.Align)
 		}

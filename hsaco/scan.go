@@ -3,6 +3,7 @@ package hsaco
 import (
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -78,7 +79,7 @@ func surveyCode(t *isa.Target, code []byte) survey {
 		if size == 0 {
 			size = 4
 		} else if s.usage.note(&in); in.Op.Flow != isa.Next && in.Op.Flow != isa.End {
-			s.jumps = append(s.jumps, uint32(at))
+			s.jumps = grow.Append(s.jumps, uint32(at))
 		}
 		for word := at/4 + 1; word < (at+size)/4; word++ {
 			s.inside[word] = true

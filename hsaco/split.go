@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
 
@@ -65,9 +66,9 @@ func (r *reader) split() error {
 		if !sym.InSection() || !holdsBlocks(r.file.Sections[sym.Section]) || sym.Type == elf.STT_SECTION {
 			continue
 		}
-		marks[sym.Section] = append(marks[sym.Section], r.spotOf(sym).offset)
+		marks[sym.Section] = grow.Append(marks[sym.Section], r.spotOf(sym).offset)
 		if s := r.spanOf(i, descriptors); s != nil {
-			starts[sym.Section], bySymbol[i] = append(starts[sym.Section], s), s
+			starts[sym.Section], bySymbol[i] = grow.Append(starts[sym.Section], s), s
 		}
 	}
 	r.spans = make([][]*span, len(r.file.Sections))
@@ -193,7 +194,7 @@ func (r *reader) splitSection(index int, starts []*span, marks []uint64) {
 	var covered uint64
 	for _, s := range starts {
 		if s.start >= covered {
-			kept, covered = append(kept, s), max(s.end, s.start+max(s.codeAt, 1))
+			kept, covered = grow.Append(kept, s), max(s.end, s.start+max(s.codeAt, 1))
 		}
 	}
 	if len(marks) > 0 {
@@ -217,7 +218,7 @@ func (r *reader) splitSection(index int, starts []*span, marks []uint64) {
 		if !s.explainGap(section, end) || next < len(marks) && marks[next] < s.start {
 			r.addNameless(index, end, s.start)
 		}
-		r.spans[index], r.claimed[s.symbol], end = append(r.spans[index], s), true, s.end
+		r.spans[index], r.claimed[s.symbol], end = grow.Append(r.spans[index], s), true, s.end
 	}
 	r.addNameless(index, end, limit)
 }

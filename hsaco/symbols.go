@@ -217,11 +217,14 @@ func localsFirst[S any](symbols []S, binding func(S) elf.SymBind) []S {
 	return sortedBy(symbols, func(s S) uint32 { return uint32(bit(binding(s) != elf.STB_LOCAL)) })
 }
 
-// sortedBy sorts a copy of a list, stably. It asks for each key once, since lists of symbols outgrow the cache.
+// sortedBy sorts a list stably, in a copy if anything moves. It asks for each key once, since lists of symbols outgrow the cache.
 func sortedBy[T any](items []T, key func(T) uint32) []T {
 	order := make([]uint64, len(items))
 	for i, item := range items {
 		order[i] = uint64(key(item))<<32 | uint64(i)
+	}
+	if slices.IsSorted(order) {
+		return items
 	}
 	slices.Sort(order)
 	sorted := make([]T, len(items))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -41,7 +42,7 @@ func (a *assembler) symbol() uint32 {
 			return index
 		}
 		a.byNumber.set(number, next)
-		a.list = append(a.list, symbol{at: int32(a.at), number: number})
+		a.list = grow.Append(a.list, symbol{at: int32(a.at), number: number})
 		return next
 	}
 	recent := &a.recent[roughHash(name)]
@@ -60,7 +61,7 @@ func (a *assembler) symbol() uint32 {
 		a.failf(a.at, "an id must fit in 32 bits")
 	}
 	a.byName[name], recent.index = next, next
-	a.list = append(a.list, symbol{at: int32(a.at), named: true})
+	a.list = grow.Append(a.list, symbol{at: int32(a.at), named: true})
 	return next
 }
 

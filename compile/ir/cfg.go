@@ -3,7 +3,7 @@ package ir
 import (
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Link recomputes every block's Preds.
@@ -13,7 +13,7 @@ func (f *Function) Link() {
 	}
 	for b := range Branching(f.Blocks) {
 		for _, succ := range b.Succs() {
-			succ.Preds = slab.Append(succ.Preds, b)
+			succ.Preds = grow.Append(succ.Preds, b)
 		}
 	}
 }

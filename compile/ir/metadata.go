@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/internal/intern"
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // MetadataKind is the shape of a piece of metadata.
@@ -95,7 +95,7 @@ func (m *Module) MDValue(v *Value) *Metadata {
 	if v.IsLocal() {
 		return m.NewMetadata(md)
 	}
-	if m.wrapped = slab.Extend(m.wrapped, m.numConstants); m.wrapped[v.ID] == nil {
+	if m.wrapped = grow.Extend(m.wrapped, m.numConstants); m.wrapped[v.ID] == nil {
 		m.wrapped[v.ID] = m.NewMetadata(md)
 	}
 	return m.wrapped[v.ID]
@@ -114,7 +114,7 @@ func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
 
 // MetadataOperand wraps md so that a call can take it.
 func (m *Module) MetadataOperand(md *Metadata) *Value {
-	if m.operands = slab.Extend(m.operands, m.numMetadata); m.operands[md.ID] == nil {
+	if m.operands = grow.Extend(m.operands, m.numMetadata); m.operands[md.ID] == nil {
 		m.operands[md.ID] = m.standFor(md, OpMetadata, "", m.Simple(Meta))
 	}
 	return m.operands[md.ID]
@@ -155,7 +155,7 @@ func (md *Metadata) Walk(enter func(*Metadata) bool, leave func(*Metadata)) {
 		case leave == nil && top.next == len(top.node.Ops):
 			*top = frame{node: op}
 		default:
-			stack = slab.Append(stack, frame{node: op})
+			stack = grow.Append(stack, frame{node: op})
 		}
 	}
 }

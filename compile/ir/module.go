@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Module is one unit of compilation.
@@ -99,7 +100,7 @@ func (g *Global) SourceName() string {
 func (m *Module) NewGlobal(name string, content *Type, space Space) *Global {
 	g := m.globals.New(Global{Content: content})
 	g.Value = m.standFor(g, OpGlobal, name, m.Pointer(content, space))
-	m.Globals = slab.Append(m.Globals, g)
+	m.Globals = grow.Append(m.Globals, g)
 	return g
 }
 
@@ -115,7 +116,7 @@ func (m *Module) NewFunction(name string, signature *Type) *Function {
 func (m *Module) Declare(name string, signature *Type) *Function {
 	f := m.funcs.New(Function{Module: m, Signature: signature})
 	f.Value = m.standFor(f, OpFunc, name, m.Pointer(signature, 0))
-	m.Funcs = slab.Append(m.Funcs, f)
+	m.Funcs = grow.Append(m.Funcs, f)
 	return f
 }
 

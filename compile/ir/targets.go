@@ -1,6 +1,8 @@
 package ir
 
-import "github.com/gpuobj/gpuobj/compile/internal/slab"
+import (
+	"github.com/gpuobj/gpuobj/container/grow"
+)
 
 // targets is the blocks that one phi or terminator names. It lies beside the extra that
 // first pointed to it, and a short list lies inside it, which saves cache misses.
@@ -30,7 +32,7 @@ func (v *Value) SetTargets(blocks ...*Block) {
 // AddTarget gives v one more target.
 func (v *Value) AddTarget(b *Block) {
 	t := v.ownTargets([]*Block{b})
-	t.blocks = slab.Append(t.blocks, b)
+	t.blocks = grow.Append(t.blocks, b)
 }
 
 // ownTargets returns v's list. If it has none, it gets one with room for the given blocks.

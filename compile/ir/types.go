@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Types makes and interns a module's types.
@@ -121,7 +122,7 @@ func (ts *Types) Tuple(fields ...*Type) *Type { return ts.Intern(Type{Kind: Stru
 // NewStruct returns a named struct, distinct from every other type.
 func (ts *Types) NewStruct(name string, fields ...*Type) *Type {
 	t := ts.add(Type{Kind: Struct, Identified: true, Name: name, Fields: fields})
-	ts.Structs = slab.Append(ts.Structs, t)
+	ts.Structs = grow.Append(ts.Structs, t)
 	return t
 }
 

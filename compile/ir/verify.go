@@ -3,8 +3,8 @@ package ir
 import (
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Verify checks that m is well formed: types agree, blocks end in one terminator,
@@ -121,8 +121,8 @@ func (c *verifier) constant(v *Value) string {
 }
 
 func (c *verifier) function(f *Function) (at *Value, fault string) {
-	c.f, c.placed, c.ranks = f, slab.Reuse(c.placed, f.NumBlocks()), slab.Reuse(c.ranks, f.NumValues())
-	c.edges, c.inputs = slab.Reuse(c.edges, f.NumBlocks()), slab.Reuse(c.inputs, f.NumBlocks())
+	c.f, c.placed, c.ranks = f, grow.Reuse(c.placed, f.NumBlocks()), grow.Reuse(c.ranks, f.NumValues())
+	c.edges, c.inputs = grow.Reuse(c.edges, f.NumBlocks()), grow.Reuse(c.inputs, f.NumBlocks())
 	for _, b := range f.Blocks {
 		if b.Func != f || c.placed[b.ID] != nil {
 			return f.Value, "a block is listed twice or belongs elsewhere"

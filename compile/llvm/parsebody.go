@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // body is the state of the function being parsed.
@@ -58,7 +58,7 @@ func (p *parser) block() {
 	name := p.optionalName(tokLabel)
 	b := p.blockOf(p.defineLocal(name), name.pos)
 	b.Name = name.name()
-	p.body.f.Blocks, p.body.block = slab.Append(p.body.f.Blocks, b), b
+	p.body.f.Blocks, p.body.block = grow.Append(p.body.f.Blocks, b), b
 	for len(p.instrs) == 0 || !p.instrs[len(p.instrs)-1].Op.IsTerminator() {
 		if p.tok.kind == tokHash && p.mode != exactDXIL { // a debug record
 			p.next()
@@ -130,7 +130,7 @@ func (p *parser) statement() {
 	}
 	*v = parsed
 	v.SetName(name.name())
-	v.Block, p.instrs = p.body.block, slab.Append(p.instrs, v)
+	v.Block, p.instrs = p.body.block, grow.Append(p.instrs, v)
 	if intrinsic.kind == tokGlobal {
 		p.intrinsic = append(p.intrinsic, intrinsicCall{v, intrinsic})
 	}
@@ -185,7 +185,7 @@ func (p *parser) trailer(v *ir.Value) {
 func (p *parser) moreOperands() bool { return p.tok.kind == ',' && p.peek() != '!' && p.accept(',') }
 
 func (p *parser) push(v *ir.Value) *ir.Value {
-	p.args = slab.Append(p.args, v)
+	p.args = grow.Append(p.args, v)
 	return v
 }
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 func (p *parser) metadataDefinition() {
@@ -59,7 +59,7 @@ func (p *parser) nodeContents() ir.Metadata {
 		base := len(p.ops)
 		p.list('}', func() {
 			op := p.nodeOperand()
-			p.ops = slab.Append(p.ops, op)
+			p.ops = grow.Append(p.ops, op)
 		})
 		md.Ops, p.ops = slices.Clone(p.ops[base:]), p.ops[:base]
 	case p.tok.kind != tokMetadata || p.tok.number >= 0:

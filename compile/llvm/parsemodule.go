@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 func (p *parser) topLevel() {
@@ -217,7 +217,7 @@ func (p *parser) attributes() ir.AttributeSet {
 
 func (p *parser) parameterAttributes(attrs *ir.Attributes, i int) {
 	if set := p.attributes(); set != nil {
-		attrs.Params = append(slab.Extend(attrs.Params, i), set)
+		attrs.Params = append(grow.Extend(attrs.Params, i), set)
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // errOpaque asks for the text to be parsed again with opaque pointers.
@@ -206,12 +206,12 @@ func (p *parser) fields(t *ir.Type) {
 	p.list('}', func() {
 		t.Fields = append(t.Fields, p.storableType())
 		if p.acceptWord("member") {
-			members = slab.Extend(members, len(t.Fields))
+			members = grow.Extend(members, len(t.Fields))
 			parseRecord(p, &members[len(t.Fields)-1])
 		}
 	})
 	if members != nil {
-		t.SetMembers(slab.Extend(members, len(t.Fields)))
+		t.SetMembers(grow.Extend(members, len(t.Fields)))
 	}
 	if t.Packed {
 		p.expect('>')

@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/gpuobj/gpuobj/compile/internal/intern"
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // label is what something is called: a number counted from 1, or a place in the
@@ -45,7 +45,7 @@ func (p *printer) newLabel(name string) label {
 	for base := name; ; name = base + "." + strconv.Itoa(n.suffixes[base]) {
 		place := n.taken.Find(intern.Hash(0).WithText(name), func(l label) bool { return n.name(l) == name })
 		if *place == 0 {
-			n.names = slab.Append(n.names, name)
+			n.names = grow.Append(n.names, name)
 			*place = label(-len(n.names))
 			return *place
 		}
@@ -69,8 +69,8 @@ func (p *printer) label(sigil string, l label) {
 }
 
 func (p *printer) nameLocals(f *ir.Function) {
-	p.values, p.blocks = slab.Reuse(p.values, f.NumValues()), slab.Reuse(p.blocks, f.NumBlocks())
-	p.preds = slab.Reuse(p.preds, f.NumBlocks())
+	p.values, p.blocks = grow.Reuse(p.values, f.NumValues()), grow.Reuse(p.blocks, f.NumBlocks())
+	p.preds = grow.Reuse(p.preds, f.NumBlocks())
 	p.startScope(f.NumNames())
 	for _, v := range f.Params {
 		p.values[v.ID] = p.newLabel(v.Name())
@@ -84,7 +84,7 @@ func (p *printer) nameLocals(f *ir.Function) {
 		}
 		for _, succ := range b.Succs() {
 			if succ.Func == f {
-				p.preds[succ.ID] = slab.Append(p.preds[succ.ID], b)
+				p.preds[succ.ID] = grow.Append(p.preds[succ.ID], b)
 			}
 		}
 	}
@@ -169,7 +169,7 @@ func (p *printer) number(md *ir.Metadata) {
 		if md.Kind < ir.MDTuple || p.slots[md.ID] != 0 {
 			return false
 		}
-		p.nodes = slab.Append(p.nodes, md)
+		p.nodes = grow.Append(p.nodes, md)
 		p.slots[md.ID] = int32(len(p.nodes))
 		return true
 	}, nil)
@@ -205,7 +205,7 @@ func (s *structFinder) typ(t *ir.Type) {
 	for s.push(t); len(s.work) > 0; {
 		t, s.work = s.work[len(s.work)-1], s.work[:len(s.work)-1]
 		if s.size += 8 + 2*len(t.Name) + 12*len(t.Fields); t.Identified {
-			s.found = slab.Append(s.found, t)
+			s.found = grow.Append(s.found, t)
 		}
 		for _, field := range slices.Backward(t.Fields) {
 			s.push(field)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // maxTypeName keeps a type in a message short.
@@ -47,7 +47,7 @@ func (p *printer) remember(m *memo, print func()) {
 
 // keep remembers what has been printed from start on.
 func (p *printer) keep(start int) memo {
-	p.texts = slab.Append(p.texts, string(p.buf[start:]))
+	p.texts = grow.Append(p.texts, string(p.buf[start:]))
 	return memo(len(p.texts))
 }
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // symbol is an entry in a table of names.
@@ -86,7 +86,7 @@ func (r *reader) symbolTable(function string) {
 		id, name := r.field(), r.text()
 		last, inOrder = name, inOrder && last <= name
 		if r.Code == symbolBlock {
-			r.block(id).Name, named = name, slab.Append(named, ^int32(id))
+			r.block(id).Name, named = name, grow.Append(named, ^int32(id))
 			return
 		}
 		v := r.values[r.index(id, len(r.values), "value")]
@@ -94,7 +94,7 @@ func (r *reader) symbolTable(function string) {
 			r.failf("value %d cannot have a name here", id)
 		}
 		v.SetName(name)
-		named = slab.Append(named, int32(id))
+		named = grow.Append(named, int32(id))
 	})
 	if r.named = named; !inOrder {
 		r.noteOrder(function)

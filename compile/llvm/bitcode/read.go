@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Read returns all of the module in DXIL's bitcode, without verifying it. A fault,
@@ -346,7 +346,7 @@ func (r *reader) variable() {
 	}
 	g := r.m.NewGlobal(name, r.storable(t), space)
 	g.Type, g.Constant = r.pointer(t, space), bits&variableConstant != 0
-	r.initialisers = slab.Append(r.initialisers, uint32(min(r.field(), math.MaxUint32)))
+	r.initialisers = grow.Append(r.initialisers, uint32(min(r.field(), math.MaxUint32)))
 	g.Linkage = r.linkage()
 	g.SetAlign(r.alignment(r.field()))
 	section := r.listed(r.sections, "section")
@@ -357,7 +357,7 @@ func (r *reader) variable() {
 	g.Place(ir.Placement{Section: section, Comdat: r.listed(r.comdats, "comdat")})
 	r.optional() // attributes, which mean nothing to a GPU
 	g.DSOLocal = r.optional() != 0
-	r.values = slab.Append(r.values, g.Value)
+	r.values = grow.Append(r.values, g.Value)
 }
 
 func (r *reader) declaration() {
@@ -373,7 +373,7 @@ func (r *reader) declaration() {
 	f.Type, f.CallConv = r.pointer(signature, 0), ir.CallConv(r.index(r.field(), maxCallConv+1, "calling convention"))
 	hasBody := r.field() == 0
 	if hasBody {
-		r.bodies = slab.Append(r.bodies, f)
+		r.bodies = grow.Append(r.bodies, f)
 	}
 	if hasBody || r.forCompiler {
 		f.AddParams()
@@ -391,5 +391,5 @@ func (r *reader) declaration() {
 	r.absent("a personality function")
 	f.DSOLocal = r.optional() != 0
 	r.absent("a function outside address space 0")
-	r.values = slab.Append(r.values, f.Value)
+	r.values = grow.Append(r.values, f.Value)
 }

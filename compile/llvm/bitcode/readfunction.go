@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // readBody is the state of the function being read.
@@ -121,7 +121,7 @@ func (r *reader) define(v *ir.Value) *ir.Value {
 		delete(r.forward, id)
 		*early, v = *v, early
 	}
-	r.values = slab.Append(r.values, v)
+	r.values = grow.Append(r.values, v)
 	return v
 }
 
@@ -147,7 +147,7 @@ func (r *reader) valueAt(id uint64, t *ir.Type) *ir.Value {
 }
 
 func (r *reader) push(v *ir.Value) *ir.Value {
-	r.body.args = slab.Append(r.body.args, v)
+	r.body.args = grow.Append(r.body.args, v)
 	return v
 }
 

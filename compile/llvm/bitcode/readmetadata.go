@@ -3,9 +3,9 @@ package bitcode
 import (
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/internal/debuginfo"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // metadataReader is the state of a block of metadata.
@@ -32,10 +32,10 @@ func (r *reader) metadataBlock() {
 func (b *metadataReader) record() {
 	switch b.Code {
 	case mdString:
-		b.nodes = slab.Append(b.nodes, b.m.MDString(b.text()))
+		b.nodes = grow.Append(b.nodes, b.m.MDString(b.text()))
 	case mdValue:
 		t, id := b.storable(b.typ()), b.field()
-		b.nodes = slab.Append(b.nodes, b.m.MDValue(b.valueAt(id, t)))
+		b.nodes = grow.Append(b.nodes, b.m.MDValue(b.valueAt(id, t)))
 	case mdTuple, mdDistinctTuple:
 		ops := make([]*ir.Metadata, len(b.fields))
 		for i, field := range b.fields {
@@ -71,12 +71,12 @@ func (r *reader) nonEmpty(name string) string {
 	return name
 }
 
-func (b *metadataReader) add(md ir.Metadata) { b.nodes = slab.Append(b.nodes, b.m.NewMetadata(md)) }
+func (b *metadataReader) add(md ir.Metadata) { b.nodes = grow.Append(b.nodes, b.m.NewMetadata(md)) }
 
 // refer fills slot from a field that is zero for null, and otherwise a number plus one.
 func (b *metadataReader) refer(slot **ir.Metadata, field uint64) {
 	if field > uint64(len(b.nodes)) {
-		b.waiting = slab.Append(b.waiting, waitingRef{slot, field - 1})
+		b.waiting = grow.Append(b.waiting, waitingRef{slot, field - 1})
 	} else if field != 0 {
 		*slot = b.nodeOperand(field - 1)
 	}

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // typeReader is the state of the table of types.
@@ -29,7 +29,7 @@ func (r *reader) typeTable() {
 		default:
 			t.tallest = 0
 			made := t.record()
-			t.heights = slab.Extend(t.heights, r.m.NumTypes())
+			t.heights = grow.Extend(t.heights, r.m.NumTypes())
 			t.heights[made.ID] = r.above(t.tallest)
 			r.types = append(r.types, made)
 		}

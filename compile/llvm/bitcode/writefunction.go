@@ -3,9 +3,9 @@ package bitcode
 import (
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // writtenBody is the state of the function being written.
@@ -47,7 +47,7 @@ func (w *writer) function(f *ir.Function) {
 // numberLocals starts a body, and appends the names in it.
 func (w *writer) numberLocals(f *ir.Function, firstParam int, names []symbol) []symbol {
 	w.body = writtenBody{
-		values: slab.Reuse(w.body.values, f.NumValues()), blocks: slab.Reuse(w.body.blocks, f.NumBlocks()),
+		values: grow.Reuse(w.body.values, f.NumValues()), blocks: grow.Reuse(w.body.blocks, f.NumBlocks()),
 		next: uint64(len(w.values)),
 	}
 	number := func(v *ir.Value, id int) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -181,7 +182,7 @@ func (l *lifter) dash(column int) {
 	if list.run > 0 && len(l.out)-list.run > pieceSize {
 		indent := strings.Repeat(" ", column)
 		if items := l.cutItems(list.run, indent, ""); list.cut != nil {
-			*list.cut = append(*list.cut, items...)
+			extend(list.cut, items)
 		} else {
 			l.out = append(l.out, "- "...)
 			list.cut = l.startPiece(items)
@@ -208,6 +209,12 @@ func (l *lifter) cutItems(from int, prefix, suffix string) []Node {
 func (l *lifter) startPiece(items []Node) *[]Node {
 	l.replace(Node{Kind: piece, inner: &items}, l.pos)
 	return &items
+}
+
+func extend(piece *[]Node, items []Node) {
+	for _, item := range items {
+		*piece = grow.Append(*piece, item)
+	}
 }
 
 // enter notes a key or a dash at a column, and returns its collection.
@@ -292,7 +299,7 @@ func (l *lifter) flow() {
 			if closer == ']' && c == ',' && len(l.out)-run > pieceSize {
 				items := l.cutItems(run, "[", "]")
 				if cut != nil { // whose comma serves for this one
-					*cut = append(*cut, items...)
+					extend(cut, items)
 					l.pos++
 					continue
 				}

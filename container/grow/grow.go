@@ -1,9 +1,10 @@
-package slab
+// Package grow lengthens lists and tables that may get very long.
+package grow
 
 import "slices"
 
-// Append is append for a list that may get very long. It doubles the room, where append
-// adds a quarter and so leaves four times the list behind as garbage.
+// Append is append, but doubles the room, where append adds a quarter and so leaves
+// four times the list behind as garbage.
 func Append[T any](list []T, item T) []T {
 	if len(list) == cap(list) {
 		list = slices.Grow(list, len(list)+1)
