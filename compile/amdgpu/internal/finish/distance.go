@@ -32,10 +32,10 @@ type hop struct {
 	target *mir.Block
 }
 
-// fixBranches reports whether it had to change the code.
-func (c *Code) fixBranches(offsets []int) bool {
+// fixBranches returns the new offsets if it had to change the code, and otherwise nil.
+func (c *Code) fixBranches(offsets []int) []int {
 	if !c.target.IsRDNA1() && offsets[len(offsets)-1] <= branchReach {
-		return false
+		return nil
 	}
 	r := router{c, offsets, c.positions(), map[int][]mir.Inst{}, map[hop]*mir.Block{}}
 	for i := range c.insts {
@@ -49,14 +49,20 @@ func (c *Code) fixBranches(offsets []int) bool {
 		}
 	}
 	if len(r.inserted) == 0 {
-		return false
+		return nil
 	}
 	old := c.insts
 	c.insts = make([]mir.Inst, 0, len(old)+4*len(r.hops)+len(r.inserted))
+	moved, added := make([]int, 0, cap(c.insts)), 0
 	for i, in := range old {
-		c.insts = append(append(c.insts, r.inserted[i]...), in)
+		for _, extra := range r.inserted[i] {
+			if c.insts, moved = append(c.insts, extra), append(moved, offsets[i]+added); extra.Op != mir.Label {
+				added++ // none has a literal
+			}
+		}
+		c.insts, moved = append(c.insts, in), append(moved, offsets[i]+added)
 	}
-	return true
+	return moved
 }
 
 func (r *router) offsetOf(label *mir.Block) int { return r.offsets[r.labelAt[label.Index]] }

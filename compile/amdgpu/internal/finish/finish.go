@@ -144,12 +144,21 @@ func (c *Code) translate(to *isa.Inst, in *mir.Inst) {
 }
 
 // Assemble encodes the function.
-func (c *Code) Assemble() (code hsaco.Code, err error) {
+func (c *Code) Assemble() (hsaco.Code, error) {
 	const maxRounds = 64 // each fix may push another branch over the edge
-	for range maxRounds {
-		offsets := make([]int, len(c.insts))
-		if code, err = c.encode(offsets); err != nil || !c.fixBranches(offsets) {
-			return code, err
+	offsets := make([]int, len(c.insts))
+	code, err := c.encode(offsets)
+	if err != nil {
+		return code, err
+	}
+	for round := range maxRounds {
+		switch moved := c.fixBranches(offsets); {
+		case moved != nil:
+			offsets = moved
+		case round == 0:
+			return code, nil
+		default:
+			return c.encode(offsets)
 		}
 	}
 	return code, errors.New("too many branches are longer than an instruction can jump")

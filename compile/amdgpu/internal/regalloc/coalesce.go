@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // web is a set of tuples that share neighbouring registers. The columns of a file's pinned
@@ -13,7 +14,8 @@ import (
 type web struct {
 	file       mir.Kind
 	columns    [][]segment
-	tuples     []int32 // the first register of each; nil once it has been merged into another
+	late       [][]segment // by column, while coalescing: what a long one has yet to take in
+	tuples     []int32     // the first register of each; nil once it has been merged into another
 	align      int
 	place      int
 	start, end int32
@@ -76,6 +78,9 @@ func (a *allocator) coalesce(pinned bool) {
 			}
 		}
 	}
+	for i := range a.webs {
+		a.webs[i].settle()
+	}
 }
 
 func (a *allocator) makeWebs() {
@@ -113,8 +118,9 @@ func (a *allocator) join(x, y int32, pinned bool) {
 		(!pinned || at+width > a.Limit[outer.file] && !isVCC || a.isReserved(outer.file, at, width)) {
 		return
 	}
+	inner.settle()
 	for i, column := range inner.columns {
-		if at+i < len(outer.columns) && conflict(outer.columns[at+i], column) {
+		if outer.conflicts(at+i, column) {
 			return
 		}
 	}
@@ -126,13 +132,38 @@ func (a *allocator) absorb(outer, inner *web, at int) {
 		outer.columns = append(outer.columns, make([][]segment, missing)...)
 	}
 	for i, column := range inner.columns {
-		outer.columns[at+i] = union(outer.columns[at+i], column)
+		outer.add(at+i, column)
 	}
 	for _, first := range inner.tuples {
 		a.homes[first] = home{outer, a.homes[first].column + at}
 	}
 	outer.tuples, outer.mask = append(outer.tuples, inner.tuples...), outer.mask || inner.mask
 	inner.tuples = nil
+}
+
+func (w *web) conflicts(i int, segments []segment) bool {
+	return i < len(w.columns) && conflict(w.columns[i], segments) ||
+		i < len(w.late) && conflict(w.late[i], segments)
+}
+
+// add puts segments in a column. A long one takes them in batches, since each time its rest has to move.
+func (w *web) add(i int, segments []segment) {
+	const batch = 256
+	if len(w.columns[i]) < 4*batch {
+		w.columns[i] = union(w.columns[i], segments)
+		return
+	}
+	w.late = grow.Extend(w.late, len(w.columns))
+	if w.late[i] = union(w.late[i], segments); len(w.late[i]) > batch {
+		w.settle()
+	}
+}
+
+func (w *web) settle() {
+	for i, segments := range w.late {
+		w.columns[i] = union(w.columns[i], segments)
+	}
+	w.late = nil
 }
 
 // conflict reports whether two ranges ever hold different values at once.
@@ -167,7 +198,17 @@ func firstAfter(segments []segment, position int32) int {
 
 // union merges ranges that do not conflict. It may reuse xs.
 func union(xs, ys []segment) []segment {
+	// With many to add, the rest of xs waits aside, or each would move it.
+	const many = 8
+	var rest []segment
+	if len(ys) > many {
+		ahead := firstAfter(xs, ys[0].start)
+		xs, rest = xs[:ahead], slices.Clone(xs[ahead:])
+	}
 	for _, y := range ys {
+		for len(rest) > 0 && rest[0].start <= y.end {
+			xs, rest = append(xs, rest[0]), rest[1:]
+		}
 		from := firstAfter(xs, y.start)
 		to := from
 		for ; to < len(xs) && xs[to].start < y.end; to++ {
@@ -179,5 +220,5 @@ func union(xs, ys []segment) []segment {
 		}
 		xs = slices.Replace(xs, from, to, y)
 	}
-	return xs
+	return append(xs, rest...)
 }
