@@ -2,7 +2,9 @@ package hsaco
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
@@ -43,7 +45,7 @@ func (r *reader) forecast() (size, lines int) {
 		case isCode(s) && err == nil:
 			codeSize, codeLines := sampleText(t, s)
 			size, lines = size+codeSize, lines+codeLines
-		case s.Type == elf.SHT_NOTE, s.Type == elf.SHT_SYMTAB, isDebug(s.Name): // as keys or as hex
+		case s.Type == elf.SHT_NOTE, isDebug(s.Name): // as keys or as hex
 			size += 2 * len(s.Data)
 		case isRelocations(s.Type):
 			size += 3 * len(s.Data)
@@ -51,11 +53,38 @@ func (r *reader) forecast() (size, lines int) {
 			size += 2 * (len(s.Data) - bytes.Count(s.Data, []byte{0}))
 		}
 	}
+	if table := cmp.Or(r.file.SectionOfType(elf.SHT_SYMTAB), r.file.SectionOfType(elf.SHT_DYNSYM)); table != nil {
+		size += r.sampleSymbols(table)
+	}
 	if table := r.file.Section(".debug_line"); table != nil && !r.object.Relocatable {
 		labels := min(len(table.Data), lines) // a row can take as little as a byte
 		size, lines = size+labels*len(debugLabel(0x10000, false)+":\n"), lines+labels
 	}
 	return size, lines
+}
+
+// sampleSymbols returns about how much text the symbols in a table take, with the keys around them.
+func (r *reader) sampleSymbols(table *elfobj.Section) (size int) {
+	const most, blockKeys, otherKeys = 4096, len("  - Name:            \n    Code:            |\n"), len("      :\n")
+	sample, stride := *table, len(table.Data)/elfobj.SymbolSize/most|1 // out of step with pairs
+	sample.Data = nil
+	for at := 0; at+elfobj.SymbolSize <= len(table.Data); at += stride * elfobj.SymbolSize {
+		sample.Data = append(sample.Data, table.Data[at:at+elfobj.SymbolSize]...)
+	}
+	symbols, _ := r.file.Symbols(&sample) // Parse reports any fault
+	for _, s := range symbols {
+		switch {
+		case s.Section == elf.SHN_ABS: // a resource, whose function's name is left out
+			size += len(s.Name) - strings.LastIndexByte(s.Name, '.')
+		case s.Size == 0:
+			size += otherKeys + len(s.Name)
+		case mayBeDescriptor(s):
+			size += blockKeys // for the Metadata and the Descriptor of its kernel
+		default:
+			size += blockKeys + len(s.Name)
+		}
+	}
+	return size * stride
 }
 
 // sampleText prints a window in the middle of each stretch of a section, and scales the result up.

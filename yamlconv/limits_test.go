@@ -77,10 +77,17 @@ func TestADumpIsForeseen(t *testing.T) {
 	code := strings.Repeat("v_add_f32 v0, v1, v2\\nv_fma_f32 v10, v11, 0x12345, v13\\ns_waitcnt vmcnt(0)\\n", 10_000)
 	object := `{ Format: hsaco, Target: gfx1100, Functions: [ { Name: f, Code: "` + code + `" } ],
 		Variables: [ { Name: zeros, Size: 300000 } ] }`
+	var tiny strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&tiny, `{ Name: function_%d, Code: "v_add_f32 v0, v1, v2\nv_mov_b32 v1, v0\ns_setpc_b64 s[30:31]" }, `, i)
+	}
 	entries := `[ { ID: a, Object: ` + object + ` }, { ID: b, Object: ` + object + ` } ]`
 	for name, text := range map[string]string{
 		"a code object": object,
 		"a bundle":      `{ Format: offload-bundle, Entries: ` + entries + ` }`,
+		"a bundle in a bundle": `{ Format: offload-bundle, Entries: [ { ID: inner, Object: { Format: offload-bundle, Entries: ` +
+			entries + ` } } ] }`,
+		"tiny functions": `{ Format: hsaco, Target: gfx1100, Functions: [ ` + tiny.String() + ` ] }`,
 		"a host binary": `{ Format: ELF, FileHeader: { Machine: EM_X86_64, Type: ET_REL }, Sections: [
 			{ Name: .hip_fatbin, Type: SHT_PROGBITS, Bundles: [ { Entries: ` + entries + ` }, { Offset: 0x100000, Entries: ` + entries + ` } ] } ] }`,
 	} {

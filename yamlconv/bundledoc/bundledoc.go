@@ -28,8 +28,9 @@ func dump(m *mapping.Mapper, data []byte) error {
 
 // Foresee is [mapping.Mapper.Foresee] for bundles that are to be written some levels down.
 func Foresee(m *mapping.Mapper, levels int, bundles ...*bundle.Bundle) bool {
-	const codeLevels = 6
-	entries, spirv := entriesOf(bundles), 0
+	const codeLevels, bundleLevels = 6, 3
+	entries, depth := innermostEntries(bundles)
+	spirv := 0
 	for _, data := range entries {
 		if container.Detect(data) == container.SPIRV {
 			spirv += len(data)
@@ -37,7 +38,30 @@ func Foresee(m *mapping.Mapper, levels int, bundles ...*bundle.Bundle) bool {
 	}
 	m.Fail(container.SPIRVSize.Check(spirv))
 	size, lines := hsaco.ForecastNearLimit(entries...)
-	return m.Foresee(size, lines, levels+codeLevels)
+	return m.Foresee(size, lines, levels+codeLevels+depth*bundleLevels)
+}
+
+// innermostEntries is entriesOf with the entries of inner bundles in their place, as far as a file
+// could hold them. It also returns how many bundles deep the deepest lie.
+func innermostEntries(bundles []*bundle.Bundle) (entries [][]byte, depth int) {
+	for total := 0; ; depth++ {
+		var inner []*bundle.Bundle
+		for _, data := range entriesOf(bundles) {
+			if container.Detect(data) != container.Bundle {
+				entries = append(entries, data)
+			} else if container.FileSize.Check(total) == nil {
+				if b, err := bundle.Parse(data); err == nil {
+					inner = append(inner, b)
+					for _, e := range b.Entries {
+						total += len(e.Data)
+					}
+				}
+			}
+		}
+		if bundles = inner; inner == nil || container.ContainerDepth.Check(depth+1) != nil {
+			return entries, depth
+		}
+	}
 }
 
 func entriesOf(bundles []*bundle.Bundle) (entries [][]byte) {
