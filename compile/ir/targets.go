@@ -10,6 +10,7 @@ type targets struct {
 	owner  extra
 	blocks []*Block
 	short  [2]*Block
+	last   int // where Incoming last found a block
 }
 
 // Targets returns where a terminator leads, or where a phi's values come from.
@@ -58,11 +59,16 @@ func (v *Value) dropTargets() []*Block {
 	return blocks
 }
 
-// Incoming returns the value that a phi takes when entered from pred, or nil.
+// Incoming returns the value that a phi takes when entered from pred, or nil. It looks outwards
+// from its last answer, so that asking about each of very many edges in turn takes linear time.
 func (v *Value) Incoming(pred *Block) *Value {
-	for i, from := range v.Targets() {
-		if from == pred {
-			return v.Args[i]
+	t, ok := v.subject().(*targets)
+	for step := 0; ok && step < max(len(t.blocks), t.last+1); step++ {
+		for _, i := range [...]int{t.last + step, t.last - step} {
+			if i >= 0 && i < len(t.blocks) && t.blocks[i] == pred {
+				t.last = i
+				return v.Args[i]
+			}
 		}
 	}
 	return nil
