@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
-	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -211,10 +210,12 @@ func (l *lifter) startPiece(items []Node) *[]Node {
 	return &items
 }
 
-func extend(piece *[]Node, items []Node) {
-	for _, item := range items {
-		*piece = grow.Append(*piece, item)
+// extend adds items to a piece. Once that is long, what it has becomes its first item, so that no large list has to grow.
+func extend(cut *[]Node, items []Node) {
+	if long := 48 * pieceSize; len(*cut) >= long {
+		*cut = append(make([]Node, 0, long+len(items)), Node{Kind: piece, inner: new(*cut)})
 	}
+	*cut = append(*cut, items...)
 }
 
 // enter notes a key or a dash at a column, and returns its collection.

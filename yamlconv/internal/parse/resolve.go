@@ -69,15 +69,34 @@ func (r *resolver) resolve(n *Node, depth int) {
 }
 
 func (r *resolver) list(n *Node, depth int) {
-	for i := 0; i < len(n.children()); {
-		if item := n.child(i); item.Kind == piece {
-			// The piece holds nearly all the items, so the others join it.
-			*n.inner = append(slices.Insert(item.children(), 0, n.children()[:i]...), n.children()[i+1:]...)
-		} else {
-			r.resolve(item, depth+1)
-			i++
+	if slices.ContainsFunc(n.children(), func(item Node) bool { return item.Kind == piece }) {
+		*n.inner = appendItems(make([]Node, 0, countItems(n)), n)
+	}
+	for i := range n.children() {
+		r.resolve(n.child(i), depth+1)
+	}
+}
+
+func countItems(list *Node) int {
+	count := len(list.children())
+	for i := range list.children() {
+		if item := list.child(i); item.Kind == piece {
+			count += countItems(item) - 1
 		}
 	}
+	return count
+}
+
+// appendItems appends the items of a list, with those of each piece in its place.
+func appendItems(items []Node, list *Node) []Node {
+	for i := range list.children() {
+		if item := list.child(i); item.Kind == piece {
+			items = appendItems(items, item)
+		} else {
+			items = append(items, *item)
+		}
+	}
+	return items
 }
 
 func (r *resolver) alias(n *Node, depth int) {
