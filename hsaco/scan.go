@@ -34,7 +34,7 @@ func (u *Usage) add(t tally) {
 func (u *tally) note(in *isa.Inst) {
 	for i := range in.Op.Slots {
 		o := &in.Args[i]
-		end := uint16(o.Reg) + uint16(o.Count)
+		end := o.Reg + uint16(o.Count)
 		switch o.Kind {
 		case isa.VGPR:
 			u.vgprs = max(u.vgprs, end)

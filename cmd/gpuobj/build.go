@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"path/filepath"
@@ -58,12 +59,21 @@ func runBuild(_ context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	heap.KeepNear(len(text))
+	expectBuild(text)
 	data, err := build(input{path: path}, text, warn)
 	if err != nil {
 		return inFile(path, err)
 	}
 	return writeBinary(c.String("output"), data)
+}
+
+// expectBuild readies the heap for the build of one document. Keys leave garbage behind, and code hardly any.
+func expectBuild(text []byte) {
+	const fewKeys, baseSize, codeGrowth = 128, 19e6, 7 // the last two fill the room that KeepNear aims at
+	if len(text) >= largeInput && fewKeys*bytes.Count(text, []byte(":")) < len(text) {
+		heap.ExpectToKeep(baseSize + codeGrowth*len(text))
+	}
+	heap.KeepNear(len(text))
 }
 
 func isDocument(path string) bool {

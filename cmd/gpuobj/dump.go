@@ -29,10 +29,8 @@ func dumpCommand() *cli.Command {
 				extension = ".json"
 			}
 			b := binaries(c, func(in input, data []byte, warn func(error)) (content, error) {
-				// Only for a code object can the size of the document be told in advance.
-				if !in.found && c.NArg() <= 1 && len(data) >= largeInput && container.Detect(data) == container.AMDGPU {
-					size, _ := hsaco.Forecast(data)
-					heap.KeepNear(max(len(data), size))
+				if !in.found && c.NArg() <= 1 && len(data) >= largeInput {
+					expectDump(data)
 				}
 				return yamlconv.DumpText(data, yamlconv.DumpOptions{JSON: json, Warn: warn})
 			})
@@ -41,6 +39,18 @@ func dumpCommand() *cli.Command {
 			}
 			return b.print(c)
 		},
+	}
+}
+
+// expectDump readies the heap for the dump of one large file.
+func expectDump(data []byte) {
+	switch container.Detect(data) {
+	case container.AMDGPU: // the only kind whose document's size can be told in advance
+		size, _ := hsaco.Forecast(data)
+		heap.KeepNear(max(len(data), size))
+	case container.DXContainer:
+		const moduleGrowth = 40
+		heap.ExpectToKeep(moduleGrowth * len(data))
 	}
 }
 

@@ -21,23 +21,21 @@ func typeName(t *ir.Type) string {
 	return string(p.buf)
 }
 
-// memo is what the printer knows of a text: that it came once, or its place in texts from 1.
+// memo is what the printer knows of a text: its place in texts from 1, or else minus how often it came.
 type memo int32
-
-const printedOnce memo = -1
 
 // maxCached is the length of the longest text that the printer remembers.
 const maxCached = 4096
 
-// remember prints a text, and keeps it once it has come twice: most constants come only once.
+// remember prints a text, and keeps it once it has come three times. Most constants and types never do.
 func (p *printer) remember(m *memo, print func()) {
 	switch start := len(p.buf); {
 	case p.full():
 	case *m > 0:
 		p.put(p.texts[*m-1])
-	case *m != printedOnce:
+	case *m > -2:
+		*m--
 		print()
-		*m = printedOnce
 	default:
 		if print(); len(p.buf)-start <= maxCached {
 			*m = p.keep(start)

@@ -17,6 +17,16 @@ func KeepNear(size int) {
 	}
 }
 
+// ExpectToKeep puts off the first collection until a job has allocated some more bytes, most of which
+// it will keep. Collecting those frees little, and itself takes 5 MB. A very large job is left as it is,
+// since its huge pages come with that collection. Without an earlier ExpectWork it does nothing.
+func ExpectToKeep(size int) {
+	const most = 64 << 20
+	if ballast[0] != nil && size <= most && metric("/gc/cycles/total:gc-cycles") == 0 {
+		setGCPercent((allocated()+size+step)/(step/100), workPercent)
+	}
+}
+
 type budget struct {
 	room        int // for the heap
 	collections int // that are still worth it; a job that needs more has a larger output than was thought

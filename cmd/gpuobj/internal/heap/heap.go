@@ -19,6 +19,7 @@ const (
 	room        = steps * step // what a job can allocate before the first collection
 	ballastSize = step * steps * (steps + 1) / 2
 	maxSpare    = 512 << 20
+	workPercent = 25 // GOGC, once a job of ExpectWork has collected
 )
 
 // ballast is never touched, so it takes addresses but no memory. It counts as live,
@@ -43,7 +44,7 @@ func Start() {
 // a job wins back once it allocates a few megabytes. Only the first call counts.
 func ExpectWork(inputSize int) {
 	// Bitcode takes up to this many times its size. What a job does not use costs nothing.
-	once.Do(func() { reserve(96, inputSize, 25) })
+	once.Do(func() { reserve(96, inputSize, workPercent) })
 }
 
 // ExpectCompilation is ExpectWork for a compiler, which keeps most of what it allocates.

@@ -2,6 +2,8 @@ package heap
 
 import (
 	"math"
+	"os"
+	"os/exec"
 	"runtime"
 	"testing"
 	"time"
@@ -50,4 +52,31 @@ func TestTheLimitFollowsTheLiveData(t *testing.T) {
 	beyond := make([]byte, 60e6)
 	await(false)
 	runtime.KeepAlive([][]byte{near, beyond})
+}
+
+var sink []byte
+
+func TestAJobThatKeepsItsDataCollectsLate(t *testing.T) {
+	const child = "GPUOBJ_TEST_FRESH_HEAP"
+	if os.Getenv(child) == "" { // other tests have collected in this process
+		fresh := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		fresh.Env = append(os.Environ(), child+"=1", "GOGC=", "GOMEMLIMIT=")
+		if out, err := fresh.CombinedOutput(); err != nil {
+			t.Errorf("%v: %s", err, out)
+		}
+		return
+	}
+	const expected, piece = 48 << 20, 64 << 10
+	ExpectWork(1 << 20)
+	ExpectToKeep(expected)
+	size := 0
+	for ; metric("/gc/cycles/total:gc-cycles") == 0; size += piece {
+		sink = make([]byte, piece)
+	}
+	if size < expected-step {
+		t.Errorf("the first collection came after %d bytes, want %d", size, expected)
+	}
+	for metric("/gc/gogc:percent") != workPercent { // the test's timeout ends this
+		time.Sleep(time.Millisecond)
+	}
 }
