@@ -11,8 +11,7 @@ type Function struct {
 	Attrs     *Attributes // may be nil, or shared
 	Params    []*Value    // a function from Declare has none until AddParams
 	Blocks    []*Block    // the entry block first
-
-	CallConv CallConv
+	CallConv  CallConv
 
 	unswept              bool // an instruction has been removed since Rewrite began
 	numValues, numBlocks int32

@@ -1,8 +1,6 @@
 package ir
 
-import (
-	"github.com/gpuobj/gpuobj/container/grow"
-)
+import "github.com/gpuobj/gpuobj/container/grow"
 
 // targets is the blocks that one phi or terminator names. It lies beside the extra that
 // first pointed to it, and a short list lies inside it, which saves cache misses.

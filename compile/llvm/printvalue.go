@@ -33,7 +33,7 @@ func (p *printer) remember(m *memo, print func()) {
 	case p.full():
 	case *m > 0:
 		p.put(p.texts[*m-1])
-	case *m > -2:
+	case *m > -2: // it has not come twice yet
 		*m--
 		print()
 	default:

@@ -38,7 +38,7 @@ func (b budget) review() {
 	fresh := total - b.total
 	garbage := fresh - (live - b.live)
 	switch b.live, b.total = live, total; {
-	case live > b.room*3/2 || b.collections == 0:
+	case live > b.room*3/2 || b.collections == 0: // a little past the room, the limit still hands back gaps
 		debug.SetMemoryLimit(math.MaxInt64)
 		return
 	case 2*live+4*step > b.room: // sooner, it would only hand back what was mapped in advance
