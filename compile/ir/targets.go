@@ -8,7 +8,7 @@ type targets struct {
 	owner  extra
 	blocks []*Block
 	short  [2]*Block
-	last   int // where Incoming last found a block
+	last   int // where edge last found a block
 }
 
 // Targets returns where a terminator leads, or where a phi's values come from.
@@ -57,19 +57,30 @@ func (v *Value) dropTargets() []*Block {
 	return blocks
 }
 
-// Incoming returns the value that a phi takes when entered from pred, or nil. It looks outwards
-// from its last answer, so that asking about each of very many edges in turn takes linear time.
+// Incoming returns the value that a phi takes when entered from pred, or nil.
 func (v *Value) Incoming(pred *Block) *Value {
+	if i := v.edge(pred); i >= 0 {
+		return v.Args[i]
+	}
+	return nil
+}
+
+// SetIncoming changes a phi's value for the one edge that it has from pred.
+func (v *Value) SetIncoming(value *Value, pred *Block) { v.Args[v.edge(pred)] = value }
+
+// edge returns the position of one of a phi's blocks, or -1. It looks outwards from its
+// last answer, so that asking about each of very many edges in turn takes linear time.
+func (v *Value) edge(pred *Block) int {
 	t, ok := v.subject().(*targets)
 	for step := 0; ok && step < max(len(t.blocks), t.last+1); step++ {
 		for _, i := range [...]int{t.last + step, t.last - step} {
 			if i >= 0 && i < len(t.blocks) && t.blocks[i] == pred {
 				t.last = i
-				return v.Args[i]
+				return i
 			}
 		}
 	}
-	return nil
+	return -1
 }
 
 // AddIncoming gives a phi its value for one more edge.

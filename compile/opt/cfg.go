@@ -33,10 +33,14 @@ func isAbandoned(b *ir.Block) bool { return b.Instrs == nil }
 
 // collapse dissolves and flattens, and reports whether it did.
 func collapse(f *ir.Function, structured bool) (changed bool) {
+	crowded := crowds{}
 	for b := range ir.Branching(f.Blocks) {
-		if !isAbandoned(b) && (dissolve(b) || (b.Merge != nil || !structured) && flatten(b)) {
+		if !isAbandoned(b) && (dissolve(b) || (b.Merge != nil || !structured) && flatten(b, crowded)) {
 			changed = true
 		}
+	}
+	for join := range crowded {
+		dropAbandoned(join)
 	}
 	return changed
 }

@@ -10,8 +10,35 @@ import (
 // and under [flatten].
 const maxSpeculated, maxFlattened = 2, 64
 
+// crowds are the joins with so many edges that flattening one if must not go through them all.
+// Each needs dropAbandoned in the end.
+type crowds map[*ir.Block]bool
+
+// admit adds a join that is crowded, and sorts its phis so that the edges of one if lie together.
+func (c crowds) admit(join *ir.Block) {
+	const few = 16
+	if len(join.Preds) <= few || c[join] {
+		return
+	}
+	c[join] = true
+	type input struct {
+		value *ir.Value
+		from  *ir.Block
+	}
+	for _, phi := range join.Phis() {
+		inputs := make([]input, len(phi.Targets()))
+		for i, from := range phi.Targets() {
+			inputs[i] = input{phi.Args[i], from}
+		}
+		slices.SortFunc(inputs, func(x, y input) int { return x.from.ID - y.from.ID })
+		for i, in := range inputs {
+			phi.Args[i], phi.Targets()[i] = in.value, in.from
+		}
+	}
+}
+
 // flatten replaces an if whose arms are cheap and harmless with selects.
-func flatten(header *ir.Block) bool {
+func flatten(header *ir.Block, crowded crowds) bool {
 	branch := header.Terminator()
 	if branch.Op != ir.OpCondBr || header.Continue != nil || branch.Targets()[0] == branch.Targets()[1] {
 		return false
@@ -31,29 +58,39 @@ func flatten(header *ir.Block) bool {
 		slices.ContainsFunc(join.Phis(), func(phi *ir.Value) bool { return !selectable(phi, header.Hint) }) {
 		return false
 	}
+	crowded.admit(join)
 	b := ir.Reopen(header)
 	for _, arm := range ends {
 		if arm != header {
 			header.Insert(len(header.Instrs), arm.Instrs[:len(arm.Instrs)-1]...)
-		}
-	}
-	for _, phi := range join.Phis() {
-		if !phi.Removed() {
-			phi.AddIncoming(b.Select(branch.Args[0], phi.Incoming(ends[0]), phi.Incoming(ends[1])), header)
-		}
-	}
-	for _, arm := range ends {
-		join.RemoveEdge(arm)
-		if join.Preds = without(join.Preds, arm); arm != header {
 			abandon(arm)
 		}
 	}
+	give := (*ir.Value).SetIncoming
+	if ends[0] != header && ends[1] != header {
+		give, join.Preds = (*ir.Value).AddIncoming, append(join.Preds, header)
+	}
+	for _, phi := range join.Phis() {
+		if !phi.Removed() {
+			give(phi, b.Select(branch.Args[0], phi.Incoming(ends[0]), phi.Incoming(ends[1])), header)
+		}
+	}
 	b.Br(join)
-	join.Preds, header.Merge = append(join.Preds, header), nil
+	if header.Merge = nil; !crowded[join] {
+		dropAbandoned(join)
+	}
 	if header.Hint >= ir.HintFlatten {
 		header.Hint = ir.NoHint
 	}
 	return true
+}
+
+// dropAbandoned takes the edges from abandoned blocks out of a block.
+func dropAbandoned(b *ir.Block) {
+	b.Preds = slices.DeleteFunc(b.Preds, isAbandoned)
+	for _, phi := range b.Phis() {
+		filterInputs(phi, func(from *ir.Block) bool { return !isAbandoned(from) })
+	}
 }
 
 func isCheapArm(arm *ir.Block, hint ir.Hint) bool {
