@@ -45,7 +45,7 @@ type Block struct {
 	// may leave while others go on.
 	last   int
 	drains bool
-	ahead  stops
+	ahead  *stops
 }
 
 // Analyze plans a normalised function, and rewrites what the hardware cannot do for divergent values.

@@ -1,32 +1,6 @@
 package flow
 
-import (
-	"slices"
-
-	"github.com/gpuobj/gpuobj/compile/ir"
-)
-
-// A stop is a place that the wave may not pass: twice a block's position for its start, and
-// one more for the end of the loop that the block repeats.
-type stop int
-
-func startOf(b *ir.Block) stop { return stop(2 * b.ID) }
-
-func (s stop) position() int { return int(s / 2) }
-
-func (s stop) endsLoop() bool { return s%2 == 1 }
-
-// stops is a sorted set. Sets share memory, so none is changed in place.
-type stops []stop
-
-func (s stops) with(more ...stop) stops {
-	if len(s) == 0 && len(more) < 2 {
-		return more
-	}
-	union := slices.Concat(s, more)
-	slices.Sort(union)
-	return slices.Compact(union)
-}
+import "github.com/gpuobj/gpuobj/compile/ir"
 
 // leave hands the stops that lie ahead of a block on to the blocks that the wave can run next.
 func (p *Plan) leave(b *ir.Block) {
@@ -39,11 +13,11 @@ func (p *Plan) leave(b *ir.Block) {
 		p.advance(b, info.ahead)
 	case branch.Targets()[0].ID <= b.ID:
 		// A loop that has only now been found to drain gets its stop in the next round.
-		if len(info.ahead) > 0 && info.ahead[0] == startOf(b)+1 {
-			p.advance(b, info.ahead[1:])
+		if info.ahead != nil && info.ahead.first() == startOf(b)+1 {
+			p.advance(b, info.ahead.rest())
 		}
 	case p.divergent[branch.ID]:
-		p.advance(b, info.ahead.with(startOf(branch.Targets()[0]), startOf(branch.Targets()[1])))
+		p.advance(b, info.ahead.with(startOf(branch.Targets()[0])).with(startOf(branch.Targets()[1])))
 	default:
 		for _, target := range branch.Targets() {
 			p.advance(b, info.ahead.with(startOf(target)))
@@ -52,13 +26,13 @@ func (p *Plan) leave(b *ir.Block) {
 }
 
 // advance goes from a block to the first of some stops, and leaves lanes waiting at the others.
-func (p *Plan) advance(from *ir.Block, ahead stops) {
-	if len(ahead) == 0 {
+func (p *Plan) advance(from *ir.Block, ahead *stops) {
+	if ahead == nil {
 		return
 	}
-	next, later := ahead[0], ahead[1:]
+	next, later := ahead.first(), ahead.rest()
 	for _, target := range from.Succs() {
-		if _, waits := slices.BinarySearch(later, startOf(target)); !waits {
+		if !later.has(startOf(target)) {
 			continue
 		}
 		p.set(&p.Blocks[target.ID].Waits)
@@ -72,7 +46,7 @@ func (p *Plan) advance(from *ir.Block, ahead stops) {
 		later = ahead // the block that repeats the loop keeps the stops beyond it
 	}
 	to := &p.Blocks[next.position()]
-	to.ahead = to.ahead.with(later...)
+	to.ahead = to.ahead.union(later)
 }
 
 // route fills in Next and Idle.
@@ -84,7 +58,7 @@ func (p *Plan) route() {
 			if p.divergent[branch.ID] && branch.Targets()[1-i].ID < target.ID {
 				target = branch.Targets()[1-i]
 			}
-			if info.Next[i] = target; len(info.ahead) > 0 && info.ahead[0] < startOf(target) {
+			if info.Next[i] = target; info.ahead != nil && info.ahead.first() < startOf(target) {
 				info.Next[i] = info.Idle
 			}
 		}
@@ -93,12 +67,12 @@ func (p *Plan) route() {
 
 // first returns the first block among some stops. The end of a loop is reached only when
 // no lane is left in it, so the wave goes straight on to what waits beyond.
-func (p *Plan) first(ahead stops) *ir.Block {
-	for len(ahead) > 0 && ahead[0].endsLoop() {
-		ahead = p.Blocks[ahead[0].position()].ahead[1:]
+func (p *Plan) first(ahead *stops) *ir.Block {
+	for ahead != nil && ahead.first().endsLoop() {
+		ahead = p.Blocks[ahead.first().position()].ahead.rest()
 	}
-	if len(ahead) == 0 {
+	if ahead == nil {
 		return nil
 	}
-	return p.Func.Blocks[ahead[0].position()]
+	return p.Func.Blocks[ahead.first().position()]
 }

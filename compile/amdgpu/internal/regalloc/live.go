@@ -1,7 +1,6 @@
 package regalloc
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
@@ -34,72 +33,6 @@ func registers(in *mir.Inst, access isa.Access, visit func(r int32, operand int)
 			}
 		}
 	}
-}
-
-// liveOut returns the registers that are live at the end of each block. It walks back from
-// each use to the definitions, which takes no longer than the answer is.
-func liveOut(f *mir.Func) [][]int32 {
-	type event struct {
-		reg, block int32
-		defines    bool
-	}
-	out := make([][]int32, len(f.Blocks))
-	if len(f.Blocks) == 1 {
-		return out
-	}
-	defined, crosses := make([]int32, len(f.Regs)), make([]bool, len(f.Regs))
-	var events []event
-	for _, b := range f.Blocks {
-		mark := int32(b.Index + 1)
-		for i := range b.Insts {
-			registers(&b.Insts[i], isa.Read, func(r int32, _ int) {
-				if defined[r] != mark {
-					events, crosses[r], defined[r] = append(events, event{r, mark - 1, false}), true, mark
-				}
-			})
-			registers(&b.Insts[i], isa.Write, func(r int32, _ int) { defined[r] = mark })
-		}
-	}
-	for _, b := range f.Blocks {
-		for i := range b.Insts {
-			registers(&b.Insts[i], isa.Write, func(r int32, _ int) {
-				if crosses[r] {
-					events = append(events, event{r, int32(b.Index), true})
-				}
-			})
-		}
-	}
-	slices.SortFunc(events, func(x, y event) int { return cmp.Compare(x.reg, y.reg) })
-	defines, leaves := make([]int32, len(f.Blocks)), make([]int32, len(f.Blocks)) // the register last seen to, plus one
-	var work []*mir.Block
-	for len(events) > 0 {
-		r := events[0].reg
-		for ; len(events) > 0 && events[0].reg == r; events = events[1:] {
-			if e := events[0]; e.defines {
-				defines[e.block] = r + 1
-			} else {
-				work = append(work, f.Blocks[e.block])
-			}
-		}
-		for len(work) > 0 {
-			b := work[len(work)-1]
-			work = work[:len(work)-1]
-			preds := b.WavePreds
-			if f.Regs[r].File.PerLane() {
-				preds = b.LanePreds
-			}
-			for _, pred := range preds {
-				if leaves[pred.Index] == r+1 {
-					continue
-				}
-				leaves[pred.Index], out[pred.Index] = r+1, append(out[pred.Index], r)
-				if defines[pred.Index] != r+1 {
-					work = append(work, pred)
-				}
-			}
-		}
-	}
-	return out
 }
 
 // values numbers what each register holds: a copy that is its only definition has its source's number.
@@ -150,7 +83,7 @@ func (l *live) analyze(f *mir.Func) {
 	for _, b := range f.Blocks {
 		l.end += 2 * int32(len(b.Insts))
 	}
-	out, values := liveOut(f), numberValues(f)
+	borders, values := findBorders(f), numberValues(f)
 	add := func(r int32, s segment) {
 		if l.ranges[r] == nil {
 			l.ranges[r] = l.first[r : r : r+1]
@@ -162,10 +95,12 @@ func (l *live) analyze(f *mir.Func) {
 		}
 	}
 	until, at := l.until, l.end
-	var open []int32
+	enter := func(r int32) {
+		add(r, segment{at, until[r], values.number[r]})
+		until[r] = 0
+	}
 	for _, b := range slices.Backward(f.Blocks) {
-		open = append(open[:0], out[b.Index]...)
-		for _, r := range open {
+		for _, r := range borders[b.Index].leaving {
 			until[r] = at
 		}
 		cost := float32(int(1) << min(3*b.Depth, 24))
@@ -182,18 +117,18 @@ func (l *live) analyze(f *mir.Func) {
 			})
 			registers(in, isa.Read, func(r int32, _ int) {
 				if l.costs[r] += cost; until[r] == 0 {
-					until[r], open = at+1, append(open, r)
+					until[r] = at + 1
 				}
 			})
 		}
-		for _, r := range open {
-			if until[r] != 0 {
-				add(r, segment{at, until[r], values.number[r]})
-				until[r] = 0
-			}
+		for _, r := range borders[b.Index].entering {
+			enter(r)
 		}
 	}
-	for _, segments := range l.ranges {
-		slices.Reverse(segments)
+	for r := range int32(n) {
+		if until[r] != 0 { // a lone block is given no border
+			enter(r)
+		}
+		slices.Reverse(l.ranges[r])
 	}
 }

@@ -11,7 +11,6 @@ package regalloc
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 	"sync"
 
@@ -97,8 +96,11 @@ func (a *allocator) placeAll() (full mir.Kind, limit int) {
 	if a.Spills[mir.Scratch] > 0 {
 		spare[mir.VGPR] = 2
 	}
-	a.place(mir.Lane, math.MaxInt)
-	a.placeScratch()
+	const manyLanes = 512
+	if !a.place(mir.Lane, manyLanes) {
+		a.placeWhole(mir.Lane)
+	}
+	a.placeWhole(mir.Scratch)
 	laneVGPRs := (a.used[mir.Lane] + a.Target.WaveSize - 1) / a.Target.WaveSize
 	spare[mir.VGPR] += laneVGPRs
 	for _, file := range [...]mir.Kind{mir.SGPR, mir.VGPR} {
@@ -129,7 +131,7 @@ func (a *allocator) place(file mir.Kind, limit int) bool {
 	for _, w := range webs {
 		switch {
 		case w.pinned:
-		case w.mask && len(w.columns) == a.Target.MaskDwords() && taken.admits(w, isa.VCCLo):
+		case w.mask && file == mir.SGPR && len(w.columns) == a.Target.MaskDwords() && taken.admits(w, isa.VCCLo):
 			w.place = isa.VCCLo
 		default:
 			for w.place = 0; !taken.admits(w, w.place) || a.isReserved(file, w.place, len(w.columns)); w.place += w.align {
@@ -147,11 +149,11 @@ func (a *allocator) place(file mir.Kind, limit int) bool {
 	return a.used[file] <= limit
 }
 
-// placeScratch gives a web its slots from its first segment to its last. Filling the holes between would
+// placeWhole gives a web its slots from its first segment to its last. Filling the holes between would
 // take time and memory for each slot at each position, and there can be thousands of slots.
-func (a *allocator) placeScratch() {
-	starting := a.websOf(mir.Scratch)
-	if a.used[mir.Scratch] = 0; len(starting) == 0 {
+func (a *allocator) placeWhole(file mir.Kind) {
+	starting := a.websOf(file)
+	if a.used[file] = 0; len(starting) == 0 {
 		return
 	}
 	for _, w := range starting {
@@ -167,8 +169,8 @@ func (a *allocator) placeScratch() {
 		if places := free[w.width()]; len(places) > 0 {
 			w.place, free[w.width()] = places[len(places)-1], places[:len(places)-1]
 		} else {
-			w.place = a.used[mir.Scratch]
-			a.used[mir.Scratch] += w.width()
+			w.place = a.used[file]
+			a.used[file] += w.width()
 		}
 	}
 }
