@@ -176,6 +176,7 @@ func (c *checker) using(d *syntax.Using) {
 	case *scope:
 		if !slices.Contains(c.scope.imports, e) {
 			c.scope.imports = append(c.scope.imports, e)
+			c.Limit(d.Name.At, container.UsedNamespaces, len(c.scope.imports)) // each lookup searches them all
 		}
 	case *overloads:
 		set := c.overloadSet(&syntax.Name{Node: d.Name.Node, Sym: d.Name.Sym})

@@ -8,6 +8,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // overloads are the functions that share a name in one scope.
@@ -80,6 +81,7 @@ func (c *checker) overloadSet(name *syntax.Name) *overloads {
 		set = &overloads{at: name.At}
 		c.declare(name, set)
 	}
+	c.Limit(name.At, container.Overloads, len(set.funcs)+len(set.templates)) // each call tries them all
 	return set
 }
 

@@ -69,7 +69,9 @@ func (c *checker) search(from *scope, sym token.Sym, onlyTypes bool) entity {
 		var e entity
 		if s.record != nil {
 			e = c.member(s, sym)
-		} else if e = c.local(s, sym); s.imports != nil {
+		} else if e = c.local(s, sym); used == nil {
+			used = slices.Clip(s.imports)
+		} else {
 			used = append(used, s.imports...)
 		}
 		for _, namespace := range used {
