@@ -88,7 +88,7 @@ func runCompile(_ context.Context, c *cli.Command) error {
 // expectCompilation readies the heap, except for a shader that is too small to gain from it.
 // One that needs include directories is seldom small.
 func expectCompilation(source []byte, opts compile.Options) {
-	if len(source) >= 12<<10 || len(opts.HLSL.IncludeDirs) > 0 {
+	if len(source) >= 32<<10 || len(opts.HLSL.IncludeDirs) > 0 {
 		heap.ExpectCompilation(len(source))
 	}
 }
