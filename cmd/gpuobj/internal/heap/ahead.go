@@ -1,25 +1,30 @@
 package heap
 
 import (
+	"runtime"
 	"runtime/metrics"
-	"time"
 
-	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/hugepage"
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/pages"
 )
 
-// fillAhead has the system supply fresh pages just before the allocator gets to them, which would
-// otherwise take a twentieth of a large compilation. It is for another core, while nothing is collected.
-func fillAhead(pages hugepage.Pages) {
-	for start, filled := allocated(), 0; ; {
-		if filled > allocated()-start+step {
-			time.Sleep(time.Millisecond)
-			continue
-		}
-		more := pages.FillNext()
-		if filled += more; more == 0 {
-			return
-		}
+// fillAhead has another core get fresh pages just before the allocator reaches them.
+// It is for addresses that are used in order, while nothing is collected.
+func fillAhead(free pages.Run) {
+	const piece, lead = 256 << 10, 2 << 20
+	if runtime.GOMAXPROCS(0) == 1 {
+		return
 	}
+	go func() {
+		for filled := allocated(); free.Size > 0; filled += piece {
+			for filled > allocated()+lead {
+				pages.Nap()
+			}
+			var next pages.Run
+			if next, free = free.Cut(piece); !next.Fill() {
+				return
+			}
+		}
+	}()
 }
 
 // allocated returns how many bytes the process has ever allocated.

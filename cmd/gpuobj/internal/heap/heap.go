@@ -6,11 +6,12 @@
 package heap
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"sync"
 
-	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/hugepage"
+	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/pages"
 )
 
 const (
@@ -31,20 +32,38 @@ var (
 	resetGC runtime.Cleanup
 )
 
-// Start suits a small job. What package hugepage skips counts towards the first
-// collection, which therefore has to come later than usual.
+// tuned reports whether the user has set the collector, and so wants the heap left alone.
+func tuned() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
+
+// Start suits a small job.
 func Start() {
-	if !hugepage.Unwanted() {
-		debug.SetGCPercent(250)
+	if tuned() {
+		return
 	}
+	growStack(0)
+	debug.SetGCPercent(250)
 }
 
-// ExpectWork maps room for a job in advance, in huge pages where the system has them,
-// and puts off the first collection until that is used. It takes about 0.2 ms, which
-// a job wins back once it allocates a few megabytes. Only the first call counts.
+// growStack moves the stack once, to a size that most jobs fit. Each move looks
+// every frame up in tables that are not in memory yet, and now there are few.
+//
+//go:noinline
+func growStack(at int) byte {
+	if at == 0 { // clearing the frame would touch its pages
+		return 0
+	}
+	var frame [96 << 10]byte
+	return frame[at]
+}
+
+// ExpectWork maps room for a job in advance, and puts off the first collection until that is used. It
+// takes about 0.2 ms, which a job wins back once it allocates a few megabytes. Only the first call counts.
 func ExpectWork(inputSize int) {
-	// Bitcode takes up to this many times its size. What a job does not use costs nothing.
-	once.Do(func() { reserve(96, inputSize, workPercent) })
+	once.Do(func() {
+		// Bitcode takes up to this many times its size. What a job does not use costs nothing.
+		_, free := reserve(96, inputSize, workPercent)
+		fillAhead(free)
+	})
 }
 
 // ExpectCompilation is ExpectWork for a compiler, which keeps most of what it allocates.
@@ -56,23 +75,23 @@ func ExpectCompilation(sourceSize int) {
 		multiple = 512
 	}
 	once.Do(func() {
-		if spare := reserve(multiple, sourceSize, percent); spare.Size > 0 {
+		spare, free := reserve(multiple, sourceSize, percent)
+		if spare.Size > 0 {
 			// Collecting now, while it is cheap, lets the job use all that is mapped before the next time.
 			resetGC.Stop()
 			runtime.GC()
 			setGCPercent(max(spare.Size/(ballastSize/100), percent), percent)
-			if runtime.GOMAXPROCS(0) > 1 {
-				go fillAhead(spare)
-			}
+			free = spare
 		}
+		fillAhead(free)
 	})
 }
 
 // reserve maps room, and a multiple of an input's size more unless that is less. It returns
-// those further pages. GOGC is percent after the first collection.
-func reserve(multiple, inputSize, percent int) hugepage.Pages {
-	if hugepage.Unwanted() {
-		return hugepage.Pages{}
+// those further pages, which the first collection frees for use, and the room. GOGC is percent after the first collection.
+func reserve(multiple, inputSize, percent int) (further, free pages.Run) {
+	if tuned() {
+		return further, free
 	}
 	spare := multiple * min(inputSize, maxSpare/multiple)
 	if spare <= room+step {
@@ -84,10 +103,14 @@ func reserve(multiple, inputSize, percent int) hugepage.Pages {
 	for i := range ballast {
 		ballast[i] = make([]byte, (i+1)*step+1)
 	}
-	if hugepage.Advise(ballast[steps-1], room+step); spare == 0 {
-		return hugepage.Pages{}
+	if free = pages.Of(ballast[steps-1]).Next(room); spare > 0 {
+		further = pages.Of(make([]byte, spare))
+		// Not the room: a virtual machine may hand free huge pages back to its host, and each then
+		// takes milliseconds to return. Only a large job runs out of ordinary pages that are at hand.
+		further.MakeHuge()
+		free = further.Next(room)
 	}
-	return hugepage.Advise(make([]byte, spare), room+step) // the first collection frees it for use
+	return further, free
 }
 
 // setGCPercent sets GOGC for the next collection, and for those after it.
