@@ -128,9 +128,14 @@ func parse(data []byte, at place) (*Container, error) {
 	c.Checksum.Stated = c.Checksum.Value == Digest{} || c.Checksum.Value != Checksum(data[:size])
 
 	at.stage = c.stage()
+	largest := 0
+	for _, p := range c.Parts {
+		largest = max(largest, len(p.Body.(Raw)))
+	}
+	scratch := make([]byte, 0, min(largest, 4<<20))
 	for i := range c.Parts {
 		p := &c.Parts[i]
-		p.decode(at.plus(int(p.Offset.Value) + partHeaderSize))
+		p.decode(at.plus(int(p.Offset.Value)+partHeaderSize), scratch)
 	}
 	programs := c.hasher()
 	for i := range c.Parts {

@@ -62,7 +62,7 @@ func (c *Container) UpdateSection(name string, content []byte) error {
 
 func (c *Container) parsePart(name string, content []byte) Part {
 	p := Part{Name: name, Body: Raw(content)}
-	p.decode(place{stage: c.stage()})
+	p.decode(place{stage: c.stage()}, nil)
 	return p
 }
 

@@ -137,8 +137,8 @@ func (p *Part) usualFill() Fill {
 func (p *Part) MarshalBinary() ([]byte, error) { return p.encode(coder{log: new(ledger)}) }
 
 // decode replaces a Raw body with its structure, and records whatever else it
-// takes to write the same bytes.
-func (p *Part) decode(at place) {
+// takes to write the same bytes. It tries that in scratch.
+func (p *Part) decode(at place, scratch []byte) {
 	content := p.Body.(Raw)
 	body, err := read(p.Name, content, at)
 	if body == nil || err != nil {
@@ -150,7 +150,7 @@ func (p *Part) decode(at place) {
 	case *Container, *Effect:
 		return // every byte has been kept
 	}
-	written, err := write(p.Name, body, at, settle)
+	written, err := write(scratch, p.Name, body, at, settle)
 	if err != nil {
 		p.Body, p.Damage = content, container.Errorf(p.Name, at.offset, "%v", err)
 		return
@@ -159,7 +159,7 @@ func (p *Part) decode(at place) {
 	if !same {
 		// The stated values belong to the other layout, and would spoil an edited part.
 		p.Original = content
-		_, _ = write(p.Name, body, at, unstate)
+		_, _ = write(scratch, p.Name, body, at, unstate)
 		return
 	}
 	for _, p.Fill = range [...]Fill{FillUsual, FillZeros, FillAB, FillNothing} {
@@ -183,9 +183,9 @@ func read(name string, content []byte, at place) (Body, error) {
 	return body, c.error()
 }
 
-// write encodes a body on its own.
-func write(name string, body Body, at place, policy policy) ([]byte, error) {
-	c := &coder{part: name, place: at, log: &ledger{policy: policy}}
+// write encodes a body on its own, in an empty buffer if that is large enough.
+func write(buffer []byte, name string, body Body, at place, policy policy) ([]byte, error) {
+	c := &coder{part: name, place: at, out: buffer, log: &ledger{policy: policy}}
 	body.code(c)
 	return c.out, c.err
 }
@@ -220,9 +220,9 @@ func (p *Part) unedited(at place) bool {
 	if original == nil || err != nil {
 		return false
 	}
-	now, err := write(p.Name, p.Body, at, honour)
+	now, err := write(nil, p.Name, p.Body, at, honour)
 	for _, policy := range [...]policy{honour, unstate} {
-		if before, _ := write(p.Name, original, at, policy); err == nil && bytes.Equal(before, now) {
+		if before, _ := write(nil, p.Name, original, at, policy); err == nil && bytes.Equal(before, now) {
 			return true
 		}
 	}

@@ -35,7 +35,7 @@ func TestLongDocument(t *testing.T) {
 // A long block is indented only when the document is written, and must come out as a short one does.
 func TestLongBlock(t *testing.T) {
 	const lines = "first\n\n\n  indented\nlast\n"
-	for _, repeats := range []int{1, longBlock} {
+	for _, repeats := range []int{1, longValue} {
 		e := New(YAML, "block")
 		outer := e.OpenMapping(false)
 		undo := e.Mark()

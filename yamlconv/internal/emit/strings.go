@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"bufio"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,9 +39,6 @@ func (e *Emitter) Text(s string) {
 	}
 }
 
-// longBlock is the size from which a block is not copied until the document is written.
-const longBlock = 16 << 10
-
 func (e *Emitter) block(s string) {
 	e.Word("|")
 	if first := strings.TrimLeft(s, "\n")[0]; first == ' ' || first == '\t' {
@@ -53,10 +51,8 @@ func (e *Emitter) block(s string) {
 		e.put("+")
 	}
 	indent := e.level.indent + 2
-	if len(body) >= longBlock {
-		e.putComment()
-		e.done.add(piece{e.buf, body, indent})
-		e.buf, e.lineStart = e.buf[len(e.buf):], 0
+	if len(body) >= longValue {
+		e.longBlock(body, indent)
 		return
 	}
 	e.reserve(len(s) + indent*(strings.Count(s, "\n")+1))
@@ -68,6 +64,20 @@ func (e *Emitter) block(s string) {
 		e.newline(indent)
 		e.put(line)
 	}
+}
+
+func (e *Emitter) longBlock(body string, indent int) {
+	start, size := "\n"+strings.Repeat(" ", indent), len("\n")+len(body)
+	for line := range strings.SplitSeq(body, "\n") {
+		size += indent * min(len(line), 1)
+	}
+	e.putComment()
+	e.postpone(size, func(out *bufio.Writer) {
+		for line := range strings.SplitSeq(body, "\n") {
+			_, _ = out.WriteString(start[:1+indent*min(len(line), 1)])
+			_, _ = out.WriteString(line)
+		}
+	})
 }
 
 func (e *Emitter) quotedLines(s string) {

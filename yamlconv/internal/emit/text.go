@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"strings"
 )
 
 // Text is a document in pieces. Writing it out takes no more memory, where joining it would take its size again.
@@ -13,22 +12,23 @@ type Text struct {
 	size   int
 }
 
-// piece is finished bytes, and after them any lines of a long block, which are indented on their way out.
+// piece is finished bytes, and after them perhaps a long value that is spelt out only on its way to the output.
 type piece struct {
-	bytes  []byte
-	lines  string // each but the last ends in a newline
-	indent int
+	bytes []byte
+	spell func(*bufio.Writer)
 }
 
-func (t *Text) add(p piece) {
-	t.pieces, t.size = append(t.pieces, p), t.size+len(p.bytes)
-	if p.lines == "" {
-		return
-	}
-	t.size += len("\n") + len(p.lines)
-	for line := range strings.SplitSeq(p.lines, "\n") {
-		t.size += p.indent * min(len(line), 1)
-	}
+func (t *Text) add(p piece) { t.pieces, t.size = append(t.pieces, p), t.size+len(p.bytes) }
+
+// longValue is the size from which a value is not copied until the document is written.
+// It must not change before then.
+const longValue = 16 << 10
+
+// postpone stands for so many bytes, which spell will write. Columns then count from their end.
+func (e *Emitter) postpone(size int, spell func(*bufio.Writer)) {
+	e.done.add(piece{e.buf, spell})
+	e.done.size += size
+	e.buf, e.lineStart = e.buf[len(e.buf):], 0
 }
 
 // Len returns the document's size.
@@ -36,7 +36,7 @@ func (t Text) Len() int { return t.size }
 
 // Bytes returns the document whole.
 func (t Text) Bytes() []byte {
-	if len(t.pieces) == 1 {
+	if len(t.pieces) == 1 { // the last piece has only bytes
 		return t.pieces[0].bytes
 	}
 	whole := bytes.NewBuffer(make([]byte, 0, t.size))
@@ -51,15 +51,10 @@ func (t Text) WriteTo(w io.Writer) (int64, error) {
 		return int64(n), err
 	}
 	counted := &counter{Writer: w}
-	out := bufio.NewWriterSize(counted, min(t.size, 128<<10)) // it keeps the first error
+	out := bufio.NewWriterSize(counted, min(max(t.size/16, longValue), 128<<10)) // it keeps the first error
 	for _, p := range t.pieces {
-		if _, _ = out.Write(p.bytes); p.lines == "" {
-			continue
-		}
-		start := "\n" + strings.Repeat(" ", p.indent)
-		for line := range strings.SplitSeq(p.lines, "\n") {
-			_, _ = out.WriteString(start[:1+p.indent*min(len(line), 1)])
-			_, _ = out.WriteString(line)
+		if _, _ = out.Write(p.bytes); p.spell != nil {
+			p.spell(out)
 		}
 	}
 	err := out.Flush()
