@@ -22,7 +22,7 @@ func AssembleSpare(text string, spare uint32) (*Module, error) {
 	lines := strings.Count(text, "\n") + 1
 	a := assembler{lexer: lexer{text: text}, words: make([]uint32, 0, 5*lines)}
 	a.list, a.uses = make([]symbol, 1, lines), make([]int32, 0, 3*lines)
-	a.byName = make(map[string]uint32, strings.Count(text, ";"))
+	a.byName.Reserve(strings.Count(text, ";"))
 	for a.advance(); a.token != "" && a.err == nil; {
 		a.instruction()
 	}

@@ -3,6 +3,7 @@ package spirvbin
 import (
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container/intern"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -15,10 +16,11 @@ const usualNameLength = 32
 // namer gives ids the friendly names that spirv-dis gives them.
 type namer struct {
 	context
-	ids     idTable[idName]
-	taken   map[string]uint32 // to the next suffix to try
-	storage strings.Builder   // of every name
-	name    []byte            // being put together
+	ids      idTable[idName]
+	taken    intern.Table[idName]
+	suffixes map[uint32]uint32 // by the start of a name that was wanted again, the next to try
+	storage  strings.Builder   // of every name
+	name     []byte            // being put together
 }
 
 type idName struct {
@@ -30,7 +32,7 @@ type idName struct {
 // nameIDs names the ids of a module. An id keeps its number unless it is defined
 // exactly once, because the definition is where a name is tied to its number.
 func nameIDs(m *Module) *namer {
-	n, names, size := &namer{}, 0, 0
+	n, names, size := &namer{suffixes: map[uint32]uint32{}}, 0, 0
 	n.ids.dense = make([]idName, min(uint(m.Bound), uint(denseIDsEntry*len(m.Instructions))))
 	for _, in := range m.Instructions {
 		if id := in.Result(); id != 0 {
@@ -42,7 +44,7 @@ func nameIDs(m *Module) *namer {
 			names, size = names+1, size+usualNameLength
 		}
 	}
-	n.taken = make(map[string]uint32, names)
+	n.taken.Reserve(names)
 	n.storage.Grow(size)
 	for _, in := range m.Instructions {
 		if len(in.Operands) == 0 {
@@ -60,10 +62,12 @@ func nameIDs(m *Module) *namer {
 // appendID appends an id's name, or else its number.
 func (n *namer) appendID(dst []byte, id uint32) []byte {
 	if name := n.ids.get(id); name.length > 0 {
-		return append(dst, n.storage.String()[name.start:][:name.length]...)
+		return append(dst, n.spelling(name)...)
 	}
 	return appendUint(dst, id)
 }
+
+func (n *namer) spelling(name idName) string { return n.storage.String()[name.start:][:name.length] }
 
 // claim stores n.name, made fit for assembly and unlike any other name or number.
 func (n *namer) claim() idName {
@@ -75,23 +79,26 @@ func (n *namer) claim() idName {
 		numeric = numeric && source.IsDigit(b)
 	}
 	base, isNew := n.store()
-	for name := base; ; n.taken[base]++ {
-		if isNew && !numeric {
-			return idName{uint32(n.storage.Len() - len(name)), uint16(len(name)), 1}
+	if isNew && !numeric {
+		return base
+	}
+	for suffix := n.suffixes[base.start]; ; suffix++ {
+		n.name = appendUint(append(n.name[:base.length], '_'), suffix)
+		if name, isNew := n.store(); isNew {
+			n.suffixes[base.start] = suffix + 1
+			return name
 		}
-		n.name = appendUint(append(n.name[:len(base)], '_'), n.taken[base])
-		name, isNew = n.store()
-		numeric = false
 	}
 }
 
-// store puts n.name in storage and marks it as taken.
-func (n *namer) store() (name string, isNew bool) {
-	start, count := n.storage.Len(), len(n.taken)
-	n.storage.Write(n.name)
-	name = n.storage.String()[start:]
-	n.taken[name] += 0 // adds the key with one lookup
-	return name, len(n.taken) > count
+// store finds n.name in storage, or puts it there.
+func (n *namer) store() (name idName, isNew bool) {
+	found := n.taken.Find(intern.Hash(0).WithBytes(n.name), func(name idName) bool { return n.spelling(name) == string(n.name) })
+	if isNew = found.length == 0; isNew {
+		*found = idName{uint32(n.storage.Len()), uint16(len(n.name)), 1}
+		n.storage.Write(n.name)
+	}
+	return *found, isNew
 }
 
 func (n *namer) text(s string) *namer          { n.name = append(n.name, s...); return n }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container/grow"
+	"github.com/gpuobj/gpuobj/container/intern"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -12,7 +13,7 @@ import (
 // known, so words hold an index into list until resolve replaces it.
 type symbols struct {
 	list     []symbol // list[0] is unused
-	byName   map[string]uint32
+	byName   intern.Table[uint32]
 	byNumber idTable[uint32]
 	uses     []int32 // positions of the words that hold an index
 
@@ -46,11 +47,12 @@ func (a *assembler) symbol() uint32 {
 		return next
 	}
 	recent := &a.recent[roughHash(name)]
-	if recent.name != name {
-		recent.name, recent.index = name, a.byName[name]
-	}
-	if recent.index != 0 {
+	if recent.name == name {
 		return recent.index
+	}
+	index := a.byName.Find(intern.Hash(0).WithText(name), func(index uint32) bool { return a.nameOf(a.list[index]) == a.token })
+	if recent.name, recent.index = name, *index; *index != 0 {
+		return *index
 	}
 	for i := range len(name) {
 		if !source.IsWord(name[i]) && name[i] != '.' && name[i] != '-' {
@@ -60,7 +62,7 @@ func (a *assembler) symbol() uint32 {
 	if source.IsDigit(name[0]) && strings.Trim(name, "0123456789") == "" {
 		a.failf(a.at, "an id must fit in 32 bits")
 	}
-	a.byName[name], recent.index = next, next
+	*index, recent.index = next, next
 	a.list = grow.Append(a.list, symbol{at: int32(a.at), named: true})
 	return next
 }
@@ -83,9 +85,7 @@ func (a *assembler) putID(index uint32) {
 }
 
 func (a *assembler) nameOf(s symbol) string {
-	l := lexer{text: a.text, pos: int(s.at)}
-	l.advance()
-	return l.token
+	return a.text[s.at:][:1+tokenLength(a.text[s.at+1:])]
 }
 
 func (a *assembler) definedNames(yield func(string) bool) {

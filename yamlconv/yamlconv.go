@@ -40,6 +40,7 @@ type Text interface {
 }
 
 // DumpText is Dump for a document that is only to be written out, which then is never in memory twice.
+// The text refers to data, which must not change until it has been written.
 func DumpText(data []byte, opts DumpOptions) (Text, error) {
 	if err := container.FileSize.Check(len(data)); err != nil {
 		return nil, err

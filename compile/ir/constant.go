@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/intern"
+	"github.com/gpuobj/gpuobj/container/intern"
 	"github.com/x448/float16"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/container/grow"
+	"github.com/gpuobj/gpuobj/container/intern"
 )
 
 // MetadataKind is the shape of a piece of metadata.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/container/grow"
+	"github.com/gpuobj/gpuobj/container/intern"
 )
 
 // Module is one unit of compilation.

@@ -3,9 +3,9 @@ package ir
 import (
 	"slices"
 
-	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
 	"github.com/gpuobj/gpuobj/container/grow"
+	"github.com/gpuobj/gpuobj/container/intern"
 )
 
 // Types makes and interns a module's types.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container/grow"
+	"github.com/gpuobj/gpuobj/container/intern"
 )
 
 // label is what something is called: a number counted from 1, or a place in the

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpuobj/gpuobj/compile/internal/intern"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
+	"github.com/gpuobj/gpuobj/container/intern"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 

@@ -26,3 +26,6 @@ func (h Hash) WithText(s string) Hash {
 	}
 	return h.With(maphash.String(textSeed, s))
 }
+
+// WithBytes adds bytes to the hash.
+func (h Hash) WithBytes(b []byte) Hash { return h.With(maphash.Bytes(textSeed, b)) }
