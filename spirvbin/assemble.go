@@ -11,13 +11,19 @@ import (
 //
 // Numbered ids keep their numbers, and so do names under [Style.KeepNumbers].
 // Other names are numbered after those, in order of appearance. Errors are *source.Error.
-func Assemble(text string) (*Module, error) { return AssembleSpare(text, 0) }
-
-// AssembleSpare is Assemble for a module whose Bound is spare more than it need
-// be. New names avoid those numbers, which unknown instructions may define.
-func AssembleSpare(text string, spare uint32) (*Module, error) {
-	if err := container.FileSize.Check(len(text)); err != nil {
+func Assemble(text string) (*Module, error) {
+	words, bound, err := AssembleWords(text, 0)
+	if err != nil {
 		return nil, err
+	}
+	return &Module{Version: Version1_0, Bound: bound, Instructions: frame(words)}, nil
+}
+
+// AssembleWords is Assemble for code that is only to be written out, as one [Stray] instruction. The bound is
+// spare more than it need be. New names avoid those numbers, which unknown instructions may define.
+func AssembleWords(text string, spare uint32) (words []uint32, bound uint32, err error) {
+	if err := container.FileSize.Check(len(text)); err != nil {
+		return nil, 0, err
 	}
 	lines := strings.Count(text, "\n") + 1
 	a := assembler{lexer: lexer{text: text}, words: make([]uint32, 0, 5*lines)}
@@ -30,11 +36,9 @@ func AssembleSpare(text string, spare uint32) (*Module, error) {
 		a.resolve(spare)
 	}
 	if a.err != nil {
-		return nil, a.err
+		return nil, 0, a.err
 	}
-	m := &Module{Version: Version1_0, Instructions: frame(a.words)}
-	m.Bound = m.MinBound() + spare
-	return m, nil
+	return a.words, boundOf(instructionsIn(a.words)) + spare, nil
 }
 
 type assembler struct {

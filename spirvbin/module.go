@@ -8,6 +8,7 @@ package spirvbin
 import (
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -121,9 +122,11 @@ func (in Instruction) ResultType() uint32 {
 }
 
 // MinBound returns the least Bound that is above every result id.
-func (m *Module) MinBound() uint32 {
+func (m *Module) MinBound() uint32 { return boundOf(slices.Values(m.Instructions)) }
+
+func boundOf(instructions iter.Seq[Instruction]) uint32 {
 	var highest uint32
-	for _, in := range m.Instructions {
+	for in := range instructions {
 		highest = max(highest, in.Result())
 	}
 	return max(highest+1, highest) // saturates
@@ -163,14 +166,21 @@ func (m *Module) swap(word uint32) uint32 {
 // frame cuts words into instructions, whose operands share the memory of words.
 func frame(words []uint32) []Instruction {
 	count := 0
-	for rest := words; len(rest) > 0; count++ {
-		_, rest = cutInstruction(rest)
+	for range instructionsIn(words) {
+		count++
 	}
-	instructions := make([]Instruction, count)
-	for i := range instructions {
-		instructions[i], words = cutInstruction(words)
+	return slices.AppendSeq(make([]Instruction, 0, count), instructionsIn(words))
+}
+
+func instructionsIn(words []uint32) iter.Seq[Instruction] {
+	return func(yield func(Instruction) bool) {
+		for rest := words; len(rest) > 0; {
+			var in Instruction
+			if in, rest = cutInstruction(rest); !yield(in) {
+				return
+			}
+		}
 	}
-	return instructions
 }
 
 func cutInstruction(words []uint32) (in Instruction, rest []uint32) {

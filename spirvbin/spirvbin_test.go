@@ -168,7 +168,7 @@ func TestListing(t *testing.T) {
 }
 
 func TestEditsKeepNumbers(t *testing.T) {
-	m, err := AssembleSpare(`
+	words, bound, err := AssembleWords(`
 		%new = OpTypeBool
 		%a = OpTypeVoid ; id %7
 		%copy = OpTypeEvent ; id %7
@@ -180,11 +180,11 @@ func TestEditsKeepNumbers(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got []uint32
-	for _, in := range m.Instructions {
+	for _, in := range frame(words) {
 		got = append(got, in.Result())
 	}
-	if want := []uint32{18, 7, 19, 2, 20, 3}; !slices.Equal(got, want) || m.Bound != 31 {
-		t.Errorf("got ids %v and bound %d, want %v and 31", got, m.Bound, want)
+	if want := []uint32{18, 7, 19, 2, 20, 3}; !slices.Equal(got, want) || bound != 31 {
+		t.Errorf("got ids %v and bound %d, want %v and 31", got, bound, want)
 	}
 }
 

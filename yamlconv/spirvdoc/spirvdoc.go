@@ -84,11 +84,11 @@ func build(m *mapping.Mapper) ([]byte, error) {
 	if err := m.Done(); err != nil {
 		return nil, err
 	}
-	code, err := spirvbin.AssembleSpare(d.code, d.spareIDs)
+	words, bound, err := spirvbin.AssembleWords(d.code, d.spareIDs)
 	if err != nil {
 		return nil, d.codeKey.Locate(err)
 	}
-	d.header.Instructions, d.header.Bound = code.Instructions, d.bound.Or(code.Bound)
+	d.header.Instructions, d.header.Bound = []spirvbin.Instruction{{Op: spirvbin.Stray, Operands: words}}, d.bound.Or(bound)
 	return d.header.MarshalBinary()
 }
 
