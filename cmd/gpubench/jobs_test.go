@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -24,6 +25,17 @@ func TestJobsRun(t *testing.T) {
 			}
 			if err := j.api(inputs); err != nil {
 				t.Error(err)
+			}
+		})
+	}
+	for _, shape := range shapes() {
+		t.Run(shape.name, func(t *testing.T) {
+			s, err := b.shaped(t.TempDir(), shape, 3)
+			for _, j := range shape.commands() {
+				_, readErr := s.read(j.inputs())
+				if err := errors.Join(err, readErr, s.command(b.gpuobj, j.command)()); err != nil {
+					t.Error(err)
+				}
 			}
 		})
 	}

@@ -1,7 +1,7 @@
 // Command gpubench times gpuobj beside whichever reference tools are on PATH, on inputs
 // that it makes itself. docs/performance.md explains its tables.
 //
-//	go run ./cmd/gpubench [-only TEXT] [-runs N] [-gpuobj PROGRAM] [-profile FILE]
+//	go run ./cmd/gpubench [-shapes] [-only TEXT] [-runs N] [-gpuobj PROGRAM] [-keep FOLDER] [-profile FILE]
 package main
 
 import (
@@ -27,13 +27,15 @@ func main() {
 	var b bench
 	flag.StringVar(&b.gpuobj, "gpuobj", "", "time this `program`, and not a new build of the module")
 	flag.IntVar(&b.runs, "runs", 9, "take the median of this `many` runs")
-	only := flag.String("only", "", "run only the jobs whose name holds this `text`")
+	flag.BoolVar(&b.shapes, "shapes", false, "measure growth and memory on inputs that repeat one small thing")
+	flag.StringVar(&b.keep, "keep", "", "make the inputs in this `folder`, and leave them there")
+	flag.StringVar(&b.only, "only", "", "run only the jobs whose name holds this `text`")
 	profile := flag.String("profile", "", "time nothing, but write a CPU profile of the Go API to this `file`")
 	if flag.Parse(); flag.NArg() > 0 || b.runs < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	b.jobs = slices.DeleteFunc(jobs(), func(j job) bool { return !strings.Contains(j.name, *only) })
+	b.jobs = named(jobs(), b.only)
 	exit(b.run(*profile))
 }
 
@@ -46,13 +48,14 @@ func exit(err error) {
 }
 
 type bench struct {
-	gpuobj string
-	runs   int
-	jobs   []job
+	gpuobj, only, keep string
+	runs               int
+	shapes             bool
+	jobs               []job
 }
 
 func (b *bench) run(profile string) error {
-	if len(b.jobs) == 0 {
+	if len(b.jobs) == 0 && !b.shapes {
 		return errors.New("no job has such a name")
 	}
 	scratch, err := os.MkdirTemp("", "gpubench")
@@ -70,18 +73,23 @@ func (b *bench) run(profile string) error {
 	if b.gpuobj, err = filepath.Abs(b.gpuobj); err != nil {
 		return err
 	}
+	scratch = cmp.Or(b.keep, scratch)
 	small, large, tenfold := b.sample(scratch, 1), b.sample(scratch, 100), b.sample(scratch, 1000)
 	if profile != "" {
 		return b.profile(profile, small, large)
 	}
 	fmt.Printf("%s/%s, %d cores, %s; times in ms, the median of %d runs\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.runs)
+	if b.shapes {
+		return b.growShapes(scratch)
+	}
 	return errors.Join(b.compare("Small inputs", small), b.compare("Large inputs", large), b.grow(large, tenfold))
 }
 
 // compare prints each job's time as a process and through the Go API, and the reference's.
 func (b *bench) compare(title string, s sample) error {
-	return b.table(title+" | Input KB | gpuobj | Go API | Reference | Its time | Ratio", func(j job) ([]string, error) {
+	printHeading(title + " | Input KB | gpuobj | Go API | Reference | Its time | Ratio")
+	return printRows(b.jobs, func(j job) ([]string, error) {
 		inputs, err := s.read(j.inputs())
 		if err != nil {
 			return nil, err
@@ -106,29 +114,18 @@ func (b *bench) compare(title string, s sample) error {
 	})
 }
 
-// grow prints how each job's time and memory follow the size of its input.
-func (b *bench) grow(large, tenfold sample) error {
-	return b.table("Ten times as large | Input KB | Output KB | gpuobj | Growth | Peak MB", func(j job) ([]string, error) {
-		_, err := large.read(j.inputs())
-		inputs, tenfoldErr := tenfold.read(j.inputs())
-		if err := cmp.Or(err, tenfoldErr); err != nil {
-			return nil, err
-		}
-		times, err := medians(b.runs/3+1, large.command(b.gpuobj, j.command), tenfold.command(b.gpuobj, j.command))
-		if err != nil {
-			return nil, err
-		}
-		peak, err := tenfold.peak(b.gpuobj, j.command)
-		output, outputErr := tenfold.output(b.gpuobj, strings.Fields(strings.Replace(j.command, " out", " -", 1))...)
-		row := []string{kilobytes(inputs[0]), kilobytes(output), milliseconds(times[1]), ratio(times[1], times[0]), peak}
-		return row, cmp.Or(err, outputErr)
-	})
+// named returns the jobs whose name holds some text.
+func named(jobs []job, text string) []job {
+	return slices.DeleteFunc(jobs, func(j job) bool { return !strings.Contains(j.name, text) })
 }
 
-// table prints a row of Markdown for each job. One that fails does not stop the rest.
-func (b *bench) table(heading string, row func(job) ([]string, error)) (failures error) {
-	fmt.Printf("\n| %s |\n|---|%s\n", heading, strings.Repeat("--:|", strings.Count(heading, "|")))
-	for _, j := range b.jobs {
+func printHeading(columns string) {
+	fmt.Printf("\n| %s |\n|---|%s\n", columns, strings.Repeat("--:|", strings.Count(columns, "|")))
+}
+
+// printRows prints a row of Markdown for each job. One that fails does not stop the rest.
+func printRows(jobs []job, row func(job) ([]string, error)) (failures error) {
+	for _, j := range jobs {
 		if cells, err := row(j); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", j.name, err))
 		} else {
@@ -138,6 +135,7 @@ func (b *bench) table(heading string, row func(job) ([]string, error)) (failures
 	return failures
 }
 
+func megabytes(size int) string           { return strconv.Itoa((size + 5e5) / 1e6) }
 func kilobytes(data []byte) string        { return strconv.Itoa(len(data)/1000 + 1) }
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 func ratio(a, b time.Duration) string     { return fmt.Sprintf("%.1fx", float64(a)/float64(b)) }

@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -68,14 +70,15 @@ func (s sample) output(program string, args ...string) ([]byte, error) {
 // A child inherits the peak of its parent, which therefore has to be a fresh process.
 const peakCommand = "peak-memory-of"
 
-// peak returns the most memory, in MB, that a command holds.
-func (s sample) peak(program, args string) (string, error) {
+// peak returns the most bytes of memory that gpuobj holds in any of several runs.
+func (s sample) peak(runs int, args string) (most int, err error) {
 	self, err := os.Executable()
-	if err != nil {
-		return "", err
+	for ; runs > 0 && err == nil; runs-- {
+		output, runErr := s.output(self, append([]string{peakCommand, s.gpuobj}, strings.Fields(args)...)...)
+		size, sizeErr := strconv.Atoi(string(output))
+		most, err = max(most, size), cmp.Or(runErr, sizeErr)
 	}
-	output, err := s.output(self, append([]string{peakCommand, program}, strings.Fields(args)...)...)
-	return string(output), err
+	return most, err
 }
 
 func printPeak(args []string) error {
@@ -83,6 +86,6 @@ func printPeak(args []string) error {
 	if err := finished(cmd, cmd.Run()); err != nil {
 		return err
 	}
-	fmt.Print(peakMB(cmd.ProcessState))
+	fmt.Print(peakBytes(cmd.ProcessState))
 	return nil
 }

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"syscall"
 )
 
-func peakMB(p *os.ProcessState) string {
-	return fmt.Sprint(p.SysUsage().(*syscall.Rusage).Maxrss >> 10)
-}
+func peakBytes(p *os.ProcessState) int { return int(p.SysUsage().(*syscall.Rusage).Maxrss) << 10 }

@@ -4,4 +4,5 @@ package main
 
 import "os"
 
-func peakMB(*os.ProcessState) string { return "not measured" }
+// peakBytes is zero, as systems differ in what they count.
+func peakBytes(*os.ProcessState) int { return 0 }

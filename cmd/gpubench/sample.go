@@ -38,24 +38,29 @@ var recipes = map[string]string{
 	"a.spv.yaml":        "dump a.spv",
 	"a.hsaco.yaml":      "dump a.hsaco",
 	"a.llvm.yaml":       "obj2yaml a.dxil",
+	"a.shape":           "build a.shape.source",
+	"a.shape.yaml":      "dump a.shape",
 	"a.spvasm":          "disasm a.spv",
 }
 
 func (s sample) read(names []string) (contents [][]byte, err error) {
 	for _, name := range names {
-		path := filepath.Join(s.folder, name)
-		data, err := os.ReadFile(path)
+		data, err := os.ReadFile(filepath.Join(s.folder, name))
 		if err != nil {
 			if data, err = s.make(name); err != nil {
 				return nil, err
 			}
-			if err := cmp.Or(os.MkdirAll(s.folder, 0o777), os.WriteFile(path, data, 0o666)); err != nil {
+			if err := s.write(name, data); err != nil {
 				return nil, err
 			}
 		}
 		contents = append(contents, data)
 	}
 	return contents, nil
+}
+
+func (s sample) write(name string, data []byte) error {
+	return cmp.Or(os.MkdirAll(s.folder, 0o777), os.WriteFile(filepath.Join(s.folder, name), data, 0o666))
 }
 
 func (s sample) make(name string) ([]byte, error) {
