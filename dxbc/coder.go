@@ -20,6 +20,7 @@ type coder struct {
 	budget int               // bytes that may still be read
 
 	out      container.Writer
+	tail     []byte // follows out, and is not copied
 	log      *ledger
 	programs hasher // empty when a part is written on its own
 	err      error
@@ -68,7 +69,7 @@ func (c *coder) pos() int {
 	if c.reading() {
 		return c.in.Pos()
 	}
-	return len(c.out)
+	return len(c.out) + len(c.tail)
 }
 
 func (c *coder) spend(n int) {
@@ -94,6 +95,15 @@ func (c *coder) bytes(b *[]byte, n int) {
 	} else if n != 0 {
 		*b = c.in.Bytes(n)
 		c.spend(len(*b))
+	}
+}
+
+// lastBytes is bytes for a long run that ends a part.
+func (c *coder) lastBytes(b *[]byte, n int) {
+	if c.reading() {
+		c.bytes(b, n)
+	} else {
+		c.tail = *b
 	}
 }
 

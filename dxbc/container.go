@@ -128,14 +128,9 @@ func parse(data []byte, at place) (*Container, error) {
 	c.Checksum.Stated = c.Checksum.Value == Digest{} || c.Checksum.Value != Checksum(data[:size])
 
 	at.stage = c.stage()
-	largest := 0
-	for _, p := range c.Parts {
-		largest = max(largest, len(p.Body.(Raw)))
-	}
-	scratch := make([]byte, 0, min(largest, 4<<20))
 	for i := range c.Parts {
 		p := &c.Parts[i]
-		p.decode(at.plus(int(p.Offset.Value)+partHeaderSize), scratch)
+		p.decode(at.plus(int(p.Offset.Value) + partHeaderSize))
 	}
 	programs := c.hasher()
 	for i := range c.Parts {
@@ -205,14 +200,14 @@ func (c *Container) encode(log *ledger, depth, held int) ([]byte, error) {
 		return nil, err
 	}
 	count := len(c.Parts) + len(c.LostOffsets)
-	contents, total, writer := make([][]byte, len(c.Parts)), headerSize+4*count, c.writer(log, depth)
+	contents, total, writer := make([]encoded, len(c.Parts)), headerSize+4*count, c.writer(log, depth)
 	for i := range c.Parts {
 		var err error
 		writer.fileSize = held + total
 		if contents[i], err = c.Parts[i].encode(writer); err != nil {
 			return nil, err
 		}
-		total += partHeaderSize + max(len(contents[i]), int(c.Parts[i].Size.Value))
+		total += partHeaderSize + max(contents[i].size(), int(c.Parts[i].Size.Value))
 		if err := container.FileSize.Check(held + total); err != nil {
 			return nil, err
 		}
@@ -224,15 +219,17 @@ func (c *Container) encode(log *ledger, depth, held int) ([]byte, error) {
 		out.Bytes(p.Gap)
 		offset := log.room("PartOffsets", &p.Offset, len(out))
 		out.Patch32(headerSize+4*i, offset)
-		size := log.size(p, len(content))
+		size := log.size(p, content.size())
 		if err := container.FileSize.Check(max(len(out), int(offset)) + int(size)); err != nil {
 			return nil, err
 		}
 		out.Fill(int(offset)-len(out), 0)
 		out.Text(p.Name)
 		out.U32(size)
-		out.Bytes(content)
-		out.Fill(int(size)-len(content), 0)
+		for _, piece := range content {
+			out.Bytes(piece)
+		}
+		out.Fill(int(size)-content.size(), 0)
 	}
 	for i, offset := range c.LostOffsets {
 		out.Patch32(headerSize+4*(len(c.Parts)+i), offset)

@@ -28,7 +28,7 @@ func (c *Container) Section(name string) ([]byte, error) {
 	if program, ok := p.Body.(*Program); ok && name == "DXIL" {
 		return program.Bitcode, nil
 	}
-	return p.encode(c.writer(new(ledger), 0))
+	return joined(p.encode(c.writer(new(ledger), 0)))
 }
 
 // AddSection appends a part.
@@ -62,7 +62,7 @@ func (c *Container) UpdateSection(name string, content []byte) error {
 
 func (c *Container) parsePart(name string, content []byte) Part {
 	p := Part{Name: name, Body: Raw(content)}
-	p.decode(place{stage: c.stage()}, nil)
+	p.decode(place{stage: c.stage()})
 	return p
 }
 

@@ -3,6 +3,7 @@ package dxbc
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -134,11 +135,18 @@ func (p *Part) usualFill() Fill {
 }
 
 // MarshalBinary writes the part's content, without its name and size.
-func (p *Part) MarshalBinary() ([]byte, error) { return p.encode(coder{log: new(ledger)}) }
+func (p *Part) MarshalBinary() ([]byte, error) { return joined(p.encode(coder{log: new(ledger)})) }
+
+// encoded is a part's bytes in pieces, so that bitcode is copied only once.
+type encoded [3][]byte
+
+func (e encoded) size() int { return len(e[0]) + len(e[1]) + len(e[2]) }
+
+func joined(e encoded, err error) ([]byte, error) { return slices.Concat(e[:]...), err }
 
 // decode replaces a Raw body with its structure, and records whatever else it
-// takes to write the same bytes. It tries that in scratch.
-func (p *Part) decode(at place, scratch []byte) {
+// takes to write the same bytes.
+func (p *Part) decode(at place) {
 	content := p.Body.(Raw)
 	body, err := read(p.Name, content, at)
 	if body == nil || err != nil {
@@ -150,20 +158,23 @@ func (p *Part) decode(at place, scratch []byte) {
 	case *Container, *Effect:
 		return // every byte has been kept
 	}
-	written, err := write(scratch, p.Name, body, at, settle)
+	written, err := write(p.Name, body, at, settle)
 	if err != nil {
 		p.Body, p.Damage = content, container.Errorf(p.Name, at.offset, "%v", err)
 		return
 	}
-	rest, same := bytes.CutPrefix(content, written)
+	rest, same := bytes.CutPrefix(content, written[0])
+	if same {
+		rest, same = bytes.CutPrefix(rest, written[1])
+	}
 	if !same {
 		// The stated values belong to the other layout, and would spoil an edited part.
 		p.Original = content
-		_, _ = write(scratch, p.Name, body, at, unstate)
+		_, _ = write(p.Name, body, at, unstate)
 		return
 	}
 	for _, p.Fill = range [...]Fill{FillUsual, FillZeros, FillAB, FillNothing} {
-		if p.Padding, same = bytes.CutPrefix(rest, p.Fill.bytes(p, len(written))); same {
+		if p.Padding, same = bytes.CutPrefix(rest, p.Fill.bytes(p, written.size())); same {
 			return
 		}
 	}
@@ -183,34 +194,34 @@ func read(name string, content []byte, at place) (Body, error) {
 	return body, c.error()
 }
 
-// write encodes a body on its own, in an empty buffer if that is large enough.
-func write(buffer []byte, name string, body Body, at place, policy policy) ([]byte, error) {
-	c := &coder{part: name, place: at, out: buffer, log: &ledger{policy: policy}}
+// write encodes a body on its own.
+func write(name string, body Body, at place, policy policy) (encoded, error) {
+	c := &coder{part: name, place: at, log: &ledger{policy: policy}}
 	body.code(c)
-	return c.out, c.err
+	return encoded{c.out, c.tail}, c.err
 }
 
-func (p *Part) encode(c coder) ([]byte, error) {
+func (p *Part) encode(c coder) (encoded, error) {
 	switch {
 	case len(p.Name) != 4:
-		return nil, fmt.Errorf("the part name %q does not have four bytes", p.Name)
+		return encoded{}, fmt.Errorf("the part name %q does not have four bytes", p.Name)
 	case p.Fill > FillNothing:
-		return nil, fmt.Errorf("%s: fill %d is unknown", p.Name, p.Fill)
+		return encoded{}, fmt.Errorf("%s: fill %d is unknown", p.Name, p.Fill)
 	case p.Original != nil && p.Body != nil && p.unedited(c.place):
-		return p.Original, nil
+		return encoded{p.Original}, nil
 	}
 	c.part = p.Name
 	if p.Body != nil {
 		p.Body.code(&c)
 	}
 	if c.err != nil {
-		return nil, fmt.Errorf("%s: %w", p.Name, c.err)
+		return encoded{}, fmt.Errorf("%s: %w", p.Name, c.err)
 	}
-	fill := p.Fill.bytes(p, len(c.out))
-	if room := int(p.Size.Value) - len(c.out); p.Size.Stated && room >= 0 {
+	fill := p.Fill.bytes(p, c.pos())
+	if room := int(p.Size.Value) - c.pos(); p.Size.Stated && room >= 0 {
 		fill = fill[:min(room, len(fill))]
 	}
-	return append(append(c.out, fill...), p.Padding...), nil
+	return encoded{c.out, c.tail, append(fill, p.Padding...)}, nil
 }
 
 // unedited reports whether Original still says what Body does. Its derived values
@@ -220,9 +231,9 @@ func (p *Part) unedited(at place) bool {
 	if original == nil || err != nil {
 		return false
 	}
-	now, err := write(nil, p.Name, p.Body, at, honour)
+	now, err := joined(write(p.Name, p.Body, at, honour))
 	for _, policy := range [...]policy{honour, unstate} {
-		if before, _ := write(nil, p.Name, original, at, policy); err == nil && bytes.Equal(before, now) {
+		if before, _ := joined(write(p.Name, original, at, policy)); err == nil && bytes.Equal(before, now) {
 			return true
 		}
 	}

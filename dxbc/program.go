@@ -34,6 +34,6 @@ func (p *Program) code(c *coder) {
 	c.skip(2)
 	offset := c.implied(bitcodeOffset, 4)
 	n := c.derived("DXILSize", &p.BitcodeSize, 4).is(len(p.Bitcode))
-	c.visit(programMagicOffset+offset, func() { c.bytes(&p.Bitcode, n) })
+	c.visit(programMagicOffset+offset, func() { c.lastBytes(&p.Bitcode, n) })
 	size.is((c.pos() + 3) / 4)
 }

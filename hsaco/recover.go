@@ -226,10 +226,14 @@ func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
 	if s.codeAt > 0 && binary.LittleEndian.Uint64(r.bytesOf(s)[entryAt:]) != s.codeAt {
 		s.pin(0) // the kernel starts somewhere inside its code
 	}
-	if n := len(s.survey.jumps); n > 1 { // a lone one is a function's return
+	n := 0
+	for range s.survey.jumps {
+		n++
+	}
+	if n > 1 { // a lone one is a function's return
 		s.refs, s.local = slices.Grow(s.refs, n), slices.Grow(s.local, n)
 	}
-	for _, at := range s.survey.jumps {
+	for at := range s.survey.jumps {
 		end := t.decode(at)
 		switch slot := labelSlot(&t.in); {
 		case slot >= 0:

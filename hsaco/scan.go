@@ -3,7 +3,6 @@ package hsaco
 import (
 	"strings"
 
-	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/container/parallel"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -65,24 +64,29 @@ type survey struct {
 	usage tally
 	// shape sums up the instructions' sizes.
 	shape Fingerprint
-	// inside marks the words that do not start an instruction.
-	inside []bool
-	// jumps lists the instructions that read or change the program counter.
-	jumps []uint32
+	words []wordKind // and one for the end of the code
 }
 
+type wordKind uint8
+
+const (
+	plainStart wordKind = iota // of an instruction
+	jumpStart                  // of one that reads or changes the program counter
+	inside
+)
+
 func surveyCode(t *isa.Target, code []byte) survey {
-	s := survey{isa: t, inside: make([]bool, len(code)/4+1)}
+	s := survey{isa: t, words: make([]wordKind, len(code)/4+1)}
 	var in isa.Inst
 	for at := 0; at+4 <= len(code); {
 		size := t.Decode(code[at:], &in)
 		if size == 0 {
 			size = 4
 		} else if s.usage.note(&in); in.Op.Flow != isa.Next && in.Op.Flow != isa.End {
-			s.jumps = grow.Append(s.jumps, uint32(at))
+			s.words[at/4] = jumpStart
 		}
 		for word := at/4 + 1; word < (at+size)/4; word++ {
-			s.inside[word] = true
+			s.words[word] = inside
 		}
 		s.shape.mix(uint64(size))
 		at += size
@@ -92,7 +96,16 @@ func surveyCode(t *isa.Target, code []byte) survey {
 
 // starts reports whether an instruction starts at an offset, or the code ends there.
 func (s *survey) starts(offset uint64) bool {
-	return offset%4 == 0 && offset/4 < uint64(len(s.inside)) && !s.inside[offset/4]
+	return offset%4 == 0 && offset/4 < uint64(len(s.words)) && s.words[offset/4] != inside
+}
+
+// jumps visits the offsets of the instructions that read or change the program counter.
+func (s *survey) jumps(yield func(uint32) bool) {
+	for i, kind := range s.words {
+		if kind == jumpStart && !yield(uint32(4*i)) {
+			return
+		}
+	}
 }
 
 func surveyUnits(units []Unit) []survey {

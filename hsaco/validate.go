@@ -121,14 +121,14 @@ func (k *kernel) checkRegisters() error {
 func (k *kernel) checkPreload() error {
 	const preloadedEntry = 256
 	code := &k.Code
-	jumps := k.code.survey.jumps
+	jump := slices.Index(k.code.survey.words, jumpStart)
 	if k.field("user_sgpr_kernarg_preload_length") == 0 || k.processor.Has(isa.ExtendedVGPRs) ||
-		len(jumps) == 0 || len(code.Refs) == 0 {
+		jump < 0 || len(code.Refs) == 0 {
 		return nil
 	}
 	branch := code.Refs[0]
 	label := slices.IndexFunc(code.Labels, func(l Label) bool { return l.Name == branch.Symbol })
-	if label < 0 || branch.Offset != jumps[0] || binary.LittleEndian.Uint16(code.Bytes[branch.Offset+2:]) != wordBranch>>16 {
+	if label < 0 || branch.Offset != uint32(4*jump) || binary.LittleEndian.Uint16(code.Bytes[branch.Offset+2:]) != wordBranch>>16 {
 		return nil
 	}
 	end, body := branch.Offset+4, code.Labels[label].Offset

@@ -66,6 +66,7 @@ func (p *Program) legalizeDeclaration(f *ir.Function) {
 // plainSymbol drops what DXIL has no use for.
 func plainSymbol(s ir.Symbol) ir.Symbol {
 	plain := ir.Symbol{Value: s.Value}
+	plain.Place(ir.Placement{})
 	if s.SetAttached(nil); !s.Exported() {
 		plain.Linkage = ir.Internal
 	}

@@ -22,6 +22,7 @@ type rare struct {
 	indices   []uint32
 	attached  []Attachment
 	callAttrs *Attributes
+	placement *Placement
 }
 
 func (v *Value) extras() extra {
@@ -105,7 +106,7 @@ func (v *Value) rare() *rare {
 
 func (v *Value) setRare(r rare) {
 	e := v.extras()
-	if e.rare = nil; r.indices == nil && len(r.attached) == 0 && r.callAttrs == nil {
+	if e.rare = nil; r.indices == nil && len(r.attached) == 0 && r.callAttrs == nil && r.placement == nil {
 		v.setExtras(e)
 		return
 	}

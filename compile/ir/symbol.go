@@ -35,7 +35,6 @@ type Symbol struct {
 	UnnamedAddr UnnamedAddr
 	DLLStorage  DLLStorage
 	DSOLocal    bool
-	placement   *Placement
 }
 
 // Placement is where a linker puts a symbol.
@@ -43,16 +42,17 @@ type Placement struct{ Section, Comdat string }
 
 // Placement returns the symbol's placement, which is mostly empty.
 func (s *Symbol) Placement() Placement {
-	if s.placement == nil {
-		return Placement{}
+	if p := s.rare().placement; p != nil {
+		return *p
 	}
-	return *s.placement
+	return Placement{}
 }
 
 // Place sets what Placement returns.
 func (s *Symbol) Place(p Placement) {
-	if p != s.Placement() {
-		s.placement = new(p)
+	if r := *s.rare(); p != s.Placement() {
+		r.placement = new(p)
+		s.setRare(r)
 	}
 }
 

@@ -97,6 +97,7 @@ func (p *printer) survey() {
 		types: make([]bool, m.NumTypes()), constants: make([]bool, m.NumConstants()), nodes: make([]bool, m.NumMetadata()),
 	}
 	for _, named := range m.Named {
+		s.size += len(", !100000") * len(named.Ops)
 		for _, md := range named.Ops {
 			p.number(md)
 		}

@@ -21,28 +21,39 @@ type symbol struct {
 	code uint8
 }
 
+func compareSymbols(a, b symbol) int {
+	return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id))
+}
+
 func (w *writer) moduleNames() {
-	names := make([]symbol, 0, len(w.m.Globals)+len(w.m.Funcs))
+	ids := make([]uint32, 0, len(w.m.Globals)+len(w.m.Funcs))
 	for s := range w.m.Symbols() {
 		if s.Name() != "" {
-			names = append(names, symbol{s.Name(), uint32(w.constantID(s.Value)), symbolValue})
+			ids = append(ids, uint32(w.constantID(s.Value)))
 		}
 	}
-	w.symbolTable("", names)
+	entry := func(id uint32) symbol { return symbol{w.values[id].Name(), id, symbolValue} }
+	slices.SortFunc(ids, func(a, b uint32) int { return compareSymbols(entry(a), entry(b)) })
+	w.sortedTable("", len(ids), func(i int) symbol { return entry(ids[i]) })
 }
 
 func (w *writer) symbolTable(function string, names []symbol) {
-	if len(names) == 0 {
+	slices.SortFunc(names, compareSymbols)
+	w.sortedTable(function, len(names), func(i int) symbol { return names[i] })
+}
+
+func (w *writer) sortedTable(function string, length int, entry func(int) symbol) {
+	if length == 0 {
 		return
 	}
-	slices.SortFunc(names, func(a, b symbol) int { return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id)) })
 	order := w.symbolOrders[function]
-	reorder := isPermutation(order, len(names))
+	reorder := isPermutation(order, length)
 	w.Enter(blockSymbols, 4)
-	for i, s := range names {
+	for i := range length {
 		if reorder {
-			s = names[order[i]]
+			i = int(order[i])
 		}
+		s := entry(i)
 		abbrev := abbrevSymbol8
 		if bitstream.IsChar6(s.name) {
 			abbrev = choose(s.code == symbolBlock, abbrevBlockSymbol6, abbrevSymbol6)
@@ -82,6 +93,9 @@ func (w *writer) useListBlock(function string, values, blocks int) {
 
 func (r *reader) symbolTable(function string) {
 	named, last, inOrder := r.named[:0], "", true
+	if r.body.f == nil {
+		named = slices.Grow(named, len(r.m.Globals)+len(r.m.Funcs))
+	}
 	r.records(func() {
 		id, name := r.field(), r.text()
 		last, inOrder = name, inOrder && last <= name

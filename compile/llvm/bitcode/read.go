@@ -338,6 +338,16 @@ func (r *reader) absent(what string) {
 	}
 }
 
+// addValue numbers a symbol or a constant. A long list takes at once the room
+// that the rest of the block could need, which costs nothing until it is used.
+func (r *reader) addValue(v *ir.Value) {
+	const long, shortRecordBits = 4096, 32
+	if len(r.values) == cap(r.values) && len(r.values) >= long {
+		r.values = slices.Grow(r.values, max(len(r.values), r.Left()/shortRecordBits))
+	}
+	r.values = grow.Append(r.values, v)
+}
+
 func (r *reader) variable() {
 	name, t, bits := r.symbolName(), r.typ(), r.field()
 	space := r.space(bits >> variableSpaceShift)
@@ -357,7 +367,7 @@ func (r *reader) variable() {
 	g.Place(ir.Placement{Section: section, Comdat: r.listed(r.comdats, "comdat")})
 	r.optional() // attributes, which mean nothing to a GPU
 	g.DSOLocal = r.optional() != 0
-	r.values = grow.Append(r.values, g.Value)
+	r.addValue(g.Value)
 }
 
 func (r *reader) declaration() {
@@ -391,5 +401,5 @@ func (r *reader) declaration() {
 	r.absent("a personality function")
 	f.DSOLocal = r.optional() != 0
 	r.absent("a function outside address space 0")
-	r.values = grow.Append(r.values, f.Value)
+	r.addValue(f.Value)
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm/bitstream"
 	"github.com/gpuobj/gpuobj/container"
-	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // constantReader is the state of a block of constants. One that may refer to later
@@ -37,7 +36,7 @@ func (r *reader) constants() {
 		} else if v == nil {
 			c.waiting[len(r.values)] = waitingConstant{r.Code, t, slices.Clone(r.fields)}
 		}
-		r.values = grow.Append(r.values, v)
+		r.addValue(v)
 	})
 	for id := first; id < len(r.values); id++ {
 		c.resolve(id)

@@ -45,7 +45,7 @@ func (b *metadataReader) record() {
 	case mdName:
 		b.name = b.text()
 	case mdNamed:
-		named := &ir.NamedMetadata{Name: b.nonEmpty(b.name)}
+		named := &ir.NamedMetadata{Name: b.nonEmpty(b.name), Ops: make([]*ir.Metadata, 0, len(b.fields))}
 		for b.more() {
 			named.Ops = append(named.Ops, b.node())
 		}

@@ -32,6 +32,7 @@ func (w *writer) moduleMetadata() {
 			w.addTypedConstants(md.Value)
 			w.emit(plain, mdValue)
 		case ir.MDTuple:
+			w.expect(len(md.Ops))
 			for _, op := range md.Ops {
 				w.add(w.nodeOrNull(op))
 			}
@@ -43,6 +44,7 @@ func (w *writer) moduleMetadata() {
 	}
 	for _, named := range w.m.Named {
 		w.text(nameAbbrev, mdName, named.Name)
+		w.expect(len(named.Ops))
 		for _, op := range named.Ops {
 			w.add(w.nodeOrNull(op) - 1)
 		}
