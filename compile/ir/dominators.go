@@ -11,6 +11,8 @@ type Dominators struct {
 
 type domNode struct {
 	parent      *Block
+	leap        *Block // an ancestor; such leaps reach any other in logarithmic time
+	depth       int32
 	rank        int32 // position in Order, from 1; 0 if unreachable
 	first, size int32 // the subtree's span in preorder
 	filled      int32 // how much of that span has been given out
@@ -28,6 +30,7 @@ func (f *Function) linkedDominators() *Dominators {
 	for i, b := range d.Order {
 		d.nodes[b.ID].rank = int32(i + 1)
 	}
+	d.nodes[d.Order[0].ID].leap = d.Order[0]
 	for changed := true; changed; {
 		changed = false
 		for _, b := range d.Order[1:] {
@@ -39,11 +42,20 @@ func (f *Function) linkedDominators() *Dominators {
 				}
 			}
 			changed = changed || parent != d.Parent(b)
-			d.nodes[b.ID].parent = parent
+			d.setParent(b, parent)
 		}
 	}
 	d.layOut()
 	return d
+}
+
+// setParent chooses b's leap as in a skew-binary list.
+func (d *Dominators) setParent(b, parent *Block) {
+	node, above := &d.nodes[b.ID], &d.nodes[parent.ID]
+	node.parent, node.leap, node.depth = parent, parent, above.depth+1
+	if next := &d.nodes[above.leap.ID]; above.depth-next.depth == next.depth-d.nodes[next.leap.ID].depth {
+		node.leap = next.leap
+	}
 }
 
 // layOut gives each subtree its span.
@@ -69,10 +81,12 @@ func (d *Dominators) layOut() {
 // common returns the nearest block that dominates both a and b. If a is nil, that is b.
 func (d *Dominators) common(a, b *Block) *Block {
 	for a != nil && a != b {
-		if d.nodes[a.ID].rank > d.nodes[b.ID].rank {
-			a = d.Parent(a)
-		} else {
-			b = d.Parent(b)
+		if d.nodes[a.ID].rank < d.nodes[b.ID].rank {
+			a, b = b, a
+		}
+		node := &d.nodes[a.ID]
+		if a = node.parent; d.nodes[node.leap.ID].rank >= d.nodes[b.ID].rank {
+			a = node.leap
 		}
 	}
 	return b
