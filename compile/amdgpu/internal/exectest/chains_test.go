@@ -9,6 +9,12 @@ import (
 // Hundreds of edges meet in one block here, or as many masks of waiting lanes are held at once.
 func TestLongChains(t *testing.T) {
 	const links, lanes, stride = 600, 32, 22 // the last lanes match no link
+	each := func(link string) (text string) {
+		for i := range links {
+			text += strings.ReplaceAll(link, "#", fmt.Sprint(i)) + "\n"
+		}
+		return text
+	}
 	for name, c := range map[string]struct {
 		before, link, after string
 		want                func(x uint32) uint32
@@ -29,21 +35,23 @@ func TestLongChains(t *testing.T) {
 				}
 				return y
 			}},
+		"values that are dead at each exit": {each("uint v# = seen[id] + x * #; seen[id] = 0;"), "if (x == #) { results[id] = v#; seen[id] = x; return; }",
+			"y = 7;" + each("y += v# - x * #;"), func(x uint32) uint32 { return ifLinked(x < links, x*x) }},
 		"exits from a loop": {"y = 7; for (uint i = 0; i < 3 + seen[id]; i++) {", "if (x == #) if (i == id % 3) { seen[id] = x; y = i + #; break; }", "}",
 			func(x uint32) uint32 { return ifLinked(x < links, x/stride%3+x) }},
 	} {
-		var source strings.Builder
-		fmt.Fprintf(&source, "RWStructuredBuffer<uint> results, seen;\n[numthreads(%d, 1, 1)] void main(uint id : SV_GroupIndex) {\n"+
-			"uint x = id * %d, y = 0;\n%s", lanes, stride, c.before)
-		for i := range links {
-			source.WriteString(strings.ReplaceAll(c.link, "#", fmt.Sprint(i)) + "\n")
-		}
-		source.WriteString(c.after + "\nresults[id] = y;\nseen[id] = x;\n}\n")
+		source := fmt.Sprintf(`RWStructuredBuffer<uint> results, seen;
+			[numthreads(%d, 1, 1)] void main(uint id : SV_GroupIndex) {
+				uint x = id * %d, y = 0;
+				%s
+				results[id] = y;
+				seen[id] = x;
+			}`, lanes, stride, c.before+each(c.link)+c.after)
 		xs := generate(lanes, func(id int) uint32 { return uint32(id) * stride })
 		want := generate(lanes, func(id int) uint32 { return c.want(xs[id]) })
 		t.Run(name, func(t *testing.T) {
 			forTargets(t, func(t *testing.T, tg target) {
-				runShader(t, tg, []byte(source.String()), shaderCase([3]int{}, output(want), changed(make([]uint32, lanes), xs)))
+				runShader(t, tg, []byte(source), shaderCase([3]int{}, output(want), changed(make([]uint32, lanes), xs)))
 			})
 		})
 	}

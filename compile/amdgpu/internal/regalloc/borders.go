@@ -53,10 +53,15 @@ func findBorders(f *mir.Func) []border {
 		return borders
 	}
 	g := group{blocks: make([]liveBits, len(f.Blocks)+1)}
+	// Thousands of values may each be dead in thousands of blocks. Most of them are spilled anyway.
+	const mostRegisters = 256
+	room := mostRegisters*len(f.Blocks) + 2*len(f.Regs)
 	for rest := accesses(f); len(rest) > 0; {
 		rest = g.take(f, rest)
-		g.spread(f)
-		g.drain(borders)
+		if g.spread(f); room < 0 {
+			g.fillHoles()
+		}
+		room -= g.drain(borders)
 	}
 	return borders
 }
@@ -72,6 +77,7 @@ type group struct {
 type liveBits struct {
 	in, out, written uint64
 	fresh            uint64 // those of in that the predecessors have yet to hear of
+	later            uint64 // those that a later block in the code needs before any writes them
 }
 
 // take starts a group with the first of some accesses, and returns the rest.
@@ -121,10 +127,25 @@ func (g *group) spread(f *mir.Func) {
 	}
 }
 
-// drain adds the group's registers to the borders, and clears its bits.
-func (g *group) drain(borders []border) {
+// fillHoles keeps each register live through the blocks between its uses, up to the next that writes it.
+func (g *group) fillHoles() {
+	var needed, held uint64
+	for i := g.last; i >= g.first; i-- {
+		b := &g.blocks[i]
+		b.later, needed = needed, needed&^b.written|b.in
+	}
+	for i := g.first; i <= g.last; i++ {
+		b := &g.blocks[i]
+		through := (held | b.in) & b.later &^ b.written
+		b.in, b.out = b.in|through, b.out|through
+		held = b.out
+	}
+}
+
+// drain adds the group's registers to the borders, and clears its bits. It returns how many it added.
+func (g *group) drain(borders []border) (added int) {
 	list := func(regs *[]int32, set uint64) {
-		for ; set != 0; set &= set - 1 {
+		for added += bits.OnesCount64(set); set != 0; set &= set - 1 {
 			*regs = append(*regs, g.regs[bits.TrailingZeros64(set)])
 		}
 	}
@@ -136,4 +157,5 @@ func (g *group) drain(borders []border) {
 		list(&borders[i].leaving, b.out&^carried)
 		g.blocks[i] = liveBits{}
 	}
+	return added
 }
