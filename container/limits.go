@@ -32,7 +32,7 @@ var (
 	MacroExpansion    = Limit{"number of tokens from macro expansion and repeated includes", 1 << 22}
 	TemplateDepth     = Limit{"depth of template instantiation", 256}
 	TemplateInstances = Limit{"number of template instantiations", 1 << 16}
-	Overloads         = Limit{"number of overloads of one name", 4096}
+	Overloads         = Limit{"number of overloads or partial specialisations of one name", 4096}
 	UsedNamespaces    = Limit{"number of namespaces that one scope uses", 1024}
 	TypeSize          = Limit{"number of scalars in a type", 1 << 28}
 	StructMembers     = Limit{"number of members of a struct, at every depth", 1 << 18}

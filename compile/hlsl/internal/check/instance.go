@@ -24,10 +24,16 @@ func (a argument) String() string {
 	return a.Type.String()
 }
 
-// same reports whether two arguments name one instance.
-func (a argument) same(b argument) bool {
-	return a.isValue == b.isValue && a.bits == b.bits && (a.isValue || a.Type == b.Type && !(a.mods^b.mods).Has(token.Const))
+// essence returns the argument without what does not tell two instances apart.
+func (a argument) essence() argument {
+	if a.isValue {
+		return argument{isValue: true, bits: a.bits}
+	}
+	return argument{qualifiedType: qualifiedType{Type: a.Type, mods: a.mods & (1 << token.Const)}}
 }
+
+// same reports whether two arguments name one instance.
+func (a argument) same(b argument) bool { return a.essence() == b.essence() }
 
 // argList is an interned list of arguments, so that a pointer identifies an instance.
 type argList struct {
@@ -47,6 +53,15 @@ func (c *checker) intern(args []argument) (list *argList) {
 		list = c.lists[key]
 	}
 	return list
+}
+
+// identity returns a list that all the same arguments share.
+func (c *checker) identity(args []argument) *argList {
+	essences := make([]argument, len(args))
+	for i, arg := range args {
+		essences[i] = arg.essence()
+	}
+	return c.intern(essences)
 }
 
 // maxNameLength bounds the name of an instance, which nesting could double at every level.
@@ -207,6 +222,9 @@ func (c *checker) instanceNamed(t *template, name *syntax.Name) entity {
 
 // mostSpecialized returns the declaration that defines an instance, and a scope that binds its parameters.
 func (c *checker) mostSpecialized(pos token.Pos, primary *template, args []argument) (*template, *scope) {
+	if special := primary.explicit[c.identity(args)]; special != nil {
+		return special, special.scope.nested()
+	}
 	chosen, s, best := primary, c.bindAll(primary.scope, primary.params, args), -1
 	for _, special := range primary.specializations {
 		if bound := c.deduceSpecialization(pos, special, primary, args); bound != nil && special.weight() > best {

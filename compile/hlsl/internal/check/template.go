@@ -6,6 +6,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
+	"github.com/gpuobj/gpuobj/container"
 )
 
 // template is a template of a struct, function, alias or variable, or a specialisation of one.
@@ -18,9 +19,10 @@ type template struct {
 	ordinal int // of a function's first declaration
 
 	instances       map[*argList]entity
-	specializations []*template
-	definitions     []*syntax.Template // of a struct's members, outside it
-	defined         []*record          // the instances that those apply to
+	explicit        map[*argList]*template // the specialisations with no parameters, by identity
+	specializations []*template            // the others
+	definitions     []*syntax.Template     // of a struct's members, outside it
+	defined         []*record              // the instances that those apply to
 }
 
 func (t *template) declaredAt() token.Pos { return t.name.At }
@@ -81,11 +83,11 @@ func (c *checker) typeTemplate(t *template) {
 	switch {
 	case t.name.Templated:
 		if declared && old.record() == nil && t.record() == nil {
-			old.specializations = append(old.specializations, t)
+			c.specialize(old, t)
 		} else if primary := c.recordTemplate(t.name); primary != nil && t.record() == nil {
 			c.Errorf(t.name.At, "a variable cannot specialize the template of a struct")
 		} else if primary != nil {
-			primary.specializations = append(primary.specializations, t)
+			c.specialize(primary, t)
 		}
 	case declared && old.record() != nil && t.record() != nil && !t.record().Defined:
 	case declared && old.record() != nil && t.record() != nil && !old.record().Defined && len(old.params) == len(t.params):
@@ -98,6 +100,27 @@ func (c *checker) typeTemplate(t *template) {
 	default:
 		c.declare(t.name, t)
 	}
+}
+
+// specialize adds a specialisation. A table may have thousands of explicit ones, so those are not tried in turn.
+func (c *checker) specialize(primary, special *template) {
+	var args []argument
+	if len(special.params) == 0 && c.Try(func() {
+		args, _ = c.templateArguments(special.name.Args)
+		args, _ = c.bindTemplate(special.name.At, primary, args)
+	}) {
+		if primary.explicit == nil {
+			primary.explicit = map[*argList]*template{}
+		}
+		// It may be declared before it is defined.
+		key := c.identity(args)
+		if old := primary.explicit[key]; old == nil || old.record() != nil && !old.record().Defined {
+			primary.explicit[key] = special
+		}
+		return
+	}
+	primary.specializations = append(primary.specializations, special)
+	c.Limit(special.name.At, container.Overloads, len(primary.specializations))
 }
 
 // recordTemplate returns the template of a struct that a name stands for, or nil after an error.

@@ -9,6 +9,12 @@ template <typename To, typename From> To as(From x) { return (To)x; }
 template <int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
 template <> struct Factorial<0> { static const int value = 1; };
 
+template <typename T, uint N = 2> struct Table { static const int value = 0; };
+template <uint N> struct Table<int, N> { static const int value = 1; };
+template <> struct Table<int>;
+template <> struct Table<int, 1 + 1> { static const int value = 2; };
+template <> struct Table<vector<float, 2>, Table<int>::value> { static const int value = 3; };
+
 template <typename A, typename B> struct Same { static const bool value = false; };
 template <typename A> struct Same<A, A> { static const bool value = true; };
 template <bool B, typename T = void> struct EnableIf {};
@@ -54,6 +60,7 @@ void test() {
   EXPECT(count(five) == 5 && as<int>(2.5 + Z) == 2);
   int sized[Factorial<3>::value];
   EXPECT(count(sized) == 6);
+  EXPECT(Table<float>::value == 0 && Table<int, 3>::value == 1 && Table<int, 2u>::value == 2 && Table<float2>::value == 3);
   EXPECT(pick(1.0f) == 1 && pick(1u) == 2);
   EXPECT(Same<vector<float, 2>, float2>::value && !Same<int, uint>::value);
 
