@@ -87,3 +87,20 @@ func TestLimitsOfLLVM(t *testing.T) {
 		}
 	}
 }
+
+func TestDeepLoopsInLLVM(t *testing.T) {
+	const depth = 2000
+	text := `define amdgpu_kernel void @main(i1 %again) {
+		br label %in0
+	` + doubling(depth, `in%[2]d:
+		br label %%in%[1]d
+	out%[1]d:
+		store volatile i32 %[2]d, ptr addrspace(1) null
+		br i1 %%again, label %%in%[2]d, label %%out%[2]d`) + fmt.Sprintf(`in%d:
+		br label %%out%[1]d
+	out0:
+		ret void
+	}`, depth)
+	_, err := compile.Compile("a.ll", []byte(text), compile.Options{Target: "gfx1100"})
+	wantLimit(t, err, container.SyntaxDepth)
+}

@@ -1,17 +1,40 @@
 package ir
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Loop is a natural loop.
 type Loop struct {
 	Header *Block
 	Parent *Loop
 	Blocks []*Block // in reverse postorder, with those of inner loops
+
+	outer  *Loop // some loop around it, as a short cut to the outermost
+	height int   // of the loops inside it
 }
 
 // Loops returns the innermost loop of each block, by block id, with nil outside loops.
 func (d *Dominators) Loops() []*Loop {
-	innermost := make([]*Loop, len(d.nodes))
+	innermost, _ := d.nest()
+	for _, b := range d.Order {
+		for loop := innermost[b.ID]; loop != nil; loop = loop.Parent {
+			loop.Blocks = append(loop.Blocks, b)
+		}
+	}
+	return innermost
+}
+
+// LoopDepth returns how deeply loops are nested. Unlike Loops, it takes no longer for that.
+func (d *Dominators) LoopDepth() int {
+	_, depth := d.nest()
+	return depth
+}
+
+// nest finds the loops, but not their Blocks.
+func (d *Dominators) nest() (innermost []*Loop, depth int) {
+	innermost = make([]*Loop, len(d.nodes))
 	for _, header := range slices.Backward(d.Order) {
 		var work []*Block
 		for _, pred := range header.Preds {
@@ -31,22 +54,18 @@ func (d *Dominators) Loops() []*Loop {
 				innermost[b.ID] = loop
 				work = append(work, b.Preds...)
 			} else if inner != nil && inner != loop {
-				inner.Parent = loop
+				inner.Parent, inner.outer, loop.height = loop, loop, max(loop.height, inner.height+1)
 				work = append(work, inner.Header.Preds...)
 			}
 		}
+		depth = max(depth, loop.height+1)
 	}
-	for _, b := range d.Order {
-		for loop := innermost[b.ID]; loop != nil; loop = loop.Parent {
-			loop.Blocks = append(loop.Blocks, b)
-		}
-	}
-	return innermost
+	return innermost, depth
 }
 
 func (l *Loop) outermost() *Loop {
-	for l != nil && l.Parent != nil {
-		l = l.Parent
+	for ; l != nil && l.outer != nil; l = l.outer {
+		l.outer = cmp.Or(l.outer.outer, l.outer)
 	}
 	return l
 }

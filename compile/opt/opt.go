@@ -56,6 +56,9 @@ func optimize(f *ir.Function, o Options) error {
 	}
 	// Folding makes indices and bounds constant, which frees more variables from memory and lets more loops unroll.
 	simplify(f, nil)
+	if err := checkDepth(f); err != nil {
+		return err
+	}
 	for range maxRounds {
 		if !hasVariables(f) || !ForwardCopies(f) && !toRegisters(f) {
 			unrolled, err := Unroll(f)

@@ -19,6 +19,17 @@ func CheckSize(funcs ...*ir.Function) error {
 	return nil
 }
 
+// checkDepth refuses loops that are nested past the limit, since each level goes through all that it holds.
+func checkDepth(f *ir.Function) error {
+	if len(f.Blocks) <= container.SyntaxDepth.Max {
+		return nil
+	}
+	if err := container.SyntaxDepth.Check(f.Dominators().LoopDepth()); err != nil {
+		return f.Module.Errorf(f.Pos, "in the loops of %s, %v", f.Name(), err)
+	}
+	return nil
+}
+
 // measure returns the size that CheckSize goes by.
 func measure(blocks []*ir.Block) (size int, err error) {
 	for b := range ir.Forward(blocks) {
