@@ -11,13 +11,16 @@ import (
 // It is for addresses that are used in order, while nothing is collected.
 func fillAhead(free pages.Run) {
 	const piece, lead = 256 << 10, 2 << 20
-	if runtime.GOMAXPROCS(0) == 1 {
+	const patience = 1000 // naps, after which the job may be waiting for a pager or an editor
+	if free.Size == 0 || runtime.GOMAXPROCS(0) == 1 {
 		return
 	}
 	go func() {
 		for filled := allocated(); free.Size > 0; filled += piece {
-			for filled > allocated()+lead {
-				pages.Nap()
+			for naps := 0; filled > allocated()+lead; naps++ {
+				if pages.Nap(); naps == patience {
+					return
+				}
 			}
 			var next pages.Run
 			if next, free = free.Cut(piece); !next.Fill() {

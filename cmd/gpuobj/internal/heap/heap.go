@@ -87,8 +87,8 @@ func ExpectCompilation(sourceSize int) {
 	})
 }
 
-// reserve maps room, and a multiple of an input's size more unless that is less. It returns
-// those further pages, which the first collection frees for use, and the room. GOGC is percent after the first collection.
+// reserve maps room, and a multiple of an input's size more unless that is less. It returns those
+// further pages, which the first collection frees for use, and the room. GOGC is percent after that.
 func reserve(multiple, inputSize, percent int) (further, free pages.Run) {
 	if tuned() {
 		return further, free
