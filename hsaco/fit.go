@@ -130,7 +130,7 @@ func (f fitter) wantedSymbols(name string) ([]*wantedSymbol, error) {
 	for i := range list {
 		all[i], list[i] = f.wanted(&symbols[1+i]), &all[i]
 	}
-	return list, err
+	return list, nil
 }
 
 // fitTables fits the order of the symbols, the hash tables and the string tables.

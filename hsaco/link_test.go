@@ -427,6 +427,21 @@ func TestLabelsInAnyOrder(t *testing.T) {
 	})
 }
 
+func TestSymbolInNoSection(t *testing.T) {
+	for _, kind := range []elf.SectionType{elf.SHT_SYMTAB, elf.SHT_DYNSYM} {
+		data := link(t, newObject(t, "gfx900", "s_endpgm"))
+		file, err := elf.NewFile(bytes.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		const sectionField = 6
+		data[file.SectionByType(kind).Offset+elf.Sym64Size+sectionField+1] = 0x7f
+		if _, err := hsaco.Parse(data); err == nil || !strings.Contains(err.Error(), "a symbol is in section") {
+			t.Errorf("%v: got %v", kind, err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(withDebugInformation(f))
 	for _, version := range []int{2, 6} {

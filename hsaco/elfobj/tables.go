@@ -64,7 +64,8 @@ type Symbol struct {
 // InSection reports whether Section is a real section's index.
 func (s *Symbol) InSection() bool { return s.Section != elf.SHN_UNDEF && s.Section < elf.SHN_LORESERVE }
 
-// Symbols decodes a symbol table, from its null entry on.
+// Symbols decodes a symbol table, from its null entry on. With an error it returns none, so each
+// symbol that is InSection has a section.
 func (f *File) Symbols(s *Section) ([]Symbol, error) {
 	names := newStringReader(f.Link(s), len(s.Data)/SymbolSize)
 	symbols, err := records(s, func(c *container.Cursor) Symbol {
@@ -76,7 +77,10 @@ func (f *File) Symbols(s *Section) ([]Symbol, error) {
 		}
 		return sym
 	})
-	return symbols, cmp.Or(err, names.err)
+	if err := cmp.Or(err, names.err); err != nil {
+		return nil, err
+	}
+	return symbols, nil
 }
 
 // EncodeSymbols returns the bytes of a symbol table.
