@@ -215,8 +215,9 @@ func uncommented(s string) string {
 
 func (a *Assembler) instruction(line string, pos int, in *isa.Inst) (int, error) {
 	// Package isa sees an identifier of the same length in place of a quoted name.
+	// Quotes in parentheses are its own, as in swizzle(BITMASK_PERM,"01pip").
 	plain := line
-	if open := strings.IndexByte(line, '"'); open >= 0 {
+	if open := strings.IndexByte(line, '"'); open >= 0 && strings.Count(line[:open], "(") <= strings.Count(line[:open], ")") {
 		if quoted, err := strconv.QuotedPrefix(line[open:]); err == nil {
 			plain = line[:open] + strings.Repeat("_", len(quoted)) + line[open+len(quoted):]
 		}
