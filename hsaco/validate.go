@@ -121,14 +121,12 @@ func (k *kernel) checkRegisters() error {
 func (k *kernel) checkPreload() error {
 	const preloadedEntry = 256
 	code := &k.Code
-	jump := slices.Index(k.code.survey.words, jumpStart)
-	if k.field("user_sgpr_kernarg_preload_length") == 0 || k.processor.Has(isa.ExtendedVGPRs) ||
-		jump < 0 || len(code.Refs) == 0 {
+	if k.field("user_sgpr_kernarg_preload_length") == 0 || k.processor.Has(isa.ExtendedVGPRs) || len(code.Refs) == 0 {
 		return nil
 	}
-	branch := code.Refs[0]
+	branch, jump := code.Refs[0], slices.Index(k.code.survey.words, jumpStart)
 	label := slices.IndexFunc(code.Labels, func(l Label) bool { return l.Name == branch.Symbol })
-	if label < 0 || branch.Offset != uint32(4*jump) || binary.LittleEndian.Uint16(code.Bytes[branch.Offset+2:]) != wordBranch>>16 {
+	if label < 0 || int(branch.Offset) != 4*jump || binary.LittleEndian.Uint16(code.Bytes[branch.Offset+2:]) != wordBranch>>16 {
 		return nil
 	}
 	end, body := branch.Offset+4, code.Labels[label].Offset

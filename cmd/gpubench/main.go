@@ -31,11 +31,18 @@ func main() {
 	flag.StringVar(&b.keep, "keep", "", "make the inputs in this `folder`, and leave them there")
 	flag.StringVar(&b.only, "only", "", "run only the jobs whose name holds this `text`")
 	profile := flag.String("profile", "", "time nothing, but write a CPU profile of the Go API to this `file`")
-	if flag.Parse(); flag.NArg() > 0 || b.runs < 1 {
+	if flag.Parse(); flag.NArg() > 0 || b.runs < 1 || b.shapes && *profile != "" {
 		flag.Usage()
 		os.Exit(2)
 	}
-	b.jobs = named(jobs(), b.only)
+	all := jobs()
+	if b.shapes {
+		all = nil
+		for _, s := range shapes() {
+			all = append(all, s.commands()...)
+		}
+	}
+	b.jobs = named(all, b.only)
 	exit(b.run(*profile))
 }
 
@@ -55,7 +62,7 @@ type bench struct {
 }
 
 func (b *bench) run(profile string) error {
-	if len(b.jobs) == 0 && !b.shapes {
+	if len(b.jobs) == 0 {
 		return errors.New("no job has such a name")
 	}
 	scratch, err := os.MkdirTemp("", "gpubench")
@@ -135,7 +142,13 @@ func printRows(jobs []job, row func(job) ([]string, error)) (failures error) {
 	return failures
 }
 
-func megabytes(size int) string           { return strconv.Itoa((size + 5e5) / 1e6) }
+func megabytes(size int) string {
+	if size == 0 {
+		return "not measured"
+	}
+	return strconv.Itoa((size + 5e5) / 1e6)
+}
+
 func kilobytes(data []byte) string        { return strconv.Itoa(len(data)/1000 + 1) }
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 func ratio(a, b time.Duration) string     { return fmt.Sprintf("%.1fx", float64(a)/float64(b)) }

@@ -35,7 +35,7 @@ var (
 // tuned reports whether the user has set the collector, and so wants the heap left alone.
 func tuned() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
-// Start suits a small job.
+// Start suits a small job, most of which then end before the first collection, at 10 MB.
 func Start() {
 	if tuned() {
 		return

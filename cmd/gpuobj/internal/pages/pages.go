@@ -2,7 +2,11 @@
 // Elsewhere it does nothing. No call changes any contents, so each is harmless whatever lies there.
 package pages
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/gpuobj/gpuobj/container"
+)
 
 // Run is a range of addresses. It keeps nothing alive.
 type Run struct {
@@ -16,7 +20,7 @@ func Of(block []byte) Run { return Run{uintptr(unsafe.Pointer(&block[0])), len(b
 // Next returns the addresses that follow r, from the next of the allocator's pages.
 func (r Run) Next(size int) Run {
 	const page = 8 << 10
-	return Run{(r.start + uintptr(r.Size) + page - 1) &^ (page - 1), size}
+	return Run{uintptr(container.AlignUp(uint64(r.start)+uint64(r.Size), page)), size}
 }
 
 // Cut returns the first bytes of r, and the rest.

@@ -222,8 +222,10 @@ func (c *checker) instanceNamed(t *template, name *syntax.Name) entity {
 
 // mostSpecialized returns the declaration that defines an instance, and a scope that binds its parameters.
 func (c *checker) mostSpecialized(pos token.Pos, primary *template, args []argument) (*template, *scope) {
-	if special := primary.explicit[c.identity(args)]; special != nil {
-		return special, special.scope.nested()
+	if primary.explicit != nil {
+		if special := primary.explicit[c.identity(args)]; special != nil {
+			return special, special.scope.nested()
+		}
 	}
 	chosen, s, best := primary, c.bindAll(primary.scope, primary.params, args), -1
 	for _, special := range primary.specializations {
