@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Operand is one operand of an instruction.
@@ -71,7 +73,7 @@ func (d *Decoder) split(words []uint32) error {
 		if kind >= firstTableKind && !d.expected.choose(kind, words[at]) {
 			return fmt.Errorf("%s %d is unknown", tables[kind].title, words[at])
 		}
-		d.operands = append(d.operands, Operand{kind, words[at : at+size]})
+		d.operands = grow.Append(d.operands, Operand{kind, words[at : at+size]})
 		at += size
 	}
 	if d.expected.required() != 0 {

@@ -1,6 +1,10 @@
 package ir
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/gpuobj/gpuobj/container/grow"
+)
 
 // Builder appends instructions to a block, exactly as asked. Its embedded module
 // makes the types and constants.
@@ -25,7 +29,7 @@ func Reopen(block *Block) *Builder {
 
 // Start places a new block at the end of the function and moves there.
 func (b *Builder) Start(block *Block) {
-	b.Func.Blocks = append(b.Func.Blocks, block)
+	b.Func.Blocks = grow.Append(b.Func.Blocks, block)
 	b.Block = block
 }
 

@@ -34,9 +34,9 @@ func (d *Dominators) LoopDepth() int {
 
 // nest finds the loops, but not their Blocks.
 func (d *Dominators) nest() (innermost []*Loop, depth int) {
-	innermost = make([]*Loop, len(d.nodes))
+	innermost = make([]*Loop, len(d.ranks))
+	var work []*Block
 	for _, header := range slices.Backward(d.Order) {
-		var work []*Block
 		for _, pred := range header.Preds {
 			if d.Dominates(header, pred) {
 				work = append(work, pred)

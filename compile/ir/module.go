@@ -36,6 +36,7 @@ type Module struct {
 	small        [16]*Value              // what Const32 gives
 	paths        [8]*extra               // see AddIndex
 	spare        []*Value                // scratch for RewriteBlock
+	graph        Graph                   // and for Function.Graph
 
 	values      slab.Slab[Value]
 	args        slab.Slab[*Value]

@@ -135,7 +135,7 @@ func (c *verifier) function(f *Function) (at *Value, fault string) {
 		}
 	}
 	c.dom = nil
-	f.Link()
+	f.Graph().Link()
 	if preds := f.Blocks[0].Preds; len(preds) > 0 {
 		return preds[0].Terminator(), "the entry block cannot be branched to"
 	}
@@ -226,7 +226,7 @@ func (c *verifier) operand(user *Value, i int, arg *Value) string {
 		return ""
 	}
 	if c.dom == nil {
-		c.dom = c.f.linkedDominators()
+		c.dom = c.f.Dominators()
 	}
 	if (early || !c.dom.Dominates(arg.Block, from)) && c.dom.Reachable(from) {
 		return "the definition of an operand does not dominate this use"

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // cloner copies blocks into a function. Its tables are indexed by the originals' ids;
@@ -43,7 +44,7 @@ func (c *cloner) clone(blocks []*ir.Block) []*ir.Block {
 			c.values[v.ID] = c.into.CloneValue(v)
 			twin.Append(c.values[v.ID])
 		}
-		c.blocks[b.ID], c.into.Blocks = twin, append(c.into.Blocks, twin)
+		c.blocks[b.ID], c.into.Blocks = twin, grow.Append(c.into.Blocks, twin)
 	}
 	twins := c.into.Blocks[start:]
 	for _, twin := range twins {

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // DeadCode deletes the instructions that no effect depends on, cycles of phis included.
 // A store to an alloca counts as an effect only once something else uses that alloca.
 func DeadCode(f *ir.Function) {
-	// One walk backwards meets nearly every use before its definition. The rest go to work.
+	// One walk backwards meets nearly every use before its definition. The rest go to work,
+	// which is done while their loop is still in the cache.
 	d := liveness{states: make([]state, f.NumValues())}
 	type place struct {
 		block     *ir.Block
@@ -19,15 +21,12 @@ func DeadCode(f *ir.Function) {
 	for b := range ir.Backward(f.Blocks) {
 		for i, v := range slices.Backward(b.Instrs) {
 			if !d.pass(v) {
-				doubtful = append(doubtful, place{b, int32(i), v.ID})
+				doubtful = grow.Append(doubtful, place{b, int32(i), v.ID})
 			}
 		}
-	}
-	for len(d.work) > 0 {
-		v := d.work[len(d.work)-1]
-		d.work = d.work[:len(d.work)-1]
-		if d.mark(v.Args); v.Op == ir.OpAlloca {
-			d.mark(d.waiting[v])
+		d.catchUp()
+		for len(doubtful) > 0 && d.states[doubtful[len(doubtful)-1].id] == live {
+			doubtful = doubtful[:len(doubtful)-1]
 		}
 	}
 	// The instructions themselves have long left the cache, and need not come back.
@@ -62,6 +61,17 @@ func (d *liveness) mark(values []*ir.Value) {
 			d.work = append(d.work, v)
 		}
 		d.states[v.ID] = live
+	}
+}
+
+// catchUp marks what is needed by the values that have turned out to be live after all.
+func (d *liveness) catchUp() {
+	for len(d.work) > 0 {
+		v := d.work[len(d.work)-1]
+		d.work = d.work[:len(d.work)-1]
+		if d.mark(v.Args); v.Op == ir.OpAlloca {
+			d.mark(d.waiting[v])
+		}
 	}
 }
 

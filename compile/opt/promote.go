@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Promote turns each alloca that is only loaded and stored whole into SSA values, and
@@ -110,7 +111,7 @@ func (p *promoter) note(x *variable, v *ir.Value, i int) {
 }
 
 func (p *promoter) assign(x *variable, value *ir.Value) {
-	p.undo, x.current = append(p.undo, assignment{x, x.current}), value
+	p.undo, x.current = grow.Append(p.undo, assignment{x, x.current}), value
 }
 
 // rename goes down the dominator tree, and undoes a block's assignments when it leaves its subtree.

@@ -5,15 +5,17 @@ import "github.com/gpuobj/gpuobj/compile/ir"
 // Prune deletes unreachable blocks, puts the rest in reverse postorder and links them.
 // An unreachable merge or continue block stays, emptied.
 func Prune(f *ir.Function) {
-	order := f.Reachable()
+	g := f.Graph()
+	order := g.Reachable()
 	if len(order) < len(f.Blocks) {
 		emptyOthers(f, order)
+		g = f.Graph()
 	}
 	if isStructured(f) {
-		order = f.ReversePostorder()
+		order = g.ReversePostorder()
 	}
 	f.Blocks = order
-	f.Link()
+	g.Link()
 }
 
 func emptyOthers(f *ir.Function, reachable []*ir.Block) {

@@ -1,6 +1,9 @@
 package opt
 
-import "github.com/gpuobj/gpuobj/compile/ir"
+import (
+	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
+)
 
 // rule is a visitor for ir.Function.Rewrite that adds no control flow.
 type rule func(b *ir.Builder, v *ir.Value) *ir.Value
@@ -43,7 +46,7 @@ func (w *walker) visit(b *ir.Builder, v *ir.Value) *ir.Value {
 		w.made = w.made[:mark]
 	}
 	if v.Op == ir.OpPhi && result == v {
-		w.phis = append(w.phis, v)
+		w.phis = grow.Append(w.phis, v)
 	}
 	return result
 }

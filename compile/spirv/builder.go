@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/container/grow"
 	spv "github.com/gpuobj/gpuobj/spirvbin"
 )
 
@@ -39,7 +40,7 @@ func (b *builder) addJoined(s *section, op spv.Op, head, tail []uint32) {
 		b.words = make([]uint32, max(n, 2048))
 	}
 	copy(b.words[copy(b.words, head):], tail)
-	*s = append(*s, spv.Instruction{Op: op, Operands: b.words[:n:n]})
+	*s = grow.Append(*s, spv.Instruction{Op: op, Operands: b.words[:n:n]})
 	b.words = b.words[n:]
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 	spv "github.com/gpuobj/gpuobj/spirvbin"
 )
 
@@ -56,8 +57,9 @@ func (s *stage) emitFunction(f *ir.Function) {
 			}
 		}
 	}
+	e.code = slices.Grow(e.code, f.NumInstrs()+len(f.Blocks))
 	e.header(f)
-	blocks := f.ReversePostorder()
+	blocks := f.Graph().ReversePostorder()
 	for _, b := range blocks {
 		e.labels[b.ID] = e.newID()
 	}
@@ -318,7 +320,7 @@ func (e *emitter) phi(v *ir.Value, t *ir.Type) id {
 		e.failf(v.Pos, "SPIR-V cannot pick an address at run time")
 	}
 	result := e.op(spv.OpPhi, t, make([]uint32, 2*edges)...)
-	e.phis = append(e.phis, pendingPhi{v, e.code[len(e.code)-1].Operands[2:2]})
+	e.phis = grow.Append(e.phis, pendingPhi{v, e.code[len(e.code)-1].Operands[2:2]})
 	return result
 }
 

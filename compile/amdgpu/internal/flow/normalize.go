@@ -6,6 +6,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Normalize leaves only two-way branches and one return, and gives each loop a block that
@@ -105,7 +106,7 @@ func isolateLoops(f *ir.Function) error {
 			}
 		}
 		if seen[b.ID] = true; l.repeats != nil {
-			loops = append(loops, l)
+			loops = grow.Append(loops, l)
 		}
 	}
 	for _, l := range loops {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // This file carries out the plan of package flow: it keeps the masks of waiting lanes, sets
@@ -40,7 +41,7 @@ func (s *selector) start(block *mir.Block) {
 		block.Insts = make([]mir.Inst, 0, 8+len(s.values)+3*len(s.blocks))
 	}
 	block.Index, s.block = len(s.Blocks), block
-	s.Blocks = append(s.Blocks, block)
+	s.Blocks = grow.Append(s.Blocks, block)
 	clear(s.copies)
 	clear(s.bases)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -27,7 +28,7 @@ func accesses(f *mir.Func) (all []access) {
 		for i := range b.Insts {
 			registers(&b.Insts[i], isa.Read, func(r int32, _ int) {
 				if seen[r] != mark {
-					all, crosses[r], seen[r] = append(all, access{r, mark - 1, false}), true, mark
+					all, crosses[r], seen[r] = grow.Append(all, access{r, mark - 1, false}), true, mark
 				}
 			})
 			registers(&b.Insts[i], isa.Write, func(r int32, _ int) { seen[r] = mark })
@@ -37,7 +38,7 @@ func accesses(f *mir.Func) (all []access) {
 		for i := range b.Insts {
 			registers(&b.Insts[i], isa.Write, func(r int32, _ int) {
 				if crosses[r] {
-					all = append(all, access{r, int32(b.Index), true})
+					all = grow.Append(all, access{r, int32(b.Index), true})
 				}
 			})
 		}

@@ -49,7 +49,7 @@ func (w *web) findExtent() {
 
 // websOf returns the webs of a file, in a slice that the next call reuses.
 func (a *allocator) websOf(file mir.Kind) []*web {
-	a.order = a.order[:0]
+	a.order = slices.Grow(a.order[:0], len(a.webs))
 	for i := range a.webs {
 		if w := &a.webs[i]; w.file == file && w.tuples != nil {
 			a.order = append(a.order, w)
@@ -84,13 +84,13 @@ func (a *allocator) coalesce(pinned bool) {
 }
 
 func (a *allocator) makeWebs() {
-	a.homes, a.firsts = zeroed(a.homes, len(a.Regs)), a.firsts[:0]
+	a.homes, a.firsts = grow.Reuse(a.homes, len(a.Regs)), a.firsts[:0]
 	for r := 0; r < len(a.Regs); r += int(a.Regs[r].Count) {
 		if slices.ContainsFunc(a.ranges[r:r+int(a.Regs[r].Count)], func(column []segment) bool { return column != nil }) {
-			a.firsts = append(a.firsts, int32(r))
+			a.firsts = grow.Append(a.firsts, int32(r))
 		}
 	}
-	a.webs = zeroed(a.webs, len(a.firsts)+int(mir.NumFiles))
+	a.webs = grow.Reuse(a.webs, len(a.firsts)+int(mir.NumFiles))
 	pinned := a.webs[len(a.firsts):]
 	for i, r := range a.firsts {
 		w, reg := &a.webs[i], a.Regs[r]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -79,7 +80,7 @@ func (v values) definedBy(in *mir.Inst, operand int, r int32) int32 {
 
 func (l *live) analyze(f *mir.Func) {
 	n := len(f.Regs)
-	*l = live{ranges: zeroed(l.ranges, n), costs: zeroed(l.costs, n), first: zeroed(l.first, n), until: zeroed(l.until, n)}
+	*l = live{ranges: grow.Reuse(l.ranges, n), costs: grow.Reuse(l.costs, n), first: grow.Reuse(l.first, n), until: grow.Reuse(l.until, n)}
 	for _, b := range f.Blocks {
 		l.end += 2 * int32(len(b.Insts))
 	}

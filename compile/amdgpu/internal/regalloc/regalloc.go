@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
@@ -49,13 +50,6 @@ type allocator struct {
 }
 
 var allocators = sync.Pool{New: func() any { return new(allocator) }}
-
-// zeroed returns n zero items, in the memory of an old slice if that is large enough.
-func zeroed[T any](old []T, n int) []T {
-	items := slices.Grow(old[:0], n)[:n]
-	clear(items)
-	return items
-}
 
 // Allocate rewrites f with physical registers and without copies.
 func Allocate(f *mir.Func) error {
@@ -160,7 +154,8 @@ func (a *allocator) placeWhole(file mir.Kind) {
 		w.findExtent()
 	}
 	slices.SortStableFunc(starting, func(x, y *web) int { return cmp.Compare(x.start, y.start) })
-	ending := slices.SortedStableFunc(slices.Values(starting), func(x, y *web) int { return cmp.Compare(x.end, y.end) })
+	ending := slices.Clone(starting)
+	slices.SortStableFunc(ending, func(x, y *web) int { return cmp.Compare(x.end, y.end) })
 	free := map[int][]int{} // places, by their width
 	for _, w := range starting {
 		for ; ending[0].end <= w.start; ending = ending[1:] {
@@ -223,9 +218,7 @@ func (o *occupancy) add(register int, column []segment) {
 	if column == nil {
 		return
 	}
-	if missing := (register+1)*o.words - len(o.bits); missing > 0 {
-		o.bits = append(o.bits, make([]uint64, missing)...)
-	}
+	o.bits = grow.Extend(o.bits, (register+1)*o.words)
 	for _, s := range column {
 		for word := s.start / 64; word <= (s.end-1)/64; word++ {
 			o.bits[register*o.words+int(word)] |= s.span(word)

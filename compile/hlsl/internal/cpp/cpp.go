@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/internal/slab"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Config is what the preprocessor knows before the first line.
@@ -83,7 +84,7 @@ func (p *Preprocessor) Read(out []token.Token) []token.Token {
 	for range batch {
 		t := p.next()
 		t.Flags |= p.order
-		if out = append(out, t); t.Kind == token.EOF {
+		if out = grow.Append(out, t); t.Kind == token.EOF {
 			break
 		}
 	}

@@ -35,7 +35,7 @@ func (b Builder) Alloca(name string, t *ir.Type) *ir.Value {
 // Finish completes the function, once all its blocks have ended.
 func (b Builder) Finish() {
 	b.Func.Blocks[0].Insert(0, *b.locals...)
-	b.Func.Link()
+	b.Func.Graph().Link()
 }
 
 // UintConst returns n as a uint.

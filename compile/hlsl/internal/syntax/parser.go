@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/grow"
 )
 
 // Parser reads a file one declaration at a time.
@@ -138,7 +139,7 @@ func (p *Parser) list(read func() Stmt) []Stmt {
 	items := make([]Stmt, 0, 16) // on the stack
 	for p.tok.Sym != token.RBrace && p.tok.Kind != token.EOF {
 		if item := p.recovering(read); item != nil {
-			items = append(items, item)
+			items = grow.Append(items, item)
 		}
 	}
 	return p.stmtLists.Clone(items)
