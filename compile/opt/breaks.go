@@ -19,11 +19,14 @@ func KeepWavesInLoops(m *ir.Module, condition string) (opaqueTrue *ir.Function) 
 	hasWave := func(b *ir.Block) bool { return slices.ContainsFunc(b.Instrs, isWave) }
 	isWave = func(v *ir.Value) bool {
 		callee := v.Callee()
-		if _, seen := usesWaves[callee]; callee != nil && !seen {
+		if callee == nil {
+			return v.GPU() >= ir.WaveIsFirstLane && v.GPU() <= ir.QuadAll
+		}
+		if _, seen := usesWaves[callee]; !seen {
 			usesWaves[callee] = false
 			usesWaves[callee] = slices.ContainsFunc(callee.Blocks, hasWave)
 		}
-		return usesWaves[callee] || v.GPU() >= ir.WaveIsFirstLane && v.GPU() <= ir.QuadAll
+		return usesWaves[callee]
 	}
 	for _, f := range m.Definitions() {
 		if !slices.ContainsFunc(f.Blocks, hasWave) {

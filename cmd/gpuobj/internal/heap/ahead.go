@@ -8,7 +8,8 @@ import (
 )
 
 // fillAhead has another core get fresh pages just before the allocator reaches them.
-// It is for addresses that are used in order, while nothing is collected.
+// It is for addresses that are used in order, while nothing is collected. The lead
+// grows with the job, as do the tables that it makes at one stroke.
 func fillAhead(free pages.Run) {
 	const piece, lead = 256 << 10, 2 << 20
 	const patience = 1000 // naps, after which the job may be waiting for a pager or an editor
@@ -16,8 +17,9 @@ func fillAhead(free pages.Run) {
 		return
 	}
 	go func() {
-		for filled := allocated(); free.Size > 0; filled += piece {
-			for naps := 0; filled > allocated()+lead; naps++ {
+		first := allocated()
+		for filled := first; free.Size > 0; filled += piece {
+			for naps := 0; filled > allocated()+max(lead, (filled-first)/8); naps++ {
 				if pages.Nap(); naps == patience {
 					return
 				}
