@@ -88,7 +88,7 @@ type wantedSymbol struct {
 	nameAt uint32
 }
 
-func (f fitter) wanted(s *elfobj.Symbol) wantedSymbol {
+func (f fitter) wanted(s elfobj.Symbol) wantedSymbol {
 	key := symbolKey{name: s.Name, info: elf.ST_INFO(s.Binding, s.Type)}
 	if s.InSection() {
 		key.section, key.offset = uint32(s.Section), s.Value-f.want.Sections[s.Section].Address
@@ -122,13 +122,13 @@ func (f fitter) wantedSymbols(name string) ([]*wantedSymbol, error) {
 	if s == nil {
 		return nil, nil
 	}
-	symbols, err := f.want.Symbols(f.want.Sections[s.index])
+	symbols, err := elfobj.ReadSymbols(f.want, f.want.Sections[s.index], f.wanted)
 	if len(symbols) == 0 {
 		return nil, err
 	}
-	all, list := make([]wantedSymbol, len(symbols)-1), make([]*wantedSymbol, len(symbols)-1)
+	list := make([]*wantedSymbol, len(symbols)-1)
 	for i := range list {
-		all[i], list[i] = f.wanted(&symbols[1+i]), &all[i]
+		list[i] = &symbols[1+i]
 	}
 	return list, nil
 }

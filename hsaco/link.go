@@ -9,6 +9,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/grow"
+	"github.com/gpuobj/gpuobj/container/intern"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -23,8 +24,9 @@ type linker struct {
 	// configured holds the registers of each shader in .AMDGPU.config.
 	configured [][]Register
 	pieces     []*piece
-	names      map[string]*place // blocks and symbols
-	labels     map[string]*place // made by find; nil for a label that several blocks have
+	stated     []*place            // of each of Object.Symbols; nil if its section has been dropped
+	names      intern.Table[int32] // of the definitions
+	labels     map[string]*place   // made by find; nil for a label that several blocks have
 
 	specs    map[string]*Section
 	byName   map[string]*section

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/container/intern"
 	"github.com/gpuobj/gpuobj/container/source"
 )
 
@@ -27,16 +28,38 @@ func (p *place) address() uint64 {
 	return p.section.Address + p.offset
 }
 
+// definition returns the name and place of a piece or a stated symbol. They are numbered from 1, in that order.
+func (l *linker) definition(number int32) (string, *place) {
+	if i := int(number) - 1 - len(l.pieces); i >= 0 {
+		return l.Symbols[i].Name, l.stated[i]
+	}
+	return l.pieces[number-1].Name, &l.pieces[number-1].place
+}
+
+func (l *linker) hasName(name string) (intern.Hash, func(int32) bool) {
+	return intern.Hash(0).WithText(name), func(number int32) bool {
+		other, _ := l.definition(number)
+		return other == name
+	}
+}
+
+// define lets find see a definition, and reports whether its name was free.
+func (l *linker) define(number int) bool {
+	name, _ := l.definition(int32(number))
+	entry := l.names.Find(l.hasName(name))
+	if *entry != 0 {
+		return false
+	}
+	*entry = int32(number)
+	return true
+}
+
 func (l *linker) namePieces() error {
-	l.names = make(map[string]*place, len(l.pieces)+len(l.Symbols))
-	for _, p := range l.pieces {
-		if p.Name == "" {
-			continue
-		}
-		if l.names[p.Name] != nil {
+	l.names.Reserve(len(l.pieces) + len(l.Symbols))
+	for i, p := range l.pieces {
+		if p.Name != "" && !l.define(i+1) {
 			return p.errorf("the name %s is taken", spell(p.Name))
 		}
-		l.names[p.Name] = &p.place
 	}
 	for _, p := range l.pieces {
 		if p.function == nil || len(p.function.Code.Labels) == 0 {
@@ -69,7 +92,8 @@ func (p *piece) placeLabels(labels []Label) error {
 // find returns the block, symbol or label with a name. A label that several blocks have is
 // defined, but has no place. Few files name a label from outside its block, so they are listed on demand.
 func (l *linker) find(name string) (at *place, defined bool) {
-	if at = l.names[name]; at != nil {
+	if number := l.names.Get(l.hasName(name)); number != 0 {
+		_, at = l.definition(number)
 		return at, true
 	}
 	if l.labels == nil {
@@ -106,6 +130,10 @@ func (l *linker) lookUp(name string) (*place, error) {
 	case l.byName[name] != nil:
 		return &place{section: l.byName[name]}, nil
 	}
-	known := slices.AppendSeq(slices.Collect(maps.Keys(l.names)), maps.Keys(l.labels))
+	known := slices.Collect(maps.Keys(l.labels))
+	for number := range l.names.All() {
+		other, _ := l.definition(number)
+		known = append(known, other)
+	}
 	return nil, fmt.Errorf("%s is not defined%s", spell(name), source.Suggest(name, slices.Values(known)))
 }

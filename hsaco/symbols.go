@@ -3,6 +3,7 @@ package hsaco
 import (
 	"cmp"
 	"debug/elf"
+	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -63,17 +64,17 @@ func (l *linker) defineSymbols() error {
 	if err := l.namePieces(); err != nil {
 		return err
 	}
-	stated := make([]*place, len(l.Symbols))
+	l.stated = make([]*place, len(l.Symbols))
 	for i := range l.Symbols {
 		var err error
-		if stated[i], err = l.locateSymbol(&l.Symbols[i]); err != nil {
+		if l.stated[i], err = l.locateSymbol(&l.Symbols[i]); err != nil {
 			return fmt.Errorf("symbol %s: %w", spell(l.Symbols[i].Name), err)
 		}
 	}
 	addStated := func(types func(elf.SymType) bool) error {
 		for i := range l.Symbols {
-			if s := &l.Symbols[i]; stated[i] != nil && types(s.Type) {
-				if err := l.addStatedSymbol(s, stated[i]); err != nil {
+			if s := &l.Symbols[i]; l.stated[i] != nil && types(s.Type) {
+				if err := l.addStatedSymbol(i); err != nil {
 					return fmt.Errorf("symbol %s: %w", spell(s.Name), err)
 				}
 			}
@@ -110,7 +111,8 @@ func (l *linker) locateSymbol(s *Symbol) (*place, error) {
 	return &place{section: at.section, offset: at.offset + s.Value, piece: at.piece, stated: true}, nil
 }
 
-func (l *linker) addStatedSymbol(s *Symbol, at *place) error {
+func (l *linker) addStatedSymbol(i int) error {
+	s, at := &l.Symbols[i], l.stated[i]
 	sym := l.addSymbol(elfobj.Symbol{
 		Name: elfobj.Plain(s.Name), Binding: s.Binding, Type: s.Type, Other: s.Other,
 		Section: s.Index, Value: s.Value, Size: s.Size,
@@ -124,11 +126,8 @@ func (l *linker) addStatedSymbol(s *Symbol, at *place) error {
 	}
 	if s.Type == elf.STT_SECTION && at.section != nil {
 		at.section.symbol = sym
-	} else if s.Name != "" {
-		if l.names[s.Name] != nil {
-			return fmt.Errorf("the name is taken")
-		}
-		l.names[s.Name] = at
+	} else if s.Name != "" && !l.define(len(l.pieces)+i+1) {
+		return errors.New("the name is taken")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/container/intern"
 )
 
 // Packing is the way a writer arranges a string table.
@@ -33,55 +34,87 @@ func (t Strings) Build(names []string, usual Packing) (data []byte, offsets []ui
 	for _, s := range names {
 		size += len(s) + 1
 	}
-	w, packing := make(container.Writer, 1, size), cmp.Or(t.Packing, usual)
-	// first has each string's next unused copy, and later the others, which only a seed can have.
-	kept := len(t.Seed)
+	w, packing := stringWriter{Writer: make(container.Writer, 1, size)}, cmp.Or(t.Packing, usual)
 	if packing != Repeated {
-		kept = max(kept, len(names))
+		w.known.Reserve(max(len(t.Seed), len(names)))
 	}
-	first, later := make(map[string]uint32, kept), map[string][]uint32{}
-	add := func(s string) {
-		if first[s] == 0 {
-			first[s] = uint32(len(w))
-		} else {
-			later[s] = append(later[s], uint32(len(w)))
-		}
-		w.CString(s)
-	}
+	later := map[string][]uint32{} // the copies after a string's next, which only a seed can have
 	for _, s := range t.Seed {
-		add(s)
+		if next, at := w.next(s), w.add(s); next.unused {
+			later[s] = append(later[s], at)
+		} else {
+			*next = stringCopy{at, true}
+		}
 	}
 	if packing == TailMerged {
-		// In this order a string comes straight after one that ends with it, if there is one.
-		sorted := slices.Concat(t.Seed, names)
-		slices.SortFunc(sorted, compareEnds)
-		for i, s := range sorted {
-			switch {
-			case s == "" || first[s] != 0:
-			case i > 0 && strings.HasSuffix(sorted[i-1], s):
-				first[s] = first[sorted[i-1]] + uint32(len(sorted[i-1])-len(s))
-			default:
-				add(s)
-			}
-		}
+		w.mergeTails(slices.Concat(t.Seed, names))
 	}
 	offsets = make([]uint32, len(names))
 	for i, s := range names {
-		switch offsets[i] = first[s]; {
-		case s == "":
-			offsets[i] = 0
-		case offsets[i] == 0:
-			if offsets[i] = uint32(len(w)); packing != Repeated {
-				first[s] = offsets[i]
-			}
-			w.CString(s)
-		case packing == Repeated:
-			if first[s] = 0; len(later[s]) > 0 {
-				first[s], later[s] = later[s][0], later[s][1:]
+		if s == "" {
+			continue
+		}
+		next := &stringCopy{}
+		if packing != Repeated || len(t.Seed) > 0 {
+			next = w.next(s)
+		}
+		if !next.unused {
+			*next = stringCopy{w.add(s), true}
+		}
+		if offsets[i] = next.at; packing == Repeated {
+			if next.unused = len(later[s]) > 0; next.unused {
+				next.at, later[s] = later[s][0], later[s][1:]
 			}
 		}
 	}
-	return w, offsets
+	return w.Writer, offsets
+}
+
+// stringWriter is a string table that can be searched.
+type stringWriter struct {
+	container.Writer
+	known intern.Table[stringCopy]
+}
+
+// stringCopy is where a table has a string. Only the Repeated packing uses one up.
+type stringCopy struct {
+	at     uint32
+	unused bool
+}
+
+// next returns the copy that the next use of s gets. If there is none, the caller fills it in.
+func (w *stringWriter) next(s string) *stringCopy {
+	return w.known.Find(intern.Hash(0).WithText(s), func(c stringCopy) bool {
+		rest := w.Writer[c.at:]
+		return len(rest) > len(s) && rest[len(s)] == 0 && string(rest[:len(s)]) == s
+	})
+}
+
+func (w *stringWriter) add(s string) uint32 {
+	at := len(w.Writer)
+	w.CString(s)
+	return uint32(at)
+}
+
+// mergeTails gives each string a copy, which is the end of another's if it can be. It sorts them.
+func (w *stringWriter) mergeTails(all []string) {
+	// In this order a string comes straight after one that ends with it, if there is one.
+	slices.SortFunc(all, compareEnds)
+	var end uint32 // of the one before
+	for i, s := range all {
+		if s == "" {
+			return
+		}
+		next := w.next(s)
+		switch {
+		case next.unused:
+		case i > 0 && strings.HasSuffix(all[i-1], s):
+			*next = stringCopy{end - uint32(len(s)), true}
+		default:
+			*next = stringCopy{w.add(s), true}
+		}
+		end = next.at + uint32(len(s))
+	}
 }
 
 // Use is a name in a string table, and the field that points at it.

@@ -67,15 +67,21 @@ func (s *Symbol) InSection() bool { return s.Section != elf.SHN_UNDEF && s.Secti
 // Symbols decodes a symbol table, from its null entry on. With an error it returns none, so each
 // symbol that is InSection has a section.
 func (f *File) Symbols(s *Section) ([]Symbol, error) {
+	return ReadSymbols(f, s, func(sym Symbol) Symbol { return sym })
+}
+
+// ReadSymbols is Symbols for a caller that keeps only a part of each.
+func ReadSymbols[T any](f *File, s *Section, keep func(Symbol) T) ([]T, error) {
 	names := newStringReader(f.Link(s), len(s.Data)/SymbolSize)
-	symbols, err := records(s, func(c *container.Cursor) Symbol {
+	symbols, err := records(s, func(c *container.Cursor) (none T) {
 		at, info := c.U32(), c.U8()
 		sym := Symbol{Name: names.at(at), NameAt: at, Binding: elf.ST_BIND(info), Type: elf.ST_TYPE(info)}
 		sym.Other, sym.Section, sym.Value, sym.Size = c.U8(), elf.SectionIndex(c.U16()), c.U64(), c.U64()
 		if sym.InSection() && int(sym.Section) >= len(f.Sections) {
 			c.Failf("a symbol is in section %d of %d", sym.Section, len(f.Sections))
+			return none
 		}
-		return sym
+		return keep(sym)
 	})
 	if err := cmp.Or(err, names.err); err != nil {
 		return nil, err
