@@ -26,7 +26,7 @@ func (r *reader) makeBlocks() error {
 	for i, s := range lists[variableRole] {
 		v := &o.Variables[i]
 		v.Block, v.Content = *s.Block, slices.Clone(r.bytesOf(s))
-		if s.variable, s.attributes = v, &v.Attributes; v.Content == nil {
+		if s.variable, s.Block, s.attributes = v, &v.Block, &v.Attributes; v.Content == nil {
 			v.Size = s.end - s.start
 		}
 		if strings.HasSuffix(v.Name, descriptorSuffix) && !o.Relocatable {
@@ -53,7 +53,7 @@ func (r *reader) makeBlocks() error {
 
 func (r *reader) adoptCode(s *span, f *Function) {
 	f.Block, f.Code.Bytes = *s.Block, slices.Clone(r.bytesOf(s)[s.codeAt:])
-	s.function, s.attributes = f, &f.Attributes
+	s.function, s.Block, s.attributes = f, &f.Block, &f.Attributes
 }
 
 // makeKernels fills the Object's kernels, and returns their spans in that order: the metadata's.
@@ -114,32 +114,34 @@ func (r *reader) simplifyAttributes(usual []*span) {
 	for i, s := range usual {
 		s.position = i
 	}
+	orders := make([]int, len(usual))
 	for _, spans := range r.spans {
 		order := 1
 		for i, s := range spans {
 			if i > 0 && s.position < spans[i-1].position {
 				order++
 			}
-			s.order = order
+			orders[s.position] = order
 		}
 	}
 	inherited := map[int]int{}
-	for _, s := range usual {
+	for i, s := range usual {
 		a := s.attributes
-		if s.order != cmp.Or(inherited[s.section], 1) {
-			a.Order, inherited[s.section] = s.order, s.order
+		if orders[i] != cmp.Or(inherited[s.section], 1) {
+			a.Order, inherited[s.section] = orders[i], orders[i]
 		}
 		a.Section = unless(r.keys[s.section], roles[s.role].section)
 		a.Align = unless(a.Align, roles[s.role].align)
 		if s.role == descriptorRole {
 			continue
 		}
-		a.Binding, a.Visibility = unless(a.Binding, Global), unless(a.Visibility, usualVisibility(a.Binding))
+		a.Visibility = unless(a.Visibility, usualVisibility(a.Binding))
 		if s.descriptor != nil {
 			d := s.descriptor.attributes
 			d.Visibility = unless(d.Visibility, cmp.Or(a.Visibility, usualVisibility(d.Binding)))
-			d.Binding = unless(d.Binding, s.Binding)
+			d.Binding = unless(d.Binding, a.Binding)
 		}
+		a.Binding = unless(a.Binding, Global)
 	}
 }
 

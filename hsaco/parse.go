@@ -93,8 +93,8 @@ func readToSpell(data []byte) (*reader, error) {
 	}
 	names := 0
 	for _, s := range slices.Concat(r.spans...) {
-		for i := range s.refs {
-			names += len(s.refs[i].Symbol)
+		for i := 0; s.links != nil && i < len(s.links.refs); i++ {
+			names += len(s.links.refs[i].Symbol)
 		}
 	}
 	return r, checkTextSize(names)

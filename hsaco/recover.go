@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -30,11 +31,26 @@ type pendingRef struct {
 // localRef says that one of a span's references is to an offset in its own code.
 type localRef struct{ ref, to uint32 }
 
-func (s *span) add(ref pendingRef) {
-	if ref.local {
-		s.local = append(s.local, localRef{uint32(len(s.refs)), ref.to})
+// links is what recoverNames finds for a span.
+type links struct {
+	labels map[uint32]*label // those that the symbol table or another block names
+	refs   []Ref
+	local  []localRef
+}
+
+func (s *span) linked() *links {
+	if s.links == nil {
+		s.links = &links{}
 	}
-	s.refs = append(s.refs, ref.Ref)
+	return s.links
+}
+
+func (s *span) add(ref pendingRef) {
+	l := s.linked()
+	if ref.local {
+		l.local = append(l.local, localRef{uint32(len(l.refs)), ref.to})
+	}
+	l.refs = append(l.refs, ref.Ref)
 }
 
 // recoverNames turns symbols into labels, and relocations, branches and addresses into references.
@@ -91,13 +107,14 @@ func (r *reader) codeOffset(s *span, at spot) (uint32, bool) {
 }
 
 func (s *span) label(offset uint32) *label {
-	if s.labels == nil {
-		s.labels = map[uint32]*label{}
+	l := s.linked()
+	if l.labels == nil {
+		l.labels = map[uint32]*label{}
 	}
-	if s.labels[offset] == nil {
-		s.labels[offset] = &label{}
+	if l.labels[offset] == nil {
+		l.labels[offset] = &label{}
 	}
-	return s.labels[offset]
+	return l.labels[offset]
 }
 
 // claimLabels makes labels of the plain local symbols in code. Several blocks may have one name.
@@ -231,7 +248,8 @@ func (r *reader) recoverFlow(s *span, anchors map[spot]uint32) {
 		n++
 	}
 	if n > 1 { // a lone one is a function's return
-		s.refs, s.local = slices.Grow(s.refs, n), slices.Grow(s.local, n)
+		l := s.linked()
+		l.refs, l.local = slices.Grow(l.refs, n), slices.Grow(l.local, n)
 	}
 	for at := range s.survey.jumps {
 		end := t.decode(at)
@@ -390,7 +408,7 @@ func (r *reader) recoverEntry() {
 }
 
 // nameLabels returns a span's labels, and gives their names to its references to them.
-func (r *reader) nameLabels(s *span) []Label {
+func (r *reader) nameLabels(s links) []Label {
 	offsets := slices.AppendSeq(make([]uint32, 0, len(s.labels)+len(s.local)), maps.Keys(s.labels))
 	for _, local := range s.local {
 		offsets = append(offsets, local.to)
@@ -423,7 +441,8 @@ func (r *reader) nameLabels(s *span) []Label {
 
 // finishSpan gives a span's block its labels and its references.
 func (r *reader) finishSpan(s *span) {
-	labels, refs := r.nameLabels(s), s.refs
+	found := container.Or(s.links, links{})
+	labels, refs := r.nameLabels(found), found.refs
 	slices.SortStableFunc(refs, func(a, b Ref) int { return cmp.Compare(a.Offset, b.Offset) })
 	if v := s.variable; v != nil {
 		v.Refs = refs

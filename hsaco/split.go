@@ -17,7 +17,7 @@ import (
 
 // span is a block as it lies in the file.
 type span struct {
-	*Block
+	*Block     // the Object's own, once it has one
 	role       role
 	section    int
 	start, end uint64
@@ -30,12 +30,9 @@ type span struct {
 	function   *Function
 	variable   *Variable
 	survey     *survey
-	// position is its place in the usual order of blocks, and order the key that moves it to its real one.
-	position, order int
+	position   int // in the usual order of blocks
 
-	labels map[uint32]*label // those that the symbol table or another block names
-	refs   []Ref
-	local  []localRef
+	links *links // nil until it has some
 }
 
 // role is a kind of block. They are in their usual order in a section.
