@@ -41,7 +41,7 @@ func TestLimitsOfHLSL(t *testing.T) {
 		"array":       {"", "uint a[2000000000];", container.TypeSize},
 		"copy":        {huge, "s[0] = s[1] = s[i];", container.FunctionSize}, // one alone is a loop on AMDGPU
 		"static":      {"static uint a[200000000];", "a[i] = 1; o[0] = a[o[1]];", container.FunctionSize},
-		"overloads":   {doubling(5000, "struct S%d {}; void f(S%[1]d s%d);"), "", container.Overloads},
+		"overloads":   {doubling(container.Overloads.Max+1, "struct S%d {}; void f(S%[1]d s%d);"), "", container.Overloads},
 		"using":       {doubling(2000, "namespace n%d { uint f%d(); } using namespace n%[1]d;"), "", container.UsedNamespaces},
 		"template": {"template <int N> struct T { static const int v = T<N + 1>::v; };", "o[0] = T<0>::v;",
 			container.TemplateDepth},

@@ -181,6 +181,7 @@ func (c *checker) using(d *syntax.Using) {
 	case *overloads:
 		set := c.overloadSet(&syntax.Name{Node: d.Name.Node, Sym: d.Name.Sym})
 		*set = *set.with(e)
+		c.limitOverloads(d.Name.At, set)
 	default:
 		if d.All {
 			c.Errorf(d.Name.At, "'%s' is not a namespace", c.Text(d.Name.Sym))

@@ -81,8 +81,12 @@ func (c *checker) overloadSet(name *syntax.Name) *overloads {
 		set = &overloads{at: name.At}
 		c.declare(name, set)
 	}
-	c.Limit(name.At, container.Overloads, len(set.funcs)+len(set.templates)) // each call tries them all
 	return set
+}
+
+// limitOverloads follows each addition to a set, since each call tries them all.
+func (c *checker) limitOverloads(at token.Pos, set *overloads) {
+	c.Limit(at, container.Overloads, len(set.funcs)+len(set.templates))
 }
 
 func declaredBy(d *syntax.Func, name string, s *scope) *function {
@@ -114,6 +118,7 @@ func (c *checker) function(d *syntax.Func) {
 	case c.scope.record != nil:
 		f, set := c.newFunction(d, c.scope, c.scope), c.overloadSet(d.Name)
 		set.funcs, c.scope.record.methods = append(set.funcs, f), append(c.scope.record.methods, f)
+		c.limitOverloads(d.Name.At, set)
 	default:
 		f := c.newFunction(d, c.scope, c.scope)
 		c.signature(f)
@@ -124,6 +129,7 @@ func (c *checker) function(d *syntax.Func) {
 		}
 		c.refuseGapInDefaults(f)
 		set.funcs, c.program.Funcs = append(set.funcs, f), append(c.program.Funcs, f.Func)
+		c.limitOverloads(d.Name.At, set)
 		if d.Body != nil {
 			c.functionBody(f)
 		}

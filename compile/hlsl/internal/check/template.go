@@ -191,6 +191,7 @@ func (c *checker) addFunctionTemplate(t *template) {
 		}
 	}
 	set.templates, t.ordinal = append(set.templates, t), d.Ordinal
+	c.limitOverloads(t.name.At, set)
 }
 
 // shape returns a text that two declarations of one function template share.
