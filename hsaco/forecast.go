@@ -45,7 +45,9 @@ func (r *reader) forecast() (size, lines int) {
 		case isCode(s) && err == nil:
 			codeSize, codeLines := sampleText(t, s)
 			size, lines = size+codeSize, lines+codeLines
-		case s.Type == elf.SHT_NOTE, isDebug(s.Name): // as keys or as hex
+		case s.Type == elf.SHT_NOTE:
+			size += sampleNotes(s)
+		case isDebug(s.Name): // as hex
 			size += 2 * len(s.Data)
 		case isRelocations(s.Type):
 			size += 3 * len(s.Data)
@@ -63,9 +65,40 @@ func (r *reader) forecast() (size, lines int) {
 	return size, lines
 }
 
+// sampleNotes returns about how much text a section's notes take. MessagePack can only be
+// read from its start, so the sample of metadata is its first kernels.
+func sampleNotes(s *elfobj.Section) (size int) {
+	const most = 32 << 10
+	notes, _ := s.Notes() // Parse reports any fault
+	for _, n := range notes {
+		if note := (Note{Name: n.Name, Type: n.Type}); !note.isMetadata() {
+			size += 2 * len(n.Desc) // as hex
+			continue
+		}
+		start := n.Desc[:min(len(n.Desc), most)]
+		sample, _, _ := decoder(start).value(start, 0) // it keeps what came before the cut
+		size += sample.textSize(0) * len(n.Desc) / max(len(start), 1)
+	}
+	return size
+}
+
+// textSize returns about how long v is in a document, as a line for each key.
+func (v *Value) textSize(depth int) int {
+	const keyWidth = 17
+	size := max(len(v.Text), len("0"))
+	if v.Key != "" {
+		size += 2*depth + max(len(v.Key)+len(": "), keyWidth) + len("\n")
+	}
+	for i := range v.Items {
+		size += v.Items[i].textSize(depth + 1)
+	}
+	return size
+}
+
 // sampleSymbols returns about how much text the symbols in a table take, with the keys around them.
 func (r *reader) sampleSymbols(table *elfobj.Section) (size int) {
 	const most, blockKeys, otherKeys = 4096, len("  - Name:            \n    Code:            |\n"), len("      :\n")
+	const descriptorKeys = 120 // a kernel's usual settings, less the names that its metadata leaves out
 	sample, stride := *table, len(table.Data)/elfobj.SymbolSize/most|1 // out of step with pairs
 	sample.Data = nil
 	for at := 0; at+elfobj.SymbolSize <= len(table.Data); at += stride * elfobj.SymbolSize {
@@ -79,7 +112,7 @@ func (r *reader) sampleSymbols(table *elfobj.Section) (size int) {
 		case s.Size == 0:
 			size += otherKeys + len(s.Name)
 		case mayBeDescriptor(s):
-			size += blockKeys // for the Metadata and the Descriptor of its kernel
+			size += descriptorKeys
 		default:
 			size += blockKeys + len(s.Name)
 		}

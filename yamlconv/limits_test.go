@@ -92,22 +92,37 @@ func TestADumpIsForeseen(t *testing.T) {
 			{ Name: .hip_fatbin, Type: SHT_PROGBITS, Bundles: [ { Entries: ` + entries + ` }, { Offset: 0x100000, Entries: ` + entries + ` } ] } ] }`,
 	} {
 		for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}} {
-			t.Run(name, func(t *testing.T) {
-				data := build(t, text)
-				whole, err := yamlconv.Dump(data, opts)
-				if err != nil {
-					t.Fatal(err)
-				}
-				lower(t, &container.FileSize, len(whole)*104/100)
-				if _, err := yamlconv.Dump(data, opts); err != nil {
-					t.Errorf("with room to spare: %v", err)
-				}
-				lower(t, &container.FileSize, len(whole)*96/100)
-				if cost := allocated(func() { _, err = yamlconv.Dump(data, opts) }); !container.IsLimit(err) || cost > len(whole) {
-					t.Errorf("got %v after allocating %d bytes for a text of %d", err, cost, len(whole))
-				}
-			})
+			t.Run(name, func(t *testing.T) { wantForeseen(t, build(t, text), opts) })
 		}
+	}
+}
+
+func TestMetadataIsForeseen(t *testing.T) {
+	for arguments, kernels := range map[int]int{10: 2500, 40: 700} {
+		var list strings.Builder
+		args := strings.Repeat("{ .size: 8, .value_kind: by_value }, ", arguments)
+		for i := range kernels {
+			fmt.Fprintf(&list, "{ Name: k%d, Code: s_endpgm, Metadata: { .args: [ %s] } }, ", i, args)
+		}
+		t.Run(fmt.Sprint(arguments, " arguments"), func(t *testing.T) {
+			wantForeseen(t, build(t, `{ Format: hsaco, Target: gfx1100, Kernels: [ `+list.String()+` ] }`), yamlconv.DumpOptions{})
+		})
+	}
+}
+
+func wantForeseen(t *testing.T, data []byte, opts yamlconv.DumpOptions) {
+	t.Helper()
+	whole, err := yamlconv.Dump(data, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lower(t, &container.FileSize, len(whole)*104/100)
+	if _, err := yamlconv.Dump(data, opts); err != nil {
+		t.Errorf("with room to spare: %v", err)
+	}
+	lower(t, &container.FileSize, len(whole)*96/100)
+	if cost := allocated(func() { _, err = yamlconv.Dump(data, opts) }); !container.IsLimit(err) || cost > len(whole) {
+		t.Errorf("got %v after allocating %d bytes for a text of %d", err, cost, len(whole))
 	}
 }
 
