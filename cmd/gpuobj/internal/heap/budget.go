@@ -13,7 +13,8 @@ func KeepNear(size int) {
 	const outsideHeap = 18 << 20 // the program's own pages, and the unused ends of huge ones
 	if ballast[0] != nil {
 		// What was mapped in advance would count towards a limit until the first collection.
-		afterCollection(budget{room: 30e6 + 8*size - outsideHeap, collections: 20}.review)
+		// Half the size is kept back, since the limit is soft and a growing table overshoots it.
+		afterCollection(budget{room: 30e6 + 8*size - size/2 - outsideHeap, collections: 40}.review)
 	}
 }
 
@@ -42,9 +43,12 @@ func (b budget) review() {
 		debug.SetMemoryLimit(math.MaxInt64)
 		return
 	case 2*live+4*step > b.room: // sooner, it would only hand back what was mapped in advance
-		slack := live/8 + step
-		if garbage < fresh/4 { // collecting more often would free next to nothing
-			slack += 3 * step
+		slack := step
+		if live >= b.room { // the bound is lost, so spend less time on it
+			slack += live / 8
+			if garbage < fresh/4 { // collecting more often would free next to nothing
+				slack += 3 * step
+			}
 		}
 		debug.SetMemoryLimit(int64(ballastSize + max(b.room, live+slack)))
 		b.collections--
