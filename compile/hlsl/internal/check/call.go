@@ -207,6 +207,7 @@ func (c *checker) callFunction(pos token.Pos, f *function, object tree.Expr, arg
 		arg := p.Init
 		switch {
 		case i >= len(args) && p.Storage == tree.InParam:
+			arg = c.defaultArgument(pos, f, p)
 		case i >= len(args):
 			c.Errorf(pos, "the default value of out parameter '%s' cannot be written", p.Name)
 		case p.Storage == tree.InParam:

@@ -60,6 +60,9 @@ func (f *function) params() []*tree.Var {
 	return f.Params
 }
 
+// isInstance reports whether the function comes from a template: its own, or that of a struct.
+func (f *function) isInstance() bool { return f.template != nil || inTemplate(f.scope) }
+
 func (f *function) String() string {
 	var list []string
 	for _, p := range f.params() {
@@ -235,7 +238,7 @@ func (c *checker) signature(f *function) {
 		local := d.Result.Mods.Has(token.Static) || d.Result.Mods.Has(token.Inline)
 		f.Exported = d.Result.Mods.Has(token.Export) || c.ExportAll && !local
 		for _, p := range d.Params {
-			f.Params = append(f.Params, c.parameter(p))
+			f.Params = append(f.Params, c.parameter(p, f.isInstance()))
 		}
 		for _, a := range attrs {
 			if f.Attributes == nil {
@@ -246,7 +249,22 @@ func (c *checker) signature(f *function) {
 	})
 }
 
-func (c *checker) parameter(p *syntax.Param) *tree.Var {
+// lateDefault is a default argument in a template. It has to suit only the instances whose calls leave it out.
+type lateDefault struct {
+	tree.Typed
+	value syntax.Expr
+	scope *scope
+}
+
+func (c *checker) defaultArgument(pos token.Pos, f *function, p *tree.Var) tree.Expr {
+	arg := p.Init
+	if late, ok := arg.(*lateDefault); ok {
+		c.instantiating(pos, f.Name, func() { c.within(late.scope, func() { arg = c.initializer(late.value, p.Type) }) })
+	}
+	return arg
+}
+
+func (c *checker) parameter(p *syntax.Param, inInstance bool) *tree.Var {
 	mods, attrs := p.Type.Mods, c.usable(p.Attrs)
 	c.refuse(p.Type, "a parameter", interpolations|roles|1<<token.In|1<<token.Out|1<<token.InOut|1<<token.GroupShared)
 	t := c.typeOf(p.Type)
@@ -274,7 +292,9 @@ func (c *checker) parameter(p *syntax.Param) *tree.Var {
 		v.Literal = v.Literal || a.Name == "vk::ext_literal"
 		v.Reference = v.Reference || a.Name == "vk::ext_reference"
 	}
-	if p.Init != nil {
+	if p.Init != nil && inInstance {
+		v.Init = &lateDefault{node(p.At, v.Type), p.Init, c.scope}
+	} else if p.Init != nil {
 		v.Init = c.initializer(p.Init, v.Type)
 	}
 	return v
@@ -308,7 +328,7 @@ func (c *checker) functionBody(f *function) {
 
 // want queues the body of a template's function, now that something calls it.
 func (c *checker) want(pos token.Pos, f *function) {
-	if f.checked || f.template == nil && !inTemplate(f.scope) || c.Trying() {
+	if f.checked || !f.isInstance() || c.Trying() {
 		return
 	}
 	f.checked = true

@@ -53,6 +53,18 @@ struct Complex {
 
 template <typename Buffer> uint first(Buffer b) { return b.template Load<uint>(0); }
 
+struct Keep {
+  static Keep make() { return (Keep)0; }
+  int apply(int x) { return x; }
+};
+struct Negate {
+  int apply(int x) { return -x; }
+};
+template <typename F> int mapped(int x, F f = Keep::make()) { return f.apply(x); }
+template <typename F> struct Mapper {
+  static int mapped(int x, F f = F::make()) { return f.apply(x); }
+};
+
 void test() {
   EXPECT(twice(3 + Z) == 6 && twice(1.5) == 3 && !twice(Z == 0) && twice<int>(2.9) == 4);
   EXPECT(total(int3(1, 2, 3) + Z) == 6);
@@ -74,6 +86,9 @@ void test() {
 
   Complex i = {0, 1 + Z}, minusTwo = {-2, 0};
   EXPECT(twice(i * i) == minusTwo && i(3) == 3);
+  Negate negate;
+  EXPECT(mapped(2 + Z, negate) == -2 && mapped<Keep>(3 + Z) == 3);
+  EXPECT(Mapper<Negate>::mapped(2 + Z, negate) == -2 && Mapper<Keep>::mapped(3 + Z) == 3);
   scratch.Store(0, 42);
   EXPECT(first(scratch) == 42);
 }
