@@ -41,6 +41,13 @@ type argList struct {
 	last   argument
 }
 
+func (l *argList) all() []argument {
+	if l == nil {
+		return nil
+	}
+	return append(l.before.all(), l.last)
+}
+
 func (c *checker) intern(args []argument) (list *argList) {
 	if c.lists == nil {
 		c.lists = map[argList]*argList{}

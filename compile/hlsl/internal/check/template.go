@@ -1,11 +1,8 @@
 package check
 
 import (
-	"strconv"
-
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/syntax"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
-	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 	"github.com/gpuobj/gpuobj/container"
 )
 
@@ -91,14 +88,19 @@ func (c *checker) typeTemplate(t *template) {
 		}
 	case declared && old.record() != nil && t.record() != nil && !t.record().Defined:
 	case declared && old.record() != nil && t.record() != nil && !old.record().Defined && len(old.params) == len(t.params):
-		for i, p := range t.params { // the defaults of the first declaration still hold
-			if p.Init == nil {
-				p.Init = old.params[i].Init
-			}
-		}
+		inheritDefaults(t.params, old.params)
 		old.params, old.decl = t.params, t.decl
 	default:
 		c.declare(t.name, t)
+	}
+}
+
+// inheritDefaults gives a later declaration the defaults of an earlier one, which still hold.
+func inheritDefaults(later, earlier []*syntax.Param) {
+	for i, p := range later {
+		if p.Init == nil {
+			p.Init = earlier[i].Init
+		}
 	}
 }
 
@@ -135,19 +137,6 @@ func (c *checker) recordTemplate(name *syntax.Name) *template {
 	return nil
 }
 
-func (c *checker) functionTemplate(t *template) {
-	if len(t.params) == 0 {
-		c.specializeFunction(t.decl.(*syntax.Func))
-		return
-	}
-	if t.name.Scope != nil {
-		t.scope = c.scopeNamed(t.name.Scope)
-	}
-	if t.scope != nil {
-		c.within(t.scope, func() { c.addFunctionTemplate(t) })
-	}
-}
-
 // defineOutside records the definition of a member outside the template of its struct.
 func (c *checker) defineOutside(owner *syntax.Name, d *syntax.Template) {
 	if primary := c.recordTemplate(owner); primary != nil {
@@ -169,71 +158,12 @@ func (c *checker) applyDefinition(r *record, outside *syntax.Template) {
 		c.within(c.bindAll(r.template.scope, outside.Params, r.args), func() { c.variables(d) })
 	case *syntax.Template:
 		if method, ok := d.Decl.(*syntax.Func); ok {
-			member := &template{name: method.Name, params: d.Params, decl: method, scope: r.scope, instances: map[*argList]entity{}}
+			home := c.bindAll(r.scope, outside.Params, r.args) // the struct, with its parameters as they are named here
+			home.record = r
+			member := &template{name: method.Name, params: d.Params, decl: method, scope: home, instances: map[*argList]entity{}}
 			c.within(r.scope, func() { c.addFunctionTemplate(member) })
 		}
 	}
-}
-
-// addFunctionTemplate adds an overload, or the body of one that has only been declared.
-func (c *checker) addFunctionTemplate(t *template) {
-	set, d := c.overloadSet(t.name), t.decl.(*syntax.Func)
-	for _, old := range set.templates {
-		if declared := old.decl.(*syntax.Func); declared.Body == nil && c.shape(old) == c.shape(t) {
-			d.Result.Mods |= declared.Result.Mods & (1 << token.Static)
-			old.params, old.decl = t.params, d
-			for _, instance := range old.instances {
-				if f, ok := instance.(*function); ok && f.decl == declared {
-					f.decl, f.defined = d, d.Body != nil
-				}
-			}
-			return
-		}
-	}
-	set.templates, t.ordinal = append(set.templates, t), d.Ordinal
-	c.limitOverloads(t.name.At, set)
-}
-
-// shape returns a text that two declarations of one function template share.
-func (c *checker) shape(t *template) string {
-	text := strconv.Itoa(len(t.params))
-	for _, p := range t.decl.(*syntax.Func).Params {
-		if text += "," + strconv.Itoa(len(p.Dims)); p.Type.Name != nil {
-			text += c.Text(p.Type.Name.Sym)
-		}
-	}
-	return text
-}
-
-// specializeFunction makes a definition the instance of a template, or of a template's method.
-func (c *checker) specializeFunction(d *syntax.Func) {
-	e := c.resolve(d.Name)
-	set, _ := e.(*overloads)
-	explicit, ok := c.templateArguments(d.Name.Args)
-	if e == nil || !ok {
-		return
-	}
-	if set != nil {
-		spelled := c.newFunction(d, c.scope, c.global)
-		c.signature(spelled)
-		var given []types.Type
-		for _, p := range spelled.Params {
-			given = append(given, p.Type)
-		}
-		candidates := set.funcs
-		for _, t := range set.templates {
-			if instance := c.deduceCall(d.At, t, explicit, given, spelled.Result); instance != nil {
-				candidates = append([]*function{instance}, candidates...)
-			}
-		}
-		for _, old := range candidates {
-			if f := c.definitionOf(old, d, old.scope); f != nil {
-				old.adopt(f)
-				return
-			}
-		}
-	}
-	c.Errorf(d.At, "no template matches this specialization of '%s'", c.Text(d.Name.Sym))
 }
 
 // findDefinition gives a method of a template's instance the body that is written outside the template.

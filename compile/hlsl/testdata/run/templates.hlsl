@@ -33,7 +33,7 @@ template <typename T, uint Size = 4> struct Stack {
   void neverUsed() { items.noSuchMember(); }
 };
 template <typename T, uint Size> T Stack<T, Size>::pop() { return items[--size]; }
-template <typename T, uint Size> template <typename U> U Stack<T, Size>::top() { return (U)items[size - 1]; }
+template <typename Item, uint N> template <typename V> V Stack<Item, N>::top() { return (V)(Item)items[size - 1]; }
 template <typename T, uint Size> const static T Stack<T, Size>::primes[2] = {(T)2, (T)3};
 template <typename T> using Two = Stack<T, 2>;
 
@@ -65,6 +65,20 @@ template <typename F> struct Mapper {
   static int mapped(int x, F f = F::make()) { return f.apply(x); }
 };
 
+template <typename T, int Scale = 10> T scaled(T x, int offset = 4);
+template <typename T> int lanes(vector<T, 2> v);
+template <typename T> int lanes(vector<T, 3> v);
+int early() { return scaled(1 + Z) + lanes(int2(0, 0)) * 100; }
+template <typename U, int S> U scaled(U x, int offset) { return x * S + offset; }
+template <typename T> int lanes(vector<T, 3> v) { return 3; }
+template <typename T> int lanes(vector<T, 2> v) { return 2; }
+
+template <typename T> int lanes(vector<T, 2> v);
+
+template <typename A, typename B> A doubled(A a, B b);
+int three() { return doubled(0, 1.5f + Z); }
+template <typename B, typename A> B doubled(B b, A a) { return (A)a * 2; }
+
 void test() {
   EXPECT(twice(3 + Z) == 6 && twice(1.5) == 3 && !twice(Z == 0) && twice<int>(2.9) == 4);
   EXPECT(total(int3(1, 2, 3) + Z) == 6);
@@ -89,6 +103,8 @@ void test() {
   Negate negate;
   EXPECT(mapped(2 + Z, negate) == -2 && mapped<Keep>(3 + Z) == 3);
   EXPECT(Mapper<Negate>::mapped(2 + Z, negate) == -2 && Mapper<Keep>::mapped(3 + Z) == 3);
+  EXPECT(early() == 214 && scaled(2.0f + Z) == 24 && lanes(int3(0, 0, 0)) == 3);
+  EXPECT(three() == 3 && lanes(float2(0, 0)) == 2);
   scratch.Store(0, 42);
   EXPECT(first(scratch) == 42);
 }
