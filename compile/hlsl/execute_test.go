@@ -73,10 +73,10 @@ func TestExecution(t *testing.T) {
 	})
 }
 
-// runAsFor executes, as SPIR-V, what the front end makes of a text for a target. The result is its one buffer.
+// runAsFor executes, as SPIR-V, what the front end makes of HLSL 2018 for a target. The result is its one buffer.
 func runAsFor(t *testing.T, target, text string, size int) []byte {
 	t.Helper()
-	opts := compile.Options{Target: target, HLSL: hlsl.Options{Profile: computeProfile}}
+	opts := compile.Options{Target: target, HLSL: hlsl.Options{Profile: computeProfile, Version: hlsl.Version2018}}
 	m, _, err := hlsl.Compile("t.hlsl", text, opts.FrontEnd())
 	if err != nil {
 		t.Fatal(err)
@@ -108,10 +108,12 @@ func TestRulesThatDifferByTarget(t *testing.T) {
 			row_major int2x2 rows = {1, 2, 3, 4};
 			results.Store(12, rows);
 			results.Store<column_major int2x2>(28, rows);
+			static const bool enabled = false;
+			results.Store(44, enabled ? next(n) : next(n));
 		}`
 	for target, want := range map[string][]int32{
-		compile.SPIRV: {712, 34, 2, 1, 3, 2, 4, 1, 3, 2, 4},
-		compile.DXIL:  {721, 43, 2, 1, 2, 3, 4, 1, 3, 2, 4},
+		compile.SPIRV: {712, 34, 2, 1, 3, 2, 4, 1, 3, 2, 4, 6},
+		compile.DXIL:  {721, 43, 2, 1, 2, 3, 4, 1, 3, 2, 4, 5},
 	} {
 		if got := vktest.Values[int32](runAsFor(t, target, text, 4*len(want))); !slices.Equal(got, want) {
 			t.Errorf("for %s: got %v, want %v", target, got, want)

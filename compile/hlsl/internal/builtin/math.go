@@ -121,7 +121,7 @@ func mulShape(s *Signature) error {
 	case y.Kind == types.KindScalar:
 		*y, s.Result = *x, *x
 	case x.Kind == types.KindVector && y.Kind == types.KindVector:
-		*x, _ = types.CommonShape(*x, *y)
+		*x, _ = sharedShape(*x, *y)
 		*y = *x
 		return nil
 	case x.Kind == types.KindVector:

@@ -207,7 +207,7 @@ func (r *resolver) unify() error {
 		if !r.shape.IsValid() {
 			r.shape = arg
 		}
-		common, ok := types.CommonShape(r.shape, arg)
+		common, ok := sharedShape(r.shape, arg)
 		if !ok {
 			return fmt.Errorf("'%v' and '%v' have no shape in common", r.shape, arg)
 		}
@@ -222,6 +222,18 @@ func (r *resolver) unify() error {
 	}
 	r.generic = scalar
 	return nil
+}
+
+// sharedShape is types.CommonShape for a function, which cuts a vector or matrix down even to a float1 or a float1x1.
+func sharedShape(a, b types.Type) (types.Type, bool) {
+	switch {
+	case a.Kind == types.KindScalar:
+		return b, true
+	case a.Kind == b.Kind:
+		a.Rows, a.Cols = min(a.Rows, b.Rows), min(a.Cols, b.Cols)
+		return a, true
+	}
+	return types.CommonShape(a, b)
 }
 
 // inClass returns the scalar of a class that stands for s, or NoScalar if none does.

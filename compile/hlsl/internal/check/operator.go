@@ -197,8 +197,10 @@ func (c *checker) conditional(pos token.Pos, condition, x, y tree.Expr) tree.Exp
 	if !ok {
 		return c.fail(pos, "the operands of '?:' have no type in common: '%v' and '%v'", x.Type(), y.Type())
 	}
+	_, decided := tree.Constant(condition)
+	decided = decided && t.Kind == types.KindScalar && !c.Vulkan // only then does DXC skip a side before 2021
 	return fold(&tree.Conditional{
-		Typed: node(pos, t), Eager: c.Version < version2021 && t.IsNumeric(),
+		Typed: node(pos, t), Eager: c.Version < version2021 && t.IsNumeric() && !decided,
 		If: c.convert(condition, test.With(types.Bool)), Then: c.convert(x, t), Else: c.convert(y, t),
 	})
 }

@@ -42,7 +42,7 @@ func (s *supply) take(t types.Type) *ir.Value {
 		next := s.stack[len(s.stack)-1]
 		have, want := next.t.NumLeaves(), t.NumLeaves()
 		switch {
-		case next.t == t || have == want && (isLeaf(next.t) && isLeaf(t) || next.t.IsNumeric() && t.IsNumeric()):
+		case next.t == t || have == want && (isLeaf(next.t) && isLeaf(t) || next.t.IsNumeric() && t.IsNumeric() && types.Reshapes(next.t, t)):
 			s.stack = s.stack[:len(s.stack)-1]
 			return s.Convert(next.v, s.typeOf(t))
 		case have > want || have == 0 || isLeaf(t):

@@ -25,6 +25,9 @@ void test() {
   float1 one = 3 + Z;
   one.x++;
   EXPECT(one[0] * v.xy == 8);
+  float3 rising = float3(1, 5, 9) + Z;
+  EXPECT(rising * one == float3(4, 20, 36));
+  EXPECT(float4(max(rising, one), dot(rising, one), mul(rising, one), lerp(0, one, rising)) == 4);
 
   float2x3 m = {1, 2, 3, 4, 5, 6 + Z};
   EXPECT(m[1] == float3(4, 5, 6));
@@ -40,6 +43,8 @@ void test() {
   NEAR(mul(2, m), m + m);
   EXPECT(determinant((float2x2)m) == 30);
   NEAR(-m * m, float2x3(-36, 0, 0, -16, -25, -1));
+
+  EXPECT(float3x2(m)[1] == float2(0, 4));
 
   int2x3 n = m;
   EXPECT(mul(n, int3(1, 2, 3)) == int2(6, 17));
