@@ -239,7 +239,7 @@ func (l *lowering) splitWords(values []*ir.Value) (words []*ir.Value) {
 func (l *lowering) loadConstants(a address, t *ir.Type) *ir.Value {
 	r, handle := l.resourceAt(a.root.Args[0]), l.handle(a.root.Args[0])
 	if i := r.contents.FieldAt(a.offset.constant); i >= 0 {
-		r.fieldsRead[i] = true
+		r.fieldsRead[r.contents.Fields[i].Offset] = true
 	}
 	stored := l.types.inBuffer(t.Scalar())
 	size := stored.Bits / 8

@@ -199,10 +199,12 @@ func (p *Program) checkResource(r *resource) {
 	}
 }
 
+// checkPackOffsets lets members start at one offset, as DXC does. Decompilers use that to view a buffer in several types.
 func (p *Program) checkPackOffsets(r *resource) {
 	fields, order := r.contents.Fields, r.contents.ByOffset()
 	for i := 1; i < len(order); i++ {
-		if before, after := order[i-1], order[i]; fields[before].Offset+fields[before].Size > fields[after].Offset {
+		before, after := order[i-1], order[i]
+		if gap := fields[after].Offset - fields[before].Offset; gap > 0 && gap < fields[before].Size {
 			member := r.elem.Member(after)
 			p.failf(member.Pos, "%s overlaps %s in %s", member.Name, r.elem.Member(before).Name, r)
 		}

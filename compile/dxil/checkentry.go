@@ -142,8 +142,7 @@ func (p *Program) checkGeometry(e *entry) {
 
 func (p *Program) checkTessellation(e *entry) {
 	p.within(e, "the number of input control points", int(e.InputPoints), 0, 32)
-	hasFactors := e.Stage == ir.Hull || e.third.Find(dxbc.SemanticTessFactor) != nil
-	if rule := e.third.CheckTessFactors(e.domain()); hasFactors && rule != "" {
+	if rule := e.third.CheckTessFactors(e.domain(), e.Stage == ir.Domain); rule != "" {
 		p.failf(e.Func.Pos, "%s", rule)
 	}
 	if e.Stage == ir.Domain {

@@ -211,6 +211,12 @@ func TestConstantBuffersMayShareAName(t *testing.T) {
 	validate(t, data)
 }
 
+func TestADomainShaderMayLeaveOutAFactor(t *testing.T) {
+	for _, factor := range []string{"float f[3] : SV_TessFactor", "float f[1] : SV_InsideTessFactor"} {
+		validate(t, mustCompile(t, "ds_6_0", `[domain("tri")] float4 main(`+factor+`) : SV_Position { return f[0]; }`))
+	}
+}
+
 func TestUnusedResourcesCanReserveRegisters(t *testing.T) {
 	data, err := compileHLSL("ps_6_0", `
 		Buffer<float> unused[2] : register(t0), used;

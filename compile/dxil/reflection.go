@@ -233,7 +233,7 @@ func (p *Program) structAnnotation(a annotated) *ir.Metadata {
 		if t.Scalar().IsElement() {
 			properties.add(tagComponent, p.number(int(elementTypeOf(t.Scalar()))))
 		}
-		if r != nil && p.validator >= validatorUsage && (r.elem != a.source || r.fieldsRead[i]) {
+		if r != nil && p.validator >= validatorUsage && (r.elem != a.source || field.Size > 0 && r.fieldsRead[field.Offset]) {
 			properties.add(tagRead, p.boolean(true))
 		}
 		if t.Kind == ir.Vector && p.validator >= validatorPerFunction {

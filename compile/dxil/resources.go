@@ -32,7 +32,7 @@ type resource struct {
 	users       []*ir.Function
 	counterStep int64 // 1 or -1 if it has a counter
 	atomic64    bool
-	fieldsRead  []bool
+	fieldsRead  map[int]bool // by offset, which several may share
 }
 
 // isTyped reports whether the hardware converts the resource's elements from a format.
@@ -98,7 +98,7 @@ func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
 		r.name, r.Count = reflectedName(g.SourceName()), cmp.Or(uint32(g.Content.Repeats()), dxbc.Unbounded)
 	}
 	if r.contents != nil {
-		r.fieldsRead = make([]bool, len(r.contents.Fields))
+		r.fieldsRead = map[int]bool{}
 	}
 	pool[key] = r
 	return r

@@ -142,6 +142,12 @@ func TestShadersCompute(t *testing.T) {
 			[]uint32{1, 5, 9, 1, 5, 9, 16, 17, 18, 13, 9},
 		},
 		{
+			"members at one offset are views of the same words",
+			"cbuffer B { uint4 a[3] : packoffset(c0); float b : packoffset(c0); int2 c : packoffset(c0); uint d : packoffset(c3); }",
+			"put(a[one].y); put(asuint(b)); put(c); put(d);",
+			[]uint32{5, 0, 0, 1, 12},
+		},
+		{
 			"packoffset",
 			"cbuffer B { uint a : packoffset(c2.z); uint2 b : packoffset(c0.y); }", "put(a); put(b);",
 			[]uint32{10, 1, 2},

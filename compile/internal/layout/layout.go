@@ -2,6 +2,7 @@
 package layout
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -224,7 +225,9 @@ func (c *Cache) structure(l *Layout, rule Rule) {
 			l.byOffset = append(l.byOffset, i)
 		}
 	}
-	slices.SortStableFunc(l.byOffset, func(a, b int) int { return l.Fields[a].Offset - l.Fields[b].Offset })
+	slices.SortStableFunc(l.byOffset, func(a, b int) int { // of fields that start together, the longest is last
+		return cmp.Or(l.Fields[a].Offset-l.Fields[b].Offset, l.Fields[a].Size-l.Fields[b].Size)
+	})
 }
 
 // last returns the type of the last scalar.

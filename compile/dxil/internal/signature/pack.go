@@ -237,20 +237,23 @@ func (p *packer) put(e *Element, row, col int) {
 }
 
 // CheckTessFactors reports what is wrong with the patch constants for a domain, or "".
-func (s Signature) CheckTessFactors(domain dxbc.TessellatorDomain) string {
-	rows := func(kind dxbc.SemanticKind) int {
+// A stage that only reads the factors may leave either out.
+func (s Signature) CheckTessFactors(domain dxbc.TessellatorDomain, optional bool) string {
+	has := func(kind dxbc.SemanticKind, rows int) bool {
 		if e := s.Find(kind); e != nil {
-			return e.Rows()
+			return e.Rows() == rows
 		}
-		return 0
+		return optional || rows == 0
 	}
-	edges, inside := rows(dxbc.SemanticTessFactor), rows(dxbc.SemanticInsideTessFactor)
+	fit := func(edges, inside int) bool {
+		return has(dxbc.SemanticTessFactor, edges) && has(dxbc.SemanticInsideTessFactor, inside)
+	}
 	switch {
-	case domain == dxbc.DomainIsoLine && (edges != 2 || inside != 0):
+	case domain == dxbc.DomainIsoLine && !fit(2, 0):
 		return "the isoline domain needs SV_TessFactor[2] and no SV_InsideTessFactor"
-	case domain == dxbc.DomainTri && (edges != 3 || inside != 1):
+	case domain == dxbc.DomainTri && !fit(3, 1):
 		return "the tri domain needs SV_TessFactor[3] and one SV_InsideTessFactor"
-	case domain == dxbc.DomainQuad && (edges != 4 || inside != 2):
+	case domain == dxbc.DomainQuad && !fit(4, 2):
 		return "the quad domain needs SV_TessFactor[4] and SV_InsideTessFactor[2]"
 	}
 	return ""
