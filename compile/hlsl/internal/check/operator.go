@@ -50,10 +50,19 @@ func (c *checker) unary(e *syntax.Unary) tree.Expr {
 	default:
 		t.Scalar = arithmetic(t.Scalar)
 	}
+	from := x.Type()
 	if x = c.convert(x, t); e.Op == token.Plus {
-		return fold(&tree.Convert{Typed: node(e.At, t), X: x})
+		return c.keepEnum(fold(&tree.Convert{Typed: node(e.At, t), X: x}), from, from)
 	}
-	return fold(&tree.Unary{Typed: node(e.At, t), Op: e.Op, X: x})
+	return c.keepEnum(fold(&tree.Unary{Typed: node(e.At, t), Op: e.Op, X: x}), from, from)
+}
+
+// keepEnum gives arithmetic on one enum that type, as DXC does and C++ does not. It decides among overloads.
+func (c *checker) keepEnum(result tree.Expr, left, right types.Type) tree.Expr {
+	if left.Kind == types.KindEnum && left == right && result.Type().Scalar != types.Bool {
+		return c.change(result.Pos(), result, left)
+	}
+	return result
 }
 
 func (c *checker) sizeof(e *syntax.Unary) tree.Expr {
@@ -171,7 +180,7 @@ func (c *checker) operate(pos token.Pos, op token.Sym, x, y tree.Expr) tree.Expr
 	if op.IsComparison() {
 		e.T.Scalar = types.Bool
 	}
-	return fold(e)
+	return c.keepEnum(fold(e), x.Type(), y.Type())
 }
 
 func (c *checker) conditional(pos token.Pos, condition, x, y tree.Expr) tree.Expr {

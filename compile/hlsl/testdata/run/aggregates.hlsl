@@ -30,6 +30,8 @@ struct Bits {
 };
 
 enum Colour { Red, Green = 5, Blue };
+int isColour(Colour c) { return 1; }
+int isColour(int i) { return 0; }
 enum class Mode : uint { Off, On = Blue + 1 };
 
 static const int table[][2] = {1, 2, {3, 4}, int2(5, 6)};
@@ -44,6 +46,8 @@ int counter() {
 int baseOf(Base b) { return b.a; }
 
 void test() {
+  Colour shade = (Colour)(Green + Z);
+  EXPECT(isColour(shade | Blue) && isColour(~shade) && !isColour(shade | 1) && (int)(shade + Blue) == 11);
   Derived d = {1 + Z, 2.5, 3.5, {4, 5}};
   EXPECT(d.sum() == 18 && d.twice() == 3 && baseOf(d) == 1);
   d.add(4);
