@@ -45,7 +45,7 @@ func (job *dxcJob) languageOptions() []option {
 		{"default-linkage", "internal|external", false, "whether a library exports the functions that do not say",
 			storeParsed(&o.ExportAll, eitherOf("internal", "external"))},
 		{names: "encoding fdiagnostics-format ferror-limit opt-enable opt-disable", value: "VALUE"},
-		{names: "nologo Ges Gfa Gfp Vd Cc Ni No Lx Qunused-arguments enable_unbounded_descriptor_tables " +
+		{names: "nologo Ges Gfa Gfp Cc Ni No Lx Qunused-arguments enable_unbounded_descriptor_tables " +
 			"ffinite-math-only fnew-inlining-behavior enable-lifetime-markers disable-lifetime-markers " +
 			"force-zero-store-lifetimes " +
 			"fdiagnostics-show-option fno-diagnostics-show-option fno-color-diagnostics fdisable-loc-tracking"},

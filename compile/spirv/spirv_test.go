@@ -247,6 +247,8 @@ func TestErrors(t *testing.T) {
 		{text: "float4 main([[vk::location(0)]] float a : A, float b : B) : SV_Target { return a; }", want: "B needs a [[vk::location]]"},
 		{text: "float4 main([[vk::location(0)]] float a[2] : A, [[vk::location(1)]] float b : B) : SV_Target { return b; }", want: "location 1 is already taken by A"},
 		{text: "struct S { float4 a; [[vk::offset(4)]] float b; }; ConstantBuffer<S> s; " + entry + "{ return s.b; }", want: "b, at offset 4, overlaps a"},
+		{text: "struct S { int a; int2 b; }; struct T { int2 p; S s; }; StructuredBuffer<T> t; " + entry + "{ return t[0].s.a; }", want: "1:24: error: b crosses a 16-byte row"},
+		{text: "struct S { int a; int2 b; int c[3]; }; struct T { S s[2]; }; StructuredBuffer<T> t; " + entry + "{ return t[0].s[i].a; }", want: "b crosses a 16-byte row"},
 		{text: "FeedbackTexture2D<0> f; Texture2D t; SamplerState s; void main() { f.WriteSamplerFeedback(t, s, 0); }", want: "FeedbackTexture2D is not supported"},
 		{text: "float4 main([[vk::location(0), vk::index(1)]] float a : A) : SV_Target { return a; }", want: "only an output of a pixel shader"},
 		{text: "[[vk::stencil_ref_less_equal_back, vk::stencil_ref_unchanged_back]] void main() {}", want: "only one stencil_ref attribute"},
