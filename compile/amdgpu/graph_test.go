@@ -11,6 +11,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/emulator"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/waitcheck"
+	"github.com/gpuobj/gpuobj/hsaco"
 )
 
 var graphs = flag.Int("graphs", 60, "how many random control-flow graphs to run")
@@ -190,6 +191,9 @@ func execute(t *testing.T, text string, opts amdgpu.Options, items int, args ...
 	data, err := compile(t, text, opts).Object.MarshalBinary()
 	if err != nil {
 		t.Fatal(err)
+	}
+	if faults := hsaco.Check(data); len(faults) > 0 {
+		t.Error(faults)
 	}
 	object, err := emulator.Load(data)
 	if err != nil {

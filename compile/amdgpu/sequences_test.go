@@ -130,6 +130,18 @@ func TestCornerCases(t *testing.T) {
 	}
 }
 
+// The pointer to the arguments, if it were enabled, would move the registers that come after it.
+func TestAKernelThatIgnoresItsArguments(t *testing.T) {
+	for _, target := range []string{"gfx803", "gfx900", "gfx1030", "gfx1200"} {
+		execute(t, `define amdgpu_kernel void @k(ptr addrspace(1) %unused) {
+			%own = alloca i32, addrspace(5)
+			%flat = addrspacecast ptr addrspace(5) %own to ptr
+			store volatile i32 1, ptr %flat
+			ret void
+		}`, amdgpu.Options{Target: target}, 1, make([]byte, 4))
+	}
+}
+
 // The addresses of many tables are not all held at once.
 func TestManyTables(t *testing.T) {
 	const tables = 100

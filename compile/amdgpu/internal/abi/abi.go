@@ -155,6 +155,7 @@ func (f *Interface) startKernel(s *Start, t *mir.Target, used func(int) bool, sc
 	wanted[ScratchBuffer] = scratch && (t.ABI == hsaco.HSA || t.ABI == hsaco.Mesa)
 	wanted[FlatScratchInit], wanted[ScratchOffset], wanted[GroupX] = scratch && f.FlatScratch, scratch, true
 	s.Params = make([]Location, NumInputs)
+	s.Descriptor[inputs[KernargPtr].field] = 0 // or else having arguments turns it on, and moves the registers after it
 	for in := range ItemX {
 		if in == GroupX {
 			s.endUserSGPRs(t, wanted[GroupX:ScratchOffset])
