@@ -26,7 +26,7 @@ func (job *dxcJob) vulkanOptions() []option {
 		{"fvk-use-gl-layout", "", false, "lay buffers out as std140 and std430", setTo(&o.Layout, spirv.GLLayout)},
 		{"fvk-use-dx-layout", "", false, "lay buffers out as Direct3D does", setTo(&o.Layout, spirv.DXLayout)},
 		{"fvk-use-scalar-layout", "", false, "align buffer members to their scalars", setTo(&o.Layout, spirv.ScalarLayout)},
-		{"Vd", "", false, "allow a layout in which a vector crosses a 16-byte row", enable(&o.AllowStraddling)},
+		{"Vd", "", false, "allow buffer layouts that Vulkan's validator refuses", enable(&o.UncheckedLayout)},
 		{"fvk-invert-y", "", false, "negate the y of SV_Position on output", enable(&o.InvertY)},
 		{"fvk-use-dx-position-w", "", false, "give pixel shaders Direct3D's w", enable(&o.InvertW)},
 		{"fvk-support-nonzero-base-instance", "", false, "count SV_InstanceID from zero", enable(&o.NonzeroBaseInstance)},

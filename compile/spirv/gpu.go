@@ -61,6 +61,7 @@ func (e *emitter) glsl(instruction spv.GLSL, t *ir.Type, operands ...id) id {
 }
 
 func (e *emitter) gpu(v *ir.Value) value {
+	e.checkOperation(v)
 	switch op := v.GPU(); {
 	case op >= ir.Ddx && op <= ir.DdyFine:
 		return value{id: e.derivative(v)}

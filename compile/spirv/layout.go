@@ -228,10 +228,16 @@ func placementOrder(t *ir.Type) []int {
 	return order
 }
 
-// checkOverlap refuses stated offsets that make two members share bytes.
-func (c *compiler) checkOverlap(t *ir.Type, f form, offsets []uint32) {
+// byOffset lists a struct's members in the order of memory.
+func byOffset(t *ir.Type, offsets []uint32) []int {
 	order := placementOrder(t)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(offsets[i], offsets[j]) })
+	return order
+}
+
+// checkOverlap refuses stated offsets that make two members share bytes.
+func (c *compiler) checkOverlap(t *ir.Type, f form, offsets []uint32) {
+	order := byOffset(t, offsets)
 	for n := 1; n < len(order); n++ {
 		i, j := order[n-1], order[n]
 		if uint64(offsets[i])+c.extent(t.Fields[i], f.part(t, i)).size > uint64(offsets[j]) {

@@ -41,7 +41,9 @@ func (e *emitter) placeOf(v *ir.Value) *place {
 	case v.IsLocal() && e.values[v.ID].place != nil:
 		return e.values[v.ID].place
 	case v.Op == ir.OpGlobal:
-		return e.globalPlace(v.Global())
+		p := e.globalPlace(v.Global())
+		e.checkClass(p.class)
+		return p
 	case v.Op == ir.OpGEP && !v.IsLocal():
 		return e.gep(v)
 	}

@@ -19,7 +19,7 @@ type Options struct {
 	Extensions []string
 
 	Layout             Layout // -fvk-use-gl-layout, -fvk-use-dx-layout, -fvk-use-scalar-layout
-	AllowStraddling    bool   // -Vd: the default layout may put a vector across a 16-byte row
+	UncheckedLayout    bool   // -Vd: a buffer's layout may be one that Vulkan's validator refuses
 	UnknownImageFormat bool   // -fspv-use-unknown-image-format
 
 	DefaultSet       uint32         // -auto-binding-space

@@ -121,9 +121,7 @@ func transformType(m *ir.Module) *ir.Type { return m.Matrix(m.F32, 4, 3) }
 
 func (s *stage) rayValue(b *ir.Builder, v *ir.Value) *ir.Value {
 	builtIn := rayProperties[v.Args[0].Imm].builtIn
-	if !rayStages.has(s.entry.Stage) {
-		s.failf(v.Pos, "only a ray tracing stage has a current ray")
-	}
+	s.checkRayProperty(v)
 	if v.Type.Kind == ir.Matrix {
 		return b.GPU(ir.Transpose, v.Type, s.readBuiltIn(b, builtIn, transformType(s.m)))
 	}

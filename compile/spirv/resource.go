@@ -159,7 +159,7 @@ func (c *compiler) declareBlock(r *resource) {
 		key.handle = nil
 	}
 	if c.blocks[key] == 0 {
-		c.checkStraddling(elem, r.form)
+		c.checkLayout(elem, r.form)
 		c.blocks[key] = c.structType(elem, r.form, name)
 		c.decorate(c.blocks[key], decoration)
 		for i := range elem.Fields {

@@ -249,6 +249,7 @@ func TestErrors(t *testing.T) {
 		{text: "struct S { float4 a; [[vk::offset(4)]] float b; }; ConstantBuffer<S> s; " + entry + "{ return s.b; }", want: "b, at offset 4, overlaps a"},
 		{text: "struct S { int a; int2 b; }; struct T { int2 p; S s; }; StructuredBuffer<T> t; " + entry + "{ return t[0].s.a; }", want: "1:24: error: b crosses a 16-byte row"},
 		{text: "struct S { int a; int2 b; int c[3]; }; struct T { S s[2]; }; StructuredBuffer<T> t; " + entry + "{ return t[0].s[i].a; }", want: "b crosses a 16-byte row"},
+		{"cbuffer C { row_major float3x3 m; float x; } " + entry + "{ return x; }", "1:41: error: x shares a row with the matrix before it", spirv.Options{Layout: spirv.DXLayout}},
 		{text: "FeedbackTexture2D<0> f; Texture2D t; SamplerState s; void main() { f.WriteSamplerFeedback(t, s, 0); }", want: "FeedbackTexture2D is not supported"},
 		{text: "float4 main([[vk::location(0), vk::index(1)]] float a : A) : SV_Target { return a; }", want: "only an output of a pixel shader"},
 		{text: "[[vk::stencil_ref_less_equal_back, vk::stencil_ref_unchanged_back]] void main() {}", want: "only one stencil_ref attribute"},
@@ -263,6 +264,12 @@ func TestErrors(t *testing.T) {
 
 func TestStagesThatVulkanLacks(t *testing.T) {
 	for _, c := range [][3]string{
+		{"vs_6_0", "groupshared float g; float main() : A { return g; }", "groupshared memory is not available in the vertex stage"},
+		{"ps_6_0", "void main() { GroupMemoryBarrierWithGroupSync(); }", "waits for a group is not available in the pixel stage"},
+		{"vs_6_0", "[[vk::input_attachment_index(0)]] SubpassInput s; float4 main() : A { return s.SubpassLoad(); }", "SubpassLoad is not"},
+		{"ps_6_0", "[[vk::shader_record_ext]] cbuffer R { float r; } float main() : SV_Target { return r; }", "a shader record is not"},
+		{"cs_6_5", "struct P { int i; }; [numthreads(1, 1, 1)] void main() { P p = {0}; CallShader(0, p); }", "CallShader is not"},
+		{"lib_6_3", `RWBuffer<float> b; [shader("raygeneration")] void f() { b[0] = RayTMin(); }`, "of a ray is not available"},
 		{"ms_6_5", `[numthreads(1, 1, 1)] [outputtopology("line")] void main() {}`, "must output vertices and indices"},
 		{"gs_6_0", `struct V { float x : X; }; [maxvertexcount(1)] void main(InputPatch<V, 5> p, inout PointStream<V> s) {}`, "points, lines or triangles"},
 		{"vs_6_1", "float main(nointerpolation float a : A) : B { return GetAttributeAtVertex(a, 1); }", "only a pixel shader"},

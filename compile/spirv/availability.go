@@ -1,0 +1,68 @@
+package spirv
+
+import (
+	"github.com/gpuobj/gpuobj/compile/ir"
+	spv "github.com/gpuobj/gpuobj/spirvbin"
+)
+
+// Sets of the ray tracing stages.
+const (
+	casting      stages = 1<<ir.RayGeneration | 1<<ir.ClosestHit | 1<<ir.Miss
+	hitting      stages = 1<<ir.AnyHit | 1<<ir.ClosestHit
+	inObject            = hitting | 1<<ir.Intersection
+	followingRay        = inObject | 1<<ir.Miss
+)
+
+// checkOperation refuses an operation that the entry point's stage does not have.
+func (e *emitter) checkOperation(v *ir.Value) {
+	switch v.GPU() {
+	case ir.TraceRay:
+		e.onlyIn(casting, v, "TraceRay")
+	case ir.CallShader:
+		e.onlyIn(casting|1<<ir.Callable, v, "CallShader")
+	case ir.ReportHit:
+		e.onlyIn(1<<ir.Intersection, v, "ReportHit")
+	case ir.IgnoreHit, ir.AcceptHit:
+		e.onlyIn(1<<ir.AnyHit, v, "ignoring or accepting a hit")
+	case ir.SetMeshOutputCounts:
+		e.onlyIn(ms, v, "SetMeshOutputCounts")
+	case ir.DispatchMesh:
+		e.onlyIn(1<<ir.Amplification, v, "DispatchMesh")
+	case ir.SubpassLoad:
+		e.onlyIn(ps, v, "SubpassLoad")
+	case ir.Barrier:
+		if ir.BarrierFlags(v.Args[0].Imm)&ir.SyncGroup != 0 {
+			e.onlyIn(threaded|hs, v, "a barrier that waits for a group")
+		}
+	}
+}
+
+// checkClass refuses the use of memory that the entry point's stage does not have.
+func (e *emitter) checkClass(class spv.StorageClass) {
+	switch class {
+	case spv.StorageClassWorkgroup:
+		e.onlyIn(threaded, e.v, "groupshared memory")
+	case spv.StorageClassShaderRecordBufferKHR:
+		e.onlyIn(rayStages, e.v, "a shader record")
+	}
+}
+
+// checkRayProperty refuses to read what the entry point's stage does not know of its ray.
+func (s *stage) checkRayProperty(v *ir.Value) {
+	where := inObject
+	switch ir.RayProperty(v.Args[0].Imm) {
+	case ir.RayLaunchIndex, ir.RayLaunchSize:
+		where = rayStages
+	case ir.RayFlags, ir.RayNear, ir.RayDistance, ir.RayWorldOrigin, ir.RayWorldDirection:
+		where = followingRay
+	case ir.RayHitKind:
+		where = hitting
+	}
+	s.onlyIn(where, v, "this property of a ray")
+}
+
+func (s *stage) onlyIn(where stages, v *ir.Value, what string) {
+	if !where.has(s.entry.Stage) {
+		s.failf(v.Pos, "%s is not available in the %v stage", what, s.entry.Stage)
+	}
+}
