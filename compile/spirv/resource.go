@@ -326,9 +326,14 @@ func (c *compiler) imageFormat(r *resource) spv.ImageFormat {
 		name = "r" + "gba"[:r.handle.Elem.Lanes()-1] + strconv.Itoa(bits) + suffix
 	}
 	for _, format := range spv.KindImageFormat.Entries() {
-		if strings.EqualFold(format.Name, name) {
-			return spv.ImageFormat(format.Value)
+		if !strings.EqualFold(format.Name, name) {
+			continue
 		}
+		integer, wide := strings.HasSuffix(format.Name, "i"), strings.HasPrefix(format.Name, "R64")
+		if format.Name != "Unknown" && (integer != (scalar.Kind != ir.Float) || wide != (scalar.Bits == 64)) {
+			c.failf(r.pos, "the image format %s does not suit the element type of %s", name, r.name)
+		}
+		return spv.ImageFormat(format.Value)
 	}
 	if r.binding.VkFormat != "" {
 		c.failf(r.pos, "unknown image format %q", name)

@@ -250,6 +250,7 @@ func TestErrors(t *testing.T) {
 		{text: "struct S { int a; int2 b; }; struct T { int2 p; S s; }; StructuredBuffer<T> t; " + entry + "{ return t[0].s.a; }", want: "1:24: error: b crosses a 16-byte row"},
 		{text: "struct S { int a; int2 b; int c[3]; }; struct T { S s[2]; }; StructuredBuffer<T> t; " + entry + "{ return t[0].s[i].a; }", want: "b crosses a 16-byte row"},
 		{"cbuffer C { row_major float3x3 m; float x; } " + entry + "{ return x; }", "1:41: error: x shares a row with the matrix before it", spirv.Options{Layout: spirv.DXLayout}},
+		{text: `[[vk::image_format("r32f")]] RWBuffer<uint> b; ` + entry + "{ return b[0]; }", want: "r32f does not suit the element type of b"},
 		{text: "FeedbackTexture2D<0> f; Texture2D t; SamplerState s; void main() { f.WriteSamplerFeedback(t, s, 0); }", want: "FeedbackTexture2D is not supported"},
 		{text: "float4 main([[vk::location(0), vk::index(1)]] float a : A) : SV_Target { return a; }", want: "only an output of a pixel shader"},
 		{text: "[[vk::stencil_ref_less_equal_back, vk::stencil_ref_unchanged_back]] void main() {}", want: "only one stencil_ref attribute"},
