@@ -61,6 +61,23 @@ func (s *stage) checkRayProperty(v *ir.Value) {
 	s.onlyIn(where, v, "this property of a ray")
 }
 
+// checkBuiltIn refuses a system value that the entry point's stage has elsewhere, or not at all.
+func (s *stage) checkBuiltIn(g *ir.Global, b spv.BuiltIn) {
+	ofVertex := g.Semantic.Arrayed && !g.Semantic.PerPrimitive
+	switch b {
+	case spv.BuiltInInvocationId, spv.BuiltInTessCoord, spv.BuiltInViewIndex:
+		if s.entry.Stage == ir.Compute {
+			s.failf(g.Pos, "%s is not available in the compute stage", g.Semantic.Name)
+		} else if ofVertex {
+			s.failf(g.Pos, "%s cannot be part of a vertex; make it a parameter of its own", g.Semantic.Name)
+		}
+	case spv.BuiltInPrimitiveId, spv.BuiltInLayer, spv.BuiltInViewportIndex, spv.BuiltInPrimitiveShadingRateKHR, spv.BuiltInCullPrimitiveEXT:
+		if ofVertex && s.entry.Stage == ir.Mesh {
+			s.failf(g.Pos, "%s must be part of a primitive, not of a vertex", g.Semantic.Name)
+		}
+	}
+}
+
 func (s *stage) onlyIn(where stages, v *ir.Value, what string) {
 	if !where.has(s.entry.Stage) {
 		s.failf(v.Pos, "%s is not available in the %v stage", what, s.entry.Stage)

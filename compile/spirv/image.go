@@ -240,6 +240,9 @@ func (e *emitter) sample(v *ir.Value, p *place) value {
 	op, lanes := spv.OpImageSampleImplicitLod, 4
 	operands := []uint32{e.sampledImage(v, p), e.operand(v, "coordinate")}
 	if reference := e.operand(v, "reference"); reference != 0 {
+		if v.Args[0].Type.Elem.Scalar().Kind != ir.Float {
+			e.failf(v.Pos, "only a texture of floats can be sampled with a comparison")
+		}
 		op, lanes, operands = spv.OpImageSampleDrefImplicitLod, 1, append(operands, reference)
 	}
 	e.addOperand(&o, spv.ImageOperandsBias, v, "bias")

@@ -265,6 +265,10 @@ func TestErrors(t *testing.T) {
 
 func TestStagesThatVulkanLacks(t *testing.T) {
 	for _, c := range [][3]string{
+		{"cs_6_1", "[numthreads(1, 1, 1)] void main(uint v : SV_ViewID) {}", "SV_ViewID is not available in the compute stage"},
+		{"gs_6_1", "struct V { uint v : SV_ViewID; }; [maxvertexcount(1)] void main(point V p[1], inout PointStream<V> s) {}", "cannot be part of a vertex"},
+		{"ms_6_5", `struct V { uint v : SV_PrimitiveID; }; [numthreads(1, 1, 1)] [outputtopology("line")] void main(out vertices V v[2], out indices uint2 i[1]) {}`, "must be part of a primitive"},
+		{"ps_6_7", "Texture2D<uint> t; SamplerComparisonState s; float main() : SV_Target { return t.SampleCmp(s, 0, 0); }", "only a texture of floats"},
 		{"vs_6_0", "groupshared float g; float main() : A { return g; }", "groupshared memory is not available in the vertex stage"},
 		{"ps_6_0", "void main() { GroupMemoryBarrierWithGroupSync(); }", "waits for a group is not available in the pixel stage"},
 		{"vs_6_0", "[[vk::input_attachment_index(0)]] SubpassInput s; float4 main() : A { return s.SubpassLoad(); }", "SubpassLoad is not"},

@@ -175,6 +175,7 @@ func (s *stage) planPorts(variables []*ir.Global) {
 		case value.builtIn == spv.BuiltInCullDistance:
 			cull = append(cull, g)
 		default:
+			s.checkBuiltIn(g, value.builtIn)
 			s.adapt(g, s.builtInFor(g, value.builtIn, value.shape), 0)
 		}
 	}

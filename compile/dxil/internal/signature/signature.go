@@ -144,6 +144,8 @@ func (e *Element) checkShape() *Error {
 			integers | booleans: "a bool or an integer"}[semantics[e.Kind].types])
 	case scalar.Sign == ir.Signed && semantics[e.Kind].types != anything && e.Role != Outside:
 		return e.errorf("must be unsigned")
+	case scalar.Bits == 16 && e.Role != Outside && (e.Kind == dxbc.SemanticIsFrontFace || e.Kind == dxbc.SemanticCoverage):
+		return e.errorf("cannot have a 16-bit type")
 	case e.Rows() > rows || e.Cols > cols:
 		return e.errorf("has %d rows of %d components, and at most %d of %d are allowed", e.Rows(), e.Cols, rows, cols)
 	case e.Kind == dxbc.SemanticPosition && e.Cols != 4, e.Kind == dxbc.SemanticBarycentrics && e.Cols != 3:
