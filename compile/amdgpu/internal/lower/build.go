@@ -164,10 +164,10 @@ func (l *lowerer) pack(scalars ...*ir.Value) (words []*ir.Value) {
 	for _, x := range scalars {
 		x = l.asInteger(x)
 		switch bits := x.Type.Bits; {
+		case 32%bits != 0 && bits%32 != 0 && len(scalars) > 1:
+			return []*ir.Value{l.fail(l.I32, "vectors of %d-bit integers are not supported in memory or in a bitcast", bits)}
 		case bits > 32:
 			words = append(words, l.wordsOfWide(x)...)
-		case 32%bits != 0 && len(scalars) > 1:
-			return []*ir.Value{l.fail(l.I32, "vectors of %d-bit integers are not supported in memory or in a bitcast", bits)}
 		case at%32 == 0 && x.IsUndefined():
 			words = append(words, l.Undef(l.I32))
 		case at%32 == 0 && x.Op == ir.OpTrunc && x.Args[0].Type == l.I32 && len(scalars) == 1:

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -119,8 +120,12 @@ func (l *lowerer) pairOfResults(c *intrinsic) *ir.Value {
 		switch name, overflows := strings.CutSuffix(c.name, ".with.overflow"); {
 		case overflows && x.Type.Kind == ir.Int && len(name) == len("uadd"):
 			x, y = l.overflow(name, x, y)
-		case name == "frexp" && x.Type.Kind == ir.Float && x.Type.Bits >= 32 && l.t.Generation > isa.GFX6:
-			x, y = l.floatOp("v_frexp_mant", x), l.resize(l.exponent(x), c.Type.Fields[1].Scalar(), true)
+		case name == "frexp" && (x.Type.Kind == ir.Float || x.Type.Kind == ir.BFloat) && l.t.Generation > isa.GFX6:
+			t := x.Type
+			if t.Bits < 32 {
+				x = l.convert(x, l.F32, false)
+			}
+			x, y = l.convert(l.floatOp("v_frexp_mant", x), t, false), l.resize(l.exponent(x), c.Type.Fields[1].Scalar(), true)
 		default:
 			return c.unsupported()
 		}
@@ -285,9 +290,26 @@ func (l *lowerer) floatIntrinsic(c *intrinsic, t *ir.Type, x, y *ir.Value) *ir.V
 	case "is.fpclass":
 		return l.isClass(x, c.constant(1))
 	case "fptosi.sat", "fptoui.sat":
-		if t == l.I32 { // the conversion saturates as it is
-			return l.convert(x, t, c.name == "fptosi.sat")
+		if t.Kind == ir.Int && t.Bits <= 64 {
+			return l.convertSaturating(x, t, c.name == "fptosi.sat")
 		}
 	}
 	return c.unsupported()
+}
+
+// convertSaturating gives the nearest integer that a t holds, and zero for a NaN.
+func (l *lowerer) convertSaturating(x *ir.Value, t *ir.Type, signed bool) *ir.Value {
+	if t == l.I32 { // that conversion saturates as it is
+		return l.convert(x, t, signed)
+	}
+	if x.Type.Bits < 32 { // so that it can hold the limit
+		x = l.convert(x, l.F32, false)
+	}
+	most, least, limit, floor := l.ConstInt(t, -1), l.Zero(t), math.Ldexp(1, t.Bits), 0.0
+	if signed {
+		most, least, limit, floor = l.Const(t, 1<<(t.Bits-1)-1), l.Const(t, 1<<(t.Bits-1)), limit/2, -limit/2
+	}
+	result := l.Select(l.Compare(ir.FOGE, x, l.number(x, limit)), most, l.convert(x, t, signed))
+	result = l.Select(l.Compare(ir.FOLE, x, l.number(x, floor)), least, result)
+	return l.Select(l.Compare(ir.FUNO, x, x), l.Zero(t), result)
 }
