@@ -28,6 +28,8 @@ func TestInvalidShadersAreRefused(t *testing.T) {
 		{"ps_6_0", "cbuffer B { float4 a[2] : packoffset(c0); float b : packoffset(c0);\nfloat c : packoffset(c1); } " +
 			"float main() : SV_Target { return a[0].x + b + c; }", "c overlaps a"},
 		{"ps_6_2", "float main(\nmin16uint front : SV_IsFrontFace) : SV_Target { return front; }", "cannot have a 16-bit type"},
+		{"lib_6_3", "Buffer<float> a : register(t0),\nb : register(t0); export float f() { return a[0]; } export float g() { return b[0]; }",
+			"b (t0) overlaps a (t0)"},
 		{"cs_6_5", "RWBuffer<float> b;" + compute + "\nb[0] = ddx(b[1]); }", "need shader model 6.6 in a compute shader"},
 		{"cs_6_6", "RWBuffer<float> b;\n" + compute + "b[0] = ddx(b[1]); }", "numthreads must be (4n, 1, 1)"},
 		{"vs_6_0", "void main(\nout float4 p : SV_Position) { p.xy = 0; }",

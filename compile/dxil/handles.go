@@ -64,9 +64,6 @@ func (l *lowering) traceHandle(v *ir.Value, pool resourcePool, tables map[*ir.Va
 	case v.Op == ir.OpLoad && g != nil && g.Binding != nil:
 		h.resource = l.resourceOf(pool, resourceKey{g, v.Type, g.Binding.Coherent})
 		h.index, h.nonUniform = l.arrayIndex(v.Args[0])
-		if n := len(h.users); n == 0 || h.users[n-1] != l.Func {
-			h.users = append(h.users, l.Func)
-		}
 	case v.Op == ir.OpLoad && tables[root] != nil:
 		h.index, h.nonUniform = l.arrayIndex(v.Args[0])
 		h.index, l.flows = l.Load(l.I32, l.PartPointer(tables[root], h.index)), append(l.flows, handleFlow{root, v, v.Pos})

@@ -89,29 +89,18 @@ func (r *resource) spaceOr(usual uint32) uint32 {
 	return usual
 }
 
-// checkOverlaps refuses two resources on one register, if one entry point uses both.
-// They come in the order of their first registers.
+// checkOverlaps refuses two resources in use on one register, as the validator does even if
+// a library's entry points each use only one. They come in the order of their first registers.
 func (p *Program) checkOverlaps(placed []*resource) {
-	type scope struct {
-		register.Bank
-		user *ir.Function // nil in a shader, whose functions all count as one
-	}
-	highest := map[scope]*resource{}
+	highest := map[register.Bank]*resource{}
 	for _, r := range placed {
 		if r.Last() < r.First {
 			p.failf(r.variable.Pos, "%s runs past the last register", r)
 		}
-		users := r.users
-		if !p.isLibrary() {
-			users = []*ir.Function{nil}
+		if other := highest[r.Bank]; other != nil && r.First <= other.Last() && !p.isFixture() {
+			p.failOverlap(other, r)
 		}
-		for _, user := range users {
-			key := scope{r.Bank, user}
-			if other := highest[key]; other != nil && r.First <= other.Last() && !p.isFixture() {
-				p.failOverlap(other, r)
-			}
-			highest[key] = r
-		}
+		highest[r.Bank] = r
 	}
 }
 
@@ -119,7 +108,7 @@ func (p *Program) failOverlap(earlier, later *resource) {
 	if earlier.id > later.id {
 		earlier, later = later, earlier
 	}
-	p.failf(later.variable.Pos, "%s (%s) overlaps %s (%s): one entry point cannot bind two resources to a register",
+	p.failf(later.variable.Pos, "%s (%s) overlaps %s (%s): a shader or library cannot bind two resources to a register",
 		cmp.Or(later.name, "a resource"), later.register(), cmp.Or(earlier.name, "another"), earlier.register())
 }
 

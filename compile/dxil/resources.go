@@ -29,7 +29,6 @@ type resource struct {
 	symbol *ir.Value // the address that stands for it in metadata
 
 	// What the code does with it.
-	users       []*ir.Function
 	counterStep int64 // 1 or -1 if it has a counter
 	atomic64    bool
 	fieldsRead  map[int]bool // by offset, which several may share
