@@ -10,7 +10,7 @@ rm -rf dist
 for platform; do
   export GOOS=${platform%/*} GOARCH=${platform#*/} CGO_ENABLED=0
   name=gpuobj-$version-$GOOS-$GOARCH
-  go build -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/gpuobj
+  go build -buildvcs=true -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/gpuobj
   git ls-files README.md CHANGELOG.md LICENSE docs | tar -cf - -T - | tar -xf - -C "dist/$name"
   if [[ $GOOS == windows ]]; then
     (cd dist && zip -qr "$name.zip" "$name")
