@@ -226,10 +226,10 @@ func (r *resolver) unify() error {
 
 // sharedShape is types.CommonShape for a function, which cuts a vector or matrix down even to a float1 or a float1x1.
 func sharedShape(a, b types.Type) (types.Type, bool) {
-	switch {
-	case a.Kind == types.KindScalar:
+	switch a.Kind {
+	case types.KindScalar:
 		return b, true
-	case a.Kind == b.Kind:
+	case b.Kind:
 		a.Rows, a.Cols = min(a.Rows, b.Rows), min(a.Cols, b.Cols)
 		return a, true
 	}

@@ -25,9 +25,9 @@ func (c *checker) functionTemplate(t *template) {
 // addFunctionTemplate adds an overload, or the body of one that has only been declared.
 func (c *checker) addFunctionTemplate(t *template) {
 	set, d := c.overloadSet(t.name), t.decl.(*syntax.Func)
+	t.shape = c.shape(t)
 	for _, old := range set.templates {
-		declared := old.decl.(*syntax.Func)
-		if (declared.Body == nil || d.Body == nil) && c.shape(old) == c.shape(t) {
+		if declared := old.decl.(*syntax.Func); (declared.Body == nil || d.Body == nil) && old.shape == t.shape {
 			if declared.Body == nil {
 				c.redeclareTemplate(old, t)
 			}

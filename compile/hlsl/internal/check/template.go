@@ -13,7 +13,8 @@ type template struct {
 	params  []*syntax.Param
 	decl    syntax.Stmt
 	scope   *scope
-	ordinal int // of a function's first declaration
+	ordinal int    // of a function's first declaration
+	shape   string // which a function's declarations share
 
 	instances       map[*argList]entity
 	explicit        map[*argList]*template // the specialisations with no parameters, by identity
