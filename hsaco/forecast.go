@@ -98,7 +98,8 @@ func (v *Value) textSize(depth int) int {
 // sampleSymbols returns about how much text the symbols in a table take, with the keys around them.
 func (r *reader) sampleSymbols(table *elfobj.Section) (size int) {
 	const most, blockKeys, otherKeys = 4096, len("  - Name:            \n    Code:            |\n"), len("      :\n")
-	const descriptorKeys = 120                                         // a kernel's usual settings, less the names that its metadata leaves out
+	// A kernel's usual settings, less the names that its metadata leaves out.
+	const descriptorKeys = 120
 	sample, stride := *table, len(table.Data)/elfobj.SymbolSize/most|1 // out of step with pairs
 	sample.Data = nil
 	for at := 0; at+elfobj.SymbolSize <= len(table.Data); at += stride * elfobj.SymbolSize {

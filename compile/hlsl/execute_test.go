@@ -73,10 +73,10 @@ func TestExecution(t *testing.T) {
 	})
 }
 
-// runAsFor executes, as SPIR-V, what the front end makes of HLSL 2018 for a target. The result is its one buffer.
-func runAsFor(t *testing.T, target, text string, size int) []byte {
+// runAsFor executes, as SPIR-V, what the front end makes of a text for a target. The result is its one buffer.
+func runAsFor(t *testing.T, target, text string, version hlsl.Version, size int) []byte {
 	t.Helper()
-	opts := compile.Options{Target: target, HLSL: hlsl.Options{Profile: computeProfile, Version: hlsl.Version2018}}
+	opts := compile.Options{Target: target, HLSL: hlsl.Options{Profile: computeProfile, Version: version}}
 	m, _, err := hlsl.Compile("t.hlsl", text, opts.FrontEnd())
 	if err != nil {
 		t.Fatal(err)
@@ -111,12 +111,18 @@ func TestRulesThatDifferByTarget(t *testing.T) {
 			static const bool enabled = false;
 			results.Store(44, enabled ? next(n) : next(n));
 		}`
-	for target, want := range map[string][]int32{
-		compile.SPIRV: {712, 34, 2, 1, 3, 2, 4, 1, 3, 2, 4, 6},
-		compile.DXIL:  {721, 43, 2, 1, 2, 3, 4, 1, 3, 2, 4, 5},
+	for _, c := range []struct {
+		target  string
+		version hlsl.Version
+		want    []int32
+	}{
+		{compile.SPIRV, hlsl.Version2021, []int32{712, 34, 2, 1, 3, 2, 4, 1, 3, 2, 4, 5}},
+		{compile.SPIRV, hlsl.Version2018, []int32{712, 34, 2, 1, 3, 2, 4, 1, 3, 2, 4, 6}},
+		{compile.DXIL, hlsl.Version2021, []int32{721, 43, 2, 1, 2, 3, 4, 1, 3, 2, 4, 5}},
+		{compile.DXIL, hlsl.Version2018, []int32{721, 43, 2, 1, 2, 3, 4, 1, 3, 2, 4, 5}},
 	} {
-		if got := vktest.Values[int32](runAsFor(t, target, text, 4*len(want))); !slices.Equal(got, want) {
-			t.Errorf("for %s: got %v, want %v", target, got, want)
+		if got := vktest.Values[int32](runAsFor(t, c.target, text, c.version, 4*len(c.want))); !slices.Equal(got, c.want) {
+			t.Errorf("for %s, HLSL %v: got %v, want %v", c.target, c.version, got, c.want)
 		}
 	}
 }

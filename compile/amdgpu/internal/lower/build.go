@@ -157,15 +157,19 @@ func (l *lowerer) assemble(t *ir.Type, vectors bool, next func(*ir.Type) *ir.Val
 	return l.Construct(t, parts...)
 }
 
-// pack returns the bits of some scalars, end to end, as dwords. A scalar's width must
-// divide 32, or be a multiple of it, unless it is the only one.
+// tilesWords reports whether a width divides 32, or is a multiple of it.
+func tilesWords(bits int) bool { return 32%bits == 0 || bits%32 == 0 }
+
+const oddLanes = "vectors of %d-bit integers are not supported in memory or in a bitcast"
+
+// pack returns the bits of some scalars, end to end, as dwords. Their widths must tile words, unless there is only one.
 func (l *lowerer) pack(scalars ...*ir.Value) (words []*ir.Value) {
 	at := 0
 	for _, x := range scalars {
 		x = l.asInteger(x)
 		switch bits := x.Type.Bits; {
-		case 32%bits != 0 && bits%32 != 0 && len(scalars) > 1:
-			return []*ir.Value{l.fail(l.I32, "vectors of %d-bit integers are not supported in memory or in a bitcast", bits)}
+		case !tilesWords(bits) && len(scalars) > 1:
+			return []*ir.Value{l.fail(l.I32, oddLanes, bits)}
 		case bits > 32:
 			words = append(words, l.wordsOfWide(x)...)
 		case at%32 == 0 && x.IsUndefined():
@@ -201,8 +205,8 @@ func (l *lowerer) words(x *ir.Value) []*ir.Value { return l.pack(l.scalars(x)...
 
 // fromWords is the inverse of words.
 func (l *lowerer) fromWords(words []*ir.Value, t *ir.Type) *ir.Value {
-	if bits := abi.Bits(t.Scalar()); t.Kind == ir.Vector && 32%bits != 0 && bits%32 != 0 || l.err != nil {
-		return l.fail(t, "vectors of %d-bit integers are not supported in memory or in a bitcast", bits)
+	if bits := abi.Bits(t.Scalar()); t.Kind == ir.Vector && !tilesWords(bits) || l.err != nil {
+		return l.fail(t, oddLanes, bits)
 	}
 	if abi.Bits(t) > 32*len(words) {
 		return l.fail(t, "the operation gives %d bits, too few for its type", 32*len(words))

@@ -34,6 +34,14 @@ func (l *lowerer) convert(x *ir.Value, to *ir.Type, signed bool) *ir.Value {
 	return l.op("v_cvt"+floatSuffix(to)+floatSuffix(x.Type), to, x)
 }
 
+// atLeastSingle widens a float of 16 bits, and leaves any other as it is.
+func (l *lowerer) atLeastSingle(x *ir.Value) *ir.Value {
+	if x.Type.Bits < 32 {
+		return l.convert(x, l.F32, false)
+	}
+	return x
+}
+
 // roundToOdd narrows a double to a float so that rounding that again is like rounding once.
 func (l *lowerer) roundToOdd(x *ir.Value) *ir.Value {
 	near := l.convert(x, l.F32, false)

@@ -121,11 +121,8 @@ func (l *lowerer) pairOfResults(c *intrinsic) *ir.Value {
 		case overflows && x.Type.Kind == ir.Int && len(name) == len("uadd"):
 			x, y = l.overflow(name, x, y)
 		case name == "frexp" && (x.Type.Kind == ir.Float || x.Type.Kind == ir.BFloat) && l.t.Generation > isa.GFX6:
-			t := x.Type
-			if t.Bits < 32 {
-				x = l.convert(x, l.F32, false)
-			}
-			x, y = l.convert(l.floatOp("v_frexp_mant", x), t, false), l.resize(l.exponent(x), c.Type.Fields[1].Scalar(), true)
+			wide := l.atLeastSingle(x)
+			x, y = l.convert(l.floatOp("v_frexp_mant", wide), x.Type, false), l.resize(l.exponent(wide), c.Type.Fields[1].Scalar(), true)
 		default:
 			return c.unsupported()
 		}
@@ -283,10 +280,8 @@ func (l *lowerer) floatIntrinsic(c *intrinsic, t *ir.Type, x, y *ir.Value) *ir.V
 		if y.Type.Kind != ir.Int || y.Type.Bits > 32 {
 			return c.unsupported()
 		}
-		if y = l.resize(y, l.I32, true); t.Bits == 16 {
-			return l.convert(l.ldexp(l.convert(x, l.F32, false), y), t, false)
-		}
-		return l.ldexp(x, y)
+		y = l.resize(y, l.I32, true)
+		return l.convert(l.ldexp(l.atLeastSingle(x), y), t, false)
 	case "is.fpclass":
 		return l.isClass(x, c.constant(1))
 	case "fptosi.sat", "fptoui.sat":
@@ -302,9 +297,7 @@ func (l *lowerer) convertSaturating(x *ir.Value, t *ir.Type, signed bool) *ir.Va
 	if t == l.I32 { // that conversion saturates as it is
 		return l.convert(x, t, signed)
 	}
-	if x.Type.Bits < 32 { // so that it can hold the limit
-		x = l.convert(x, l.F32, false)
-	}
+	x = l.atLeastSingle(x) // so that it can hold the limit
 	most, least, limit, floor := l.ConstInt(t, -1), l.Zero(t), math.Ldexp(1, t.Bits), 0.0
 	if signed {
 		most, least, limit, floor = l.Const(t, 1<<(t.Bits-1)-1), l.Const(t, 1<<(t.Bits-1)), limit/2, -limit/2

@@ -121,8 +121,8 @@ func mulShape(s *Signature) error {
 	case y.Kind == types.KindScalar:
 		*y, s.Result = *x, *x
 	case x.Kind == types.KindVector && y.Kind == types.KindVector:
-		*x, _ = sharedShape(*x, *y)
-		*y = *x
+		inner := min(x.Cols, y.Cols)
+		x.Cols, y.Cols = inner, inner
 		return nil
 	case x.Kind == types.KindVector:
 		inner := min(x.Cols, y.Rows)

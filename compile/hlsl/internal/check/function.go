@@ -238,7 +238,7 @@ func (c *checker) signature(f *function) {
 		local := d.Result.Mods.Has(token.Static) || d.Result.Mods.Has(token.Inline)
 		f.Exported = d.Result.Mods.Has(token.Export) || c.ExportAll && !local
 		for _, p := range d.Params {
-			f.Params = append(f.Params, c.parameter(p, f.isInstance()))
+			f.Params = append(f.Params, c.parameter(f, p))
 		}
 		for _, a := range attrs {
 			if f.Attributes == nil {
@@ -264,7 +264,7 @@ func (c *checker) defaultArgument(pos token.Pos, f *function, p *tree.Var) tree.
 	return arg
 }
 
-func (c *checker) parameter(p *syntax.Param, inInstance bool) *tree.Var {
+func (c *checker) parameter(f *function, p *syntax.Param) *tree.Var {
 	mods, attrs := p.Type.Mods, c.usable(p.Attrs)
 	c.refuse(p.Type, "a parameter", interpolations|roles|1<<token.In|1<<token.Out|1<<token.InOut|1<<token.GroupShared)
 	t := c.typeOf(p.Type)
@@ -292,7 +292,7 @@ func (c *checker) parameter(p *syntax.Param, inInstance bool) *tree.Var {
 		v.Literal = v.Literal || a.Name == "vk::ext_literal"
 		v.Reference = v.Reference || a.Name == "vk::ext_reference"
 	}
-	if p.Init != nil && inInstance {
+	if p.Init != nil && f.isInstance() {
 		v.Init = &lateDefault{node(p.At, v.Type), p.Init, c.scope}
 	} else if p.Init != nil {
 		v.Init = c.initializer(p.Init, v.Type)
