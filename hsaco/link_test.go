@@ -452,8 +452,8 @@ func FuzzParse(f *testing.F) {
 		f.Add(link(f, o))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if size, lines := hsaco.Forecast(data); lines < 0 || size < lines {
-			t.Fatalf("the forecast is %d lines in %d bytes", lines, size)
+		if text := hsaco.Forecast(data).YAML; text.Lines < 0 || text.Size < text.Lines {
+			t.Fatalf("the forecast is %+v", text)
 		}
 		if o, err := hsaco.Parse(data); err == nil && !bytes.Equal(link(t, rewrite(t, o, unchanged)), data) {
 			t.Fatal("the file does not come back")

@@ -79,8 +79,7 @@ func readHeader(data []byte) (*reader, error) {
 // readToSpell is read for a caller that turns the code into text. It refuses at once what would make
 // too long a text: very much code, or many references that share a long name.
 func readToSpell(data []byte) (*reader, error) {
-	size, _ := ForecastNearLimit(data)
-	if err := checkTextSize(size); err != nil {
+	if err := checkTextSize(ForecastNearLimit(data).YAML.Size); err != nil {
 		return nil, err
 	}
 	file, err := elfobj.Parse(data)

@@ -81,6 +81,10 @@ func TestADumpIsForeseen(t *testing.T) {
 	for i := range 10_000 {
 		fmt.Fprintf(&tiny, `{ Name: function_%d, Code: "v_add_f32 v0, v1, v2\nv_mov_b32 v1, v0\ns_setpc_b64 s[30:31]" }, `, i)
 	}
+	var branches strings.Builder
+	for i := range 40_000 {
+		fmt.Fprintf(&branches, `s_cbranch_scc0 .L%d\n.L%[1]d:\n`, i)
+	}
 	entries := `[ { ID: a, Object: ` + object + ` }, { ID: b, Object: ` + object + ` } ]`
 	for name, text := range map[string]string{
 		"a code object": object,
@@ -88,12 +92,11 @@ func TestADumpIsForeseen(t *testing.T) {
 		"a bundle in a bundle": `{ Format: offload-bundle, Entries: [ { ID: inner, Object: { Format: offload-bundle, Entries: ` +
 			entries + ` } } ] }`,
 		"tiny functions": `{ Format: hsaco, Target: gfx1100, Functions: [ ` + tiny.String() + ` ] }`,
+		"branches":       `{ Format: hsaco, Target: gfx1100, Functions: [ { Name: f, Code: "` + branches.String() + `s_endpgm" } ] }`,
 		"a host binary": `{ Format: ELF, FileHeader: { Machine: EM_X86_64, Type: ET_REL }, Sections: [
 			{ Name: .hip_fatbin, Type: SHT_PROGBITS, Bundles: [ { Entries: ` + entries + ` }, { Offset: 0x100000, Entries: ` + entries + ` } ] } ] }`,
 	} {
-		for _, opts := range []yamlconv.DumpOptions{{}, {JSON: true}} {
-			t.Run(name, func(t *testing.T) { wantForeseen(t, build(t, text), opts) })
-		}
+		t.Run(name, func(t *testing.T) { wantForeseen(t, build(t, text)) })
 	}
 }
 
@@ -104,13 +107,19 @@ func TestMetadataIsForeseen(t *testing.T) {
 		for i := range kernels {
 			fmt.Fprintf(&list, "{ Name: k%d, Code: s_endpgm, Metadata: { .args: [ %s] } }, ", i, args)
 		}
-		t.Run(fmt.Sprint(arguments, " arguments"), func(t *testing.T) {
-			wantForeseen(t, build(t, `{ Format: hsaco, Target: gfx1100, Kernels: [ `+list.String()+` ] }`), yamlconv.DumpOptions{})
-		})
+		object := `{ Format: hsaco, Target: gfx1100, Kernels: [ ` + list.String() + ` ] }`
+		for name, text := range map[string]string{"alone": object, "bundled": `{ Format: offload-bundle, Entries: [ { ID: a, Object: ` + object + ` } ] }`} {
+			t.Run(fmt.Sprint(arguments, " arguments ", name), func(t *testing.T) { wantForeseen(t, build(t, text)) })
+		}
 	}
 }
 
-func wantForeseen(t *testing.T, data []byte, opts yamlconv.DumpOptions) {
+func wantForeseen(t *testing.T, data []byte) {
+	t.Run("YAML", func(t *testing.T) { wantForeseenAs(t, data, yamlconv.DumpOptions{}) })
+	t.Run("JSON", func(t *testing.T) { wantForeseenAs(t, data, yamlconv.DumpOptions{JSON: true}) })
+}
+
+func wantForeseenAs(t *testing.T, data []byte, opts yamlconv.DumpOptions) {
 	t.Helper()
 	whole, err := yamlconv.Dump(data, opts)
 	if err != nil {

@@ -46,8 +46,9 @@ func dumpCommand() *cli.Command {
 func expectDump(data []byte) {
 	switch container.Detect(data) {
 	case container.AMDGPU: // the only kind whose document's size can be told in advance
-		size, _ := hsaco.Forecast(data)
-		heap.KeepNear(max(len(data), size))
+		const indentation = 6
+		text := hsaco.Forecast(data).YAML
+		heap.KeepNear(max(len(data), text.Size+indentation*text.Lines))
 	case container.DXContainer:
 		const moduleGrowth = 40
 		heap.ExpectToKeep(moduleGrowth * len(data))

@@ -37,8 +37,7 @@ func Foresee(m *mapping.Mapper, levels int, bundles ...*bundle.Bundle) bool {
 		}
 	}
 	m.Fail(container.SPIRVSize.Check(spirv))
-	size, lines := hsaco.ForecastNearLimit(entries...)
-	return m.Foresee(size, lines, levels+codeLevels+depth*bundleLevels)
+	return m.Foresee(hsaco.ForecastNearLimit(entries...), levels+codeLevels+depth*bundleLevels)
 }
 
 // innermostEntries is entriesOf with the entries of inner bundles in their place, as far as a file
@@ -130,8 +129,8 @@ func disassemble(data []byte) (string, error) {
 
 // Disassemble returns the code of each AMDGPU entry, under its ID.
 func Disassemble(bundles ...*bundle.Bundle) (string, error) {
-	size, lines := hsaco.ForecastNearLimit(entriesOf(bundles)...)
-	if err := container.FileSize.Check(size + len("\t")*lines); err != nil {
+	code := hsaco.ForecastNearLimit(entriesOf(bundles)...).YAML
+	if err := container.FileSize.Check(code.Size + len("\t")*code.Lines); err != nil {
 		return "", err
 	}
 	var texts []string

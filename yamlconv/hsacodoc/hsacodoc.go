@@ -66,7 +66,7 @@ const elfKey = "ELF"
 const codeLevels = 3
 
 func dump(m *mapping.Mapper, data []byte) error {
-	if size, lines := hsaco.ForecastNearLimit(data); !m.Foresee(size, lines, codeLevels) {
+	if !m.Foresee(hsaco.ForecastNearLimit(data), codeLevels) {
 		return nil
 	}
 	d, err := describe(data)

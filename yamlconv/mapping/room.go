@@ -4,6 +4,7 @@ package mapping
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 )
@@ -23,10 +24,16 @@ func (m *Mapper) hasRoom(size int) bool {
 	return m.err == nil
 }
 
-// Foresee reports whether the document being written can take a [Text] some levels below the
-// current value, and fails if not. Call it before making a long one.
-func (m *Mapper) Foresee(size, lines, levels int) bool {
-	return m.hasRoom(size + lines*m.out.LineCost(m.at.depth+levels))
+// Foresee reports whether the document being written can take some text whose code lies so many
+// levels below the current value, and fails if not. Call it before making a long one.
+func (m *Mapper) Foresee(text container.Extent, levels int) bool {
+	return m.hasRoom(m.out.Cost(text, m.at.depth+levels))
+}
+
+func (m *Mapper) foreseeText(text string) bool {
+	var extent container.Extent
+	extent.AddText(len(text), strings.Count(text, "\n"))
+	return m.Foresee(extent, 0)
 }
 
 // Reserve reports whether a binary of some size fits beside those that have been built, and fails

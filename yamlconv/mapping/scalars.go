@@ -200,7 +200,7 @@ func String[T ~string](m *Mapper, v *T) {
 func Text(m *Mapper, v *string) {
 	if !m.Writing() {
 		String(m, v)
-	} else if m.Foresee(len(*v), strings.Count(*v, "\n"), 0) {
+	} else if m.foreseeText(*v) {
 		m.out.Text(*v)
 	}
 }

@@ -3,6 +3,7 @@ package emit
 import (
 	"strconv"
 
+	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 )
 
@@ -10,8 +11,8 @@ import (
 // *Tree makes what parsing that text would give.
 type Output interface {
 	Size() int
-	// LineCost returns how much Text adds to each line of a value that is so many levels deep.
-	LineCost(depth int) int
+	// Cost returns about how many bytes some text takes, if its code is so many levels deep.
+	Cost(text container.Extent, depth int) int
 	AwaitsValue() bool
 	OpenMapping(flow bool) Level
 	OpenList(flow bool) Level
@@ -33,12 +34,13 @@ type Output interface {
 	Mark() (undo func())
 }
 
-// LineCost implements Output.
-func (e *Emitter) LineCost(depth int) int {
+// Cost implements Output.
+func (e *Emitter) Cost(text container.Extent, depth int) int {
+	span := text.YAML
 	if e.style == JSON {
-		return len(`\`)
+		span = text.JSON
 	}
-	return 2 * (depth - 1)
+	return span.Size + 2*(depth-1)*span.Lines
 }
 
 // Mark implements Output.
@@ -75,10 +77,12 @@ func (t *Tree) number(spell func(*Emitter)) {
 	t.Word(string(t.spelled.buf))
 }
 
-// The methods of Output.
+// Cost implements Output.
+func (t *Tree) Cost(text container.Extent, _ int) int { return text.YAML.Size }
+
+// The other methods of Output.
 
 func (t *Tree) Size() int                  { return t.size }
-func (t *Tree) LineCost(int) int           { return 0 }
 func (t *Tree) AwaitsValue() bool          { return t.awaits }
 func (t *Tree) OpenMapping(bool) Level     { return t.open(parse.Mapping) }
 func (t *Tree) OpenList(bool) Level        { return t.open(parse.List) }
