@@ -75,7 +75,7 @@ func Compile(m *ir.Module, opts Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	funcs, err := lower.Module(m, opts.Relocatable)
+	funcs, err := lower.Module(m, p.target, opts.Relocatable)
 	if err != nil {
 		return nil, err
 	}

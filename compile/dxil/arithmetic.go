@@ -70,9 +70,11 @@ var direct = [ir.NumGPUOps]directOp{
 	ir.QueryCommitProcedural: {dxop.RayQuery_CommitProceduralPrimitiveHit, onNothing},
 }
 
-// isNative reports whether DXIL has a GPU operation, or it must be expanded into others.
+// isNative reports whether DXIL has a GPU operation or an intrinsic, or it must be expanded into others.
 func isNative(v *ir.Value) bool {
 	switch v.GPU() {
+	case ir.NotGPU:
+		return isAddWithCarry(v)
 	case ir.IsNaN, ir.IsInf, ir.IsFinite, ir.Dot2AddHalf, ir.Dot4AddI8, ir.Dot4AddU8:
 		return true
 	case ir.FDot:
@@ -80,6 +82,11 @@ func isNative(v *ir.Value) bool {
 		return v.Type.Bits < 64 && 2 <= lanes && lanes <= 4
 	}
 	return direct[v.GPU()].op != 0
+}
+
+func isAddWithCarry(call *ir.Value) bool {
+	return opt.IsIntrinsic(call.Callee(), "uadd.with.overflow") && len(call.Args) == 3 && len(call.Type.Fields) == 2 &&
+		call.Args[0].Type.Scalar().Bits == 32
 }
 
 func (l *lowering) lowerDirect(v *ir.Value, row directOp) *ir.Value {

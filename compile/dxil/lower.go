@@ -146,7 +146,7 @@ func (l *lowering) lowerCall(v *ir.Value) *ir.Value {
 		return l.unsupported(v.Type, "an indirect call")
 	case l.operations.byName[callee.Name()] == callee:
 		return v
-	case opt.IsIntrinsic(callee, "uadd.with.overflow") && len(v.Args) == 3 && len(v.Type.Fields) == 2:
+	case isAddWithCarry(v):
 		return l.addWithCarry(v)
 	case opt.IsIntrinsic(callee, "is.fpclass") && len(v.Args) == 3:
 		return l.classify(v)

@@ -7,14 +7,17 @@ import (
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
-// Expand rewrites the GPU arithmetic that a back end does not have in terms of simpler
-// operations, which are expanded in turn. Operations with no expansion stay, native or not.
+// Expand rewrites the GPU arithmetic and the intrinsics that a back end does not have in terms of
+// simpler operations, which are expanded in turn. Operations with no expansion stay, native or not.
 func Expand(f *ir.Function, native func(*ir.Value) bool) {
 	Prune(f)
 	walk(f, Options{Native: native}.lower)
 }
 
 func expand(b *ir.Builder, v *ir.Value, native func(*ir.Value) bool) *ir.Value {
+	if v.Op == ir.OpCall {
+		return expandCall(b, v, native)
+	}
 	if len(v.Args) == 0 || native(v) {
 		return v
 	}

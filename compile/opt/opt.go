@@ -15,8 +15,8 @@ type Options struct {
 	// Structured keeps merge and continue blocks, and the rules that go with them.
 	Structured bool
 
-	// Native reports whether the back end implements a GPU operation itself. Others
-	// are expanded where that is possible. If it is nil, nothing is expanded.
+	// Native reports whether the back end implements a GPU operation or an intrinsic itself.
+	// Others are expanded where that is possible. If it is nil, nothing is expanded.
 	Native func(*ir.Value) bool
 
 	// Scalar splits vector arithmetic, and loads and stores of aggregates.
@@ -85,7 +85,7 @@ func optimize(f *ir.Function, o Options) error {
 
 // lower is the rules of Expand, SplitAccesses and Scalarize, as far as the back end wants them.
 func (o Options) lower(b *ir.Builder, v *ir.Value) *ir.Value {
-	if v.Op == ir.OpGPU && o.Native != nil {
+	if (v.Op == ir.OpGPU || v.Op == ir.OpCall) && o.Native != nil {
 		if w := expand(b, v, o.Native); w != v {
 			return w
 		}

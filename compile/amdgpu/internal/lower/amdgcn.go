@@ -6,6 +6,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/compile/opt"
 	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
@@ -174,7 +175,7 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 		}
 	}
 	if name, ok := strings.CutPrefix(c.name, "wave.reduce."); ok {
-		if kind, ok := reductionNamed(name); ok && c.arg(0).Type.Kind == ir.Int {
+		if kind, ok := opt.ReductionNamed(name); ok && c.arg(0).Type.Kind == ir.Int {
 			return l.reduceLanes(kind, c.arg(0), nil)
 		}
 	}

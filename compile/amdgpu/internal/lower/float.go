@@ -10,9 +10,11 @@ import (
 	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
-// isNative tells the optimiser which of the operations that it can expand are better left to this file.
-func isNative(m *ir.Module, v *ir.Value) bool {
+// isNative tells the optimiser which of the operations that it can expand are better left to this package.
+func isNative(m *ir.Module, t *mir.Target, v *ir.Value) bool {
 	switch v.GPU() {
+	case ir.NotGPU:
+		return beatsFormula(t, v)
 	case ir.FMad, ir.Saturate:
 		return true
 	case ir.Rsqrt, ir.Frac:

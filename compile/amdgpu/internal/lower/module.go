@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
 )
 
 // Module optimises m and returns the functions to compile: its entry points and, if callables is set,
 // the exported functions that are not just their helpers.
-func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
+func Module(m *ir.Module, t *mir.Target, callables bool) ([]*ir.Function, error) {
 	if m.Shader != nil {
 		for _, entry := range m.Shader.Entries {
 			if entry.Stage != ir.Compute {
@@ -42,7 +43,7 @@ func Module(m *ir.Module, callables bool) ([]*ir.Function, error) {
 	for _, f := range funcs {
 		f.Linkage = ir.External
 	}
-	native := func(v *ir.Value) bool { return isNative(m, v) }
+	native := func(v *ir.Value) bool { return isNative(m, t, v) }
 	err = opt.Optimize(m, opt.Options{Scalar: true, Reach: sharingReach, Native: native})
 	for i, f := range funcs {
 		f.Linkage = linkages[i]

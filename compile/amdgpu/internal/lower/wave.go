@@ -76,28 +76,6 @@ func (l *lowerer) inQuad(x *ir.Value, pick func(lane int) int) *ir.Value {
 	})
 }
 
-// reduce combines two values.
-func (l *lowerer) reduce(kind ir.Reduction, x, y *ir.Value) *ir.Value {
-	ops := [...]ir.RMW{
-		ir.ReduceSum: ir.RMWAdd, ir.ReduceUSum: ir.RMWAdd, ir.ReduceMin: ir.RMWMin, ir.ReduceMax: ir.RMWMax,
-		ir.ReduceUMin: ir.RMWUMin, ir.ReduceUMax: ir.RMWUMax, ir.ReduceAnd: ir.RMWAnd, ir.ReduceOr: ir.RMWOr,
-		ir.ReduceXor: ir.RMWXor,
-	}
-	switch isProduct := kind == ir.ReduceProduct || kind == ir.ReduceUProduct; {
-	case x.Type.Kind == ir.Int && isProduct:
-		return l.mul(x, y)
-	case x.Type.Kind == ir.Int:
-		return l.modified(ops[kind], x, y)
-	case isProduct:
-		return l.fmul(x, y)
-	case ops[kind] == ir.RMWAdd:
-		return l.fadd(x, y)
-	case ops[kind] == ir.RMWMin:
-		return l.apply(ir.FMin, x, y)
-	}
-	return l.apply(ir.FMax, x, y)
-}
-
 // reduceLanes combines x over the active lanes, or over those that pass a test.
 func (l *lowerer) reduceLanes(kind ir.Reduction, x *ir.Value, counts func(lane *ir.Value) *ir.Value) *ir.Value {
 	identity := l.Zero(x.Type)
@@ -116,7 +94,7 @@ func (l *lowerer) reduceLanes(kind ir.Reduction, x *ir.Value, counts func(lane *
 		}
 	}
 	return l.overLanes(identity, func(sum, lane *ir.Value) *ir.Value {
-		next := l.reduce(kind, sum, l.readLane(x, lane))
+		next := opt.Combine(l.Builder, kind, sum, l.readLane(x, lane))
 		if counts == nil {
 			return next
 		}

@@ -30,10 +30,6 @@ var formulas = [...]formula{
 	{"dx.splitdouble", "n", (*converter).splitDouble},
 	{"dx.firstbituhigh", "n", func(c *converter, v *ir.Value) *ir.Value { return c.fromTop(v, ir.FirstBitHigh) }},
 	{"dx.firstbitshigh", "n", func(c *converter, v *ir.Value) *ir.Value { return c.fromTop(v, ir.FirstBitSHigh) }},
-	{"powi", "nn", (*converter).integerPower},
-	{"usub.sat", "nn", (*converter).saturatingDifference},
-	{"vector.reduce.add", "n", func(c *converter, v *ir.Value) *ir.Value { return c.total(v, ir.OpAdd) }},
-	{"vector.reduce.fadd", "nn", func(c *converter, v *ir.Value) *ir.Value { return c.total(v, ir.OpFAdd) }},
 	{"memcpy", "*", (*converter).transfer},
 	{"memmove", "*", (*converter).transfer},
 	{"memset", "*", (*converter).transfer},
@@ -169,30 +165,4 @@ func Mirror(b *ir.Builder, position *ir.Value, bits int) *ir.Value {
 	none := b.ConstInt(position.Type, -1)
 	mirrored := b.Binary(ir.OpSub, b.ConstInt(position.Type, int64(bits-1)), position)
 	return b.Select(b.Compare(ir.EQ, position, none), none, mirrored)
-}
-
-func (c *converter) integerPower(call *ir.Value) *ir.Value {
-	x := call.Args[0]
-	exponent := c.Cast(ir.OpSIToFP, call.Args[1], c.WithScalar(call.Args[1].Type, x.Type.Scalar()))
-	if exponent.Type != x.Type {
-		exponent = c.Construct(x.Type, slices.Repeat([]*ir.Value{exponent}, x.Type.Lanes())...)
-	}
-	return c.GPU(ir.Pow, x.Type, x, exponent)
-}
-
-func (c *converter) saturatingDifference(call *ir.Value) *ir.Value {
-	x, y := call.Args[0], call.Args[1]
-	return c.Select(c.Compare(ir.ULT, x, y), c.Zero(x.Type), c.Binary(ir.OpSub, x, y))
-}
-
-// total adds up the lanes of every argument, in order.
-func (c *converter) total(call *ir.Value, add ir.Op) *ir.Value {
-	var terms []*ir.Value
-	for _, arg := range call.CallArgs() {
-		terms = append(terms, opt.Parts(c.Builder, arg)...)
-	}
-	for _, term := range terms[1:] {
-		terms[0] = c.Binary(add, terms[0], term)
-	}
-	return terms[0]
 }
