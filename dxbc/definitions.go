@@ -180,7 +180,7 @@ func (k *definitionsCoder) variable(v *Variable) {
 	var typ, value uint32
 	k.linked(func() { k.u32(&typ, &value) }, func() {
 		k.typeAt(&typ, &v.Type)
-		if len(v.Default) > 0 && len(v.Default) < int(v.Size) {
+		if len(v.Default) > 0 && len(v.Default) != int(v.Size) {
 			k.failf("the default of %s has %d bytes, but its size is %d", v.Name, len(v.Default), v.Size)
 		}
 		if value != 0 || len(v.Default) > 0 {

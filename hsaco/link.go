@@ -147,7 +147,9 @@ func plan(o *Object, surveys []survey, resolve func(*kernel) error) (*linker, er
 }
 
 func (l *linker) finish() error {
-	for _, step := range [...]func() error{l.sizeTables, l.layOut, l.moveDebugInformation, l.fillBlocks, l.fillTables} {
+	for _, step := range [...]func() error{
+		l.checkPlaces, l.sizeTables, l.layOut, l.moveDebugInformation, l.fillBlocks, l.fillTables,
+	} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gpuobj/gpuobj/hsaco"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
 )
 
 func TestMain(m *testing.M) {
@@ -311,6 +312,35 @@ func TestRefusals(t *testing.T) {
 		test.change(o)
 		_, err := o.MarshalBinary()
 		wantError(t, err, test.want)
+	}
+}
+
+func TestWhatHasNoPlaceIsRefused(t *testing.T) {
+	section := func(s hsaco.Section) func(*hsaco.Object) {
+		return func(o *hsaco.Object) { o.Sections = []hsaco.Section{s} }
+	}
+	extra := hsaco.Map(hsaco.List().As("amdpal.pipelines"))
+	for want, change := range map[string]func(*hsaco.Object){
+		"no place for Content":  section(hsaco.Section{Name: ".dynamic", Content: []byte{1}}),
+		"no place for Notes":    section(hsaco.Section{Name: ".comment", Notes: []hsaco.Note{{Name: "AMD"}}}),
+		"no place for Entries":  section(hsaco.Section{Name: ".note", Entries: []hsaco.DynamicEntry{{}}}),
+		"no place for Members":  section(hsaco.Section{Name: ".comment", Members: []string{".text"}}),
+		"no place for Symbols":  section(hsaco.Section{Name: ".symtab", Significant: []string{"a"}}),
+		"no place for Strings":  section(hsaco.Section{Name: ".comment", Strings: elfobj.Strings{Seed: []string{"a"}}}),
+		"of a hash table":       section(hsaco.Section{Name: ".hash", Hash: elfobj.GNUHashShape{Shift: 3}}),
+		"no note for Metadata":  func(o *hsaco.Object) { o.ABI, o.Metadata = hsaco.Mesa, extra },
+		".language has no":      func(o *hsaco.Object) { o.Version = 2; o.Kernels[0].Metadata.Set(".language", hsaco.String("C")) },
+		"need a Stage":          func(o *hsaco.Object) { o.ABI, o.Kernels[0].Descriptor = hsaco.PAL, hsaco.Descriptor{"ieee_mode": 0} },
+		"Metadata has already":  func(o *hsaco.Object) { o.ABI, o.Metadata, o.Kernels[0].Stage = hsaco.PAL, extra, hsaco.CS },
+		"gfx900 has waves of":   func(o *hsaco.Object) { o.WaveSize = 32 },
+		"did you mean .hash":    func(o *hsaco.Object) { o.Layout.Omit = []string{".has"} },
+		"At takes the place of": func(o *hsaco.Object) { o.Symbols = []hsaco.Symbol{{Name: "a", At: ".text", Index: elf.SHN_ABS}} },
+	} {
+		o := newObject(t, "gfx900", "s_endpgm")
+		o.AllowInvalid = true
+		change(o)
+		_, err := o.MarshalBinary()
+		wantError(t, err, want)
 	}
 }
 

@@ -25,7 +25,7 @@ func (p *Program) makeObject(m *ir.Module) error {
 			o.Functions = append(o.Functions, function)
 			continue
 		}
-		k := hsaco.Kernel{Function: function, Metadata: f.metadata(), Descriptor: f.start.Descriptor}
+		k := hsaco.Kernel{Function: function, Metadata: f.metadata(o.ABI == hsaco.HSA), Descriptor: f.start.Descriptor}
 		if k.Binding != hsaco.Local && o.ABI == hsaco.HSA {
 			k.Visibility = hsaco.Protected
 		}
@@ -92,13 +92,11 @@ func blockOf(s *ir.Symbol) hsaco.Block {
 	return b
 }
 
-func (f *function) metadata() hsaco.Value {
+// metadata returns the sizes that the descriptor follows and, if a note will list the kernel, all else about it.
+func (f *function) metadata(listed bool) hsaco.Value {
 	in := &f.Interface
 	number := func(key string, n int) hsaco.Value { return hsaco.Uint(uint64(n)).As(key) }
-	md := hsaco.Map(
-		number(".group_segment_fixed_size", in.SharedSize), number(".private_segment_fixed_size", f.scratchSize),
-		number(".sgpr_spill_count", f.spills[mir.Lane]), number(".vgpr_spill_count", f.spills[mir.Scratch]),
-	)
+	md := hsaco.Map(number(".group_segment_fixed_size", in.SharedSize), number(".private_segment_fixed_size", f.scratchSize))
 	if vgprs := f.code.VGPRs(in.SpareVGPRs); vgprs > f.start.VGPRs {
 		md.Items = append(md.Items, number(".vgpr_count", vgprs))
 	}
@@ -119,8 +117,13 @@ func (f *function) metadata() hsaco.Value {
 		}
 		args.Items = append(args.Items, entry)
 	}
-	md.Items = append(md.Items, args.As(".args"), number(".max_flat_workgroup_size", in.MaxGroupSize),
-		number(".kernarg_segment_size", container.AlignUp(in.KernargSize, 4)), number(".kernarg_segment_align", in.KernargAlign))
+	md.Items = append(md.Items, args.As(".args"), number(".kernarg_segment_size", container.AlignUp(in.KernargSize, 4)))
+	if !listed {
+		return md
+	}
+	md.Items = append(md.Items,
+		number(".max_flat_workgroup_size", in.MaxGroupSize), number(".kernarg_segment_align", in.KernargAlign),
+		number(".sgpr_spill_count", f.spills[mir.Lane]), number(".vgpr_spill_count", f.spills[mir.Scratch]))
 	if size := in.GroupSize; size[0] != 0 {
 		md.Set(".reqd_workgroup_size", hsaco.List(number("", size[0]), number("", size[1]), number("", size[2])))
 	}

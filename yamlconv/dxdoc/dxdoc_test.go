@@ -188,6 +188,7 @@ func TestMessages(t *testing.T) {
 		{"- {Name: HASH, Hash: {Digest: " + strings.Repeat("AB", 16) + "}}\n- Name: DXIL", "warning in.yaml:3:31: Digest: the shader hash"},
 		{"- {Name: RDAT, RuntimeData: {Functions: [{ShaderKind: Pixel, Entry: {NumThreads: [1]}}]}}", "no room for NumThreads"},
 		{"- {Name: STAT, Statistics: {Baseline: []}}", "Baseline: the container has no model 4 or 5 code"},
+		{"- {Name: RDEF, Definitions: {Buffers: [{Variables: [{Name: x, Size: 1, Default: 0102}]}]}}", "has 2 bytes, but its size is 1"},
 		{"- Name: HASH\nHeader: {PartOffsets: [36, 40]}", "there are 2 offsets for 1 parts"},
 	} {
 		got := ""

@@ -161,7 +161,10 @@ func mapSymbol(m *mapping.Mapper, s *symbol) {
 	mapping.Pointer(m, "StName", &s.nameAt, mapping.Int).Doc("The name's offset, if it is not to be computed.")
 	mapping.Optional(m, "Type", &s.Type, 0, Spell().SymbolType).Doc("What the symbol stands for.")
 	mapping.Optional(m, "Section", &s.section, "", mapping.String).Doc("The section that it is in.")
-	mapping.Optional(m, "Index", &s.Section, 0, Spell().SectionIndex).Doc("A special section index, in place of Section.")
+	index := mapping.Optional(m, "Index", &s.Section, 0, Spell().SectionIndex).Doc("A special section index, in place of Section.")
+	if m.Reading() && index.Present && s.section != "" {
+		index.Failf("a symbol has either a Section or an Index")
+	}
 	mapping.Optional(m, "Binding", &s.Binding, 0, Spell().Binding).Doc("The default is STB_LOCAL.")
 	mapping.Optional(m, "Value", &s.Value, 0, mapping.Hex).Doc("Its address, offset or value.")
 	mapping.Optional(m, "Size", &s.Size, 0, mapping.Hex).Doc("Its size in bytes.")

@@ -97,6 +97,7 @@ func TestErrors(t *testing.T) {
 	for keys, want := range map[string]string{
 		"FileHeader: { Class: ELFCLASS32 }":                                        "only ELFCLASS64",
 		"FileHeader: {}\nSymbols: [ { Section: .txt } ]":                           `3:12: Symbols: unknown section ".txt"`,
+		"FileHeader: {}\nSymbols: [ { Section: .text, Index: SHN_ABS } ]":          "either a Section or an Index",
 		"FileHeader: {}\nSections: [ { Type: SHT_PROGBITS, Offset: 1 } ]":          "goes backward",
 		"FileHeader: {}\nSections: [ { Type: Fill, Size: 0xffffffffff } ]":         "file size",
 		"FileHeader: {}\nSections: [ { Type: SHT_NOTE, Content: 00AA, Size: 1 } ]": "needs 2 bytes",

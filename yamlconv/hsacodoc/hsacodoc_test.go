@@ -72,9 +72,10 @@ func host(fileType, size string) string {
 }
 
 func samples() []string {
+	unlisted := strings.Replace(kernel, ".odd:", "# .odd:", 1)
 	return []string{
-		kernel, kernel + "Relocatable: true\n", kernel + "Version: 2\n",
-		strings.Replace(kernel, "    Resources", "    Stage: cs\n    Resources", 1) + "ABI: amdpal\nRelocatable: true\n",
+		kernel, kernel + "Relocatable: true\n", unlisted + "Version: 2\n",
+		strings.Replace(unlisted, "    Resources", "    Stage: cs\n    Resources", 1) + "ABI: amdpal\nRelocatable: true\n",
 		"--- !offload-bundle\n" + bundled("Align: 8\n"),
 		"--- !offload-bundle\n" + bundled("Compression: { Method: zlib }\n"),
 		host("ET_REL", ""),
