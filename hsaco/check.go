@@ -117,6 +117,9 @@ func (c *checker) kernel(l *linker, k *kernel, s *span) {
 		name, at := kc.locate(short.by)
 		c.Add(container.Measure("registers", "the number of "+short.what+" in", name, at, short.granted, "the code needs", short.needed))
 	}
+	if err := k.checkMetadataKeys(); err != nil {
+		c.Addf("metadata", kc.path+"Metadata", c.noteAt, "%v", err)
+	}
 	if err := k.checkPreload(); err != nil {
 		c.Addf("descriptor", kc.path+"Code", c.offsetOf(s), "%v", err)
 	}

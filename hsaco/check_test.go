@@ -33,7 +33,8 @@ func TestContradictionsAreReported(t *testing.T) {
 		{"gfx942", "s_mov_b32 s12, 0", metadata(n(13).As(".sgpr_count")), "special registers need 2"},
 		{"gfx900", "", metadata(n(32).As(".wavefront_size")), "waves of 64"},
 		{"gfx900", "", metadata(hsaco.List(n(64), n(32), n(1)).As(".reqd_workgroup_size")), "calls for 2048"},
-		{"gfx900", "", metadata(n(4).As(".kernarg_segment_size"), hsaco.List(hsaco.Map(n(8).As(".size"))).As(".args")), "end at 8"},
+		{"gfx900", "", metadata(n(4).As(".kernarg_segment_size"), arguments(n(8).As(".size"), valueKind("by_value"))), "end at 8"},
+		{"gfx900", "", metadata(arguments(n(8).As(".size"))), ".args[0].value_kind is absent"},
 		{"gfx11-generic", "", func(o object) { o.Version = 5 }, "generic processor needs 6"},
 	} {
 		o := newObject(t, test.target, test.code+"\ns_endpgm")
@@ -43,6 +44,35 @@ func TestContradictionsAreReported(t *testing.T) {
 		check(t, err)
 		wantError(t, warning, test.want)
 		wantFinding(t, data, test.want)
+	}
+}
+
+func arguments(first ...hsaco.Value) hsaco.Value { return hsaco.List(hsaco.Map(first...)).As(".args") }
+
+func valueKind(word string) hsaco.Value { return hsaco.String(word).As(".value_kind") }
+
+func TestSlipsInMetadata(t *testing.T) {
+	for want, entry := range map[string]hsaco.Value{
+		"did you mean .group_segment_fixed_size?":      hsaco.Uint(64).As("group_segment_fixed_size"),
+		".private_segment_fixed_size must be a number": hsaco.String("64").As(".private_segment_fixed_size"),
+		".args[0] must be a mapping":                   hsaco.List(hsaco.Uint(8)).As(".args"),
+		"did you mean .offset?":                        arguments(hsaco.Uint(8).As(".ofset")),
+		"did you mean global_buffer?":                  arguments(valueKind("Global-Buffer")),
+	} {
+		o := newObject(t, "gfx900", "s_endpgm")
+		o.Kernels[0].Metadata = hsaco.Map(entry)
+		_, err := o.MarshalBinary()
+		wantError(t, err, want)
+		// The file gets the key that was meant as well, and then the other one may be a producer's own.
+		if o.AllowInvalid = true; !strings.HasPrefix(want, "did you mean .") {
+			wantFinding(t, link(t, o), want)
+		}
+		link(t, parse(t, link(t, o)))
+	}
+	o := newObject(t, "gfx900", "s_endpgm")
+	o.Kernels[0].Metadata = hsaco.Map(hsaco.Uint(1).As(".vendor_key"), arguments(hsaco.Uint(8).As(".size"), valueKind("hidden_novelty")))
+	if findings := hsaco.Check(link(t, o)); len(findings) > 0 {
+		t.Errorf("a producer's own key and word gave %v", findings)
 	}
 }
 

@@ -128,6 +128,11 @@ func (k *kernel) metadataFaults(list *faults) {
 	size, end := k.entry(".kernarg_segment_size").Uint(), uint64(0)
 	args, _, _ := k.placeArguments()
 	for i, arg := range args.Items {
+		for _, key := range [...]string{".size", ".value_kind"} {
+			if arg.Get(key).Kind == NilKind {
+				*list = append(*list, fault{"metadata", fmt.Sprintf(".args[%d]%s", i, key), "absent", "a loader needs", "one"})
+			}
+		}
 		at := arg.Get(".offset").Uint()
 		if at < end {
 			list.addIf(true, "metadata", fmt.Sprintf(".args[%d].offset", i), at, "the argument before it ends at", end)

@@ -15,7 +15,7 @@ import (
 // check finds what would make a loader or the hardware fail.
 func (l *linker) check() error {
 	for _, k := range l.kernels {
-		if err := l.checkKernel(k); err != nil {
+		if err := cmp.Or(k.checkMetadataKeys(), l.checkKernel(k)); err != nil {
 			return &BlockError{&k.Block, err}
 		}
 	}

@@ -20,8 +20,9 @@ import (
 )
 
 // compileSource maps the keys under a document's Source, and compiles it for a target.
-func (o BuildOptions) compileSource(m *mapping.Mapper, target string) []byte {
-	opts := compile.Options{Target: target}
+func (o BuildOptions) compileSource(m *mapping.Mapper, target mapping.Target) []byte {
+	opts := compile.Options{Target: target.Name}
+	opts.AMDGPU.WaveSize, opts.AMDGPU.Relocatable = target.WaveSize, target.Relocatable
 	mapCompileOptions(m, &opts)
 	var text, ir string
 	key := mapping.Field(m, "HLSL", &text, mapping.Text).Doc("The shader, in HLSL.")
@@ -77,7 +78,18 @@ func placeDiagnostics(list hlsl.Diagnostics, name string, key mapping.Key) hlsl.
 }
 
 func mapCompileOptions(m *mapping.Mapper, opts *compile.Options) {
-	o := &opts.HLSL
+	if m.When(!m.Has("LLVM")) {
+		mapHLSLOptions(m, &opts.HLSL)
+		mapping.Field(m, "EmbedSources", &opts.EmbedSources, mapping.Bool).Doc("Whether the binary holds the text of the HLSL.")
+	}
+	mapping.Field(m, "Unoptimized", &opts.HLSL.Unoptimized, mapping.Bool).Doc("Whether to optimise as little as the target allows.")
+	if opts.SPIRV.Unoptimized = opts.HLSL.Unoptimized; opts.Target == compile.SPIRV {
+		mapping.Field(m, "Environment", &opts.SPIRV.Target, mapping.Parsed(nil, spirv.ParseTarget)).
+			Doc("The version of Vulkan, from vulkan1.0, the default, to vulkan1.3.")
+	}
+}
+
+func mapHLSLOptions(m *mapping.Mapper, o *hlsl.Options) {
 	// These are only ever read, so nothing has to spell them.
 	mapping.Field(m, "Profile", &o.Profile, mapping.Parsed(nil, hlsl.ParseProfile)).Doc("The stage and shader model of HLSL, such as ps_6_0.")
 	mapping.Field(m, "Entry", &o.Entry, mapping.String).Doc("The entry point of HLSL. The default is main.")
@@ -86,13 +98,6 @@ func mapCompileOptions(m *mapping.Mapper, opts *compile.Options) {
 	mapping.Field(m, "HLSLVersion", &o.Version, mapping.Parsed(nil, hlsl.ParseVersion)).Doc("The year of the language. The default is 2021.")
 	mapping.Field(m, "Enable16BitTypes", &o.Native16Bit, mapping.Bool).Doc("Whether half has 16 bits, and int16_t and its kin exist.")
 	mapping.Field(m, "RowMajor", &o.RowMajor, mapping.Bool).Doc("Whether matrices are row major unless they say otherwise.")
-	mapping.Field(m, "Unoptimized", &o.Unoptimized, mapping.Bool).Doc("Whether to optimise as little as the target allows.")
-	opts.SPIRV.Unoptimized = o.Unoptimized
-	mapping.Field(m, "EmbedSources", &opts.EmbedSources, mapping.Bool).Doc("Whether the binary holds the text of the source.")
-	if opts.Target == compile.SPIRV {
-		mapping.Field(m, "Environment", &opts.SPIRV.Target, mapping.Parsed(nil, spirv.ParseTarget)).
-			Doc("The version of Vulkan, from vulkan1.0, the default, to vulkan1.3.")
-	}
 }
 
 // confined opens only the files in and below a folder. A document is data that may come

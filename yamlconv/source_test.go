@@ -70,6 +70,19 @@ Source:
 	}
 }
 
+func TestKeysThatDecideTheCodeReachTheCompiler(t *testing.T) {
+	const lanes = "RWBuffer<uint> b; [numthreads(1, 1, 1)] void main() { b[0] = WaveGetLaneCount(); }"
+	for keys, want := range map[string]string{
+		"WaveSize: 64\nSource: { Profile: cs_6_0, HLSL: '" + lanes + "' }":     ", 64\n",
+		"Relocatable: true\nSource: { LLVM: 'define void @f() { ret void }' }": "s_setpc_b64",
+	} {
+		text, err := yamlconv.Disassemble(build(t, "--- !hsaco\nTarget: gfx1100\n"+keys))
+		if err != nil || !strings.Contains(text, want) {
+			t.Errorf("%s: want %q, got %s, %v", keys, want, text, err)
+		}
+	}
+}
+
 func TestErrorsInSourceAreAtTheirPlaceInTheDocument(t *testing.T) {
 	const dx = "--- !dxcontainer\n"
 	for document, want := range map[string]string{
@@ -77,7 +90,8 @@ func TestErrorsInSourceAreAtTheirPlaceInTheDocument(t *testing.T) {
 		dx + "Source:\n  LLVM: |\n    define void @f() {\n      rut\n":    "a.yaml:5:7: ",
 		dx + pixelSource + "Parts: [ { Name: PSV0, PSVInf: {} } ]":        `a.yaml:11:24: unknown key "PSVInf"; did you mean PSVInfo?`,
 		dx + pixelSource + "  Omit: [ Parts.SFI1 ]":                       `a.yaml:11:17: no item is named "SFI1"`,
-		dx + pixelSource + "  LLVM: x":                                    "expected either HLSL or LLVM",
+		dx + "Source: { LLVM: x, Entry: f }":                              `unknown key "Entry"`,
+		dx + "Source: { HLSL: x, LLVM: x }":                               "expected either HLSL or LLVM",
 		dx + "Source: { Profile: ps_9, HLSL: x }":                         `a.yaml:2:20: Profile: "ps_9" is not a profile`,
 		dx + "Source: { HLSL: x }":                                        "HLSL needs a profile",
 		dx + "Source: { Environment: vulkan1.1 }":                         `unknown key "Environment"`,

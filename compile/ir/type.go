@@ -44,13 +44,13 @@ const (
 
 // Spaces that LLVM lacks.
 const (
-	SpaceInput     Space = 1<<16 + iota // stage inputs
-	SpaceOutput                         // stage outputs
-	SpaceResource                       // globals that hold handles
-	SpaceConstants                      // the contents of constant buffers
-	SpaceBuffer                         // the contents of other buffers
-	SpaceTexel                          // a texel, for atomics only
-	SpacePayload                        // what ray tracing stages and mesh stages hand to each other
+	SpaceInput     Space = MaxSpace + 1 + iota // stage inputs
+	SpaceOutput                                // stage outputs
+	SpaceResource                              // globals that hold handles
+	SpaceConstants                             // the contents of constant buffers
+	SpaceBuffer                                // the contents of other buffers
+	SpaceTexel                                 // a texel, for atomics only
+	SpacePayload                               // what ray tracing stages and mesh stages hand to each other
 )
 
 // Type is an interned type. Only a named struct is ever changed, to give it a body.

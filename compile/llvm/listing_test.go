@@ -90,11 +90,12 @@ func TestLLVMReadsOurBitcode(t *testing.T) {
 
 func TestWhatDXILLacks(t *testing.T) {
 	for text, want := range map[string]string{
-		"@g = global ptr null":                              "1:13: DXIL has no opaque pointers",
-		"define void @f() { %x = fneg float 1.0 ret void }": "1:25: DXIL's bitcode cannot hold the instruction fneg",
-		"declare void @f(i8 noundef)":                       "1:14: DXIL's bitcode cannot hold the attribute \"noundef\"",
-		"declare void @f() #1":                              "1:19: undefined attribute group",
-		"@g = global u32 0":                                 "a type with a sign",
+		"@g = global ptr null":                                              "1:13: DXIL has no opaque pointers",
+		"define void @f() { %x = fneg float 1.0 ret void }":                 "1:25: DXIL's bitcode cannot hold the instruction fneg",
+		"declare void @f(i8 noundef)":                                       "1:14: DXIL's bitcode cannot hold the attribute \"noundef\"",
+		"declare void @f() #1":                                              "1:19: undefined attribute group",
+		"@g = addrspace(texel) global i32 0":                                "has only a name",
+		"@g = global u32 0":                                                 "a type with a sign",
 		`define void @f() { fence syncscope("agent") acquire unreachable }`: "a named synchronisation scope",
 		"!0 = !DIFile(filname: \"a\")":                                      "did you mean filename?",
 	} {

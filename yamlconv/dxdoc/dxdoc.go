@@ -48,7 +48,7 @@ var Format = &mapping.Format{
 		}
 		return disassemble(c)
 	},
-	Target: func(*mapping.Mapper) string { return compile.DXIL },
+	Target: func(*mapping.Mapper) mapping.Target { return mapping.Target{Name: compile.DXIL} },
 }
 
 // document holds what a container's document has beyond the container.

@@ -16,16 +16,24 @@ import (
 // Format is the !hsaco document.
 var Format = &mapping.Format{
 	Tag: "hsaco", Dumps: dumps, Dump: dump, Build: build, Disassemble: hsaco.Disassemble,
-	Target: func(m *mapping.Mapper) string {
-		var target hsaco.Target
-		mapTarget(m, &target)
-		return target.String()
+	Target: func(m *mapping.Mapper) mapping.Target {
+		var o hsaco.Object
+		mapTarget(m, &o.Target)
+		mapCodeSettings(m, &o)
+		return mapping.Target{Name: o.Target.String(), WaveSize: o.WaveSize, Relocatable: o.Relocatable}
 	},
 }
 
 func mapTarget(m *mapping.Mapper, t *hsaco.Target) {
 	mapping.Required(m, "Target", t, mapping.Parsed(hsaco.Target.String, hsaco.ParseTarget)).
 		Doc("The processor and its settings, such as gfx1100 or gfx90a:xnack-.")
+}
+
+func mapCodeSettings(m *mapping.Mapper, o *hsaco.Object) {
+	mapping.Optional(m, "Relocatable", &o.Relocatable, false, mapping.Bool).
+		Doc("Whether this is an object file, yet to be linked.")
+	mapping.Optional(m, "WaveSize", &o.WaveSize, 0, mapping.Int).
+		Doc("The lane count of functions, and of kernels that state none.")
 }
 
 func dumps(kind container.Format, llvm bool) bool { return kind == container.AMDGPU && !llvm }
@@ -197,10 +205,7 @@ func mapDocument(m *mapping.Mapper, d *document) {
 		mapping.Default(m, "Version", &o.Version, hsaco.DefaultVersion, mapping.Int).
 			Doc("The code object version, from 2 to 6.")
 	}
-	mapping.Optional(m, "Relocatable", &o.Relocatable, false, mapping.Bool).
-		Doc("Whether this is an object file, yet to be linked.")
-	mapping.Optional(m, "WaveSize", &o.WaveSize, 0, mapping.Int).
-		Doc("The lane count of functions, and of kernels that state none.")
+	mapCodeSettings(m, o)
 	mapping.Optional(m, "AllowInvalid", &o.AllowInvalid, false, mapping.Bool).
 		Doc("Turns off the checks of the code against its descriptor and metadata.")
 	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).

@@ -35,7 +35,7 @@ type Format struct {
 
 	// Target returns what a document's Source is compiled for, and may map keys to learn it.
 	// It is nil if the format has no Source.
-	Target func(m *Mapper) string
+	Target func(m *Mapper) Target
 }
 
 // Config is what stays the same throughout a document.
@@ -45,7 +45,7 @@ type Config struct {
 	Warn    func(error) // may be nil
 
 	// Compile maps the keys under Source and, when reading, compiles it. With nil there is no Source.
-	Compile func(m *Mapper, target string) []byte
+	Compile func(m *Mapper, target Target) []byte
 }
 
 // The keys that every format has.

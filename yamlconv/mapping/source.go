@@ -4,6 +4,13 @@ import "github.com/gpuobj/gpuobj/yamlconv/internal/parse"
 
 const sourceKey = "Source"
 
+// Target is what a Source is compiled for. A key that decides the code cannot be laid over the result.
+type Target struct {
+	Name        string
+	WaveSize    int
+	Relocatable bool
+}
+
 func (c Config) hasSource(format *Format) bool { return c.Compile != nil && format.Target != nil }
 
 // mapSource maps the Source key, and returns the binary that it compiles to and the paths to omit from that.

@@ -11,7 +11,7 @@ import (
 // Format is the !spirv document.
 var Format = &mapping.Format{
 	Tag: "spirv", Dumps: dumps, Dump: dump, Build: build, Disassemble: disassemble,
-	Target: func(*mapping.Mapper) string { return compile.SPIRV },
+	Target: func(*mapping.Mapper) mapping.Target { return mapping.Target{Name: compile.SPIRV} },
 }
 
 // document is a module's header, and its instructions as text.

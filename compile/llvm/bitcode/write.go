@@ -226,6 +226,8 @@ func (w *writer) typeRecord(t *ir.Type, abbrevs typeAbbrevs) (abbrev, code int) 
 		return plain, typeInteger
 	case t.Kind == ir.Pointer && t.Elem == nil:
 		w.lacks(0, "an opaque pointer")
+	case t.Kind == ir.Pointer && t.Space > ir.MaxSpace:
+		w.lacks(0, "an address space that has only a name")
 	case t.Kind == ir.Pointer:
 		w.add(w.typeID(t.Elem), uint64(t.Space))
 		return choose(t.Space == 0, abbrevs.pointer, plain), typePointer
