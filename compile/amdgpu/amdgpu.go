@@ -17,8 +17,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -72,7 +70,7 @@ type function struct {
 // Compile compiles a module, which it changes. What the target cannot do is an error that names it.
 func Compile(m *ir.Module, opts Options) (*Program, error) {
 	p, err := newProgram(m, opts)
-	if err != nil {
+	if err = cmp.Or(err, checkRequests(m)); err != nil {
 		return nil, err
 	}
 	funcs, err := lower.Module(m, p.target, opts.Relocatable)
@@ -158,9 +156,11 @@ func newProgram(m *ir.Module, opts Options) (*Program, error) {
 	if target.Processor.Has(isa.ExtendedVGPRs) {
 		return nil, fmt.Errorf("compiling for %s is not supported", target.Processor.Name)
 	}
+	target.XNACK = cmp.Or(target.XNACK, settingOf(m, target.Processor, isa.XNACK, "xnack"))
+	target.SRAMECC = cmp.Or(target.SRAMECC, settingOf(m, target.Processor, isa.SRAMECC, "sramecc"))
 	object := &hsaco.Object{Target: target, ABI: abiOf(m.Triple), Relocatable: opts.Relocatable}
 	if object.ABI == hsaco.HSA {
-		object.Version = cmp.Or(opts.Version, versionOf(m), hsaco.DefaultVersion)
+		object.Metadata, object.Version = moduleMetadata(m), cmp.Or(opts.Version, versionOf(m), hsaco.DefaultVersion)
 		if object.Version != 5 && object.Version != 6 {
 			return nil, fmt.Errorf("code object version %d is not supported, only 5 and 6", object.Version)
 		}
@@ -172,48 +172,4 @@ func newProgram(m *ir.Module, opts Options) (*Program, error) {
 	object.WaveSize = set.WaveSize
 	replays := set.Has(isa.XNACK) && target.XNACK != hsaco.Off
 	return &Program{Object: object, target: &mir.Target{Target: set, ABI: object.ABI, Replays: replays}}, nil
-}
-
-func abiOf(triple string) hsaco.ABI {
-	switch {
-	case triple == "" || strings.Contains(triple, "-amdhsa"):
-		return hsaco.HSA
-	case strings.Contains(triple, "-amdpal"):
-		return hsaco.PAL
-	case strings.Contains(triple, "-mesa3d"):
-		return hsaco.Mesa
-	}
-	return hsaco.NoABI
-}
-
-// versionOf returns the code object version among a module's flags, or 0.
-func versionOf(m *ir.Module) int {
-	for _, named := range m.Named {
-		for _, flag := range named.Ops {
-			if named.Name == "llvm.module.flags" && flag != nil && len(flag.Ops) == 3 && !slices.Contains(flag.Ops, nil) &&
-				flag.Ops[1].Text == "amdhsa_code_object_version" && flag.Ops[2].Value != nil {
-				return int(flag.Ops[2].Value.Imm / 100)
-			}
-		}
-	}
-	return 0
-}
-
-// waveSizeOf returns the number of lanes that the source asks for, or 0.
-func waveSizeOf(m *ir.Module, p *isa.Processor) int {
-	if m.Shader != nil {
-		for _, entry := range m.Shader.Entries {
-			if least, preferred := entry.WaveSize[0], entry.WaveSize[2]; least == 64 || preferred == 64 {
-				return 64
-			}
-		}
-	}
-	for _, f := range m.Funcs {
-		features, _ := f.Attrs.OfFunc().Get("target-features")
-		cpu, _ := f.Attrs.OfFunc().Get("target-cpu")
-		if strings.Contains(features, "+wavefrontsize64") && (cpu == "" || cpu == p.Name) {
-			return 64
-		}
-	}
-	return 0
 }

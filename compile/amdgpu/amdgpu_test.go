@@ -214,6 +214,8 @@ func TestErrors(t *testing.T) {
 			%x = load volatile <64 x i32>, ptr addrspace(5) %all
 			store volatile <64 x i32> %x, ptr addrspace(5) %all`), " {", ` "amdgpu-num-vgpr"="24" {`, 1),
 			"need more private memory than a lane can have"},
+		{"gfx900", kernel("") + "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] zeroinitializer", "constructors"},
+		{"gfx900", kernel("") + "!amdgpu.pal.metadata = !{!0}\n!0 = !{i32 1, i32 2}", "own PAL metadata"},
 		{"gfx600", kernel("store i32 0, ptr null"), "gfx600 has no flat addresses"},
 		{"gfx942", kernel("call void @llvm.amdgcn.image.store.1d.f32.i32(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)"),
 			"gfx942 has no instruction image_store"},

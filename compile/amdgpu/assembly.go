@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	"cmp"
+	"debug/elf"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -61,6 +62,26 @@ func symbol(name string) string {
 	return strconv.Quote(name)
 }
 
+// enter switches to a section.
+func (w *listing) enter(name string) {
+	s := w.section(name)
+	switch {
+	case s == nil && name == ".text":
+		w.line(".text")
+	case s == nil:
+		w.line(".section %s", name)
+	default:
+		flags := "a"
+		if *s.Flags&elf.SHF_WRITE != 0 {
+			flags += "w"
+		}
+		if *s.Flags&elf.SHF_EXECINSTR != 0 {
+			flags += "x"
+		}
+		w.line(".section %s,%q", symbol(name), flags)
+	}
+}
+
 // define starts a symbol, and returns its spelling.
 func (w *listing) define(b *hsaco.Block, kind string, align uint64) string {
 	name := symbol(b.Name)
@@ -80,12 +101,8 @@ func (w *listing) define(b *hsaco.Block, kind string, align uint64) string {
 }
 
 func (w *listing) function(f *function, b *hsaco.Block, k *hsaco.KernelFacts) {
-	w.line(".text")
-	align := uint64(4)
-	if k != nil {
-		align = 256
-	}
-	name, inline := w.define(b, "function", align), k != nil && k.Kernel.InlineDescriptor
+	w.enter(cmp.Or(b.Section, ".text"))
+	name, inline := w.define(b, "function", cmp.Or(b.Align, usualAlign(f))), k != nil && k.Kernel.InlineDescriptor
 	if inline {
 		w.line(".amdgpu_hsa_kernel %s", name)
 	}
@@ -158,7 +175,7 @@ func (w *listing) bytes(data []byte) {
 }
 
 func (w *listing) variable(v *hsaco.Variable) {
-	w.line(".section %s", cmp.Or(v.Section, ".rodata"))
+	w.enter(cmp.Or(v.Section, ".rodata"))
 	name := w.define(&v.Block, "object", v.Align)
 	w.text = append(append(w.text, name...), ":\n"...)
 	at := 0
@@ -184,9 +201,9 @@ func (w *listing) metadata(facts []hsaco.KernelFacts) error {
 		for _, k := range facts {
 			kernels.Items = append(kernels.Items, k.Metadata)
 		}
-		w.document("amdgpu_metadata", hsaco.Map(kernels.As("amdhsa.kernels"),
+		w.document("amdgpu_metadata", hsaco.Map(append(slices.Clip(o.Metadata.Items), kernels.As("amdhsa.kernels"),
 			hsaco.String("amdgcn-amd-amdhsa--"+o.Target.String()).As("amdhsa.target"),
-			hsaco.List(hsaco.Uint(1), hsaco.Uint(2)).As("amdhsa.version")))
+			hsaco.List(hsaco.Uint(1), hsaco.Uint(2)).As("amdhsa.version"))...))
 	case hsaco.PAL:
 		data, err := o.MarshalBinary()
 		if err == nil {

@@ -21,6 +21,10 @@ func (p *Program) makeObject(m *ir.Module) error {
 	for _, f := range p.functions {
 		variables = append(variables, f.Variables...)
 		function := hsaco.Function{Block: blockOf(&f.Symbol), Code: f.bytes}
+		p.place(&function.Block, &f.Symbol, elf.SHF_EXECINSTR)
+		if align := uint64(f.Align()); align > usualAlign(f) {
+			function.Align = align
+		}
 		if f.Interface.Kind == abi.Callable {
 			o.Functions = append(o.Functions, function)
 			continue
@@ -92,42 +96,31 @@ func blockOf(s *ir.Symbol) hsaco.Block {
 	return b
 }
 
-// metadata returns the sizes that the descriptor follows and, if a note will list the kernel, all else about it.
-func (f *function) metadata(listed bool) hsaco.Value {
-	in := &f.Interface
-	number := func(key string, n int) hsaco.Value { return hsaco.Uint(uint64(n)).As(key) }
-	md := hsaco.Map(number(".group_segment_fixed_size", in.SharedSize), number(".private_segment_fixed_size", f.scratchSize))
-	if vgprs := f.code.VGPRs(in.SpareVGPRs); vgprs > f.start.VGPRs {
-		md.Items = append(md.Items, number(".vgpr_count", vgprs))
+func usualAlign(f *function) uint64 {
+	if f.Interface.Kind == abi.Callable {
+		return 4
 	}
-	if in.Kind != abi.Kernel {
-		return md
+	return 256
+}
+
+// place puts a block in the section that its symbol names, if any, and gives that section the access that the block needs.
+func (p *Program) place(b *hsaco.Block, s *ir.Symbol, access elf.SectionFlag) {
+	o, name := p.Object, s.Placement().Section
+	if name == "" {
+		return
 	}
-	args := hsaco.List()
-	for _, arg := range in.Arguments {
-		entry := hsaco.Map(number(".offset", arg.Offset), number(".size", arg.Size), hsaco.String(arg.Kind).As(".value_kind"))
-		if arg.Name != "" {
-			entry.Set(".name", hsaco.String(arg.Name))
-		}
-		if arg.Space != "" {
-			entry.Set(".address_space", hsaco.String(arg.Space))
-		}
-		if arg.PointeeAlign != 0 {
-			entry.Set(".pointee_align", hsaco.Uint(uint64(arg.PointeeAlign)))
-		}
-		args.Items = append(args.Items, entry)
+	if b.Section = name; p.section(name) == nil {
+		o.Sections = append(o.Sections, hsaco.Section{Name: name, Flags: new(elf.SHF_ALLOC)})
 	}
-	md.Items = append(md.Items, args.As(".args"), number(".kernarg_segment_size", container.AlignUp(in.KernargSize, 4)))
-	if !listed {
-		return md
+	*p.section(name).Flags |= access
+}
+
+// section returns the section of a name that a symbol has asked for, or nil.
+func (p *Program) section(name string) *hsaco.Section {
+	if i := slices.IndexFunc(p.Object.Sections, func(s hsaco.Section) bool { return s.Name == name && s.Flags != nil }); i >= 0 {
+		return &p.Object.Sections[i]
 	}
-	md.Items = append(md.Items,
-		number(".max_flat_workgroup_size", in.MaxGroupSize), number(".kernarg_segment_align", in.KernargAlign),
-		number(".sgpr_spill_count", f.spills[mir.Lane]), number(".vgpr_spill_count", f.spills[mir.Scratch]))
-	if size := in.GroupSize; size[0] != 0 {
-		md.Set(".reqd_workgroup_size", hsaco.List(number("", size[0]), number("", size[1]), number("", size[2])))
-	}
-	return md
+	return nil
 }
 
 // registers returns what a PAL or Mesa driver must set besides the stage's program registers.

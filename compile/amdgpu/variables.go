@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	"cmp"
+	"debug/elf"
 	"fmt"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
@@ -37,6 +38,11 @@ func (p *Program) addVariables(work []*ir.Global) error {
 			if !g.Constant || v.Refs != nil {
 				v.Section = ".data"
 			}
+		}
+		if v.Section == "" {
+			p.place(&v.Block, &g.Symbol, 0)
+		} else {
+			p.place(&v.Block, &g.Symbol, elf.SHF_WRITE)
 		}
 		p.Object.Variables, work = append(p.Object.Variables, v), append(work, d.pointees...)
 	}

@@ -65,8 +65,12 @@ type Argument struct {
 	Offset, Size int
 	Kind         string // the metadata's .value_kind
 	Space        string // and its .address_space, for a pointer
+	Access       string // and its .actual_access
 	PointeeAlign int    // for a pointer to LDS
 }
+
+// PrintfFormats is the named metadata that a module has if it writes to the runtime's printf buffer.
+const PrintfFormats = "llvm.printf.fmts"
 
 // Interface is all that the outside world needs to know of a function.
 type Interface struct {

@@ -80,6 +80,12 @@ func (l *lowerer) kernelParameters() {
 			spaces := [...]string{abi.Flat: "generic", abi.Global: "global", abi.Constant: "constant"}
 			arg.Kind, arg.Space = "global_buffer", spaces[t.Space]
 		}
+		// Without noalias, another argument could reach the same memory.
+		if t.Kind == ir.Pointer && attrs.Has("noalias") && (attrs.Has("readonly") || attrs.Has("readnone")) {
+			arg.Access = "read_only"
+		} else if t.Kind == ir.Pointer && attrs.Has("noalias") && attrs.Has("writeonly") {
+			arg.Access = "write_only"
+		}
 		if at := l.kernarg(l.addArgument(arg, align)); byReference >= 0 {
 			param.Replace(l.fromInteger(at.address, param.Type))
 		} else {
@@ -112,7 +118,7 @@ var hiddenArguments = [...]struct {
 	{"group_size_x", 12, 2, ""}, {"group_size_y", 14, 2, ""}, {"group_size_z", 16, 2, ""},
 	{"remainder_x", 18, 2, ""}, {"remainder_y", 20, 2, ""}, {"remainder_z", 22, 2, ""},
 	{"global_offset_x", 40, 8, ""}, {"global_offset_y", 48, 8, ""}, {"global_offset_z", 56, 8, ""},
-	{"grid_dims", 64, 2, ""},
+	{"grid_dims", 64, 2, ""}, {"printf_buffer", hiddenPrintf, 8, ""},
 	{"hostcall_buffer", 80, 8, "amdgpu-no-hostcall-ptr"}, {"multigrid_sync_arg", 88, 8, "amdgpu-no-multigrid-sync-arg"},
 	{"heap_v1", 96, 8, "amdgpu-no-heap-ptr"}, {"default_queue", 104, 8, "amdgpu-no-default-queue"},
 	{"completion_action", 112, 8, "amdgpu-no-completion-action"},
@@ -120,14 +126,20 @@ var hiddenArguments = [...]struct {
 	{"queue_ptr", 200, 8, "amdgpu-no-queue-ptr"},
 }
 
-const hiddenPrivateBase, hiddenSharedBase, hiddenSize = 192, 196, 256
+const hiddenPrintf, hiddenPrivateBase, hiddenSharedBase, hiddenSize = 72, 192, 196, 256
 
 // hidden returns the place of an implicit argument, and makes sure that the kernel asks for them.
 func (l *lowerer) hidden(offset int) place {
 	if out := &l.out.Interface; out.Kind == abi.Kernel && out.KernargSize <= l.hiddenAt {
 		for _, h := range &hiddenArguments {
-			isAperture := h.offset == hiddenPrivateBase || h.offset == hiddenSharedBase
-			if !l.Func.Attrs.OfFunc().Has(h.unless) && (!isAperture || l.t.Generation < isa.GFX9) {
+			needed := !l.Func.Attrs.OfFunc().Has(h.unless)
+			switch h.offset {
+			case hiddenPrivateBase, hiddenSharedBase:
+				needed = l.t.Generation < isa.GFX9
+			case hiddenPrintf:
+				needed = len(l.NamedMetadata(abi.PrintfFormats)) > 0
+			}
+			if needed {
 				out.Arguments = append(out.Arguments,
 					abi.Argument{Offset: l.hiddenAt + h.offset, Size: h.size, Kind: "hidden_" + h.kind})
 			}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
@@ -141,6 +143,11 @@ func (l *lowerer) placeShared(pointers []*ir.Value) {
 		at := container.AlignUp(out.SharedSize, align)
 		pointer.Args[0], out.SharedSize = l.Const32(at), at+size
 	}
+	// LLVM notes the size once it has placed the variables itself, and the code may then use plain addresses.
+	stated, _ := l.Func.Attrs.OfFunc().Get("amdgpu-lds-size")
+	stated, _, _ = strings.Cut(stated, ",")
+	least, _ := strconv.Atoi(stated)
+	out.SharedSize = max(out.SharedSize, least)
 	limit := 64 << 10
 	switch {
 	case l.t.Generation == isa.GFX6:
