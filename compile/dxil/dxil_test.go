@@ -15,6 +15,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm"
+	"github.com/gpuobj/gpuobj/compile/llvm/bitcode"
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/dxbc"
 	"github.com/gpuobj/gpuobj/dxbc/dxinfo"
@@ -282,6 +283,31 @@ func TestOptionsKeepContainersValid(t *testing.T) {
 			}
 			validate(t, data)
 		})
+	}
+}
+
+// The validator cannot miss these, but a driver goes by them.
+func TestWhatOnlyDriversRead(t *testing.T) {
+	const helpers = "[WaveOpsIncludeHelperLanes] uint main() : SV_Target { return WaveActiveCountBits(true); }"
+	const aligned = "struct S { double d; }; StructuredBuffer<S> b; uint main() : SV_Target { return b[0].d; }"
+	const ordered = "RWByteAddressBuffer b; uint u; void main() { b.InterlockedMax64(0, u); }"
+	for _, test := range []struct {
+		profile, text, line string
+		present             bool
+	}{
+		{"ps_6_7", helpers, `"waveops-include-helper-lanes"`, true},
+		{"ps_6_6", helpers, `"waveops-include-helper-lanes"`, false},
+		{"ps_6_6", aligned, "{ i32 780, i32 8 }", true},        // a structured buffer, aligned to 2^3
+		{"ps_6_6", ordered, ", i32 5, i32 0, i32 undef", true}, // a uint widens to a signed number
+	} {
+		program := parse(t, mustCompile(t, test.profile, test.text)).Part("DXIL").Body.(*dxbc.Program)
+		module, err := bitcode.Load(program.Bitcode)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := llvm.Print(module); strings.Contains(text, test.line) != test.present {
+			t.Errorf("%s: want %q to be present: %v; got\n%s", test.text, test.line, test.present, text)
+		}
 	}
 }
 

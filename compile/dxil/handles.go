@@ -1,6 +1,7 @@
 package dxil
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
@@ -237,6 +238,10 @@ func (p *Program) properties(r *resource) *ir.Value {
 	case r.isTyped():
 		detail = int(p.elementType(r)) | count<<8 | int(r.Param)<<16
 	case r.contents != nil:
+		// A driver may use wider accesses if it knows the alignment. As in DXC, only a struct or a matrix states it.
+		if kind := r.contents.Type.Kind; r.Shape == ir.StructuredBuffer && (kind == ir.Struct || kind == ir.Matrix) {
+			basic |= (bits.Len(uint(max(r.contents.Align, 1))) - 1) << 8
+		}
 		detail = r.contents.Size
 	case r.Shape == ir.FeedbackTexture:
 		detail = int(r.Param)

@@ -42,6 +42,9 @@ func (p *Program) legalize() {
 	p.pruneSymbols()
 }
 
+// helperLanesModel is the first in which wave operations can include helper lanes. As in DXC, earlier ones ignore the request.
+const helperLanesModel = 7
+
 func (p *Program) legalizeDeclaration(f *ir.Function) {
 	params := make([]*ir.Type, len(f.Params))
 	for i, param := range f.Params {
@@ -53,10 +56,18 @@ func (p *Program) legalizeDeclaration(f *ir.Function) {
 	}
 	f.Signature = p.m.FuncType(p.types.value(f.Signature.Elem), params...)
 	f.Type, f.CallConv, f.Attrs = p.m.Pointer(f.Signature, 0), ir.CallC, nil
+	var modes ir.AttributeSet
 	if f.Symbol = plainSymbol(f.Symbol); len(f.Blocks) > 0 && p.options.Denorm != "" {
-		f.Attrs = &ir.Attributes{Func: ir.AttributeSet{{Key: "fp32-denorm-mode", Value: p.options.Denorm, Quoted: true}}}
+		modes = append(modes, ir.Attribute{Key: "fp32-denorm-mode", Value: p.options.Denorm, Quoted: true})
 	}
-	if e := p.entryOf(f); e != nil {
+	e := p.entryOf(f)
+	if e != nil && e.HelperLanes && e.Stage == ir.Pixel && p.model >= helperLanesModel {
+		modes = append(modes, ir.Attribute{Key: "waveops-include-helper-lanes", Quoted: true})
+	}
+	if modes != nil {
+		f.Attrs = &ir.Attributes{Func: modes}
+	}
+	if e != nil {
 		if f.Linkage = ir.External; f == e.Func && !e.Stage.TracesRays() {
 			f.SetName(e.Name)
 		}

@@ -67,6 +67,7 @@ type Site struct {
 	Template types.Type // invalid if the call has none
 	Args     []types.Type
 	Native16 bool
+	Wide     bool // a literal among the arguments does not fit an int
 }
 
 // Resolve picks the row that takes as many arguments as the call has, and gives it types.
@@ -216,6 +217,9 @@ func (r *resolver) unify() error {
 	if r.class == "" {
 		return nil
 	}
+	if r.generic == types.LiteralInt && r.Wide && (r.class == "number" || r.class == "integer") {
+		r.generic = types.Int64
+	}
 	scalar := inClass(r.class, r.generic)
 	if scalar == types.NoScalar || fixed && scalar != r.generic {
 		return fmt.Errorf("it does not work on '%v'", r.generic)
@@ -277,11 +281,13 @@ func inClass(class string, s types.Scalar) types.Scalar {
 		return accept(exact && s.Bits() >= 32 || s == types.Float, types.NoScalar)
 	case "integer32":
 		return accept(s.IsInteger() && s.Bits() == 32, types.Int).Widened()
-	case "integer64":
-		if s.IsUnsigned() {
-			return types.Uint64
+	case "ordered32":
+		if s == types.LiteralInt {
+			return types.Uint
 		}
-		return types.Int64
+		return inClass("integer32", s)
+	case "ordered64":
+		return accept(s == types.Uint64, types.Int64)
 	}
 	return s
 }

@@ -119,7 +119,11 @@ func (c *checker) methodCall(object tree.Expr, name *syntax.Name, spelled []synt
 		if rows == nil {
 			return c.fail(name.At, "no method named '%s' in '%v'%s", text, t, c.suggest(text, builtin.MethodNames(t)))
 		}
-		if s := c.newSite(name, object, c.exprs(spelled)); s != nil {
+		args := c.exprs(spelled)
+		if (text == "InterlockedMin" || text == "InterlockedMax") && len(args) > 1 && isNegatedLiteral(spelled[1], args[1]) {
+			args[1] = c.convert(args[1], types.Of(types.Int)) // any other literal compares as unsigned
+		}
+		if s := c.newSite(name, object, args); s != nil {
 			return c.callBuiltin(rows, s)
 		}
 	case types.KindStruct:
@@ -243,8 +247,24 @@ func (c *checker) outArgument(arg tree.Expr, t types.Type) tree.Expr {
 	return arg
 }
 
+func isNegatedLiteral(spelled syntax.Expr, e tree.Expr) bool {
+	unary, ok := spelled.(*syntax.Unary)
+	return ok && unary.Op == token.Minus && e.Type().Scalar == types.LiteralInt
+}
+
+func isWideLiteral(e tree.Expr) bool {
+	if e.Type().Scalar != types.LiteralInt {
+		return false
+	}
+	leaves, _ := tree.Constant(e)
+	return slices.ContainsFunc(leaves, func(leaf uint64) bool { return int64(leaf) != int64(int32(leaf)) })
+}
+
 func (c *checker) resolveBuiltin(rows []*builtin.Row, s *site) (*builtin.Signature, error) {
 	given := builtin.Site{Args: s.types, Native16: c.Native16}
+	if name := rows[0].Name; name != "min" && name != "max" { // which fold, and give a literal again
+		given.Wide = slices.ContainsFunc(s.args, isWideLiteral)
+	}
 	if s.object != nil {
 		given.Object = s.object.Type()
 	}

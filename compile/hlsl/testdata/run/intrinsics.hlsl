@@ -49,6 +49,16 @@ void test() {
   scratch.Store(0, 1);
   scratch.InterlockedOr(0, 6, before);
   EXPECT(before == 1 && scratch.Load(0) == 7);
+  scratch.InterlockedMax(0, 0xfffffff0); // a literal compares as unsigned, unless it has a minus
+  scratch.InterlockedMax(0, 1);
+  EXPECT(scratch.Load(0) == 0xfffffff0);
+  scratch.InterlockedMax(0, (-3));
+  scratch.InterlockedMax(0, i);
+  EXPECT(scratch.Load(0) == 0xfffffffd);
+  scratch.Store(0, 5);
+  scratch.InterlockedMax(0, (-3));
+  EXPECT(scratch.Load(0) == 5);
+  EXPECT(clamp(0xffffffff, 0, 5) == 5 && sign(0x80000000) == 1); // not for dxc, whose SPIR-V differs from its DXIL
 
   uint elements, stride;
   results.GetDimensions(elements, stride);
