@@ -40,6 +40,7 @@ var passes = map[string]func(*ir.Module) error{
 	"cfg":        eachFunction(opt.SimplifyCFG),
 	"copies":     eachFunction(func(f *ir.Function) { opt.ForwardCopies(f) }),
 	"deadcode":   eachFunction(opt.DeadCode),
+	"exits":      eachFunction(opt.DedicateExits),
 	"fold":       eachFunction(opt.Simplify),
 	"inline":     opt.Inline,
 	"intrinsics": infallible(opt.Intrinsics),

@@ -23,6 +23,9 @@ func TestRandomProgramsKeepTheirMeaning(t *testing.T) {
 				if err := opt.Optimize(m, options); err != nil {
 					t.Fatal(err)
 				}
+				if !options.Structured {
+					opt.DedicateExits(after)
+				}
 				if err := ir.Verify(m); err != nil {
 					t.Fatal(err)
 				}
