@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gpuobj/gpuobj/compile/dxil"
+	"github.com/gpuobj/gpuobj/compile/hlsl"
+	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm"
 	"github.com/gpuobj/gpuobj/container/reftool"
 	"github.com/gpuobj/gpuobj/dxbc"
@@ -278,5 +281,23 @@ func TestLLVMComputes(t *testing.T) {
 				t.Errorf("got %x, want %x", got, test.want)
 			}
 		})
+	}
+}
+
+// By way of the logarithm, each of these would be a NaN.
+func TestWholePowersIn2016(t *testing.T) {
+	text := program("", `float x = -2.0 * one, seventh = 7;
+		put(pow(x, 0)); put(pow(x, 4)); put(-pow(x.xx, seventh).y); put(-64 * pow(x, -3));`)
+	profile := hlsl.Profile{Stage: ir.Compute, Major: 6, Minor: 3}
+	m, _, err := hlsl.Compile("shader.hlsl", text, hlsl.Options{Profile: profile, Version: hlsl.Version2016})
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := finish(m, dxil.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := execute(t, parse(t, data)), []uint32{1, 16, 128, 8}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

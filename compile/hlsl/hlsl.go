@@ -152,8 +152,11 @@ func (o *Options) check() error {
 
 func (o *Options) lowering() lower.Config {
 	config := lower.Config{
-		Shader: ir.Shader{Stage: o.Profile.Stage, Major: o.Profile.Major, Minor: o.Profile.Minor, Native16Bit: o.Native16Bit},
-		Entry:  cmp.Or(o.Entry, "main"), Plain: o.Unoptimized, Flags: ir.Fast,
+		Shader: ir.Shader{
+			Stage: o.Profile.Stage, Major: o.Profile.Major, Minor: o.Profile.Minor,
+			Native16Bit: o.Native16Bit, WholePowers: o.version() == Version2016,
+		},
+		Entry: cmp.Or(o.Entry, "main"), Plain: o.Unoptimized, Flags: ir.Fast,
 		Vulkan:        o.SPIRV[0] != 0,
 		NarrowMinimum: o.NarrowMinimum, RawRowMajor: o.RawRowMajor, DXILMatrices: o.DXILMatrices,
 	}

@@ -43,6 +43,7 @@ type Shader struct {
 	Stage        Stage // of the profile
 	Major, Minor int   // the shader model
 	Native16Bit  bool
+	WholePowers  bool // Pow multiplies for any small whole constant, as in fxc, and not only for 2
 	Entries      []*Entry
 	Strings      []string // the formats of Printf
 	Subobjects   []Subobject

@@ -46,7 +46,7 @@ func evaluateGPU(m *ir.Module, op ir.GPUOp, t *ir.Type, args []*ir.Value) *ir.Va
 		result = min(max(x, y), args[2].Float64())
 	case op == ir.FMad:
 		result = math.FMA(x, y, args[2].Float64())
-	case op == ir.Pow && x > 0:
+	case op == ir.Pow: // as in C, and in DXC: a constant base may be negative
 		result = math.Pow(x, y)
 	}
 	if math.IsNaN(result) { // targets differ in what they make of a NaN

@@ -116,8 +116,8 @@ func (e expander) transcendental(op ir.GPUOp, x, y *ir.Value) *ir.Value {
 	case ir.Log10:
 		return e.scale(e.apply(ir.Log2, x), math.Ln2/math.Ln10)
 	case ir.Pow:
-		if y == e.number(y, 2) && e.Shader != nil { // HLSL squares a negative number too
-			return e.mul(x, x)
+		if n, ok := e.multiplies(y); ok {
+			return e.power(x, n)
 		}
 		return e.apply(ir.Exp2, e.mul(e.apply(ir.Log2, x), y))
 	case ir.Ldexp:
@@ -145,6 +145,33 @@ func (e expander) transcendental(op ir.GPUOp, x, y *ir.Value) *ir.Value {
 		return e.atan2(x, y)
 	}
 	return nil
+}
+
+// multiplies reports whether HLSL raises to this power by multiplying, which suits a negative number too.
+func (e expander) multiplies(exponent *ir.Value) (n int, ok bool) {
+	const most = 1024
+	lane := exponent
+	if lane.Op == ir.OpAggregate {
+		lane = lane.Args[0]
+	}
+	if lane.Op == ir.OpConst && math.Abs(lane.Float64()) <= most {
+		n = int(lane.Float64())
+	}
+	return n, e.Shader != nil && (n == 2 || e.Shader.WholePowers) && exponent == e.number(exponent, float64(n))
+}
+
+func (e expander) power(x *ir.Value, n int) *ir.Value {
+	switch {
+	case n < 0:
+		return e.apply(ir.Rcp, e.power(x, -n))
+	case n == 0:
+		return e.number(x, 1)
+	case n == 1:
+		return x
+	case n%2 == 1:
+		return e.mul(x, e.power(x, n-1))
+	}
+	return e.power(e.mul(x, x), n/2)
 }
 
 // otherSide returns sqrt(1 - x*x), factored so that it stays accurate near 1.

@@ -18,7 +18,7 @@ import (
 
 // Config says what to lower, and how.
 type Config struct {
-	Shader ir.Shader // its stage, model and Native16Bit
+	Shader ir.Shader // its stage, its model and its flags
 	Entry  string    // unless the stage is a library
 
 	Vulkan        bool     // the interface follows the rules of SPIR-V, where they differ

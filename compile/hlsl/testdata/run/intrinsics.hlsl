@@ -16,6 +16,7 @@ void test() {
   NEAR(abs(float2x2(-1, 2, -3, i)), float2x2(1, 2, 3, 6));
   NEAR(sqrt(u), 15.4919);
   NEAR(ldexp(x, 2), 10);
+  EXPECT(pow(-2.0, 3.0) == -8 && pow(0.0, 0.0) == 1);
   NEAR(lit(0.5, 0.5 + Z, 2), float4(1, 0.5, 0.25, 1)); // not for dxc, which multiplies by the exponent in SPIR-V
   EXPECT(dst(float4(1, 2, 3, 4), x) == float4(1, 5, 3, 2.5));
 
