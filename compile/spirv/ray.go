@@ -25,9 +25,13 @@ func (c *compiler) copyPayloads() {
 				return v
 			}
 			local := v.Args[len(v.Args)-1]
-			if g := local.Global(); g != nil && g.Type.Space == ir.SpaceShared {
-				c.classes[g] = class
-				return v
+			if local.Type.Space == ir.SpaceShared {
+				if g := local.Global(); g != nil {
+					c.classes[g] = class
+					return v
+				}
+				// Other threads may still be writing the part of a variable that is about to be copied.
+				b.GPU(ir.Barrier, b.Void, b.Const32(int(ir.SyncGroup|ir.FenceShared)))
 			}
 			k, returns := key{local.Type.Elem, class}, v.GPU() == ir.TraceRay || v.GPU() == ir.CallShader
 			if variables[k] == nil {

@@ -307,3 +307,15 @@ func TestAnArrayInAStructStaysAnArray(t *testing.T) {
 		}
 	}
 }
+
+func TestPartOfASharedVariableIsCompleteBeforeItIsAPayload(t *testing.T) {
+	o := spirv.Options{Target: spirv.Vulkan1_3}
+	m, data := compile(t, "as_6_5", `
+		struct Work { uint items[64]; };
+		groupshared Work all[2];
+		[numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) { all[1].items[i] = i; DispatchMesh(1, 1, 1, all[1]); }`, o)
+	if before, _, _ := strings.Cut(m.String(), "OpLoad %Work"); before == m.String() || !strings.Contains(before, "OpControlBarrier") {
+		t.Errorf("want a barrier and then a copy in\n%s", m)
+	}
+	validate(t, data, o)
+}
