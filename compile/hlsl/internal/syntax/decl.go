@@ -157,6 +157,7 @@ func (p *Parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 		p.abandon("HLSL has no conversion operators")
 	}
 	t := p.typeSpecifier(class)
+	p.refuseUnknownModifier()
 	vars := p.vars.New(Vars{Node: t.Node, Attrs: append(attrs, p.attributes()...), Type: t})
 	lacksSemicolon := (t.Record != nil || t.Enum != nil) && p.tok.Flags&token.LineStart != 0 && p.atDeclaration()
 	if lacksSemicolon || p.tok.Sym == token.Semicolon {
@@ -190,6 +191,15 @@ func (p *Parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 	vars.Names = p.declaratorLists.Clone(names)
 	p.semicolon("declaration")
 	return vars
+}
+
+// refuseUnknownModifier names a word, such as an undefined macro, that was taken for the type that follows it.
+func (p *Parser) refuseUnknownModifier() {
+	word, next := p.tokens[p.at-1], p.peek(1)
+	if (next.Kind == token.Ident || next.Sym == token.Less) && word.Kind == token.Ident && p.tok.Kind == token.Ident &&
+		p.class(word.Sym)&IsType == 0 && p.class(p.tok.Sym)&IsType != 0 {
+		p.abandon("the modifier '" + p.unit.Text(word.Sym) + "' before this type is unknown or not supported")
+	}
 }
 
 // suffixes reads the dimensions, annotations and width after a declared name.
