@@ -33,7 +33,7 @@ func (p *Program) legalize() {
 		f.Rewrite(p.eraseTypes)
 		if p.optimize {
 			p.operations.whileConstant(func() { tidy(f) })
-			opt.DedicateExits(f) // as in DXC's code, which those who must find the structure again are tuned to
+			opt.DedicateExits(f) // translators of DXIL are tuned to DXC's loops, which have that form
 		} else {
 			sweepGlue(f)
 		}
