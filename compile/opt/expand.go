@@ -150,14 +150,12 @@ func (e expander) transcendental(op ir.GPUOp, x, y *ir.Value) *ir.Value {
 // multiplies reports whether HLSL raises to this power by multiplying, which suits a negative number too.
 func (e expander) multiplies(exponent *ir.Value) (n int, ok bool) {
 	const most = 1024
-	lane := exponent
-	if lane.Op == ir.OpAggregate {
-		lane = lane.Args[0]
+	c := splat(e.Module, exponent)
+	if c == nil || e.Shader == nil || math.Abs(c.Float64()) > most {
+		return 0, false
 	}
-	if lane.Op == ir.OpConst && math.Abs(lane.Float64()) <= most {
-		n = int(lane.Float64())
-	}
-	return n, e.Shader != nil && (n == 2 || e.Shader.WholePowers) && exponent == e.number(exponent, float64(n))
+	n = int(c.Float64())
+	return n, (n == 2 || e.Shader.WholePowers) && c == e.number(c, float64(n))
 }
 
 func (e expander) power(x *ir.Value, n int) *ir.Value {

@@ -8,16 +8,16 @@ import (
 )
 
 // splat returns the scalar constant in every lane of v, or nil.
-func (s *folder) splat(v *ir.Value) *ir.Value {
+func splat(m *ir.Module, v *ir.Value) *ir.Value {
 	if v.Op == ir.OpConst {
 		return v
 	}
 	if v.Type.Kind != ir.Vector || v.IsLocal() {
 		return nil
 	}
-	first := s.ConstPart(v, 0)
+	first := m.ConstPart(v, 0)
 	for i := range v.Type.Len {
-		if first == nil || first.Op != ir.OpConst || s.ConstPart(v, i) != first {
+		if first == nil || first.Op != ir.OpConst || m.ConstPart(v, i) != first {
 			return nil
 		}
 	}
@@ -29,7 +29,7 @@ func (s *folder) binary(v *ir.Value) *ir.Value {
 		v.Args[0], v.Args[1] = v.Args[1], v.Args[0]
 	}
 	x, y := v.Args[0], v.Args[1]
-	switch c := s.splat(y); {
+	switch c := splat(s.Module, y); {
 	case x == y && (v.Op == ir.OpAnd || v.Op == ir.OpOr):
 		return x
 	case x == y && (v.Op == ir.OpSub || v.Op == ir.OpXor):
@@ -98,7 +98,7 @@ func (s *folder) multiplyAdd(v *ir.Value) *ir.Value {
 		return nil
 	}
 	for i, factor := range v.Args[:2] {
-		switch c, other := s.splat(factor), v.Args[1-i]; {
+		switch c, other := splat(s.Module, factor), v.Args[1-i]; {
 		case c == nil:
 		case c.Imm == 0 && (op != ir.FMad || allows(v, ir.NoNaNs|ir.NoSignedZeros)):
 			return v.Args[2]
@@ -167,7 +167,7 @@ func (s *folder) compare(v *ir.Value) *ir.Value {
 
 func (s *folder) choose(v *ir.Value) *ir.Value {
 	condition, x, y := v.Args[0], v.Args[1], v.Args[2]
-	if c := s.splat(condition); c != nil {
+	if c := splat(s.Module, condition); c != nil {
 		return v.Args[2-c.Imm]
 	}
 	switch {
@@ -178,7 +178,7 @@ func (s *folder) choose(v *ir.Value) *ir.Value {
 	case v.Type != condition.Type:
 		return nil
 	}
-	switch cx, cy := s.splat(x), s.splat(y); {
+	switch cx, cy := splat(s.Module, x), splat(s.Module, y); {
 	case cy != nil && cy.Imm == 0:
 		return s.Binary(ir.OpAnd, condition, x)
 	case cx != nil && cx.Imm == 1:

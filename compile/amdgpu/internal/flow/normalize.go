@@ -110,30 +110,7 @@ func isolateLoops(f *ir.Function) error {
 		}
 	}
 	for _, l := range loops {
-		funnel(l.entries, l.header)
-		funnel(l.repeats, l.header)
+		f.Blocks = append(f.Blocks, opt.Funnel(l.header, l.entries, l.repeats)...)
 	}
 	return nil
-}
-
-// funnel sends the edges from some blocks to another through a new one.
-func funnel(from []*ir.Block, to *ir.Block) {
-	b := ir.NewBuilder(to.Func)
-	b.Start(to.Func.NewBlock(""))
-	for _, phi := range to.Phis() {
-		value := phi.Incoming(from[0])
-		if slices.ContainsFunc(from, func(pred *ir.Block) bool { return phi.Incoming(pred) != value }) {
-			value = b.Phi(phi.Type)
-			for _, pred := range from {
-				value.AddIncoming(phi.Incoming(pred), pred)
-			}
-		}
-		phi.AddIncoming(value, b.Block)
-	}
-	b.Br(to)
-	for _, pred := range from {
-		to.RemoveEdge(pred)
-		succs := pred.Succs()
-		succs[slices.Index(succs, to)] = b.Block
-	}
 }

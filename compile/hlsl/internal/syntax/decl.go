@@ -195,9 +195,11 @@ func (p *Parser) typedDeclaration(attrs []Attribute, class Class) Stmt {
 
 // refuseUnknownModifier names a word, such as an undefined macro, that was taken for the type that follows it.
 func (p *Parser) refuseUnknownModifier() {
-	word, next := p.tokens[p.at-1], p.peek(1)
-	if (next.Kind == token.Ident || next.Sym == token.Less) && word.Kind == token.Ident && p.tok.Kind == token.Ident &&
-		p.class(word.Sym)&IsType == 0 && p.class(p.tok.Sym)&IsType != 0 {
+	word := p.tokens[p.at-1]
+	if word.Kind != token.Ident || p.class(word.Sym)&IsType != 0 || p.tok.Kind != token.Ident || p.class(p.tok.Sym)&IsType == 0 {
+		return
+	}
+	if next := p.peek(1); next.Kind == token.Ident || next.Sym == token.Less {
 		p.abandon("the modifier '" + p.unit.Text(word.Sym) + "' before this type is unknown or not supported")
 	}
 }
