@@ -19,6 +19,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/gpuobj/gpuobj/cmd/gpuobj/internal/heap"
+	_ "github.com/gpuobj/gpuobj/cmd/gpuobj/internal/monitor"
 	"github.com/gpuobj/gpuobj/container"
 )
 
