@@ -35,6 +35,7 @@ var mistakes = []struct{ source, message string }{
 
 	{"int x = 1\nint y = x;", "expected ';' after declaration"},
 	{"static INLINE float f() { return 1; } | ", "the modifier 'INLINE' before this type"},
+	{"float f(IN float x) { return x; } | ", "the modifier 'IN' before this type"},
 	{"int x = (1 + ;", "expected an expression, found ';'"},
 	{"if (true) {", "closes this '{'"},
 	{"int x = “1”;", "found '“'"},

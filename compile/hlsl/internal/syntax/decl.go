@@ -260,6 +260,7 @@ func (p *Parser) function(attrs []Attribute, result *Type, name *Name) *Func {
 func (p *Parser) parameter() *Param {
 	mods := p.modifiers() // attributes may follow them
 	param := p.params.New(Param{Attrs: p.attributes(), Type: p.typeSpecifier(0)})
+	p.refuseUnknownModifier()
 	param.Type.Mods |= mods
 	if param.At = p.tok.Pos; isName(p.tok) {
 		param.Name = p.identifier()
