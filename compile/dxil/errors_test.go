@@ -32,6 +32,8 @@ func TestInvalidShadersAreRefused(t *testing.T) {
 			"b (t0) overlaps a (t0)"},
 		{"cs_6_5", "RWBuffer<float> b;" + compute + "\nb[0] = ddx(b[1]); }", "need shader model 6.6 in a compute shader"},
 		{"cs_6_6", "RWBuffer<float> b;\n" + compute + "b[0] = ddx(b[1]); }", "numthreads must be (4n, 1, 1)"},
+		{"ps_6_0", "float main(float x : X, float y : Y) : SV_Target { if (y > 0) x = y; return\nEvaluateAttributeCentroid(x); }",
+			"only an input of the shader, or a copy of one"},
 		{"vs_6_0", "void main(\nout float4 p : SV_Position) { p.xy = 0; }",
 			"not all of the output SV_Position is written"},
 		{"vs_6_0", "float main(\nuint i : SV_GroupIndex) : A { return i; }",

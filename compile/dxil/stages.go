@@ -139,7 +139,7 @@ func (l *lowering) lowerPixel(v *ir.Value) *ir.Value {
 		return l.samplePosition(v.Type, dxop.RenderTargetGetSamplePosition, l.word(v.Args[0]))
 	}
 	if !l.isTraceable(v.Args[0]) || v.Args[0].Root().Type.Space != ir.SpaceInput {
-		l.failf(v.Pos, "only an input of the shader can be evaluated at another position")
+		l.failf(v.Pos, "only an input of the shader, or a copy of one, can be read at another position or vertex")
 		return v
 	}
 	a := l.trace(v.Args[0], v.Type)

@@ -125,7 +125,6 @@ func TestInterfaceMistakes(t *testing.T) {
 		{"cs_6_0", "void main() {}", "needs a valid numthreads"},
 		{"cs_6_0", "[numthreads(1, 1, 1)] float main() : X { return 0; }", "cannot have 'main' as an output"},
 		{"gs_6_0", "[maxvertexcount(1)] void main(line float v[3] : V, inout PointStream<float> s : V) {}", "a line has 2 vertices"},
-		{"ps_6_0", "float main(float x : X) : SV_Target { return EvaluateAttributeCentroid(x + 1); }", "must be an input"},
 		{"ps_6_0", "Buffer<unorm float> a; void main() { Buffer<float> b; b = a; }", "another unorm or snorm"},
 		{"lib_6_3", `struct P { int x; }; [shader("miss")] void f(P p) {}`, "must be inout"},
 	} {

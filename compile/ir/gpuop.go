@@ -101,7 +101,9 @@ const (
 	DdyFine
 	Discard // the lane goes on as a helper
 	IsHelperLane
-	EvalCentroid // input points into a stage variable, like the next three
+	// The input of the next four is a value that was read from a stage variable. The optimiser
+	// replaces it with the pointer that it came through, which is what back ends need.
+	EvalCentroid
 	EvalSample
 	EvalSnapped
 	AttributeAtVertex

@@ -18,6 +18,9 @@ func (op GPUOp) Info() *GPUInfo { return &gpuOps[op] }
 
 func (op GPUOp) String() string { return gpuOps[op].Name }
 
+// Rereads reports whether op reads a pixel's input at another position or vertex.
+func (op GPUOp) Rereads() bool { return EvalCentroid <= op && op <= AttributeAtVertex }
+
 // NumOperands returns how many operands the operation has, optional ones included.
 func (info *GPUInfo) NumOperands() int {
 	return strings.Count(info.Operands, " ") + min(len(info.Operands), 1)

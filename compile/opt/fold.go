@@ -98,6 +98,9 @@ func (s *folder) simpler(v *ir.Value) *ir.Value {
 			return v.Args[0].Args[0]
 		}
 	case ir.OpGPU:
+		if v.GPU().Rereads() {
+			return s.reread(v)
+		}
 		return s.multiplyAdd(v)
 	case ir.OpICmp:
 		return s.compare(v)

@@ -170,9 +170,11 @@ func convertScalar(b *ir.Builder, x *ir.Value, to *ir.Type) *ir.Value {
 	return opt.Resize(b, x, to)
 }
 
-func (s *stage) needsPixel(v *ir.Value) {
+func (s *stage) checkReread(v *ir.Value) {
 	if s.entry.Stage != ir.Pixel {
 		s.failf(v.Pos, "only a pixel shader can read an input at another position or vertex")
+	} else if v.Args[0].Type.Kind != ir.Pointer {
+		s.failf(v.Pos, "only an input of the shader, or a copy of one, can be read at another position or vertex")
 	}
 }
 
@@ -184,7 +186,7 @@ func (s *stage) exposeVertices(f *ir.Function) {
 		if v.GPU() != ir.AttributeAtVertex {
 			continue
 		}
-		s.needsPixel(v)
+		s.checkReread(v)
 		if g := v.Args[0].Root().Global(); s.ports[g] != nil && arrays[g] == nil {
 			arrays[g] = s.m.NewGlobal(g.Name(), s.m.Array(g.Content, 3), ir.SpaceInput)
 			s.ports[g].perVertex = true

@@ -32,7 +32,7 @@ func (s *stage) lowerInstruction(l lowerer, v *ir.Value) *ir.Value {
 	}
 	switch v.GPU() {
 	case ir.EvalCentroid, ir.EvalSample, ir.EvalSnapped:
-		s.needsPixel(v)
+		s.checkReread(v)
 		if a := s.adapters[v.Args[0].Root().Global()]; a != nil && a.isPlain() {
 			v.Args[0] = pointerTo(l.Builder, a.target, indices(v.Args[0]))
 		}

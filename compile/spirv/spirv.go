@@ -138,7 +138,7 @@ func isLegal(v *ir.Value) bool {
 	case v.Type.Holds(ir.Handle):
 		loaded := v.Op == ir.OpLoad && v.Args[0].Type.Space == ir.SpaceResource
 		return (loaded || v.GPU() == ir.HeapHandle) && !v.Type.Resource.Ordered
-	case v.GPU() >= ir.EvalCentroid && v.GPU() <= ir.AttributeAtVertex:
+	case v.GPU().Rereads():
 		return false // these must see which input they are given, and may change its type
 	case v.GPU() >= ir.Sample && v.GPU() <= ir.SampleCmpGrad:
 		offset := v.Operand("offset")

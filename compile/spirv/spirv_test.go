@@ -277,6 +277,7 @@ func TestStagesThatVulkanLacks(t *testing.T) {
 		{"lib_6_3", `RWBuffer<float> b; [shader("raygeneration")] void f() { b[0] = RayTMin(); }`, "of a ray is not available"},
 		{"ms_6_5", `[numthreads(1, 1, 1)] [outputtopology("line")] void main() {}`, "must output vertices and indices"},
 		{"gs_6_0", `struct V { float x : X; }; [maxvertexcount(1)] void main(InputPatch<V, 5> p, inout PointStream<V> s) {}`, "points, lines or triangles"},
+		{"ps_6_0", "float main(float a : A) : SV_Target { return EvaluateAttributeCentroid(a + 1); }", "or a copy of one"},
 		{"vs_6_1", "float main(nointerpolation float a : A) : B { return GetAttributeAtVertex(a, 1); }", "only a pixel shader"},
 		{"lib_6_3", `[shader("pixel")] void f() {} [shader("pixel")] void f(float a : A) {}`, "two pixel entry points are named f"},
 	} {

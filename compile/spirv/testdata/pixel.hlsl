@@ -17,6 +17,7 @@ SamplerComparisonState compare;
 [[vk::input_attachment_index(1)]] SubpassInput previous;
 [[vk::combinedImageSampler]] [[vk::binding(20)]] Texture1D ramp;
 [[vk::combinedImageSampler]] [[vk::binding(20)]] SamplerState rampSampler;
+static float2 copy;
 
 float4 main(float4 at : SV_Position, float2 uv : UV, nointerpolation int2 which : WHICH, bool front : SV_IsFrontFace,
             uint coverage : SV_Coverage, out float depth : SV_DepthGreaterEqual, out uint2 extra : SV_Target2) : SV_Target {
@@ -31,7 +32,8 @@ float4 main(float4 at : SV_Position, float2 uv : UV, nointerpolation int2 which 
     sum += shadows[which.y].SampleCmpLevelZero(compare, uv.xyy, 0.5) + shadows[1].GatherCmp(compare, uv.xyy, 0.5);
     sum.xyz += sky.SampleLevel(linearSampler, sum.xyz, sky.CalculateLevelOfDetail(linearSampler, sum.xyz));
     sum += ramp.Sample(rampSampler, uv.x) + ramp.Load(which) + previous.SubpassLoad() + history[which];
-    sum.xy += samples.GetSamplePosition(which.x) + EvaluateAttributeCentroid(uv) + EvaluateAttributeSnapped(uv, which);
+    copy = uv;
+    sum.xy += samples.GetSamplePosition(which.x) + EvaluateAttributeCentroid(copy) + EvaluateAttributeSnapped(uv, which);
     volume[which.xyy] = IsHelperLane();
     extra = samples.Load(which, coverage);
     depth = at.z;

@@ -3,6 +3,7 @@ struct Light { float3 direction; float range; row_major float3x4 shadow; bool on
 cbuffer Scene : register(b1) { float2 size; Light lights[3]; min16float gain; double time; }
 tbuffer Bones { float4 bones[8]; }
 float exposure;
+static float2 copy;
 ConstantBuffer<Light> sun;
 Texture2D<float4> maps[4];
 TextureCube<float3> sky : register(t1, space2);
@@ -34,8 +35,9 @@ void main(Input i, out float4 targets[2] : SV_Target0, out float z : SV_Depth) {
     color.rgb += mul(light.shadow, bones[i.sample]) + sky.SampleGrad(linearClamp, i.normal, ddx(i.normal), ddy_fine(i.normal));
     color += depth.GatherRed(linearClamp, i.uv, int2(0, 0), int2(1, 0), int2(0, 1), int2(1, 1)) + history[ids.Load(int2(size), 1)];
     clip(color.a - sun.range);
+    copy = i.uv;
     if (i.front && !IsHelperLane())
-        hits.Append(EvaluateAttributeSnapped(i.uv, int2(2, 2)));
+        hits.Append(EvaluateAttributeCentroid(i.uv) + EvaluateAttributeSnapped(copy.yx, int2(2, 2)));
     order[0] += QuadReadAcrossX(i.material) + WaveActiveMax(i.sample);
     targets[0] = color * exposure;
     targets[1] = (float)time;

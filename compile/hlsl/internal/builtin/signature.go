@@ -1,8 +1,8 @@
 // Package builtin lists HLSL's built-in functions and methods. A row gives a name, a
 // signature and the way to build IR for a call, and nothing is read before a call needs it.
 //
-// A signature is "class: result(parameters)". A parameter is an optional mode (out, ref
-// or input), a type and a name, and ends in "?" if it may be left out. A type is
+// A signature is "class: result(parameters)". A parameter is an optional mode (out or
+// ref), a type and a name, and ends in "?" if it may be left out. A type is
 //
 //   - a numeric type, or T, the one scalar of the class that the arguments combine to;
 //   - either of those before "#" (the shape that the arguments share), "*" (the same,
@@ -38,10 +38,9 @@ type Mode uint8
 
 // The modes.
 const (
-	In    Mode = iota
-	Out        // written through a pointer, and converted
-	Ref        // the address of the argument itself
-	Input      // the address of the stage input that the argument reads
+	In  Mode = iota
+	Out      // written through a pointer, and converted
+	Ref      // the address of the argument itself
 )
 
 // Param is a parameter of one call.
@@ -134,7 +133,7 @@ func (r *resolver) split() (least, most int) {
 func parseParam(text string) (p Param, word string, optional bool) {
 	text, optional = strings.CutSuffix(text, "?")
 	word, p.Name, _ = strings.Cut(text, " ")
-	if p.Mode = Mode(max(slices.Index([]string{"", "out", "ref", "input"}, word), 0)); p.Mode != In {
+	if p.Mode = Mode(max(slices.Index([]string{"", "out", "ref"}, word), 0)); p.Mode != In {
 		word, p.Name, _ = strings.Cut(p.Name, " ")
 	}
 	return p, word, optional

@@ -222,19 +222,9 @@ func (c *checker) callFunction(pos token.Pos, f *function, object tree.Expr, arg
 		if v := tree.Root(arg); v != nil && p.Reference && !v.Const {
 			v.Written = true
 		}
-		if p.Interpolated {
-			markInterpolated(arg)
-		}
 		call.Args = append(call.Args, arg)
 	}
 	return call
-}
-
-// markInterpolated marks the variable that e reads, and those that it is a copy of.
-func markInterpolated(e tree.Expr) {
-	for v := tree.Root(e); v != nil && !v.Interpolated; v = tree.Root(v.Init) {
-		v.Interpolated = true
-	}
 }
 
 func (c *checker) outArgument(arg tree.Expr, t types.Type) tree.Expr {
@@ -297,8 +287,6 @@ func (c *checker) callBuiltin(rows []*builtin.Row, s *site) tree.Expr {
 		switch arg := s.args[i]; {
 		case p.Mode == builtin.In:
 			s.args[i] = c.convert(arg, p.Type)
-		case p.Mode == builtin.Input:
-			markInterpolated(arg)
 		case p.Mode == builtin.Ref && arg.Type().Kind == types.KindStruct:
 			if v := tree.Root(arg); v != nil && !v.Const {
 				v.Written = true

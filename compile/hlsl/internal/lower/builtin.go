@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/builtin"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/tree"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
@@ -54,22 +52,15 @@ func (f *function) builtin(e *tree.Builtin) *ir.Value {
 	}
 	call := builtin.Call{Builder: f.Builder, Host: host, Sig: e.Sig, Type: f.typeOf(e.T), Args: make([]*ir.Value, len(e.Args))}
 	var copies []copyBack
-	var input place
 	for n := range e.Args {
 		i := f.argumentAt(n, len(e.Args), false)
-		switch arg, param := e.Args[i], e.Sig.Params[i]; param.Mode {
-		case builtin.In:
+		if arg, param := e.Args[i], e.Sig.Params[i]; param.Mode == builtin.In {
 			call.Args[i] = f.value(arg)
-		case builtin.Input:
-			input = f.place(arg)
-		default:
+		} else {
 			call.Args[i] = f.address(f.place(arg), arg.Type(), param, &copies)
 		}
 	}
 	f.Pos = e.At
-	if input != nil {
-		return f.interpolate(input, call)
-	}
 	result := call.Lower()
 	if f.finishCopies(copies); e.T.Kind == types.KindVoid {
 		return nil
@@ -86,22 +77,4 @@ func (f *function) address(arg place, t types.Type, param builtin.Param, copies 
 		return f.GPU(ir.TexelPointer, f.Pointer(f.typeOf(t), ir.SpaceTexel), element.handle, element.coordinate)
 	}
 	return f.copyIn(arg, t, param.Type, param.Mode == builtin.Ref, copies).pointer
-}
-
-// interpolate makes a call whose first argument is a stage input, for each variable that the input is made of.
-func (f *function) interpolate(input place, call builtin.Call) *ir.Value {
-	switch p := input.(type) {
-	case lanes:
-		return f.Build(call.Type, func(i int) *ir.Value {
-			call.Type = call.Type.Scalar()
-			return f.interpolate(p.lane(f, i), call)
-		})
-	case memory:
-		if p.pointer.Type.Space == ir.SpaceInput {
-			call.Args = slices.Concat([]*ir.Value{p.pointer}, call.Args[1:])
-			return call.Lower()
-		}
-	}
-	f.unit.Errorf(f.Pos, "the first argument of %s must be an input of the shader that is never written", call.Sig.Name)
-	return f.Undef(call.Type)
 }

@@ -253,7 +253,7 @@ func isReadOnly(p place) bool {
 
 // input passes an in argument. An aggregate that stays as it is is not copied.
 func (f *function) input(arg place, param *tree.Var, unaliased bool) place {
-	switch stays := !param.Written && (param.Type.IsAggregate() || param.Interpolated); {
+	switch stays := !param.Written && param.Type.IsAggregate(); {
 	case param.Type.Kind == types.KindStream || param.Type.Is(ir.RayQuery):
 		return arg
 	case stays && (isFixed(arg) || isReadOnly(arg) || isMemory(arg) && unaliased):

@@ -78,8 +78,6 @@ func (f *function) declare(v *tree.Var) {
 		if _, fresh := v.Init.(*tree.Fresh); !fresh {
 			f.places[v] = f.place(v.Init) // a query cannot be copied, so this is another name for it
 		}
-	case v.Interpolated && !v.Written && tree.Root(v.Init) != nil && !tree.Root(v.Init).Written:
-		f.places[v] = f.place(v.Init)
 	case v.Written: // its value may refer to it
 		f.variable(v).store(f, f.valueFor(&v.Decor, v.Init))
 	case v.Type.Kind == types.KindObject && !v.Coherent:

@@ -46,7 +46,6 @@ type Var struct {
 	Storage            Storage
 	Const              bool
 	Written            bool // something other than Init may change it
-	Interpolated       bool // it is, or is passed on to, the input of an attribute evaluation
 	InFunction         bool // a static variable that gets its value where it is declared
 	Literal, Reference bool // how a parameter is an operand of an Instruction
 	Effects            bool // Init does more than compute a value
