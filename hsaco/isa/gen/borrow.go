@@ -100,6 +100,9 @@ func (set *instructionSet) adopt(a *asker, donor *form) *form {
 	}
 	format := &set.formats[i]
 	f := &form{name: l.name, format: format, opcode: format.Opcode.Get(&l.encoding), example: l.text}
+	if format.Encoding == "SOP1" || format.Encoding == "VOP1" { // their operands have never moved
+		f.ignored = donor.ignored
+	}
 	for i, o := range donor.operands {
 		if !format.Literal {
 			o.class = strings.ReplaceAll(o.class, "l", "")
