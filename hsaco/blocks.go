@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gpuobj/gpuobj/container/grow"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
 // makeBlocks fills the Object's lists of kernels, functions and variables.
@@ -203,9 +204,14 @@ func (r *reader) takeMetadata(kernels []*span) map[*span]listing {
 		}
 		generated++
 	}
-	for _, stage := range palStages(o.Metadata) {
-		if lanes := int(stage.Get(".wavefront_size").Uint()); o.WaveSize == 0 && (lanes == 32 || lanes == 64) {
-			o.WaveSize = lanes
+	for _, stage := range o.palStages() {
+		if stage.lanes == 0 || o.Target.Processor.Generation < isa.GFX10 {
+			continue
+		}
+		// The stages of one pipeline may differ.
+		o.WaveSize = cmp.Or(o.WaveSize, stage.lanes)
+		if s := bySymbol[stage.entry+descriptorSuffix]; s != nil && stage.lanes != o.WaveSize {
+			listed[s] = listing{metadata: Map(Uint(uint64(stage.lanes)).As(".wavefront_size"))}
 		}
 	}
 	return listed

@@ -75,7 +75,9 @@ func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
 	if f.kind = f.Type; !l.Relocatable && info.direct != 0 {
 		f.kind, f.target, name = info.direct, nil, gotPrefix+name
 	}
-	if f.target == nil {
+	if name == "" && l.Relocatable {
+		f.target = &place{symbol: &symbol{}} // the null symbol
+	} else if f.target == nil {
 		if f.target, err = l.lookUp(name); err != nil {
 			return f.errorf("%v", err)
 		}

@@ -3,10 +3,8 @@ package hsaco
 import (
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -28,14 +26,22 @@ const (
 	LS
 )
 
-// stages gives the byte address of each stage's RSRC1 register, which RSRC2 follows.
 var stages = [...]struct {
 	name  string
-	rsrc1 uint32
+	rsrc1 uint32 // its byte address; RSRC2 follows
+
+	// These are from gfx10 on.
+	memoryOrdered, workgroupProcessor uint32   // bits of a graphics stage's RSRC1
+	wave32                            Register // the bit that turns it on
 }{
-	NoStage: {"none", 0},
-	CS:      {"cs", 0xb848}, PS: {"ps", 0xb028}, VS: {"vs", 0xb128}, GS: {"gs", 0xb228},
-	ES: {"es", 0xb328}, HS: {"hs", 0xb428}, LS: {"ls", 0xb528},
+	NoStage: {name: "none"},
+	CS:      {"cs", 0xb848, 0, 0, Register{0xb800, 1 << 15}},
+	PS:      {"ps", 0xb028, 1 << 25, 0, Register{0x286d8, 1 << 15}},
+	VS:      {"vs", 0xb128, 1 << 27, 0, Register{0x28b54, 1 << 23}},
+	GS:      {"gs", 0xb228, 1 << 25, 1 << 27, Register{0x28b54, 1 << 22}},
+	ES:      {name: "es", rsrc1: 0xb328},
+	HS:      {"hs", 0xb428, 1 << 24, 1 << 26, Register{0x28b54, 1 << 21}},
+	LS:      {name: "ls", rsrc1: 0xb528},
 }
 
 // String returns the stage's name in PAL metadata.
@@ -56,13 +62,21 @@ func (k *kernel) programRegisters() []Register {
 	const (
 		graphicsRSRC1 = 0x00ffffff // the fields that every stage has where compute has them
 		graphicsRSRC2 = 0x0000003f
+
+		workgroupProcessorAt, memoryOrderedAt = 29, 30 // in compute's RSRC1
+		extraLDSAt                            = 8      // in a pixel shader's RSRC2
 	)
 	rsrc1, rsrc2 := binary.LittleEndian.Uint32(k.descriptor[rsrc1At:]), binary.LittleEndian.Uint32(k.descriptor[rsrc2At:])
 	if k.Stage != CS {
-		rsrc1, rsrc2 = rsrc1&graphicsRSRC1, rsrc2&graphicsRSRC2
-		if k.processor.Generation >= isa.GFX10 && k.Descriptor.or("memory_ordered", 1) != 0 {
-			rsrc1 |= [...]uint32{PS: 1 << 25, VS: 1 << 27, GS: 1 << 25, HS: 1 << 24, LS: 0}[k.Stage]
+		moved := stages[k.Stage].memoryOrdered*(rsrc1>>memoryOrderedAt&1) | stages[k.Stage].workgroupProcessor*(rsrc1>>workgroupProcessorAt&1)
+		rsrc1, rsrc2 = rsrc1&graphicsRSRC1|moved, rsrc2&graphicsRSRC2
+	}
+	if k.Stage == PS {
+		blocks := uint32(k.field("granulated_lds_size"))
+		if k.processor.Generation >= isa.GFX11 { // a pixel shader's are twice as large
+			blocks = (blocks + 1) / 2
 		}
+		rsrc2 |= blocks << extraLDSAt
 	}
 	address := stages[k.Stage].rsrc1
 	usual := slices.DeleteFunc([]Register{{address, rsrc1}, {address + 4, rsrc2}}, func(usual Register) bool {
@@ -83,52 +97,6 @@ func (l *linker) config() []byte {
 	return w
 }
 
-// palMetadata adds a pipeline of the kernels that have a stage, unless metadata has its own.
-func (l *linker) palMetadata(metadata Value) Value {
-	hardware, registers := Map(), Map()
-	for _, k := range l.staged {
-		hardware.Set("."+k.Stage.String(), Map(
-			String("_amdgpu_"+k.Stage.String()+"_main").As(".entry_point"),
-			String(k.symbolName()).As(".entry_point_symbol"),
-			Uint(k.field("private_segment_fixed_size")).As(".scratch_memory_size"),
-			Uint(k.sgprs).As(".sgpr_count"),
-			Uint(k.vgprs).As(".vgpr_count"),
-			Uint(uint64(k.lanes)).As(".wavefront_size"),
-		))
-		for _, r := range k.programRegisters() {
-			registers.Set(strconv.Itoa(int(r.Address/4)), Uint(uint64(r.Value)))
-		}
-	}
-	if len(hardware.Items) == 0 {
-		return metadata.withDefaults()
-	}
-	return metadata.withDefaults(List(Map(hardware.As(".hardware_stages"), registers.As(".registers"))).As("amdpal.pipelines"))
-}
-
-// palStages lists the hardware stages of each pipeline.
-func palStages(metadata Value) (list []Value) {
-	for _, pipeline := range metadata.Get("amdpal.pipelines").Items {
-		list = append(list, pipeline.Get(".hardware_stages").Items...)
-	}
-	return list
-}
-
-func palEntry(stage Value) string {
-	usual := "_amdgpu_" + strings.TrimPrefix(stage.Key, ".") + "_main"
-	return cmp.Or(stage.Get(".entry_point_symbol").Text, stage.Get(".entry_point").Text, usual)
-}
-
-// checkPALEntries makes sure that the stages' entry points exist.
-func (l *linker) checkPALEntries() error {
-	for _, stage := range palStages(l.Metadata) {
-		named := stage.Has(".entry_point") || stage.Has(".entry_point_symbol")
-		if _, defined := l.find(palEntry(stage)); named && !defined {
-			return fmt.Errorf("the metadata's stage %q starts at %s, which is not defined", stage.Key, spell(palEntry(stage)))
-		}
-	}
-	return nil
-}
-
 // checkShader compares a PAL or Mesa shader with the counts that the metadata or the config section states.
 func (l *linker) checkShader(k *kernel) error {
 	const vgprMask = 0x3f
@@ -137,20 +105,15 @@ func (l *linker) checkShader(k *kernel) error {
 		return tooFew(vgprs, "VGPRs", (rsrc1&vgprMask+1)*k.vgprGranule(), "the RSRC1 register in "+where)
 	}
 	var errs []error
-	for _, pipeline := range l.Metadata.Get("amdpal.pipelines").Items {
-		for _, stage := range pipeline.Get(".hardware_stages").Items {
-			if palEntry(stage) != k.Name {
-				continue
-			}
-			if count := stage.Get(".vgpr_count"); count.Kind == UintKind {
-				errs = append(errs, tooFew(vgprs, "VGPRs", count.Bits, "its stage's .vgpr_count"))
-			}
-			for _, s := range &stages {
-				r := pipeline.Get(".registers").Get(strconv.Itoa(int(s.rsrc1 / 4)))
-				if r.Kind == UintKind && "."+s.name == stage.Key {
-					errs = append(errs, checkRSRC1(r.Bits, "the metadata"))
-				}
-			}
+	for _, stage := range l.pal {
+		if stage.entry != k.Name {
+			continue
+		}
+		if count := stage.Get(".vgpr_count"); count.Kind == UintKind {
+			errs = append(errs, tooFew(vgprs, "VGPRs", count.Bits, "its stage's .vgpr_count"))
+		}
+		if stage.rsrc1.Kind == UintKind {
+			errs = append(errs, checkRSRC1(stage.rsrc1.Bits, "the metadata"))
 		}
 	}
 	// The config section lists the shaders' registers in turn, without their names.

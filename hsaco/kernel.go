@@ -124,13 +124,13 @@ func (k *kernel) countRegisters() {
 	if !k.processor.Has(isa.PackedWorkItemID) {
 		vgprs += k.field("system_vgpr_workitem_id")
 	}
-	sgprs = max(sgprs, k.usage.SGPRs) + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch(), k.object.Target.XNACK != Off)
+	sgprs = max(sgprs, k.InputSGPRs, k.usage.SGPRs) + k.extraSGPRs(k.usage.VCC, k.usesFlatScratch(), k.object.Target.XNACK != Off)
 	if k.processor.Has(isa.FixedSGPRCount) {
 		sgprs = max(sgprs, fixedSGPRs)
 	}
 	k.sgprs = k.Descriptor.or(inlineSGPRs, k.number(".sgpr_count", sgprs))
 	k.agprs = k.number(".agpr_count", k.usage.AGPRs)
-	k.vgprs = k.Descriptor.or(inlineVGPRs, k.number(".vgpr_count", k.totalVGPRs(max(vgprs, k.usage.VGPRs), k.agprs)))
+	k.vgprs = k.Descriptor.or(inlineVGPRs, k.number(".vgpr_count", k.totalVGPRs(max(vgprs, k.InputVGPRs, k.usage.VGPRs), k.agprs)))
 }
 
 // vgprGranule is the unit in which the descriptor counts vector registers.
@@ -180,7 +180,7 @@ func (k *kernel) derived(name string, otherwise uint64) uint64 {
 	case "accum_offset":
 		return min(granulate(k.plainVGPRs(), accumGranule), 63)
 	case "granulated_lds_size":
-		if k.Stage == CS { // under HSA the dispatch gives the size
+		if k.Stage == CS || k.Stage == PS { // under HSA the dispatch gives the size
 			granule := uint64(unitOf(p, k.lanes, false).ldsGranule)
 			return (k.field("group_segment_fixed_size") + granule - 1) / granule
 		}

@@ -87,10 +87,12 @@ type placer struct {
 	loads  map[*section]*Segment
 	starts map[*Segment]*section
 	first  *Segment // the segment that holds the file's headers
+
+	unaligned bool
 }
 
 func (l *linker) newPlacer(segments []Segment) (*placer, error) {
-	p := &placer{loads: map[*section]*Segment{}, starts: map[*Segment]*section{}}
+	p := &placer{loads: map[*section]*Segment{}, starts: map[*Segment]*section{}, unaligned: l.Layout.Unaligned}
 	p.offset = elfobj.HeaderSize + uint64(len(segments))*elfobj.SegmentHeaderSize
 	p.address = p.offset
 	for i := range segments {
@@ -138,7 +140,9 @@ func (l *linker) members(p *Segment) ([]*section, error) {
 // but at the same offset into it, so that the file needs no padding.
 func (p *placer) position(s *section, newPage bool, gap uint64) (address, offset uint64) {
 	load := p.loads[s]
-	if load == nil {
+	if load == nil && p.unaligned {
+		return 0, p.offset + gap
+	} else if load == nil {
 		return 0, container.AlignUp(p.offset+gap, s.Align)
 	}
 	start := p.starts[load]
@@ -199,7 +203,7 @@ func (l *linker) layOut() error {
 	f := &l.file
 	f.Header = elfobj.Header{
 		OSABI: abis[l.ABI].osABI, ABIVersion: uint8(max(l.version()-2, 0)), Type: elf.ET_REL, Machine: elf.EM_AMDGPU,
-		Flags: container.Or(l.Layout.Flags, l.usualFlags()), SectionsAt: container.AlignUp(p.offset, 8),
+		Flags: container.Or(l.Layout.Flags, l.usualFlags()), SectionsAt: container.AlignUp(p.offset, l.headersAlign()),
 		Names: uint16(l.sectionNames().index),
 	}
 	if !l.Relocatable {
@@ -212,6 +216,14 @@ func (l *linker) layOut() error {
 	f.Fills = []elfobj.Fill{{Offset: f.SectionsAt + uint64(len(f.Sections))*elfobj.SectionHeaderSize, Data: l.Layout.Trailer}}
 	f.Segments = l.programHeaders(segments)
 	return nil
+}
+
+// headersAlign returns the alignment of the section headers.
+func (l *linker) headersAlign() uint64 {
+	if l.Layout.Unaligned {
+		return 4
+	}
+	return 8
 }
 
 // fileOrder applies Layout.FileOrder, as long as that keeps the loaded sections first and in order.

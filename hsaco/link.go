@@ -23,6 +23,7 @@ type linker struct {
 	staged  []*kernel // those that have a Stage
 	// configured holds the registers of each shader in .AMDGPU.config.
 	configured [][]Register
+	pal        []palStage
 	pieces     []*piece
 	stated     []*place            // of each of Object.Symbols; nil if its section has been dropped
 	names      intern.Table[int32] // of the definitions
@@ -142,7 +143,7 @@ func plan(o *Object, surveys []survey, resolve func(*kernel) error) (*linker, er
 			return nil, err
 		}
 	}
-	l.configured = l.configuredShaders()
+	l.configured, l.pal = l.configuredShaders(), o.palStages()
 	return l, nil
 }
 

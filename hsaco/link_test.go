@@ -362,16 +362,6 @@ func TestAssemblyErrors(t *testing.T) {
 	}
 }
 
-func TestShaderOutgrowsItsRegisters(t *testing.T) {
-	for _, abi := range []hsaco.ABI{hsaco.PAL, hsaco.Mesa} {
-		o := newObject(t, "gfx900", "v_mov_b32 v3, 0\ns_endpgm")
-		o.ABI, o.Relocatable, o.Kernels[0].Stage = abi, true, hsaco.PS
-		grown := rewrite(t, parse(t, link(t, o)), func(text string) string { return strings.Replace(text, "v3", "v4", 1) })
-		_, err := grown.MarshalBinary()
-		wantError(t, err, "needs 5 VGPRs")
-	}
-}
-
 // withDebugInformation returns a kernel of two instructions, and DWARF 5 that has an address in each place.
 func withDebugInformation(t failer) []byte {
 	o := newObject(t, "gfx900", "s_nop 1\ns_endpgm")

@@ -93,7 +93,7 @@ func (l *linker) checkKernelPlaces(k *kernel) error {
 	case k.Stage == NoStage:
 	case l.ABI == NoABI && l.byName[configSection] == nil:
 		return fmt.Errorf("without an ABI, the registers of a Stage need the section %s", configSection)
-	case l.ABI == PAL && l.Metadata.Has("amdpal.pipelines"):
+	case l.ABI == PAL && l.Metadata.Has(pipelinesKey):
 		return errors.New("a Stage would generate amdpal.pipelines, which Metadata has already; edit the registers there")
 	}
 	return nil

@@ -133,9 +133,11 @@ type Kernel struct {
 	Note int
 
 	// Stage, under PAL and Mesa, adds the kernel's program registers and Registers to the
-	// pipeline metadata or to .AMDGPU.config. Parse never sets these two.
+	// pipeline metadata or to .AMDGPU.config. Parse never sets these four.
 	Stage     Stage
 	Registers []Register
+	// InputSGPRs and InputVGPRs count the registers that a stage's inputs fill. They are granted even if the code names fewer.
+	InputSGPRs, InputVGPRs uint64
 }
 
 // Variable is a block of data.
@@ -238,6 +240,8 @@ type Layout struct {
 	// Omit names the usual sections that the file goes without, and "_DYNAMIC" for that symbol.
 	Omit      []string
 	FileOrder Permutation // of the sections' bytes
+	// Unaligned puts the bytes of sections that are not loaded right after one another, as AMD's own shader compiler does.
+	Unaligned bool
 	Segments  []Segment
 	Trailer   []byte // after the section headers
 }

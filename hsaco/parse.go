@@ -186,7 +186,7 @@ func (r *reader) readSections() error {
 		spec.Link = r.linkName(s.Link, link)
 		if s.InfoIsSection() {
 			spec.Info = r.linkName(s.Info, info)
-		} else if s.Info != 0 && s.Type != elf.SHT_DYNSYM {
+		} else if s.Info != 0 && s.Type != elf.SHT_DYNSYM || s.Type == elf.SHT_SYMTAB {
 			spec.Info = strconv.Itoa(int(s.Info))
 		}
 		if err := r.readContent(s, spec); err != nil {

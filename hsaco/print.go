@@ -132,6 +132,7 @@ const (
 func isPadding(word uint32) bool { return word == 0 || word == wordNop || word == wordCodeEnd }
 
 // shortestFill is the length from which a run of padding is printed as one directive.
+// Zeros take only two, since they would read as instructions that do something.
 const shortestFill = 8
 
 func (p *printer) statement(at uint32, in *isa.Inst) (uint32, error) {
@@ -146,7 +147,7 @@ func (p *printer) statement(at uint32, in *isa.Inst) (uint32, error) {
 		for end := min(p.nextMark(), at+room); at+4*run+4 <= end && binary.LittleEndian.Uint32(code[4*run:]) == word; {
 			run++
 		}
-		if run >= shortestFill {
+		if run >= shortestFill || word == 0 && run > 1 {
 			p.out = fmt.Appendf(p.out, ".fill %d, 4, 0x%08x\n", run, word)
 			p.filled += 4 * run
 			return 4 * run, nil

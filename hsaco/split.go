@@ -165,7 +165,8 @@ func (r *reader) spanOf(index int, descriptors map[int]int) *span {
 	case code && sym.Type == inlineKernelSymbol:
 		s.role, s.codeAt = kernelRole, inlineSize
 	case code && sym.Type == elf.STT_FUNC:
-		if s.role = functionRole; r.object.ABI != HSA && s.Binding != Local && s.start%kernelAlign == 0 {
+		entry := s.Binding != Local || isPALEntry(sym.Name)
+		if s.role = functionRole; r.object.ABI != HSA && entry && s.start%kernelAlign == 0 {
 			s.role = kernelRole
 		}
 	case sym.Type == elf.STT_OBJECT, s.Untyped && !code:

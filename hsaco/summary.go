@@ -42,8 +42,8 @@ func Summarize(data []byte, readYAML func(string) []Value) (*container.Summary, 
 		s.Properties.Set("Version", strconv.Itoa(o.version()))
 	}
 	older, stages := r.version2Kernels(readYAML), map[string]Value{}
-	for _, stage := range palStages(o.Metadata) {
-		stages[palEntry(stage)] = stage
+	for _, stage := range l.pal {
+		stages[stage.entry] = stage.Value
 	}
 	for i, k := range l.kernels {
 		// What the file says comes first, and then what the descriptor and the code imply.

@@ -61,6 +61,11 @@ func difference(want, linked *elfobj.File) error {
 			return unsupported(s, "its content is not what the rest of the file calls for")
 		}
 	}
+	for i, s := range want.Sections {
+		if other := linked.Sections[i]; s.Link != other.Link || s.Info != other.Info || s.Align != other.Align {
+			return unsupported(s, "its link, info or alignment is not what the rest of the file calls for")
+		}
+	}
 	return container.Errorf("ELF header", 0, "the headers or the padding are not as a linker leaves them")
 }
 

@@ -35,6 +35,7 @@ func (p *Program) makeObject(m *ir.Module) error {
 		}
 		if o.ABI != hsaco.HSA {
 			k.Stage, k.Registers = f.Interface.Stage, f.registers(p.target)
+			k.InputSGPRs, k.InputVGPRs = uint64(f.start.SGPRs), uint64(f.start.VGPRs)
 			if k.InlineDescriptor = o.ABI == hsaco.Mesa && f.Interface.Kind == abi.Kernel; k.InlineDescriptor {
 				k.Descriptor["call_convention"] = math.MaxUint32 // none
 			}

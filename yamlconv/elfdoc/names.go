@@ -184,12 +184,23 @@ var noteTypes = [...]noteType{
 	{"", 0x100, "NT_GNU_BUILD_ATTRIBUTE_OPEN"}, {"", 0x101, "NT_GNU_BUILD_ATTRIBUTE_FUNC"},
 }
 
+// suits reports whether a note's type goes by t's name. PAL has used AMD's numbers under both of its owners.
+func (t noteType) suits(owner string, llvm bool) bool {
+	switch {
+	case llvm:
+		return t.owner == ""
+	case owner == "AMD" || owner == "AMDGPU":
+		return t.owner == "AMD" || t.value == hsaco.NoteMetadata
+	}
+	return t.owner == "" || t.owner == owner
+}
+
 // NoteType maps the type of a note that has the given owner.
 func NoteType(owner string) mapping.Func[uint32] {
 	return func(m *mapping.Mapper, v *uint32) {
 		hexEnum(func(yield func(uint32, string) bool) {
 			for _, t := range &noteTypes {
-				if (!m.Writing() || t.owner == "" || t.owner == owner && !m.LLVM) && !yield(t.value, t.name) {
+				if (!m.Writing() || t.suits(owner, m.LLVM)) && !yield(t.value, t.name) {
 					return
 				}
 			}

@@ -120,7 +120,7 @@ func mapRefs(m *mapping.Mapper, refs *[]hsaco.Ref) {
 	mapping.NonEmpty(m, "Relocations", refs, mapping.List(mapping.Flow(func(m *mapping.Mapper, r *hsaco.Ref) {
 		mapping.Field(m, "Offset", &r.Offset, mapping.Hex).Doc("The field to fill.")
 		mapping.Required(m, "Symbol", &r.Symbol, mapping.String).
-			Doc("The block, label, symbol or section that it points at.")
+			Doc("The block, label, symbol or section that it points at. In a relocatable file it may be empty.")
 		mapping.Default(m, "Type", &r.Type, hsaco.Abs64, mapping.Enum(hsaco.RefTypes)).Doc("The kind of field.")
 		mapping.Optional(m, "Addend", &r.Addend, 0, mapping.Int).Doc("What is added to the address.")
 	}))).Doc("The fields of the content that hold addresses.")

@@ -106,6 +106,8 @@ func mapLayout(m *mapping.Mapper, l *hsaco.Layout) {
 	mapNames(m, "Omit", &l.Omit).Doc("The usual sections that the file goes without, and _DYNAMIC for that symbol.")
 	mapPermutation(m, "FileOrder", &l.FileOrder).
 		Doc("The usual place of each section's bytes. It is ignored once it no longer fits.")
+	mapping.Optional(m, "Unaligned", &l.Unaligned, false, mapping.Bool).
+		Doc("Puts the bytes of sections that are not loaded right after one another.")
 	mapping.NonEmpty(m, "ProgramHeaders", &l.Segments, mapping.List(mapping.Flow(func(m *mapping.Mapper, p *hsaco.Segment) {
 		mapping.Required(m, "Type", &p.Type, elfdoc.Spell().SegmentType).Doc("The kind of segment.")
 		mapping.Optional(m, "Flags", &p.Flags, 0, elfdoc.Spell().SegmentFlags).Doc("Its permissions.")

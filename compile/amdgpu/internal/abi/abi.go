@@ -219,8 +219,11 @@ func (f *Interface) startShader(s *Start, t *mir.Target, scratch bool) {
 			s.VGPRs = max(s.VGPRs, int(at.End()))
 		}
 	}
-	// The driver knows which of the SGPRs are user data.
+	// The driver knows which of the parameters are user data.
 	s.Descriptor["user_sgpr_count"], s.Descriptor[inputs[GroupX].field] = 0, 0
+	if f.Stage == hsaco.CS {
+		s.Descriptor["user_sgpr_count"] = uint64(f.FirstSGPR(t))
+	}
 	switch {
 	case scratch && f.IsMerged(t):
 		s.ScratchOffset = mir.Regs(mir.SGPR, 5, 1)

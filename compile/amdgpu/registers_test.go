@@ -1,0 +1,49 @@
+package amdgpu_test
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/gpuobj/gpuobj/compile/amdgpu"
+	"github.com/gpuobj/gpuobj/container/reftool"
+	"github.com/gpuobj/gpuobj/hsaco"
+)
+
+// palRegisters returns the registers of a PAL object that are not zero.
+func palRegisters(data []byte) map[string]uint64 {
+	registers := map[string]uint64{}
+	for _, r := range must(hsaco.Parse(data)).Metadata.Get("amdpal.pipelines").Items[0].Get(".registers").Items {
+		if r.Uint() != 0 {
+			registers[r.Key] = r.Uint()
+		}
+	}
+	return registers
+}
+
+// The inputs far outnumber the registers that the code needs, so both compilers must grant the same.
+func TestPALSetsTheRegistersThatLLCSets(t *testing.T) {
+	const source = `target triple = "amdgcn-amd-amdpal"
+		@shared = addrspace(3) global [300 x float] poison
+		define amdgpu_%s void @f(<16 x i32> inreg %%a, <16 x i32> inreg %%b, %s) "target-features"="+wavefrontsize%s" "InitialPSInputAddr"="15" {
+			%%x = extractelement <2 x float> %%first, i32 0
+			store volatile float %%x, ptr addrspace(3) @shared
+			ret void
+		}`
+	const inputs = "<2 x float> %first, <2 x float> %c, <2 x float> %d, <3 x float> %e"
+	for _, target := range []string{"gfx900 64", "gfx1030 32", "gfx1030 64", "gfx1100 32"} {
+		for _, stage := range []string{"cs", "ps", "vs", "gs", "hs"} {
+			t.Run(stage+" "+target, func(t *testing.T) {
+				t.Parallel()
+				processor, lanes, _ := strings.Cut(target, " ")
+				text := fmt.Sprintf(source, stage, inputs, lanes)
+				want := palRegisters(reftool.Run(t, []byte(text), "llc", "-mcpu="+processor, "-filetype=obj"))
+				got := palRegisters(must(compile(t, text, amdgpu.Options{Target: processor, Relocatable: true}).Object.MarshalBinary()))
+				if !maps.Equal(got, want) {
+					t.Errorf("the registers are %x, but llc's are %x", got, want)
+				}
+			})
+		}
+	}
+}
