@@ -3,6 +3,8 @@ package hsaco_test
 import (
 	"bytes"
 	"debug/elf"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,20 +76,23 @@ func TestAPipelineFromAMDsCompilerCanBeEdited(t *testing.T) {
 }
 
 func TestEachStageOfAPipelineHasItsOwnWaveSize(t *testing.T) {
-	const body = `(float %x) "target-features"="+wavefrontsizeLANES" {
-		%less = fcmp olt float %x, 3.0
-		%r = select i1 %less, float %x, float 1.0
-		ret float %r
+	type stage struct {
+		convention string
+		lanes      int
 	}
-	`
-	source := "define amdgpu_gs float @_amdgpu_gs_main" + strings.Replace(body, "LANES", "32", 1) +
-		"define amdgpu_ps float @_amdgpu_ps_main" + strings.Replace(body, "LANES", "64", 1)
-	o := parse(t, reftool.Run(t, []byte(source), "llc", "-mtriple=amdgcn-amd-amdpal", "-mcpu=gfx1100", "-filetype=obj"))
-	units, err := o.Units()
-	check(t, err)
-	texts, err := hsaco.Texts(units)
-	check(t, err)
-	if !strings.Contains(texts[0], " vcc_lo,") || !strings.Contains(texts[1], " vcc,") {
-		t.Errorf("the stages read as %q", texts)
+	for _, want := range [][]stage{{{"gs", 32}, {"ps", 64}}, {{"vs", 64}, {"ps", 32}}, {{"kernel", 32}}} {
+		var source []byte
+		for _, s := range want {
+			source = fmt.Appendf(source, `define amdgpu_%s void @%[1]s() "target-features"="+wavefrontsize%d" { ret void }`, s.convention, s.lanes)
+		}
+		units, err := parse(t, reftool.Run(t, source, "llc", "-mtriple=amdgcn-amd-amdpal", "-mcpu=gfx1030", "-filetype=obj")).Units()
+		check(t, err)
+		var got []stage
+		for _, u := range units {
+			got = append(got, stage{u.Name, u.ISA.WaveSize})
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
 	}
 }

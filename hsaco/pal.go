@@ -61,13 +61,15 @@ type palStage struct {
 func newPALStage(keys Value, register func(address uint32) Value) palStage {
 	name := strings.TrimPrefix(keys.Key, ".")
 	s := palStage{Value: keys, entry: cmp.Or(keys.Get(".entry_point_symbol").Text, keys.Get(".entry_point").Text, usualPALEntry(name))}
-	for _, known := range stages[CS:] {
-		if known.name != name {
+	for stage := CS; stage <= LS; stage++ {
+		if stage.String() != name {
 			continue
 		}
-		// A pipeline that has the stage's registers would have this bit among them.
-		if s.rsrc1 = register(known.rsrc1); s.rsrc1.Kind == UintKind && known.wave32.Value != 0 {
-			s.lanes = 64 >> bit(register(known.wave32.Address).Uint()&uint64(known.wave32.Value) != 0)
+		s.rsrc1 = register(stages[stage].rsrc1)
+		if enable := stages[stage].wave32; register(enable.Address).Uint()&uint64(enable.Value) != 0 {
+			s.lanes = 32
+		} else if s.rsrc1.Kind == UintKind && stage != CS { // LLVM leaves a kernel's bit to the driver
+			s.lanes = 64
 		}
 	}
 	if lanes := keys.Get(".wavefront_size").Uint(); lanes == 32 || lanes == 64 {
