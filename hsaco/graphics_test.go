@@ -26,7 +26,7 @@ func TestShaderOutgrowsItsRegisters(t *testing.T) {
 
 // fromAMDsCompiler returns a gfx700 pipeline with the habits of AMD's own shader compiler: no section is aligned, the
 // entry point is local, the symbol table counts no locals, a relocation has no symbol, and unused operands are not zero.
-func fromAMDsCompiler(t *testing.T, code []uint32) []byte {
+func fromAMDsCompiler(t failer, code []uint32) []byte {
 	const computeRSRC1, fourVGPRs = 0x2e12, 0
 	const names = "\x00.shstrtab\x00.text\x00.data\x00.rel.data\x00.strtab\x00.symtab\x00.note\x00"
 	text, symbols := elfobj.EncodeWords(code), make(container.Writer, elfobj.SymbolSize)

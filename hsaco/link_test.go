@@ -464,6 +464,7 @@ func TestSymbolInNoSection(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(withDebugInformation(f))
+	f.Add(fromAMDsCompiler(f, []uint32{0xbf810000}))
 	for _, version := range []int{2, 6} {
 		o := newObject(f, "gfx900", "s_getpc_b64 s[0:1]\ns_add_u32 s0, s0, v@got@lo\ns_addc_u32 s1, s1, v@got@hi\nl: s_branch l")
 		o.Version, o.Variables = version, []hsaco.Variable{{Block: hsaco.Block{Name: "v"}, Size: 8}}
