@@ -22,10 +22,18 @@ func palRegisters(data []byte) map[string]uint64 {
 	return registers
 }
 
+func sameRegistersAsLLC(t *testing.T, text, processor string) {
+	text = "target triple = \"amdgcn-amd-amdpal\"\n" + text
+	want := palRegisters(reftool.Run(t, []byte(text), "llc", "-mcpu="+processor, "-filetype=obj"))
+	got := palRegisters(must(compile(t, text, amdgpu.Options{Target: processor, Relocatable: true}).Object.MarshalBinary()))
+	if !maps.Equal(got, want) {
+		t.Errorf("the registers are %x, but llc's are %x", got, want)
+	}
+}
+
 // The inputs far outnumber the registers that the code needs, so both compilers must grant the same.
 func TestPALSetsTheRegistersThatLLCSets(t *testing.T) {
-	const source = `target triple = "amdgcn-amd-amdpal"
-		@shared = addrspace(3) global [300 x float] poison
+	const source = `@shared = addrspace(3) global [300 x float] poison
 		define amdgpu_%s void @f(<16 x i32> inreg %%a, <16 x i32> inreg %%b, %s) "target-features"="+wavefrontsize%s" "InitialPSInputAddr"="15" {
 			%%x = extractelement <2 x float> %%first, i32 0
 			store volatile float %%x, ptr addrspace(3) @shared
@@ -37,13 +45,17 @@ func TestPALSetsTheRegistersThatLLCSets(t *testing.T) {
 			t.Run(stage+" "+target, func(t *testing.T) {
 				t.Parallel()
 				processor, lanes, _ := strings.Cut(target, " ")
-				text := fmt.Sprintf(source, stage, inputs, lanes)
-				want := palRegisters(reftool.Run(t, []byte(text), "llc", "-mcpu="+processor, "-filetype=obj"))
-				got := palRegisters(must(compile(t, text, amdgpu.Options{Target: processor, Relocatable: true}).Object.MarshalBinary()))
-				if !maps.Equal(got, want) {
-					t.Errorf("the registers are %x, but llc's are %x", got, want)
-				}
+				sameRegistersAsLLC(t, fmt.Sprintf(source, stage, inputs, lanes), processor)
 			})
 		}
 	}
+}
+
+func TestPositionWComesWithAPerspectiveInput(t *testing.T) {
+	sameRegistersAsLLC(t, `define amdgpu_ps float @f(<2 x float> %0, <2 x float> %center, <2 x float> %1, <3 x float> %2, <2 x float> %3,
+		<2 x float> %linear, <2 x float> %4, float %5, float %x, float %y, float %z, float %w) "InitialPSInputAddr"="2" {
+		%u = extractelement <2 x float> %linear, i32 0
+		%sum = fadd float %u, %w
+		ret float %sum
+	}`, "gfx900")
 }

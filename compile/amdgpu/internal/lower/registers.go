@@ -79,10 +79,13 @@ func (l *lowerer) pixelInputs() (dropped map[*ir.Value]bool, firstVGPR int) {
 		}
 		dropped[param], bit = out.PixelPlaced&bit == 0, bit<<1
 	}
-	// The hardware hangs unless it has something to interpolate with.
-	if placed := out.PixelPlaced; placed&anyInterpolation == 0 || placed&perspective == 0 && placed&positionW != 0 {
+	// The hardware hangs unless it has something to interpolate with, which for W must have perspective.
+	hangs := func(inputs uint32) bool {
+		return inputs&anyInterpolation == 0 || inputs&perspective == 0 && inputs&positionW != 0
+	}
+	if placed := out.PixelPlaced; hangs(placed) {
 		out.PixelPlaced, out.PixelEnabled, firstVGPR = placed|1, out.PixelEnabled|1, 2
-	} else if out.PixelEnabled&anyInterpolation == 0 {
+	} else if hangs(out.PixelEnabled) {
 		out.PixelEnabled |= placed & -placed
 	}
 	return dropped, firstVGPR
