@@ -74,6 +74,9 @@ func Compile(m *ir.Module, opts Options) (*Program, error) {
 		return nil, err
 	}
 	funcs, err := lower.Module(m, p.target, opts.Relocatable)
+	if err == nil && opts.WaveSize == 0 {
+		err = checkWaveSizes(funcs, p.target.Target)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -196,6 +196,10 @@ func TestErrors(t *testing.T) {
 		{"gfx900", "define void @f() { ret void }", "no kernel or shader"},
 		{"gfx900", "define amdgpu_ps void @f() { ret void }", "needs amdpal or mesa3d"},
 		{"gfx900", kernel("call void @f()") + "define void @f() { call void @f() ret void }", "recursion is not supported"},
+		{"gfx900", `target triple = "amdgcn--amdpal" define amdgpu_ps void @f() "amdgpu-ps-wqm-outputs" { ret void }`, "wqm-outputs"},
+		{"gfx1200", strings.Replace(kernel(""), " {", ` "amdgpu-dynamic-vgpr-block-size"="16" {`, 1), "block-size is not supported"},
+		{"gfx1100", `define amdgpu_kernel void @a() "target-features"="+wavefrontsize64" { ret void }
+			define amdgpu_kernel void @b() "target-features"="+wavefrontsize32" { ret void }`, "in b: it asks for waves of 32 lanes"},
 		{"gfx900", kernel("call void @f()") + "declare void @f()", "test.ll:2:1: in k: calls are inlined, and f has no body"},
 		{"gfx900", kernel(`call void asm sideeffect "s_nop 0", ""()`), "inline assembly is not supported"},
 		{"gfx900", kernel("call void @llvm.amdgcn.s.dcache.inv()"),

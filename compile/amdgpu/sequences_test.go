@@ -21,7 +21,7 @@ func TestRequiredSequences(t *testing.T) {
 		trap   = "call void @llvm.trap()"
 		or     = "atomicrmw or ptr addrspace(1) %p, i32 5 "
 		export = "call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %x, float %x, float %x, float %x, i1 0, i1 0)\n"
-		pixels = mesa + "define amdgpu_ps void @f(float %x, i1 %c) \"amdgpu-color-export\"=\"0\" {\n" + export +
+		pixels = mesa + "define amdgpu_ps void @f(float %x, i1 %c) \"amdgpu-color-export\"=\"0\" \"amdgpu-depth-export\"=\"1\" {\n" + export +
 			"call void @llvm.amdgcn.kill(i1 %c)\n" + export + "ret void\n}"
 	)
 	for _, test := range []struct{ name, target, text, want string }{

@@ -3,6 +3,7 @@ package amdgpu
 // This file reads what a module says of its target.
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,11 +38,13 @@ func versionOf(m *ir.Module) int {
 
 // asksFor reports whether a function that is meant for a processor has a feature such as +xnack.
 func asksFor(m *ir.Module, p *isa.Processor, feature string) bool {
-	return slices.ContainsFunc(m.Funcs, func(f *ir.Function) bool {
-		features, _ := f.Attrs.OfFunc().Get("target-features")
-		cpu, _ := f.Attrs.OfFunc().Get("target-cpu")
-		return (cpu == "" || cpu == p.Name) && strings.Contains(features, feature)
-	})
+	return slices.ContainsFunc(m.Funcs, func(f *ir.Function) bool { return hasFeature(f, p, feature) })
+}
+
+func hasFeature(f *ir.Function, p *isa.Processor, feature string) bool {
+	features, _ := f.Attrs.OfFunc().Get("target-features")
+	cpu, _ := f.Attrs.OfFunc().Get("target-cpu")
+	return (cpu == "" || cpu == p.Name) && strings.Contains(features, feature)
 }
 
 // settingOf returns what the source asks of a feature such as xnack.
@@ -69,6 +72,16 @@ func waveSizeOf(m *ir.Module, p *isa.Processor) int {
 		return 64
 	}
 	return 0
+}
+
+// checkWaveSizes refuses a function that asks for 32 lanes where another has got the whole module 64.
+func checkWaveSizes(funcs []*ir.Function, t *isa.Target) error {
+	for _, f := range funcs {
+		if t.WaveSize > t.DefaultWaveSize() && hasFeature(f, t.Processor, "+wavefrontsize32") {
+			return locate(f, errors.New("it asks for waves of 32 lanes and another function for 64, but a module has one size"))
+		}
+	}
+	return nil
 }
 
 // checkRequests refuses what a module asks of the driver or the loader, and the object would not pass on.

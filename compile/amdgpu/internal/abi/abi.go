@@ -93,7 +93,10 @@ type Interface struct {
 
 	SingleDenormals, OtherDenormals Denormals
 	QuietsNaNs, ClampsNaNs          bool // the modes ieee and dx10_clamp
-	DepthOnly                       bool // a pixel shader that exports no colour
+	ExportsColour, ExportsDepth     bool // what the pipeline expects of a pixel shader
+
+	// TableHigh is the upper half of the address of PAL's global table, or nil if that is the code's.
+	TableHigh *uint32
 
 	MaxVGPRs, MaxSGPRs int // what the source asks for, or zero
 	SpareVGPRs         int // how many must be granted beyond those that the code names

@@ -96,7 +96,7 @@ func (s *selector) setUpScratch(start *abi.Start, incoming func(mir.Operand) val
 	buffer := s.spread(s.ScratchBuffer)
 	switch {
 	case start.ScratchBuffer.Kind != mir.None:
-	case s.t.ABI == hsaco.PAL: // it is in a table, whose address has the upper half of the code's
+	case s.t.ABI == hsaco.PAL: // it is in the global table
 		table, at := mir.Regs(mir.SGPR, 0, 1), int64(0)
 		if s.iface.IsMerged(s.t) {
 			table.Reg = 8
@@ -111,7 +111,7 @@ func (s *selector) setUpScratch(start *abi.Start, incoming func(mir.Operand) val
 			s.fail("under PAL, private memory needs the address of the global table in s%d", table.Reg)
 			return
 		}
-		s.assign(buffer, "s_load_dwordx4", s.join(incoming(table), s.emit("s_getpc_b64").high()), s.imm(at))
+		s.assign(buffer, "s_load_dwordx4", s.join(incoming(table), s.tableHigh()), s.imm(at))
 		if s.t.WaveSize == 32 {
 			s.assign(buffer[3:], "s_and_b32", buffer[3:], s.imm(^int64(1<<21)))
 		}
@@ -120,6 +120,13 @@ func (s *selector) setUpScratch(start *abi.Start, incoming func(mir.Operand) val
 	}
 	s.assign(buffer.low(), "s_add_u32", buffer.low(), offset)
 	s.assign(buffer.high(), "s_addc_u32", buffer.high(), s.imm(0))
+}
+
+func (s *selector) tableHigh() value {
+	if high := s.iface.TableHigh; high != nil {
+		return s.imm(int64(int32(*high)))
+	}
+	return s.emit("s_getpc_b64").high()
 }
 
 // buildScratchBuffer makes a descriptor that interleaves the lanes' dwords, around an address

@@ -76,19 +76,25 @@ func (s *selector) kill(keep value) {
 	s.assign(live, "s_andn2_mask", live, s.emit("s_andn2_mask", s.exec(), keep))
 	goOn := &mir.Block{}
 	s.branch("s_cbranch_scc1", goOn)
-	// A wave must export something before it ends.
+	// A wave must export something before it ends, except from gfx10 on if the pipeline expects nothing.
+	if s.t.Generation < isa.GFX10 || s.iface.ExportsColour || s.iface.ExportsDepth {
+		s.exportNothing()
+	}
+	s.append(s.NewInst("s_endpgm", mir.Operand{}))
+	s.append(mir.Inst{Op: mir.Label, Target: goOn})
+}
+
+func (s *selector) exportNothing() {
 	const colour, depth, null = 0, 8, 9
 	target, mods := int64(colour), []uint32{mir.Mod(isa.Done, 1)}
 	if s.t.Generation < isa.GFX11 {
 		target, mods = null, append(mods, mir.Mod(isa.VM, 1))
-	} else if s.iface.DepthOnly {
+	} else if !s.iface.ExportsColour {
 		target = depth
 	}
 	s.assign(s.exec(), "s_mov_mask", s.imm(0))
 	s.make(request{name: "exp", mods: mods, sources: []value{s.imm(target), nil, nil, nil, nil}})
 	s.afterExport()
-	s.append(s.NewInst("s_endpgm", mir.Operand{}))
-	s.append(mir.Inst{Op: mir.Label, Target: goOn})
 }
 
 // ranksExports reports whether exports can deadlock unless the wave that waits for one has a

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -72,7 +73,17 @@ func (l *lowerer) describe() {
 	ieee := attribute("amdgpu-ieee")
 	out.QuietsNaNs = ieee == "true" || ieee == "" && out.Kind != abi.Shader
 	out.ClampsNaNs = attribute("amdgpu-dx10-clamp") != "false"
-	out.PixelPlaced, out.DepthOnly = uint32(last("InitialPSInputAddr")), attribute("amdgpu-color-export") == "0"
+	out.PixelPlaced = uint32(last("InitialPSInputAddr"))
+	out.ExportsColour, out.ExportsDepth = attribute("amdgpu-color-export") != "0", last("amdgpu-depth-export") != 0
+	if high, err := strconv.ParseUint(attribute("amdgpu-git-ptr-high"), 0, 32); err == nil && high != math.MaxUint32 {
+		out.TableHigh = new(uint32(high))
+	}
+	if out.Stage == hsaco.PS && f.Attrs.OfFunc().Has("amdgpu-ps-wqm-outputs") {
+		l.fail(l.Void, "amdgpu-ps-wqm-outputs, which returns results for helper lanes too, is not supported")
+	}
+	if last("amdgpu-dynamic-vgpr-block-size") != 0 {
+		l.fail(l.Void, "amdgpu-dynamic-vgpr-block-size is not supported")
+	}
 }
 
 // denormals reads an attribute such as "preserve-sign,ieee", which is about results and then inputs.

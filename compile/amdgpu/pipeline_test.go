@@ -3,6 +3,8 @@ package amdgpu_test
 import (
 	"fmt"
 	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,4 +60,28 @@ func TestPositionWComesWithAPerspectiveInput(t *testing.T) {
 		%sum = fadd float %u, %w
 		ret float %sum
 	}`, "gfx900")
+}
+
+func TestAttributesOfAPipelineHaveLLCsEffect(t *testing.T) {
+	const source = `target triple = "amdgcn-amd-amdpal"
+		define amdgpu_ps void @f(i32 inreg %%table, i32 %%i) %s {
+			%%slot = alloca i32, addrspace(5)
+			store volatile i32 %%i, ptr addrspace(5) %%slot
+			%%keep = icmp eq i32 %%i, 0
+			call void @llvm.amdgcn.kill(i1 %%keep)
+			ret void
+		}`
+	effects := regexp.MustCompile(`exp(ort)? \w+|s_getpc|0x1234`)
+	for _, attributes := range []string{
+		`"amdgpu-git-ptr-high"="0x1234"`, `"amdgpu-color-export"="0"`, `"amdgpu-color-export"="0" "amdgpu-depth-export"="1"`,
+	} {
+		for _, processor := range []string{"gfx900", "gfx1030", "gfx1100"} {
+			text := fmt.Sprintf(source, attributes)
+			want := effects.FindAllString(string(reftool.Run(t, []byte(text), "llc", "-mcpu="+processor)), -1)
+			got := effects.FindAllString(string(must(compile(t, text, amdgpu.Options{Target: processor}).Assembly())), -1)
+			if !slices.Equal(got, want) {
+				t.Errorf("%s on %s gives %q, but in llc %q", attributes, processor, got, want)
+			}
+		}
+	}
 }
