@@ -28,6 +28,10 @@ func TestRequiredSequences(t *testing.T) {
 		{"exec after an export", "gfx900", pixels, `exp mrt0 .*s_waitcnt expcnt\(0\)\s+s_mov_b64 exec, 0`},
 		{"the last export of a depth pass", "gfx1100", pixels, `exp mrtz off`},
 		{"export priority", "gfx11-generic", pixels, `exp mrt0 [^\n]*\s+s_setprio 0`},
+		{"LDS that LLVM has placed", "gfx900", "@a = addrspace(3) global i32 poison, !absolute_symbol !1\n!1 = !{i32 128, i32 129}\n" +
+			"@more = external addrspace(3) global [0 x i32]\n" +
+			kernel(`"amdgpu-lds-size"="200"`, "store volatile i32 1, ptr addrspace(3) @a\nstore volatile i32 2, ptr addrspace(3) @more"),
+			`offset:128.*offset:200.*group_segment_fixed_size 200`},
 		{"a trap without a handler", "gfx900", mesa + kernel("", trap+"\nstore i32 0, ptr addrspace(1) %p"), `s_endpgm\s+\.size`},
 		{"a trap's queue", "gfx803", kernel("", trap), `s_trap 2.*user_sgpr_queue_ptr 1`},
 		{"a trap that does nothing", "gfx1100", kernel("", trap), `s_trap 2.*MSG_INTERRUPT.*s_sethalt`},

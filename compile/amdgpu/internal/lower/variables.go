@@ -120,8 +120,19 @@ func (l *lowerer) allocate(alloca *ir.Value) *ir.Value {
 	return l.fromInteger(l.Const32(at), alloca.Type)
 }
 
-// placeShared lays LDS out, the most aligned first. Arrays of no size stand for what the
-// dispatch adds, and all start at the end.
+// fixedAddress returns the one address that a variable's !absolute_symbol allows.
+func fixedAddress(g *ir.Global) (int, bool) {
+	bounds := g.Attachment("absolute_symbol")
+	if bounds == nil || len(bounds.Ops) != 2 {
+		return 0, false
+	}
+	start, _ := bounds.Ops[0].Int()
+	end, _ := bounds.Ops[1].Int()
+	return int(uint32(start)), end == start+1
+}
+
+// placeShared lays LDS out, the most aligned first, after what has its place already.
+// Arrays of no size stand for what the dispatch adds, and all start at the end.
 func (l *lowerer) placeShared(pointers []*ir.Value) {
 	measure := func(pointer *ir.Value) (size, align int) {
 		g := pointer.Args[0].Global()
@@ -135,19 +146,30 @@ func (l *lowerer) placeShared(pointers []*ir.Value) {
 		return cmp.Or(cmp.Compare(min(ySize, 1), min(xSize, 1)), cmp.Compare(yAlign, xAlign))
 	})
 	out := &l.out.Interface
-	for _, pointer := range pointers {
-		if g := pointer.Args[0].Global(); g.Init != nil && !g.Init.IsUndefined() {
-			l.fail(l.Void, "the LDS variable %s cannot have an initial value", g.Name())
-		}
-		size, align := measure(pointer)
-		at := container.AlignUp(out.SharedSize, align)
-		pointer.Args[0], out.SharedSize = l.Const32(at), at+size
-	}
 	// LLVM notes the size once it has placed the variables itself, and the code may then use plain addresses.
 	stated, _ := l.Func.Attrs.OfFunc().Get("amdgpu-lds-size")
 	stated, _, _ = strings.Cut(stated, ",")
-	least, _ := strconv.Atoi(stated)
-	out.SharedSize = max(out.SharedSize, least)
+	taken, _ := strconv.Atoi(stated)
+	out.SharedSize = max(taken, 0)
+	for _, pointer := range pointers {
+		if at, fixed := fixedAddress(pointer.Args[0].Global()); fixed {
+			size, _ := measure(pointer)
+			out.SharedSize = max(out.SharedSize, at+size)
+		}
+	}
+	for _, pointer := range pointers {
+		g := pointer.Args[0].Global()
+		if g.Init != nil && !g.Init.IsUndefined() {
+			l.fail(l.Void, "the LDS variable %s cannot have an initial value", g.Name())
+		}
+		at, fixed := fixedAddress(g)
+		if !fixed {
+			size, align := measure(pointer)
+			at = container.AlignUp(out.SharedSize, align)
+			out.SharedSize = at + size
+		}
+		pointer.Args[0] = l.Const32(at)
+	}
 	limit := 64 << 10
 	switch {
 	case l.t.Generation == isa.GFX6:
