@@ -62,14 +62,14 @@ func (k *kernel) programRegisters() []Register {
 	const (
 		graphicsRSRC1 = 0x00ffffff // the fields that every stage has where compute has them
 		graphicsRSRC2 = 0x0000003f
-
-		workgroupProcessorAt, memoryOrderedAt = 29, 30 // in compute's RSRC1
-		extraLDSAt                            = 8      // in a pixel shader's RSRC2
+		extraLDSAt    = 8 // in a pixel shader's RSRC2
 	)
 	rsrc1, rsrc2 := binary.LittleEndian.Uint32(k.descriptor[rsrc1At:]), binary.LittleEndian.Uint32(k.descriptor[rsrc2At:])
 	if k.Stage != CS {
-		moved := stages[k.Stage].memoryOrdered*(rsrc1>>memoryOrderedAt&1) | stages[k.Stage].workgroupProcessor*(rsrc1>>workgroupProcessorAt&1)
-		rsrc1, rsrc2 = rsrc1&graphicsRSRC1|moved, rsrc2&graphicsRSRC2
+		fields := k.form.decode(k.descriptor, Descriptor{})
+		rsrc1, rsrc2 = rsrc1&graphicsRSRC1, rsrc2&graphicsRSRC2
+		rsrc1 |= stages[k.Stage].memoryOrdered * uint32(fields["memory_ordered"])
+		rsrc1 |= stages[k.Stage].workgroupProcessor * uint32(fields["workgroup_processor_mode"])
 	}
 	if k.Stage == PS {
 		blocks := uint32(k.field("granulated_lds_size"))

@@ -140,10 +140,11 @@ func (l *linker) members(p *Segment) ([]*section, error) {
 // but at the same offset into it, so that the file needs no padding.
 func (p *placer) position(s *section, newPage bool, gap uint64) (address, offset uint64) {
 	load := p.loads[s]
-	if load == nil && p.unaligned {
-		return 0, p.offset + gap
-	} else if load == nil {
-		return 0, container.AlignUp(p.offset+gap, s.Align)
+	if load == nil {
+		if offset = p.offset + gap; !p.unaligned {
+			offset = container.AlignUp(offset, s.Align)
+		}
+		return 0, offset
 	}
 	start := p.starts[load]
 	switch address = p.address; {
