@@ -3,6 +3,8 @@ package dxbc
 import (
 	"cmp"
 	"slices"
+
+	"github.com/gpuobj/gpuobj/container/intern"
 )
 
 // Signature lists a stage's inputs (ISGN, ISG1), outputs (OSGN, OSG5, OSG1) or
@@ -46,56 +48,113 @@ type nameKey struct {
 
 func (p *Parameter) key() nameKey { return nameKey{p.Name, p.NameCopy} }
 
-// nameTable is a signature's strings in file order, with their offsets from the first.
+// nameTable is a signature's strings in file order.
 type nameTable struct {
-	keys    []nameKey
-	offsets map[nameKey]uint32
-	size    uint32
+	entries []nameEntry
+	rows    []int // the entry that each row names
+}
+
+type nameEntry struct {
+	nameKey
+	offset int // from the first
+}
+
+// add puts a string at the end, and returns its place.
+func (t *nameTable) add(key nameKey) int {
+	entry := nameEntry{nameKey: key}
+	if n := len(t.entries); n > 0 {
+		entry.offset = t.entries[n-1].offset + len(t.entries[n-1].name) + 1
+	}
+	t.entries = append(t.entries, entry)
+	return len(t.entries) - 1
+}
+
+// adder returns a function that adds a string as the next copy of its text.
+func (t *nameTable) adder(expected int) func(name string) {
+	var latest intern.Table[int32] // places from 1
+	latest.Reserve(expected)
+	return func(name string) {
+		key, place := nameKey{name: name}, latest.Find(intern.Hash(0).WithText(name), func(i int32) bool { return t.entries[i-1].name == name })
+		if *place != 0 {
+			key.copy = t.entries[*place-1].copy + 1
+		}
+		*place = int32(t.add(key) + 1)
+	}
 }
 
 func (s *Signature) table() nameTable {
-	t := nameTable{offsets: map[nameKey]uint32{}}
-	add := func(key nameKey) {
-		if _, ok := t.offsets[key]; !ok {
-			t.keys, t.offsets[key] = append(t.keys, key), t.size
-			t.size += uint32(len(key.name)) + 1
-		}
+	most := max(len(s.Names), len(s.Parameters))
+	t := nameTable{make([]nameEntry, 0, most), make([]int, len(s.Parameters))}
+	var known intern.Table[int32] // places from 1
+	known.Reserve(most)
+	find := func(key nameKey) *int32 {
+		return known.Find(intern.Hash(key.copy).WithText(key.name), func(i int32) bool { return t.entries[i-1].nameKey == key })
 	}
-	copies := map[string]uint32{}
-	for _, name := range s.Names {
-		add(nameKey{name, copies[name]})
-		copies[name]++
+	add := t.adder(len(s.Names))
+	for i, name := range s.Names {
+		add(name)
+		*find(t.entries[i].nameKey) = int32(i + 1)
 	}
 	for i := range s.Parameters {
-		add(s.Parameters[i].key())
+		key := s.Parameters[i].key()
+		place := find(key)
+		if *place == 0 {
+			*place = int32(t.add(key) + 1)
+		}
+		t.rows[i] = int(*place - 1)
 	}
 	return t
 }
 
-func (t nameTable) compare(a, b Parameter) int {
-	return cmp.Or(cmp.Compare(a.Stream, b.Stream), cmp.Compare(a.Register, b.Register),
-		cmp.Compare(t.offsets[a.key()], t.offsets[b.key()]))
+// order returns the positions of the rows as Sort would list them.
+func (s *Signature) order(t nameTable) []int {
+	order := make([]int, len(s.Parameters))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int {
+		a, b := &s.Parameters[i], &s.Parameters[j]
+		return cmp.Or(cmp.Compare(a.Stream, b.Stream), cmp.Compare(a.Register, b.Register), t.rows[i]-t.rows[j], i-j)
+	})
+	return order
 }
 
 // Sorted reports whether Sort would change nothing.
-func (s *Signature) Sorted() bool { return slices.IsSortedFunc(s.Parameters, s.table().compare) }
+func (s *Signature) Sorted() bool { return slices.IsSorted(s.order(s.table())) }
 
 // Sort orders the rows as DXC and LLVM do: by stream, register and place in the
 // string table, which keeps its order. So list the rows by element, then sort.
 func (s *Signature) Sort() {
 	t := s.table()
-	slices.SortStableFunc(s.Parameters, t.compare)
-	s.setNames(t.keys)
+	if order := s.order(t); !slices.IsSorted(order) {
+		parameters, rows := slices.Clone(s.Parameters), slices.Clone(t.rows)
+		for to, from := range order {
+			s.Parameters[to], t.rows[to] = parameters[from], rows[from]
+		}
+	}
+	s.setNames(t)
 }
 
-// setNames makes Names give the table keys.
-func (s *Signature) setNames(keys []nameKey) {
-	if s.Names = nil; slices.Equal(s.table().keys, keys) {
+// setNames makes Names give the table.
+func (s *Signature) setNames(t nameTable) {
+	if s.Names = nil; t.followsRows() {
 		return
 	}
-	for _, key := range keys {
-		s.Names = append(s.Names, key.name)
+	for _, entry := range t.entries {
+		s.Names = append(s.Names, entry.name)
 	}
+}
+
+// followsRows reports whether the table has just the rows' strings, in the order of their first use.
+func (t nameTable) followsRows() bool {
+	used := 0
+	for _, place := range t.rows {
+		if place > used {
+			return false
+		}
+		used = max(used, place+1)
+	}
+	return used == len(t.entries)
 }
 
 func (s *Signature) code(c *coder) {
@@ -117,14 +176,18 @@ func (s *Signature) code(c *coder) {
 	var refs []int
 	c.visit(start, func() {
 		list(c, &s.Parameters, count, rowSize, func(p *Parameter) {
-			refs = append(refs, p.code(c, namesAt+int(names.offsets[p.key()])))
+			at := namesAt
+			if !c.reading() {
+				at += names.entries[names.rows[len(refs)]].offset
+			}
+			refs = append(slices.Grow(refs, count-len(refs)), p.code(c, at))
 		})
 	})
 	if c.reading() {
 		s.readNames(c, namesAt, refs)
 	}
-	for _, key := range names.keys {
-		c.cstring(&key.name)
+	for i := range names.entries {
+		c.cstring(&names.entries[i].name)
 	}
 }
 
@@ -159,15 +222,16 @@ func (s *Signature) readNames(c *coder, start int, refs []int) {
 			end = max(end, c.pos())
 		})
 	}
-	var keys []nameKey
-	copies, copyAt := map[string]uint32{}, map[int]uint32{}
+	t := nameTable{make([]nameEntry, 0, len(refs)), make([]int, len(refs))}
+	add := t.adder(len(refs))
 	for c.in.Seek(start); c.pos() < end && c.error() == nil; {
-		at, name := c.pos(), c.in.CString()
-		keys, copyAt[at] = append(keys, nameKey{name, copies[name]}), copies[name]
-		copies[name]++
+		add(c.in.CString())
 	}
 	for i, ref := range refs {
-		s.Parameters[i].NameCopy = copyAt[ref]
+		place, found := slices.BinarySearchFunc(t.entries, ref-start, func(e nameEntry, offset int) int { return e.offset - offset })
+		if t.rows[i] = len(t.entries); found { // or else the name is the tail of another
+			t.rows[i], s.Parameters[i].NameCopy = place, t.entries[place].copy
+		}
 	}
-	s.setNames(keys)
+	s.setNames(t)
 }
