@@ -34,29 +34,35 @@ func (f *fixup) errorf(format string, args ...any) error {
 	return &BlockError{f.piece.owner, f.piece.function.Code.errorAt(f.Offset, f.pos, format, args...)}
 }
 
+// fixups visits the references of a piece. One has a target only if that is a label of the piece itself.
+func (p *piece) fixups(yield func(fixup) bool) {
+	for i := range p.refs() {
+		r := &p.refs()[i]
+		f := fixup{Ref: r, piece: p, section: p.section, offset: p.offset + p.codeAt() + uint64(r.Offset), kind: r.Type}
+		if p.labels != nil {
+			f.target = p.labels.targets[i]
+		}
+		if !yield(f) {
+			return
+		}
+	}
+}
+
+// isInternal reports whether f branches to a temporary label of its own piece.
+// Most references do, and they need no looking up, so the linker does not list them.
+func (f *fixup) isInternal() bool { return f.kind == Branch && f.target != nil && f.target.symbol == nil }
+
 // resolveRefs looks up every reference, and sorts out the ones that need a relocation.
 func (l *linker) resolveRefs() error {
-	count := 0
-	for _, s := range l.created {
-		count += len(s.spec.Refs)
-	}
-	for _, p := range l.pieces {
-		count += len(p.refs())
-	}
-	l.fixups = make([]fixup, 0, count) // sections point into it, so it must not move
 	for _, s := range slices.Clone(l.created) {
 		for i := range s.spec.Refs {
 			r := &s.spec.Refs[i]
-			if err := l.resolve(fixup{Ref: r, section: s, offset: uint64(r.Offset)}, uint64(len(s.spec.Content))); err != nil {
+			if err := l.resolve(fixup{Ref: r, section: s, offset: uint64(r.Offset), kind: r.Type}, uint64(len(s.spec.Content))); err != nil {
 				return err
 			}
 		}
 		for _, p := range s.pieces {
-			for i := range p.refs() {
-				f := fixup{Ref: &p.refs()[i], piece: p, section: s, offset: p.offset + p.codeAt() + uint64(p.refs()[i].Offset)}
-				if p.labels != nil {
-					f.target = p.labels.targets[i]
-				}
+			for f := range p.fixups {
 				if err := l.resolve(f, p.size-p.codeAt()); err != nil {
 					return err
 				}
@@ -66,13 +72,15 @@ func (l *linker) resolveRefs() error {
 	return nil
 }
 
-// resolve takes a fixup that has a target only if that is a label of its own piece.
 func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
 	info, name := f.Type.info(), f.Symbol
 	if uint64(f.Offset)+uint64(info.size) > blockSize {
 		return f.errorf("a reference at offset %#x lies outside the %d bytes", f.Offset, blockSize)
 	}
-	if f.kind = f.Type; !l.Relocatable && info.direct != 0 {
+	if f.isInternal() {
+		return nil
+	}
+	if !l.Relocatable && info.direct != 0 {
 		f.kind, f.target, name = info.direct, nil, gotPrefix+name
 	}
 	if name == "" && l.Relocatable {
@@ -87,9 +95,10 @@ func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
 	} else if err := l.deferToLoader(&f); err != nil {
 		return err
 	}
-	if l.fixups = append(l.fixups, f); f.deferred {
+	listed := new(f)
+	if l.fixups = append(l.fixups, listed); f.deferred {
 		rela := l.relaFor(f.section)
-		rela.relocations = append(rela.relocations, &l.fixups[len(l.fixups)-1])
+		rela.relocations = append(rela.relocations, listed)
 	}
 	return nil
 }
@@ -155,6 +164,17 @@ func (f *fixup) apply() error {
 		binary.LittleEndian.PutUint32(field, uint32(value>>32))
 	default:
 		binary.LittleEndian.PutUint32(field, uint32(value))
+	}
+	return nil
+}
+
+func (p *piece) applyInternal() error {
+	for f := range p.fixups {
+		if f.isInternal() {
+			if err := f.apply(); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -227,13 +247,16 @@ func (l *linker) fillBlocks() error {
 				s.Data = append(s.Data, p.kernel.descriptor...)
 			}
 			s.Data = padCode(append(s.Data, p.data()...), p.offset+p.size, 0)
+			if err := p.applyInternal(); err != nil {
+				return err
+			}
 		}
 		if s.Type != elf.SHT_NOBITS {
 			s.Data = padCode(s.Data, s.Size, l.codeEnd().word)
 		}
 	}
-	for i := range l.fixups {
-		if f := &l.fixups[i]; f.deferred {
+	for _, f := range l.fixups {
+		if f.deferred {
 			f.prime(l.relaFor(f.section).Type)
 		} else if err := f.apply(); err != nil {
 			return err

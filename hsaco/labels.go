@@ -1,11 +1,15 @@
 package hsaco
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gpuobj/gpuobj/container/grow"
+)
 
 // labelIndex finds the labels of one block by name. The zero value is empty.
 type labelIndex struct {
 	// numbered holds .L0, .L1 and so on, as a dump names them, since a map of very many outgrows the cache.
-	numbered []int
+	numbered []int32
 	named    map[string]int
 }
 
@@ -19,7 +23,7 @@ func labelNumber(name string) (uint64, bool) {
 
 func (x *labelIndex) find(name string) (index int, found bool) {
 	if n, ok := labelNumber(name); ok && n < uint64(len(x.numbered)) {
-		return x.numbered[n], true
+		return int(x.numbered[n]), true
 	}
 	index, found = x.named[name]
 	return index, found
@@ -31,7 +35,7 @@ func (x *labelIndex) add(name string, index int) bool {
 		return false
 	}
 	if n, ok := labelNumber(name); ok && n == uint64(len(x.numbered)) {
-		x.numbered = append(x.numbered, index)
+		x.numbered = grow.Append(x.numbered, int32(index))
 	} else if x.named == nil {
 		x.named = map[string]int{name: index}
 	} else {

@@ -34,7 +34,7 @@ type linker struct {
 	created  []*section
 	sections []*section // in header order, without the null one
 	symbols  []*symbol  // in the order of their definition
-	fixups   []fixup
+	fixups   []*fixup
 	tables
 	file elfobj.File
 }
