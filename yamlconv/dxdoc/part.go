@@ -74,11 +74,11 @@ func (d *document) mapBody(m *mapping.Mapper, holder *dxbc.Container, p *dxbc.Pa
 	body(b, "FunctionSignature", mapFunctionSignature).Doc("LFS0: a library function's result and parameters.")
 	body(b, "Effect", d.mapEffect).Doc("FX10: an effect, cut at its shaders. Each shader has to keep its size.")
 	if p.Name == "STAT" {
-		b.usual = new(dxbc.Program)
+		b.usual = (*dxbc.Program)(nil)
 	}
 	body(b, "Program", func(m *mapping.Mapper, program *dxbc.Program) { d.mapProgram(m, p, program) }).
 		Doc("DXIL, ILDB or STAT: a DXIL module.")
-	b.usual = new(dxbc.Container)
+	b.usual = (*dxbc.Container)(nil)
 	body(b, "Container", d.mapContainer).Doc("A container inside this part, as in LIBF.")
 	d.mapRaw(b)
 }
