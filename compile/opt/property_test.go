@@ -85,3 +85,37 @@ late:
 		}
 	}
 }
+
+// Each loop's length is what the one before ended with. There are more of them than the optimiser has rounds.
+func TestLongChainOfLoops(t *testing.T) {
+	const links = 200
+	var text strings.Builder
+	text.WriteString("declare void @emit(i32)\ndefine i32 @main(i32 %x, i32 %y) {\nend0:\n  %n0 = add i32 1, 1\n")
+	for i := 1; i <= links; i++ {
+		fmt.Fprintf(&text, `  br label %%loop%[1]d
+loop%[1]d:
+  %%i%[1]d = phi i32 [ 0, %%end%[2]d ], [ %%j%[1]d, %%next%[1]d ]
+  %%more%[1]d = icmp slt i32 %%i%[1]d, %%n%[2]d
+  br i1 %%more%[1]d, label %%next%[1]d, label %%end%[1]d, merge %%end%[1]d, continue %%next%[1]d, hint unroll
+next%[1]d:
+  call void @emit(i32 %%i%[1]d)
+  %%j%[1]d = add i32 %%i%[1]d, 1
+  br label %%loop%[1]d
+end%[1]d:
+  %%n%[1]d = xor i32 %%i%[1]d, 1
+`, i, i-1)
+	}
+	text.WriteString("  ret i32 0\n}\n")
+	for _, options := range []opt.Options{{Structured: true}, {}} {
+		before, after := parse(t, text.String()), parse(t, text.String())
+		if err := errors.Join(opt.Optimize(after, options), ir.Verify(after)); err != nil {
+			t.Fatal(err)
+		}
+		if n := len(after.Function("main").Blocks); n != 1 {
+			t.Errorf("%d blocks are left", n)
+		}
+		if got, want := trace(after.Function("main"), 0, 0), trace(before.Function("main"), 0, 0); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

@@ -47,7 +47,7 @@ func (g *generator) function(f *ir.Function) {
 	g.Builder = ir.NewBuilder(f)
 	g.Start(f.NewBlock(""))
 	vector, array := g.Vector(g.I32, 4), g.Array(g.I32, 4)
-	g.variables = append([]*ir.Value(nil), g.statics...)
+	g.variables, g.counters = append([]*ir.Value(nil), g.statics...), nil
 	for _, t := range []*ir.Type{g.I32, g.I32, vector, vector, array, array, g.Tuple(g.I32, array, vector)} {
 		variable := g.Alloca("", t)
 		g.Store(g.initial(t), variable)
@@ -143,6 +143,7 @@ func (g *generator) copyWhole() {
 
 // arm fills a block and leaves it for next, or sometimes by a jump.
 func (g *generator) arm(block, next *ir.Block, depth int) {
+	defer func(outer []*ir.Value) { g.counters = outer }(g.counters)
 	g.Start(block)
 	g.statements(depth)
 	switch n := g.rand.IntN(12); {
@@ -185,9 +186,13 @@ func (g *generator) switchCases(depth int) {
 
 func (g *generator) loop(depth int) {
 	header, body, next, merge := g.Func.NewBlock(""), g.Func.NewBlock(""), g.Func.NewBlock(""), g.Func.NewBlock("")
-	counter, testFirst := g.Alloca("", g.I32), g.rand.IntN(3) > 0
+	counter, earlier, testFirst := g.Alloca("", g.I32), g.counters, g.rand.IntN(3) > 0
 	test := func() *ir.Value {
-		return g.Compare(ir.SLT, g.Load(g.I32, counter), g.Binary(ir.OpAnd, pick(g, g.small(), g.expression(0)), g.Const32(3)))
+		length := pick(g, g.small(), g.expression(0))
+		if len(earlier) > 0 && g.rand.IntN(2) == 0 {
+			length = g.Binary(ir.OpSub, g.small(), g.Load(g.I32, earlier[len(earlier)-1]))
+		}
+		return g.Compare(ir.SLT, g.Load(g.I32, counter), g.Binary(ir.OpAnd, length, g.Const32(3)))
 	}
 	g.Store(g.Const32(0), counter)
 	g.Br(header)
@@ -201,7 +206,7 @@ func (g *generator) loop(depth int) {
 	outer := *g
 	g.onBreak, g.onRepeat, g.counters = merge, next, append(g.counters, counter)
 	g.arm(body, next, depth)
-	g.onBreak, g.onRepeat, g.counters = outer.onBreak, outer.onRepeat, outer.counters
+	g.onBreak, g.onRepeat = outer.onBreak, outer.onRepeat
 	g.Start(next)
 	g.Store(g.Binary(ir.OpAdd, g.Load(g.I32, counter), g.Const32(1)), counter)
 	if testFirst {
@@ -209,5 +214,5 @@ func (g *generator) loop(depth int) {
 	} else {
 		g.CondBr(test(), header, merge)
 	}
-	g.Start(merge)
+	g.Start(merge) // the counter stays in scope, so a later loop's length may depend on how this one ended
 }

@@ -41,39 +41,23 @@ type loop struct {
 func (l *loop) contains(b *ir.Block) bool { return b.ID < len(l.within) && l.within[b.ID] == l }
 
 func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
-	natural, within := f.Dominators().Loops(), make([]*loop, len(f.Blocks))
 	sim := newSimulator(f)
+	natural, within := sim.dom.Loops(), make([]*loop, len(f.Blocks))
 	size, err := measure(f.Blocks)
 	if err != nil {
 		return nil, err
 	}
 	for _, header := range f.Blocks {
-		if header.Hint != ir.HintUnroll || within[header.ID] != nil ||
-			natural[header.ID] == nil || natural[header.ID].Header != header {
+		if within[header.ID] != nil {
 			continue
 		}
-		l := &loop{blocks: natural[header.ID].Blocks, within: within}
-		if header.Continue != nil {
-			if header.Continue != header && !fallsInto(header, header.Continue) {
-				continue // a continue statement would have no construct to leave
-			}
-			l.blocks = slices.Clone(f.Blocks[header.ID:header.Merge.ID])
-		}
-		l.claim(l)
-		if l.rounds = sim.rounds(l); l.rounds == 0 {
-			l.claim(nil)
+		if sim.reached[header.ID] = sim.reaches(header); !sim.reached[header.ID] {
 			continue
 		}
-		if next := sim.next[header.ID]; next != nil && !l.contains(next) && header.Terminator().Op == ir.OpCondBr {
-			l.lastExit = next
-		}
-		for _, b := range l.blocks { // each copy of a break has its own lanes
-			if branch := b.Terminator(); isFalseEdge(branch) && natural[branch.Targets()[1].ID] == natural[header.ID] {
-				branch.Args[0] = f.Module.ConstBool(true)
-			}
-		}
-		if header.Continue == nil && sim.exit != nil {
-			l.addBreakPaths(sim.exit)
+		l := measureLoop(header, natural, within, sim)
+		if l == nil {
+			sim.run(header)
+			continue
 		}
 		once, _ := measure(l.blocks) // a part of what has just been measured
 		size += (l.rounds - 1) * once
@@ -83,6 +67,36 @@ func chooseLoops(f *ir.Function) (chosen []*loop, err error) {
 		chosen = append(chosen, l)
 	}
 	return chosen, nil
+}
+
+// measureLoop returns the loop that a block heads, with its blocks claimed, or nil if there is none to unroll.
+func measureLoop(header *ir.Block, natural []*ir.Loop, within []*loop, sim *simulator) *loop {
+	if header.Hint != ir.HintUnroll || natural[header.ID] == nil || natural[header.ID].Header != header {
+		return nil
+	}
+	l := &loop{blocks: natural[header.ID].Blocks, within: within}
+	if header.Continue != nil {
+		if header.Continue != header && !fallsInto(header, header.Continue) {
+			return nil // a continue statement would have no construct to leave
+		}
+		l.blocks = slices.Clone(header.Func.Blocks[header.ID:header.Merge.ID])
+	}
+	l.claim(l)
+	if l.rounds = sim.rounds(l); l.rounds == 0 {
+		l.claim(nil)
+		return nil
+	}
+	for _, b := range l.blocks { // each copy of a break has its own lanes
+		if branch := b.Terminator(); isFalseEdge(branch) && natural[branch.Targets()[1].ID] == natural[header.ID] {
+			branch.Args[0] = header.Func.Module.ConstBool(true)
+		}
+	}
+	if n := len(l.blocks); header.Continue == nil && sim.exit != nil {
+		if l.addBreakPaths(sim.exit); len(l.blocks) > n { // which have not been run
+			sim.forget(l)
+		}
+	}
+	return l
 }
 
 // addBreakPaths adds the blocks on the way to a break or return, which lie outside the
