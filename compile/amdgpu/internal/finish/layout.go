@@ -36,17 +36,17 @@ func fallsThrough(in *mir.Inst) bool {
 
 // dropUnreached deletes the labels that nothing names and the code that nothing reaches, and numbers the other labels.
 func (c *Code) dropUnreached() {
-	named := map[*mir.Block]bool{}
+	const named = -1 // as an Index
 	for i := range c.insts {
 		if in := &c.insts[i]; in.Op != nil && isBranch(in) {
-			named[in.Target] = true
+			in.Target.Index = named
 		}
 	}
 	kept, reached := c.insts[:0], true
 	c.labels = 0
 	for _, in := range c.insts {
 		switch {
-		case in.Op == mir.Label && named[in.Target]:
+		case in.Op == mir.Label && in.Target.Index == named:
 			kept, reached, in.Target.Index = append(kept, in), true, c.labels
 			c.labels++
 		case in.Op != nil && in.Op != mir.Label && reached:
