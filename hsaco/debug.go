@@ -28,6 +28,10 @@ func debugLabel(address uint64, blockEnd bool) string {
 	return name
 }
 
+// isLastByte reports whether an address in code is that of the last byte of a word. GCC ends the
+// extent of a location there, within a call. It stays with the label that follows it.
+func isLastByte(address uint64) bool { return address%4 == 3 }
+
 // debugContent returns the debug sections by name, unless one that is pinned cannot be rewritten.
 func (o *Object) debugContent() (map[string][]byte, bool) {
 	if o.Relocatable || !slices.ContainsFunc(o.Sections, func(s Section) bool { return s.Pinned != 0 }) {
@@ -125,6 +129,8 @@ func (r *reader) debugMark(address uint64, end bool) (debugMark, bool) {
 		return debugMark{}, false
 	}
 	switch {
+	case s.isCode() && isLastByte(address):
+		return r.debugMark(address+1, true)
 	case at.offset == s.start, !s.isCode() && at.offset <= s.end:
 		return debugMark{span: s}, true
 	case s.isCode() && at.offset >= s.end: // the padding after a block goes with its end
@@ -179,13 +185,21 @@ func (l *linker) debugLocator() dwarf.Locate {
 		p, offset := blocks[i], address-blocks[i].DebugAddress
 		return p.section.Address + p.offset + offset, offset == 0 || p.function == nil && offset <= p.size
 	}
-	return func(address uint64, end bool) (uint64, error) {
+	find := func(address uint64, end bool) (uint64, bool) {
 		if label := l.named(debugLabel(address, false)); label != nil {
-			return label.address(), nil
+			return label.address(), true
 		}
 		moved, found := inBlock(address, end)
 		if blockEnd := l.named(debugLabel(address, true)); blockEnd != nil && (end || !found) {
-			return blockEnd.address(), nil
+			return blockEnd.address(), true
+		}
+		return moved, found
+	}
+	return func(address uint64, end bool) (uint64, error) {
+		moved, found := find(address, end)
+		if !found && isLastByte(address) {
+			moved, found = find(address+1, true)
+			moved--
 		}
 		if !found {
 			return 0, fmt.Errorf("the label or DebugAddress for %#x is missing or repeated", address)

@@ -203,6 +203,45 @@ func TestDebugInformationFollowsTheCode(t *testing.T) {
 	}
 }
 
+// GCC ends a location within a call, and puts addresses anywhere in an expression.
+func TestLocationsAsGCCWritesThem(t *testing.T) {
+	t.Parallel()
+	const source = `.globl f
+		.type f,@function
+		f: s_nop 1
+		s_waitcnt vmcnt(0)
+		s_swappc_b64 s[18:19], s[2:3]
+		.Lreturn: s_waitcnt vmcnt(0)
+		s_setpc_b64 s[30:31]
+		.Lend: .size f, .Lend-f
+		.data
+		.type table,@object
+		table: .quad 7
+		.size table, 8
+		.section .debug_abbrev
+		.byte 1, 0x11, 0, 0x02, 0x17, 0, 0, 0
+		.section .debug_info
+		.long 12
+		.short 4
+		.long 0
+		.byte 8, 1
+		.long 0
+		.section .debug_loc
+		.quad f, .Lreturn-1
+		.short 15
+		.byte 0x92, 0x80, 4, 3, 0x34, 0x03 ; a register plus three, four, and an address
+		.quad table
+		.byte 0x22
+		.quad .Lreturn-1, .Lend-1
+		.short 10
+		.byte 0x0c, 0x03, 0, 0x20, 0, 0x0c, 0, 0, 0, 0 ; two numbers, whose bytes look like an address
+		.quad 0, 0
+	`
+	grow := strings.NewReplacer("s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt").Replace
+	before, after := lld(t, llvmMC(t, "gfx900", source)), lld(t, llvmMC(t, "gfx900", grow(source)))
+	sameFile(t, link(t, rewrite(t, parse(t, before), grow)), after)
+}
+
 func TestDebugInformationThatCannotFollow(t *testing.T) {
 	t.Parallel()
 	object := clang(t, "gfx1100", "-c", "-g")

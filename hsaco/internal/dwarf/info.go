@@ -248,19 +248,3 @@ func (u *unit) indexedAddress(index uint64) uint64 {
 	u.fail(r.Err())
 	return address
 }
-
-// expression rewrites an address that an expression starts with. Vendors add operations at
-// will, so the rest is not decoded, only refused if any part of it could be an address.
-func (m *mover) expression(r reader, size int) {
-	const opAddr, opAddrSize = 0x03, 9
-	if size >= opAddrSize && r.Len() > 0 && r.data[r.Pos()] == opAddr {
-		r.U8()
-		m.address(r)
-		size -= opAddrSize
-	}
-	for rest := r.Bytes(size); len(rest) >= opAddrSize; rest = rest[1:] {
-		if n := binary.LittleEndian.Uint64(rest[1:]); rest[0] == opAddr && !discarded(n) && n>>32 == 0 {
-			r.Failf("an expression may hold an address")
-		}
-	}
-}

@@ -108,9 +108,9 @@ const (
 	frameAdvance4 = 4
 )
 
-// frameOperands spells the operands of the other operations: n for a number, e for an expression.
+// frameOperands spells the operands of the other operations.
 var frameOperands = [...]string{
-	0x00: "-", 0x05: "nn", 0x06: "n", 0x07: "n", 0x08: "n", 0x09: "nn", 0x0a: "-", 0x0b: "-", 0x0c: "nn", 0x0d: "n",
+	0x00: "0", 0x05: "nn", 0x06: "n", 0x07: "n", 0x08: "n", 0x09: "nn", 0x0a: "0", 0x0b: "0", 0x0c: "nn", 0x0d: "n",
 	0x0e: "n", 0x0f: "e", 0x10: "ne", 0x11: "nn", 0x12: "nn", 0x13: "n", 0x14: "nn", 0x15: "nn", 0x16: "ne",
 	0x2e: "n", 0x30: "nnn", 0x31: "nnn",
 }
@@ -141,14 +141,7 @@ func (m *mover) frameEntry(r reader) {
 		case int(op) >= len(frameOperands) || frameOperands[op] == "":
 			r.Failf("operation %#x is not supported", op)
 		default:
-			for _, operand := range frameOperands[op] {
-				switch operand {
-				case 'n':
-					r.uleb()
-				case 'e':
-					m.expression(r, int(r.uleb()))
-				}
-			}
+			m.operands(r, frameOperands[op])
 		}
 	}
 }
