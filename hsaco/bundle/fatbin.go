@@ -3,6 +3,7 @@ package bundle
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -10,6 +11,9 @@ import (
 
 // SectionName is the section of a host binary that holds its bundles, one for each source file.
 const SectionName = ".hip_fatbin"
+
+// ErrNoSection describes a host binary without [SectionName]. It may yet hold GPU code in another way.
+var ErrNoSection = errors.New("the file has no " + SectionName + " section, and GPU code is read from no other")
 
 // Placed is a bundle in a section. Host code holds its address, so it cannot move.
 type Placed struct {

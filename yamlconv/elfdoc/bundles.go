@@ -2,7 +2,6 @@ package elfdoc
 
 import (
 	"debug/elf"
-	"errors"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/bundle"
@@ -44,7 +43,7 @@ func disassemble(data []byte) (string, error) {
 	}
 	s := f.Section(bundle.SectionName)
 	if s == nil {
-		return "", errors.New("the file has no " + bundle.SectionName + " section, so it has no GPU code")
+		return "", bundle.ErrNoSection
 	}
 	bundles, err := bundle.ParseSection(s.Data, int(s.Offset))
 	if err != nil {

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/gpuobj/gpuobj/compile/dxil"
@@ -134,7 +133,7 @@ func openHost(data []byte) (binary, error) {
 		parts: func() []container.File { return hsaco.Sections(f) },
 		inner: func() (files []container.File, err error) {
 			if section == nil {
-				return nil, fmt.Errorf("the file has no %s section, so it has no GPU code", bundle.SectionName)
+				return nil, bundle.ErrNoSection
 			}
 			bundles, err := bundle.ParseSection(section.Data, int(section.Offset))
 			for i, b := range bundles {
