@@ -77,7 +77,12 @@ func (a *Attributes) effects() Effects {
 // IsAdvisoryBundle reports whether an operand bundle only informs or restrains
 // optimisations that this compiler does not make. Front ends drop those.
 func IsAdvisoryBundle(tag string) bool {
-	return tag == "convergencectrl" || tag == "align" || tag == "nonnull" || tag == "dereferenceable"
+	switch tag {
+	case "convergencectrl",
+		"align", "cold", "dereferenceable", "dereferenceable_or_null", "ignore", "nonnull", "noundef", "separate_storage": // of llvm.assume
+		return true
+	}
+	return false
 }
 
 // CallConv is a calling convention, numbered as in LLVM.

@@ -49,6 +49,21 @@ func (m *Module) Const(t *Type, bits uint64) *Value {
 // ConstInt returns the integer n. Types wider than 64 bits sign-extend it.
 func (m *Module) ConstInt(t *Type, n int64) *Value { return m.Const(t, uint64(n)) }
 
+// ConstWide returns the integer of 65 to 128 bits with the given halves. An [OpConst] has only 64 bits
+// to sign-extend, so any other number is an expression: a bitcast of its halves, truncated if need be.
+func (m *Module) ConstWide(t *Type, low, high uint64) *Value {
+	mask := ^uint64(0) >> (128 - t.Bits)
+	if high &= mask; high == uint64(int64(low)>>63)&mask {
+		return m.Const(t, low)
+	}
+	halves := m.Aggregate(m.Vector(m.I64, 2), []*Value{m.Const(m.I64, low), m.Const(m.I64, high)})
+	whole := m.ConstExpr(Value{Op: OpBitcast, Type: m.Int(128), Args: []*Value{halves}})
+	if whole.Type == t {
+		return whole
+	}
+	return m.ConstExpr(Value{Op: OpTrunc, Type: t, Args: []*Value{whole}})
+}
+
 // Const32 returns n as an i32.
 func (m *Module) Const32(n int) *Value {
 	if n < 0 || n >= len(m.small) {

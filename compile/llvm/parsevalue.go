@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"math"
+	"math/big"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -28,6 +29,8 @@ func (p *parser) value(t *ir.Type) *ir.Value {
 		v = p.local(t)
 	case p.tok.kind == tokGlobal:
 		v = p.symbol(p.next(), t)
+	case p.atNumber() && t.Kind == ir.Int && 64 < t.Bits && t.Bits <= 128 && p.mode != exactDXIL && !isHexInteger(p.tok.text):
+		return p.wideInteger(t)
 	case p.atNumber():
 		return p.m.Const(t, p.number(t))
 	default:
@@ -203,11 +206,29 @@ func (p *parser) number(t *ir.Type) (bits uint64) {
 	case ir.Float, ir.BFloat:
 		bits, ok = floatBits(p.tok.text, t)
 	}
-	if !ok {
+	p.takeNumber(t, ok)
+	return bits
+}
+
+func (p *parser) takeNumber(t *ir.Type, valid bool) {
+	if !valid {
 		p.fail("'" + p.spelling(p.tok.pos) + "' is not a value of type " + typeName(t))
 	}
 	p.next()
-	return bits
+}
+
+// wideInteger takes a decimal number of 65 to 128 bits, signed or not.
+func (p *parser) wideInteger(t *ir.Type) *ir.Value {
+	const longest = len("-170141183460469231731687303715884105728")
+	n, ok := new(big.Int), len(p.tok.text) <= longest
+	if ok {
+		_, ok = n.SetString(p.tok.text, 10)
+	}
+	p.takeNumber(t, ok && n.BitLen() <= t.Bits && (n.Sign() >= 0 || new(big.Int).Not(n).BitLen() < t.Bits))
+	word := func(shift uint) uint64 {
+		return new(big.Int).And(new(big.Int).Rsh(n, shift), new(big.Int).SetUint64(math.MaxUint64)).Uint64()
+	}
+	return p.m.ConstWide(t, word(0), word(64))
 }
 
 func isHexInteger(word string) bool {
@@ -231,7 +252,7 @@ func (p *parser) integer(text string, t *ir.Type) (uint64, bool) {
 		return n, true
 	}
 	if t.Bits > 64 {
-		p.fail("integer constants of more than 64 bits are not supported")
+		p.fail("this constant of type " + typeName(t) + " needs more than 64 bits, which is not supported")
 	}
 	return 0, false
 }

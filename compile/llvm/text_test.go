@@ -96,6 +96,21 @@ func TestClangOutput(t *testing.T) {
 	}
 }
 
+// Zig has a writer of its own, which takes liberties that LLVM's reader allows. zig.zig says how the file was made.
+func TestZigBitcode(t *testing.T) {
+	binary := []byte(sample(t, "zig.bc"))
+	loaded, err := bitcode.Load(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "i128 bitcast (<2 x i64> <i64 0, i64 68719476736> to i128), i128 7]"; !strings.Contains(Print(loaded), want) {
+		t.Errorf("want %s in\n%s", want, Print(loaded))
+	}
+	m := mustParse(t, string(reftool.Run(t, binary, "llvm-dis")))
+	m.DataLayout = loaded.DataLayout // which LLVM brings up to date
+	sameText(t, withoutHints(loaded), withoutHints(m))
+}
+
 // withoutHints prints a module with only the attributes that change what code does.
 func withoutHints(m *ir.Module) string {
 	keep := func(set ir.AttributeSet) (kept ir.AttributeSet) {
@@ -161,7 +176,9 @@ func TestFaults(t *testing.T) {
 		{`@g = global i8 0, section ^"open`, "no closing quote"},
 		{"@g = global i8 ^256", "not a value of type i8"},
 		{"@g = global float ^1e39", "not a value of type float"},
-		{"@g = global i128 ^18446744073709551615", "more than 64 bits"},
+		{"@g = global i256 ^18446744073709551615", "more than 64 bits"},
+		{"@g = global i65 ^36893488147419103232", "not a value of type i65"},
+		{"@g = global i65 ^-18446744073709551617", "not a value of type i65"},
 		{"@g = global [2 x i8] ^[i8 1]", "has 2 parts"},
 		{"@g = global [1 x i8] [^i16 1]", "part of type i8"},
 		{"@g = global i8 0 ^@g = global i8 1", "defined twice"},

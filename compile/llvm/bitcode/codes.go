@@ -82,13 +82,18 @@ const (
 	typeHalf          = 10
 	typeArray         = 11
 	typeVector        = 12
+	typeX86Float      = 13
+	typeQuad          = 14
+	typePowerPCQuad   = 15
 	typeMetadata      = 16
+	typeMMX           = 17
 	typeTuple         = 18
 	typeName          = 19
 	typeStruct        = 20
 	typeFunction      = 21
 	typeToken         = 22
 	typeBFloat        = 23
+	typeAMX           = 24
 	typeOpaquePointer = 25
 	typeTarget        = 26
 )

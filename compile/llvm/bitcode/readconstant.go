@@ -27,7 +27,9 @@ func (r *reader) constants() {
 	first, t := len(r.values), r.m.I32
 	r.records(func() {
 		if r.Code == constType {
-			t = r.storable(r.typ())
+			if t = r.typ(); t.Kind != ir.Token || !r.current {
+				r.storable(t)
+			}
 			return
 		}
 		v := r.simpleConstant(t)
@@ -97,10 +99,13 @@ func (r *reader) expectType(ok bool) {
 func (r *reader) wideInteger(t *ir.Type) *ir.Value {
 	r.expectType(t.Kind == ir.Int && t.Bits > 64)
 	low := bitstream.Unsign(r.field())
+	if r.forCompiler && t.Bits <= 128 {
+		return r.m.ConstWide(t, uint64(low), uint64(bitstream.Unsign(r.optional())))
+	}
 	for bits := 64; bits < t.Bits && (low < 0 || r.more()); bits += 64 {
 		mask := int64(1)<<min(t.Bits-bits, 64) - 1
 		if bitstream.Unsign(r.optional()) != low>>63&mask {
-			r.failf("integer constants of more than 64 bits are not supported")
+			r.failf("a constant of type i%d needs more than 64 bits, which is not supported", t.Bits)
 		}
 	}
 	return r.m.ConstInt(t, low)
@@ -163,7 +168,7 @@ func (c *constantReader) operand() *ir.Value {
 
 func (c *constantReader) typedOperand() *ir.Value {
 	t, v := c.typ(), c.operand()
-	c.expectType(v.Type == t)
+	c.expectType(v.Type == t || c.current) // LLVM no longer reads the type, and Zig gives that of the result
 	return v
 }
 

@@ -26,6 +26,11 @@ func (r *reader) typeTable() {
 			r.types = slices.Grow(r.types, int(min(r.optional(), uint64(r.Left()/8))))
 		case typeName:
 			t.name = r.text()
+		case typeX86Float, typeQuad, typePowerPCQuad, typeMMX, typeAMX:
+			if !r.forCompiler {
+				r.unsupported("type")
+			}
+			r.types = append(r.types, nil) // Zig lists them all, used or not
 		default:
 			t.tallest = 0
 			made := t.record()
@@ -51,8 +56,9 @@ func (r *reader) above(tallest int32) int32 {
 func (t *typeReader) part() *ir.Type {
 	id := t.field()
 	if id < uint64(len(t.types)) {
-		t.tallest = max(t.tallest, t.heights[t.types[id].ID])
-		return t.types[id]
+		part := t.typeAt(id)
+		t.tallest = max(t.tallest, t.heights[part.ID])
+		return part
 	}
 	return t.named(id)
 }
@@ -129,7 +135,13 @@ func (t *typeReader) sequence() *ir.Type {
 	return t.m.Array(elem, int(n))
 }
 
-func (r *reader) typeAt(id uint64) *ir.Type { return r.types[r.index(id, len(r.types), "type")] }
+func (r *reader) typeAt(id uint64) *ir.Type {
+	t := r.types[r.index(id, len(r.types), "type")]
+	if t == nil {
+		r.failf("floats of 80 or 128 bits, and the vector types of x86, are not supported")
+	}
+	return t
+}
 
 func (r *reader) typ() *ir.Type { return r.typeAt(r.field()) }
 

@@ -199,9 +199,11 @@ func (r *Reader) readBlockInfo() {
 // maxOperands bounds the fields that a record can have without taking up room.
 const maxOperands = 64
 
+// abbreviation returns nil for one whose array or blob is out of place. As in LLVM, only using
+// that is a fault, and Zig's writer defines one.
 func (r *Reader) abbreviation() Abbrev {
 	abbrev := make(Abbrev, r.count(5, 4))
-	valid := len(abbrev) > 0 && len(abbrev) <= maxOperands
+	valid, usable := len(abbrev) > 0 && len(abbrev) <= maxOperands, true
 	for i := range abbrev {
 		op := &abbrev[i]
 		if r.fixed(1) == 1 {
@@ -216,15 +218,18 @@ func (r *Reader) abbreviation() Abbrev {
 				op.encoding = literal
 			}
 		case array:
-			valid = valid && i > 0 && i == len(abbrev)-2
+			usable = usable && i > 0 && i == len(abbrev)-2
 		case blob:
-			valid = valid && i > 0 && i == len(abbrev)-1 && abbrev[i-1].encoding != array
+			usable = usable && i > 0 && i == len(abbrev)-1 && abbrev[i-1].encoding != array
 		default:
 			valid = valid && op.encoding == char6
 		}
 	}
 	if !valid {
 		r.Failf("invalid abbreviation")
+	}
+	if !usable {
+		return nil
 	}
 	return abbrev
 }
@@ -259,6 +264,8 @@ func (r *Reader) record(id int) {
 		fields = r.array(fields, r.count(6, 6), VBR(6))
 	case id-FirstAbbrev >= len(r.abbrevs):
 		r.Failf("abbreviation %d is not defined", id)
+	case r.abbrevs[id-FirstAbbrev] == nil:
+		r.Failf("abbreviation %d has an array or a blob out of place", id)
 	default:
 		fields = r.abbreviated(r.abbrevs[id-FirstAbbrev], fields)
 	}
