@@ -123,7 +123,7 @@ func prepareScalar(t *isa.Target, in *isa.Inst) step {
 
 // widenLiteral extends the sign of a 32-bit literal that stands for a signed 64-bit number.
 func widenLiteral(o isa.Operand, n number) isa.Operand {
-	if n == (number{'i', 64}) {
+	if n == (number{'i', 64}) && o.Value>>32 == 0 { // an inline float has all its bits
 		o.Value = int64(int32(o.Value))
 	}
 	return o

@@ -51,7 +51,7 @@ func (s *selector) alu(name string, sources ...value) value {
 
 // dword does an operation on single dwords, unless a constant makes that needless.
 func (s *selector) dword(op ir.Op, x, y value) value {
-	if x.has(mir.Const) && op.IsCommutative() {
+	if x.has(mir.Const) && !y.is(0) && op.IsCommutative() { // the halves of 64 bits may both be constant
 		x, y = y, x
 	}
 	switch {
@@ -196,6 +196,8 @@ func (s *selector) resize(v *ir.Value) value {
 	switch {
 	case v.Type.IsBool():
 		return s.compareDwords(ir.NE, s.dword(ir.OpAnd, x.low(), s.imm(1)), s.imm(0))
+	case v.Op == ir.OpTrunc && v.Type.Bits < 32 && x.low().has(mir.Const): // or it would not fit a 16-bit operand
+		return s.imm(x[0].Value & (1<<v.Type.Bits - 1))
 	case v.Op == ir.OpTrunc:
 		return x[:n]
 	case from.Type.IsBool() && signed:
