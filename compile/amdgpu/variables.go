@@ -72,6 +72,9 @@ func (d *data) write(at int, c *ir.Value) bool {
 				return false
 			}
 		}
+	case c.Type.Kind == ir.Int && c.Type.Bits > 64 && c.Type.Bits <= 128 && c.Op == ir.OpTrunc && c.Args[0].Type.Bits == 128,
+		c.Op == ir.OpBitcast && c.Args[0].Op == ir.OpAggregate: // as from ir.Module.ConstWide
+		return d.write(at, c.Args[0])
 	default:
 		g, offset := constantAddress(c)
 		if g == nil || abi.Bits(c.Type) != 64 || abi.Bits(g.Type) != 64 {

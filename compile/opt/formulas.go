@@ -12,8 +12,8 @@ import (
 // formula says one of LLVM's target-neutral intrinsics in plain arithmetic, for a target that has nothing better.
 type formula struct {
 	name string
-	// types has a letter for the result, or the first of two, and one for each argument that matters. i is an integer of
-	// up to 64 bits, w one of any width, f a float and a anything; equal letters are one type. I is another integer.
+	// types has a letter for the result, or the first of two, and one for each argument that matters. w is an integer of
+	// up to 128 bits, f a float and a anything; equal letters are one type. I is another integer, of up to 64 bits.
 	types string
 	build func(c call) *ir.Value
 }
@@ -23,15 +23,17 @@ var formulas = [...]formula{
 	{"launder.invariant.group", "aa", call.same}, {"strip.invariant.group", "aa", call.same},
 	{"is.constant", "Ia", func(c call) *ir.Value { return c.ConstBool(c.x.Op == ir.OpConst) }},
 
-	{"uadd.sat", "iii", call.saturated}, {"usub.sat", "iii", call.saturated},
-	{"sadd.sat", "iii", call.saturated}, {"ssub.sat", "iii", call.saturated},
+	{"uadd.sat", "www", call.saturated}, {"usub.sat", "www", call.saturated},
+	{"sadd.sat", "www", call.saturated}, {"ssub.sat", "www", call.saturated},
+	{"ushl.sat", "www", call.saturated}, {"sshl.sat", "www", call.saturated},
+	{"umul.fix.sat", "www", call.saturatedProduct}, {"smul.fix.sat", "www", call.saturatedProduct},
 	{"uadd.with.overflow", "www", call.checked}, {"sadd.with.overflow", "www", call.checked},
 	{"usub.with.overflow", "www", call.checked}, {"ssub.with.overflow", "www", call.checked},
 	{"umul.with.overflow", "www", call.checked}, {"smul.with.overflow", "www", call.checked},
-	{"scmp", "Iii", func(c call) *ir.Value { return c.order(ir.SLT) }},
-	{"ucmp", "Iii", func(c call) *ir.Value { return c.order(ir.ULT) }},
-	{"fshl", "iiii", call.funnelShift}, {"fshr", "iiii", call.funnelShift},
-	{"ctlz", "ii", call.leadingZeros}, {"cttz", "ii", call.trailingZeros}, {"bswap", "ii", call.swapBytes},
+	{"scmp", "Iww", func(c call) *ir.Value { return c.order(ir.SLT) }},
+	{"ucmp", "Iww", func(c call) *ir.Value { return c.order(ir.ULT) }},
+	{"fshl", "wwww", call.funnelShift}, {"fshr", "wwww", call.funnelShift},
+	{"ctlz", "ww", call.leadingZeros}, {"cttz", "ww", call.trailingZeros}, {"bswap", "ww", call.swapBytes},
 
 	{"copysign", "fff", func(c call) *ir.Value { return c.copySign(c.x, c.y) }},
 	{"round", "ff", call.round},
@@ -92,7 +94,7 @@ func (f *formula) accepts(result *ir.Type, args []*ir.Value) bool {
 			return false
 		case letter == 'a':
 		case t.IsAggregate(), t.Kind == ir.Vector && (types[1].Kind != ir.Vector || t.Len != types[1].Len),
-			letter != 'w' && scalar.Bits > 64,
+			letter != 'w' && scalar.Bits > 64, scalar.Bits > 128,
 			letter == 'f' && scalar.Kind != ir.Float && scalar.Kind != ir.BFloat, letter != 'f' && scalar.Kind != ir.Int:
 			return false
 		}
@@ -134,6 +136,12 @@ func (c call) overflow() (result, wrapped *ir.Value) {
 	case "ssub":
 		result = c.sub(x, y)
 		return result, c.Binary(ir.OpXor, c.Compare(ir.SLT, result, x), c.Compare(ir.SGT, y, zero))
+	case "ushl":
+		result = c.Binary(ir.OpShl, x, y)
+		return result, c.Compare(ir.NE, c.Binary(ir.OpLShr, result, y), x)
+	case "sshl":
+		result = c.Binary(ir.OpShl, x, y)
+		return result, c.Compare(ir.NE, c.Binary(ir.OpAShr, result, y), x)
 	case "smul":
 		extension = ir.OpSExt
 	}
@@ -147,14 +155,28 @@ func (c call) checked() *ir.Value { return c.pair(c.overflow()) }
 
 func (c call) saturated() *ir.Value {
 	result, wrapped := c.overflow()
-	switch c.name {
-	case "uadd.sat":
-		return c.Select(wrapped, c.integer(-1), result)
-	case "usub.sat":
+	signed := c.x // has the sign of the exact result, if that has wrapped
+	switch {
+	case c.name == "usub.sat":
 		return c.Select(wrapped, c.integer(0), result)
+	case c.name[0] == 'u':
+		return c.Select(wrapped, c.integer(-1), result)
+	case c.name == "smul.fix.sat":
+		signed = c.Binary(ir.OpXor, c.x, c.y)
 	}
-	sign := c.Binary(ir.OpAShr, result, c.integer(c.width()-1))
-	return c.Select(wrapped, c.Binary(ir.OpXor, sign, c.Const(result.Type, 1<<(c.width()-1))), result)
+	most := c.Binary(ir.OpLShr, c.integer(-1), c.integer(1))
+	if c.width() == 1 { // where that shift is undefined
+		most = c.integer(0)
+	}
+	return c.Select(wrapped, c.Binary(ir.OpXor, c.Binary(ir.OpAShr, signed, c.integer(c.width()-1)), most), result)
+}
+
+// saturatedProduct does only integers: fixed-point numbers whose scale is zero.
+func (c call) saturatedProduct() *ir.Value {
+	if !c.z.IsZero() {
+		return c.Absent()
+	}
+	return c.saturated()
 }
 
 func (c call) order(less ir.Predicate) *ir.Value {
@@ -183,7 +205,7 @@ func (c call) funnelShift() *ir.Value {
 
 // findBit returns the position of a set bit of x, or -1.
 func (c call) findBit(op ir.GPUOp) *ir.Value {
-	whole := c.WithScalar(c.x.Type, c.Int(32<<((c.width()-1)/32)))
+	whole := c.WithScalar(c.x.Type, c.Int(max(32, 1<<bits.Len(uint(c.width()-1)))))
 	return c.GPU(op, c.WithScalar(whole, c.I32), Resize(c.Builder, c.x, whole))
 }
 

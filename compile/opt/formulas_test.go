@@ -118,6 +118,13 @@ func TestFormulas(t *testing.T) {
 		{pair + " @llvm.modf(float -2.5)", "1", "-2.000000e+00"},
 		{pair + " @llvm.modf(float 0xFFF0000000000000)", "0", "-0.000000e+00"},
 		{pair + " @llvm.sincos(float 0.0)", "1", "1.000000e+00"},
+		{"i8 @llvm.ushl.sat(i8 65, i8 2)", "", "-1"},
+		{"i8 @llvm.sshl.sat(i8 -33, i8 2)", "", "-128"},
+		{"i8 @llvm.sshl.sat(i8 -31, i8 2)", "", "-124"},
+		{"i8 @llvm.umul.fix.sat(i8 16, i8 16, i32 0)", "", "-1"},
+		{"i8 @llvm.smul.fix.sat(i8 -16, i8 -8, i32 0)", "", "127"},
+		{"i8 @llvm.smul.fix.sat(i8 16, i8 -9, i32 0)", "", "-128"},
+		{"i8 @llvm.smul.fix.sat(i8 16, i8 -9, i32 1)", "", "%r"}, // only integers have a formula
 		// These do not have their intrinsic's types, so they stay.
 		{"i32 @llvm.uadd.sat(i32 1, i16 2)", "", "%r"},
 		{"i32 @llvm.fshl(i32 1, i32 2)", "", "%r"},

@@ -15,9 +15,9 @@ import (
 func beatsFormula(t *mir.Target, call *ir.Value) bool {
 	switch width := call.Type.Scalar().Bits; withoutTypes(call.Callee().Name()) {
 	case "llvm.ctlz", "llvm.cttz", "llvm.copysign":
-		return true
+		return width <= 64
 	case "llvm.bswap":
-		return width%32 == 0 && t.Generation >= isa.GFX8
+		return width%32 == 0 && width <= 64 && t.Generation >= isa.GFX8
 	case "llvm.fshl", "llvm.fshr":
 		return width == 32 || width == 64 && call.Args[2].Op == ir.OpConst
 	case "llvm.sadd.sat", "llvm.ssub.sat":

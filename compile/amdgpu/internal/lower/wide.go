@@ -38,8 +38,11 @@ func (l *lowerer) splitWideIntegers() {
 func (l *lowerer) split(x *ir.Value, signed bool) wideInt {
 	if !isWide(x) || x.Op == ir.OpConst {
 		low := l.resize(x, l.I64, signed)
-		if signed || isWide(x) { // a wide constant is sign-extended
+		switch {
+		case signed:
 			return wideInt{low, l.signOf(low)}
+		case isWide(x): // a wide constant is sign-extended, as far as its own width
+			return wideInt{low, l.lshr(l.signOf(low), 128-x.Type.Bits)}
 		}
 		return wideInt{low, l.Zero(l.I64)}
 	}
@@ -64,6 +67,8 @@ func (l *lowerer) wideOperation(v *ir.Value) *ir.Value {
 		test := l.Func.NewValue(ir.OpICmp, l.Bool, v.Args...)
 		test.Imm = uint64(preference(op))
 		return l.Select(l.wideOperation(test), v.Args[0], v.Args[1])
+	case op == ir.CountBits, op == ir.FirstBitLow, op == ir.FirstBitHigh, op == ir.ReverseBits:
+		return l.wideBits(op, l.split(v.Args[0], false), v.Type)
 	}
 	signed := v.Op == ir.OpSExt || v.Op == ir.OpAShr || v.Op == ir.OpICmp && v.Predicate() >= ir.SGT
 	x, y := l.split(v.Args[0], signed), l.split(v.Args[len(v.Args)-1], signed)
@@ -92,6 +97,22 @@ func (l *lowerer) wideOperation(v *ir.Value) *ir.Value {
 		return l.tooWide(v)
 	}
 	return l.unsplit(x, v.Type)
+}
+
+func (l *lowerer) wideBits(op ir.GPUOp, x wideInt, t *ir.Type) *ir.Value {
+	if op == ir.ReverseBits {
+		reversed := wideInt{l.apply(op, x.high), l.apply(op, x.low)}
+		return l.unsplit(l.wideShift(ir.OpLShr, reversed, l.ConstInt(l.I64, int64(128-t.Bits))), t)
+	}
+	low, high := l.GPU(op, t, x.low), l.GPU(op, t, x.high)
+	if op == ir.CountBits {
+		return l.add(low, high)
+	}
+	high = l.or(high, l.like(high, 64)) // which leaves -1, for no bit, as it is
+	if op == ir.FirstBitLow {
+		return l.apply(ir.UMin, low, high)
+	}
+	return l.apply(ir.SMax, low, high)
 }
 
 func (l *lowerer) tooWide(v *ir.Value) *ir.Value {

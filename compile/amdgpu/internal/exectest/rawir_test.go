@@ -1,0 +1,322 @@
+package exectest
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// rawIR writes LLVM IR that no optimiser has been over, so it has what clang never leaves: constants on the left, odd
+// widths, and values that are constant in one half. Every operation takes integers and gives one, with nothing undefined.
+type rawIR struct {
+	*rand.Rand
+	text     strings.Builder
+	integers []rawValue // that the next instruction may use
+	names    int
+	block    string
+}
+
+type rawValue struct {
+	name, typ string
+	width     int
+}
+
+func (v rawValue) String() string { return v.typ + " " + v.name }
+
+func number(width, n int) rawValue { return rawValue{fmt.Sprint(n), fmt.Sprint("i", width), width} }
+
+func (p *rawIR) oneOf(words string) string {
+	all := strings.Fields(words)
+	return all[p.IntN(len(all))]
+}
+
+func (p *rawIR) oneIn(numbers ...int) int { return numbers[p.IntN(len(numbers))] }
+
+func (p *rawIR) line(text string) { p.text.WriteString("  " + text + "\n") }
+
+func (p *rawIR) name() string {
+	p.names++
+	return fmt.Sprintf("v%d", p.names)
+}
+
+// define adds an instruction whose result has the type of like.
+func (p *rawIR) define(like rawValue, instruction string) rawValue {
+	like.name = "%" + p.name()
+	if p.line(like.name + " = " + instruction); like.typ[0] == 'i' {
+		p.integers = append(p.integers, like)
+	}
+	return like
+}
+
+func (p *rawIR) binary(op string, x, y rawValue) rawValue {
+	return p.define(x, op+" "+x.String()+", "+y.name)
+}
+
+func (p *rawIR) cast(op string, x, like rawValue) rawValue {
+	return p.define(like, op+" "+x.String()+" to "+like.typ)
+}
+
+func (p *rawIR) call(intrinsic string, like rawValue, args ...rawValue) rawValue {
+	var list []string
+	for _, arg := range args {
+		list = append(list, arg.String())
+	}
+	return p.define(like, "call "+like.typ+" @llvm."+intrinsic+"("+strings.Join(list, ", ")+")")
+}
+
+func (p *rawIR) choose(test, x, y rawValue) rawValue {
+	return p.define(x, fmt.Sprintf("select %v, %v, %v", test, x, y))
+}
+
+// constant is made of dwords that are often zero, all ones or one bit.
+func (p *rawIR) constant(width int) rawValue {
+	n := new(big.Int)
+	for range 4 {
+		word := []uint32{0, 0, 1, 1<<32 - 1, 1 << p.IntN(32), 1<<p.IntN(32) - 1, p.Uint32()}[p.IntN(7)]
+		n.Lsh(n, 32).Or(n, big.NewInt(int64(word)))
+	}
+	c := number(width, 0)
+	c.name = n.Mod(n, new(big.Int).Lsh(big.NewInt(1), uint(width))).String()
+	return c
+}
+
+func (p *rawIR) resize(v rawValue, width int, extension string) rawValue {
+	switch {
+	case v.width == width:
+		return v
+	case v.width > width:
+		extension = "trunc"
+	}
+	return p.cast(extension, v, number(width, 0))
+}
+
+func (p *rawIR) operand(width int) rawValue {
+	choices := [][]rawValue{nil, p.integers[:4], p.integers[max(len(p.integers)-3, 0):], p.integers}[p.IntN(4)]
+	if choices == nil {
+		return p.constant(width)
+	}
+	return p.resize(choices[p.IntN(len(choices))], width, p.oneOf("zext zext sext"))
+}
+
+// below returns a number that is less than a limit of up to 128.
+func (p *rawIR) below(limit, width int) rawValue {
+	if p.IntN(3) == 0 {
+		return p.resize(p.binary("urem", p.operand(8), number(8, limit)), width, "zext")
+	}
+	return number(width, p.oneIn(p.IntN(limit), 32%limit, 16%limit))
+}
+
+const comparisons = "eq ne ult ule ugt uge slt sle sgt sge"
+
+func (p *rawIR) compare(x rawValue) rawValue {
+	return p.define(number(1, 0), "icmp "+p.oneOf(comparisons)+" "+x.String()+", "+p.operand(x.width).name)
+}
+
+func (p *rawIR) integer() rawValue {
+	width := p.oneIn(1, 8, 16, 24, 32, 32, 33, 48, 64, 64, 64, 64, 65, 77, 96, 128)
+	x := p.operand(width)
+	switch n := p.IntN(16); {
+	case n < 3:
+		return p.binary(p.oneOf("shl lshr ashr"), x, p.below(width, width))
+	case n < 5:
+		return p.choose(p.compare(x), p.operand(width), p.operand(width))
+	case width == 1:
+	case n == 5 && width <= 64: // by a number that is neither 0 nor -1
+		divisor := p.binary("or", p.binary("shl", p.operand(width), number(width, 2)), number(width, 1+p.IntN(2)))
+		return p.binary(p.oneOf("udiv urem sdiv srem"), x, divisor)
+	case n == 6:
+		return p.call(p.oneOf("umin umax smin smax uadd.sat usub.sat sadd.sat ssub.sat"), x, x, p.operand(width))
+	case n == 7:
+		return p.call(p.oneOf("abs ctlz cttz"), x, x, number(1, 0))
+	case n == 8 && width%16 == 0:
+		return p.call(p.oneOf("ctpop bitreverse bswap"), x, x)
+	case n == 9 && (width <= 64 || width == 128):
+		return p.call(p.oneOf("fshl fshr"), x, x, p.operand(width), p.below(width, width))
+	case n == 10:
+		return p.call(p.oneOf("ushl.sat sshl.sat"), x, x, p.below(width, width))
+	}
+	return p.binary(p.oneOf("add sub mul and or or xor"), x, p.operand(width))
+}
+
+var floatTypes = [...]rawValue{{"", "half", 16}, {"", "float", 32}, {"", "double", 64}}
+
+// floatValue has only operations that IEEE 754 defines exactly, but for the bits of a NaN.
+func (p *rawIR) floatValue(like rawValue, depth int) rawValue {
+	next := func() rawValue { return p.floatValue(like, depth-1) }
+	switch n, other := p.IntN(4+8*min(depth, 1)), floatTypes[p.IntN(3)]; {
+	case n == 0:
+		like.name = p.oneOf("0.0 -0.0 1.0 -1.0 0.5 2.0 -4.0 3.0 -0.375 1024.0 0x7FF0000000000000")
+		return like
+	case n == 1:
+		return p.cast(p.oneOf("sitofp uitofp"), p.operand(p.oneIn(1, 8, 16, 24, 32, 64)), like)
+	case n < 4:
+		return p.cast("bitcast", p.operand(like.width), like)
+	case n == 4:
+		return p.define(like, "fneg "+next().String())
+	case n == 5:
+		return p.call(p.oneOf("fabs fabs sqrt floor ceil trunc rint round"), like, next())
+	case n == 6 && other.width < like.width:
+		return p.cast("fpext", p.floatValue(other, depth-1), like)
+	case n == 6 && other.width > like.width:
+		return p.cast("fptrunc", p.floatValue(other, depth-1), like)
+	case n == 7 && like.width > 16: // the CPU may round one of halves twice
+		return p.call("fma", like, next(), next(), next())
+	case n == 8:
+		return p.choose(p.compareFloats(next(), next()), next(), next())
+	case n == 9:
+		return p.call("copysign", like, next(), p.cast("bitcast", p.operand(like.width), like))
+	case n == 10 && like.width < 64: // from the emulator's coarse reciprocal, a few quotients of doubles are one off
+		return p.binary("fdiv", next(), next())
+	}
+	return p.binary(p.oneOf("fadd fsub fmul"), next(), next())
+}
+
+func (p *rawIR) compareFloats(x, y rawValue) rawValue {
+	return p.define(number(1, 0), "fcmp "+p.oneOf("oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno")+" "+x.String()+", "+y.name)
+}
+
+func (p *rawIR) float() rawValue {
+	x := p.floatValue(floatTypes[p.IntN(3)], 3)
+	if p.IntN(4) == 0 {
+		return p.call(p.oneOf("fptosi.sat fptoui.sat"), number(p.oneIn(8, 16, 32, 64), 0), x)
+	}
+	zero := x
+	zero.name = "0.0"
+	return p.cast("bitcast", p.choose(p.define(number(1, 0), "fcmp ord "+x.String()+", 0.0"), x, zero), number(x.width, 0))
+}
+
+func (p *rawIR) vector() rawValue {
+	part := number(p.oneIn(8, 16, 32, 64), 0)
+	lanes := 2 + p.IntN(min(128/part.width, 8)-1)
+	of := func(width int) rawValue { return rawValue{"", fmt.Sprintf("<%d x i%d>", lanes, width), lanes * width} }
+	next := func() rawValue { return p.cast("bitcast", p.operand(lanes*part.width), of(part.width)) }
+	x := next()
+	for range 1 + p.IntN(3) {
+		switch p.IntN(6) {
+		case 0:
+			x = p.define(x, fmt.Sprintf("insertelement %v, %v, %v", x, p.operand(part.width), p.below(lanes, 32)))
+		case 1:
+			mask := generate(lanes, func(int) string { return number(32, p.IntN(2*lanes)).String() })
+			x = p.define(x, fmt.Sprintf("shufflevector %v, %v, %s <%s>", x, next(), of(32).typ, strings.Join(mask, ", ")))
+		case 2:
+			test := p.define(of(1), "icmp "+p.oneOf(comparisons)+" "+x.String()+", "+next().name)
+			x = p.choose(test, x, next())
+			p.cast("bitcast", test, number(lanes, 0))
+		case 3:
+			x = p.call(p.oneOf("umin smax uadd.sat ssub.sat"), x, x, next())
+		default:
+			x = p.binary(p.oneOf("add sub mul and or xor"), x, next())
+		}
+	}
+	switch p.IntN(4) {
+	case 0:
+		return p.define(part, fmt.Sprintf("extractelement %v, %v", x, p.below(lanes, 32)))
+	case 1:
+		return p.call("vector.reduce."+p.oneOf("add xor umin smax"), part, x)
+	}
+	return p.cast("bitcast", x, number(x.width, 0))
+}
+
+// memory changes one of the lane's own buffers and reads some of it, at any alignment.
+func (p *rawIR) memory() rawValue {
+	buffer := []rawValue{{"%private", "ptr addrspace(5)", 0}, {"%shared", "ptr addrspace(3)", 0}, {"%own", "ptr addrspace(1)", 0}}[p.IntN(3)]
+	place := func() (rawValue, int) {
+		align := p.oneIn(1, 2, 4, 4, 8, 16)
+		return p.define(buffer, fmt.Sprintf("getelementptr [%d x i8], %v, %v", align, buffer, p.below(16/align+1, 32))), align
+	}
+	for range p.IntN(4) {
+		switch to, align := place(); p.IntN(6) {
+		case 0:
+			from, _ := place()
+			p.line(fmt.Sprintf("call void @llvm.memmove(%v, %v, %v, i1 false)", to, from, p.below(17, 32)))
+		case 1:
+			p.line(fmt.Sprintf("call void @llvm.memset(%v, %v, %v, i1 false)", to, p.operand(8), p.below(17, 32)))
+		default:
+			p.line(fmt.Sprintf("store %v, %v, align %d", p.operand(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16)), to, align))
+		}
+	}
+	from, align := place()
+	like := number(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16), 0)
+	return p.define(like, fmt.Sprintf("load %s, %v, align %d", like.typ, from, align))
+}
+
+func (p *rawIR) start(block string) {
+	p.text.WriteString(block + ":\n")
+	p.block = block
+}
+
+// branch has an if or a loop round an operation.
+func (p *rawIR) branch(depth int) rawValue {
+	before, body, after := p.block, p.name(), p.name()
+	first, test, rounds := p.operand(p.oneIn(1, 16, 32, 64, 77)), p.compare(p.operand(32)), p.below(4, 32)
+	known := len(p.integers)
+	p.line(fmt.Sprintf("br %v, label %%%s, label %%%s", test, body, after))
+	p.start(body)
+	var last rawValue
+	if p.IntN(2) == 0 {
+		last = p.resize(p.operation(depth-1), first.width, "sext")
+		p.line("br label %" + after)
+	} else {
+		latch, carried, next := p.name(), p.name(), p.name()
+		p.define(first, fmt.Sprintf("phi %s [ %s, %%%s ], [ %%%s, %%%s ]", first.typ, first.name, before, carried, latch))
+		counter := p.define(rounds, fmt.Sprintf("phi i32 [ 0, %%%s ], [ %%%s, %%%s ]", before, next, latch))
+		last = p.binary("xor", p.integers[known], p.resize(p.operation(depth-1), first.width, "zext"))
+		p.line("br label %" + latch)
+		p.start(latch)
+		p.line(fmt.Sprintf("%%%s = freeze %v\n  %%%s = add %v, 1", carried, last, next, counter))
+		again := p.define(test, fmt.Sprintf("icmp ult %v, %s", counter, rounds.name))
+		p.line(fmt.Sprintf("br %v, label %%%s, label %%%s", again, body, after))
+	}
+	from := p.block
+	p.integers = slices.Clip(p.integers[:known])
+	p.start(after)
+	return p.define(first, fmt.Sprintf("phi %s [ %s, %%%s ], [ %s, %%%s ]", first.typ, first.name, before, last.name, from))
+}
+
+func (p *rawIR) operation(depth int) rawValue {
+	switch n := p.IntN(10); {
+	case n == 0 && depth > 0:
+		return p.branch(depth)
+	case n < 3:
+		return p.float()
+	case n == 3:
+		return p.vector()
+	case n == 4:
+		return p.memory()
+	}
+	return p.integer()
+}
+
+const laneResults = 60
+
+// randomLane returns a function for one lane. It has inputs that differ between lanes, and two that do not.
+func randomLane(r *rand.Rand) string {
+	p := rawIR{Rand: r, block: "entry"}
+	fmt.Fprintf(&p.text, `@table = addrspace(1) constant [2 x i77] [%v, %v]
+@lds = addrspace(3) global [%[3]d x i256] undef, align 16
+@scratch = addrspace(1) global [%[3]d x i256] zeroinitializer, align 16
+define internal void @lane(ptr addrspace(1) %%out, ptr addrspace(1) %%in, i64 %%long, i32 %%word, i32 %%id) {
+entry:
+  %%private = alloca i256, align 16, addrspace(5)
+  %%shared = getelementptr i256, ptr addrspace(3) @lds, i32 %%id
+  %%own = getelementptr i256, ptr addrspace(1) @scratch, i32 %%id
+  store i256 0, ptr addrspace(5) %%private
+  store i256 -1, ptr addrspace(3) %%shared
+  %%input = getelementptr i128, ptr addrspace(1) %%in, i32 %%id
+  %%row = and i32 %%id, 1
+  %%listed = getelementptr i77, ptr addrspace(1) @table, i32 %%row
+`, p.constant(77), p.constant(77), group)
+	p.define(number(128, 0), "load i128, ptr addrspace(1) %input")
+	p.define(number(32, 0), "load i32, ptr addrspace(1) %input")
+	p.define(number(64, 0), "freeze i64 %long")
+	p.define(number(32, 0), "freeze i32 %word")
+	p.define(number(77, 0), "load i77, ptr addrspace(1) %listed")
+	for i := range laneResults {
+		result := p.resize(p.operation(3), 128, "zext")
+		p.line(fmt.Sprintf("%%to%d = getelementptr [%d x i128], ptr addrspace(1) %%out, i32 %[1]d, i32 %%id", i, group))
+		p.line(fmt.Sprintf("store %v, ptr addrspace(1) %%to%d", result, i))
+	}
+	return p.text.String() + "  ret void\n}\n"
+}
