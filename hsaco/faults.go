@@ -6,6 +6,7 @@ package hsaco
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/isa"
@@ -33,7 +34,8 @@ func (list *faults) addIf(wrong bool, rule, field string, found uint64, basis st
 // targetFaults lists the places that name another target than the object's.
 func (l *linker) targetFaults() (list faults) {
 	p := l.Target.Processor
-	if stated := l.Metadata.Get("amdhsa.target"); stated.Kind == StringKind && stated.Text != l.isaName() {
+	// The triple before the target's id is the compiler's, which may have a version or an environment.
+	if stated := l.Metadata.Get("amdhsa.target"); stated.Kind == StringKind && !strings.HasSuffix(stated.Text, "-"+l.Target.String()) {
 		list = append(list, fault{"metadata", "Metadata[amdhsa.target]", stated.Text, "the ELF header says", l.isaName()})
 	}
 	if flagged := processorOf(container.Or(l.Layout.Flags, 0)); flagged != nil && flagged != p {
