@@ -118,7 +118,7 @@ func (l *linker) deferToLinker(f *fixup) {
 		return
 	}
 	// A local symbol gives way to its section's, except where the linker must know which object is meant.
-	anonymous := to.section.symbol != nil && info.direct == 0 && to.section.flags()&elf.SHF_MERGE == 0
+	anonymous := to.section.symbol != nil && info.direct == 0 && (to.section.flags()&elf.SHF_MERGE == 0 || f.elfAddend() == 0)
 	if to.symbol == nil || to.symbol.binding() == elf.STB_LOCAL && anonymous {
 		f.symbol, f.bias = l.sectionSymbol(to.section), int64(to.offset)
 	}

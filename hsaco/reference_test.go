@@ -68,6 +68,24 @@ func TestEditEqualsReassembly(t *testing.T) {
 	}
 }
 
+// An assembler names a string by its section, unless it adds something to the address.
+func TestPointersToMergedStrings(t *testing.T) {
+	t.Parallel()
+	object := llvmMC(t, "gfx900", `.section .rodata.str1.1,"aMS",@progbits,1
+		.type one,@object
+		one: .asciz "one"
+		.size one, 4
+		.type two,@object
+		two: .asciz "two"
+		.size two, 4
+		.data
+		.type table,@object
+		table: .quad two, two+1
+		.size table, 16
+	`)
+	sameFile(t, link(t, parse(t, object)), object)
+}
+
 var renameSecond = strings.NewReplacer("_imp_second", "_imp_second", ".text.second", ".text.second", "second", "a_longer_name")
 
 func TestLinkerOptionsComeBack(t *testing.T) {
