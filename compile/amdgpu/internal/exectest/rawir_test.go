@@ -194,7 +194,15 @@ func (p *rawIR) vector() rawValue {
 	next := func() rawValue { return p.cast("bitcast", p.operand(lanes*part.width), of(part.width)) }
 	x := next()
 	for range 1 + p.IntN(3) {
-		switch p.IntN(6) {
+		switch p.IntN(9) {
+		case 4:
+			wider := p.cast(p.oneOf("zext sext"), x, of(2*part.width))
+			amounts := generate(lanes, func(int) string { return number(2*part.width, p.IntN(2*part.width)).String() })
+			x = p.cast("trunc", p.binary(p.oneOf("shl lshr ashr"), wider, rawValue{name: "<" + strings.Join(amounts, ", ") + ">"}), x)
+		case 5:
+			floats := rawValue{typ: fmt.Sprintf("<%d x %s>", lanes, floatTypes[p.IntN(3)].typ)}
+			result := p.binary(p.oneOf("fadd fmul"), p.cast("sitofp", x, floats), p.cast("uitofp", next(), floats))
+			x = p.call("fptosi.sat", x, result)
 		case 0:
 			x = p.define(x, fmt.Sprintf("insertelement %v, %v, %v", x, p.operand(part.width), p.below(lanes, 32)))
 		case 1:
@@ -221,7 +229,11 @@ func (p *rawIR) vector() rawValue {
 
 // memory changes one of the lane's own buffers and reads some of it, at any alignment.
 func (p *rawIR) memory() rawValue {
-	buffer := []rawValue{{"%private", "ptr addrspace(5)", 0}, {"%shared", "ptr addrspace(3)", 0}, {"%own", "ptr addrspace(1)", 0}}[p.IntN(3)]
+	buffers := []rawValue{{"%private", "ptr addrspace(5)", 0}, {"%shared", "ptr addrspace(3)", 0}, {"%own", "ptr addrspace(1)", 0}}
+	buffer := buffers[p.IntN(3)]
+	if flat := (rawValue{typ: "ptr"}); p.IntN(4) == 0 {
+		buffer = p.choose(p.compare(p.operand(32)), p.cast("addrspacecast", buffer, flat), p.cast("addrspacecast", buffers[p.IntN(3)], flat))
+	}
 	place := func() (rawValue, int) {
 		align := p.oneIn(1, 2, 4, 4, 8, 16)
 		return p.define(buffer, fmt.Sprintf("getelementptr [%d x i8], %v, %v", align, buffer, p.below(16/align+1, 32))), align
@@ -238,6 +250,12 @@ func (p *rawIR) memory() rawValue {
 		}
 	}
 	from, align := place()
+	if record := (rawValue{typ: "<{ i8, [3 x i16], <2 x i32>, i8 }>"}); p.IntN(4) == 0 { // with no padding, whose bytes would be undefined
+		old := p.define(record, fmt.Sprintf("load %s, %v, align %d", record.typ, from, align))
+		changed := p.define(record, fmt.Sprintf("insertvalue %v, %v, 1, %d", old, p.operand(16), p.IntN(3)))
+		to, align := place()
+		p.line(fmt.Sprintf("store %v, %v, align %d", p.choose(p.compare(p.operand(8)), changed, old), to, align))
+	}
 	like := number(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16), 0)
 	return p.define(like, fmt.Sprintf("load %s, %v, align %d", like.typ, from, align))
 }
