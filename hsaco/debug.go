@@ -155,7 +155,9 @@ func (l *linker) moveDebugInformation() error {
 	}
 	moved, err := dwarf.Move(content, l.debugLocator())
 	if err != nil {
-		return sectionErrorf(l.sections[stale].key, "it cannot follow what has moved (%v); %s", err, stripDebugAdvice)
+		// What Move cannot read has left Parse without marks, and is the real cause.
+		_, unread := dwarf.Move(content, func(address uint64, _ bool) (uint64, error) { return address, nil })
+		return sectionErrorf(l.sections[stale].key, "it cannot follow what has moved (%v); %s", cmp.Or(unread, err), stripDebugAdvice)
 	}
 	for _, s := range l.sections {
 		data, changed := moved[s.key]

@@ -258,6 +258,10 @@ func TestLocationsAsGCCWritesThem(t *testing.T) {
 	grow := strings.NewReplacer("s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt").Replace
 	before, after := lld(t, llvmMC(t, "gfx900", source)), lld(t, llvmMC(t, "gfx900", grow(source)))
 	sameFile(t, link(t, rewrite(t, parse(t, before), grow)), after)
+
+	unknownOperation := lld(t, llvmMC(t, "gfx900", strings.Replace(source, ".byte 0x92", ".byte 0xe9", 1)))
+	_, err := rewrite(t, parse(t, unknownOperation), grow).MarshalBinary()
+	wantError(t, err, "an expression may hold an address")
 }
 
 func TestDebugInformationThatCannotFollow(t *testing.T) {
