@@ -43,17 +43,14 @@ func (b budget) review() {
 		debug.SetMemoryLimit(math.MaxInt64)
 		return
 	case 2*live+4*step > b.room: // sooner, it would only hand back what was mapped in advance
-		limit := ballastSize + b.room
-		debug.SetMemoryLimit(int64(limit))
-		// Collecting more often than leaves a little garbage would only cost time.
-		const little, longest = step / 2, 3 * step
-		interval := min(int(little*float64(fresh)/float64(max(garbage, 1))), longest)
+		slack := step
 		if live >= b.room { // the bound is lost, so spend less time on it
-			interval += live / 4
+			slack += live / 8
+			if garbage < fresh/4 { // collecting more often would free next to nothing
+				slack += 3 * step
+			}
 		}
-		if short := ballastSize + live + interval - metric("/gc/heap/goal:bytes"); short > 0 {
-			debug.SetMemoryLimit(int64(limit + short))
-		}
+		debug.SetMemoryLimit(int64(ballastSize + max(b.room, live+slack)))
 		b.collections--
 	}
 	afterCollection(b.review)
