@@ -50,7 +50,9 @@ func (p *piece) fixups(yield func(fixup) bool) {
 
 // isInternal reports whether f branches to a temporary label of its own piece.
 // Most references do, and they need no looking up, so the linker does not list them.
-func (f *fixup) isInternal() bool { return f.kind == Branch && f.target != nil && f.target.symbol == nil }
+func (f *fixup) isInternal() bool {
+	return f.kind == Branch && f.target != nil && f.target.symbol == nil
+}
 
 // resolveRefs looks up every reference, and sorts out the ones that need a relocation.
 func (l *linker) resolveRefs() error {
