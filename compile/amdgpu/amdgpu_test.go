@@ -211,6 +211,7 @@ func TestErrors(t *testing.T) {
 		{"gfx900", kernel("store i32 0, ptr addrspace(1) @far") + "@far = external addrspace(1) global i32",
 			`"far" is not defined`},
 		{"gfx900", kernel("store <2 x i48> <i48 1, i48 2>, ptr addrspace(1) %p"), "vectors of 48-bit integers are not supported"},
+		{"gfx900", kernel("") + "@odd = addrspace(1) constant <3 x i72> splat (i72 1)", `the initial value of "odd"`},
 		{"gfx900", kernel("call void @llvm.memcpy(i32 0, i32 0, ptr null, i1 false)"), "does not have that intrinsic's"},
 		{"gfx1100", kernel("call float @llvm.amdgcn.interp.inreg.p10.f16(float 0.0, float 0.0, float 0.0, i1 0)"),
 			"llvm.amdgcn.interp.inreg.p10.f16 is not supported"},

@@ -66,13 +66,13 @@ func (d *data) write(at int, c *ir.Value) bool {
 		for i := range (c.Type.Bits + 7) / 8 {
 			d.Content[at+i] = byte(int64(c.Imm) >> min(8*i, 63))
 		}
-	case c.Op == ir.OpAggregate && (c.Type.Kind != ir.Vector || abi.Bits(c.Type.Elem)%8 == 0):
+	case c.Op == ir.OpAggregate && (c.Type.Kind != ir.Vector || fillsItsRoom(c.Type.Elem)):
 		for i, part := range c.Args {
 			if !d.write(at+abi.OffsetOf(c.Type, i), part) {
 				return false
 			}
 		}
-	case c.Type.Kind == ir.Int && c.Type.Bits > 64 && c.Type.Bits <= 128 && c.Op == ir.OpTrunc && c.Args[0].Type.Bits == 128,
+	case c.Op == ir.OpTrunc && c.Type.Bits > 64 && c.Args[0].Type.Bits == 128,
 		c.Op == ir.OpBitcast && c.Args[0].Op == ir.OpAggregate: // as from ir.Module.ConstWide
 		return d.write(at, c.Args[0])
 	default:
@@ -85,6 +85,12 @@ func (d *data) write(at int, c *ir.Value) bool {
 		d.pointees = append(d.pointees, g)
 	}
 	return true
+}
+
+// fillsItsRoom reports whether a scalar has no padding. Only then is a vector of it laid out like an array.
+func fillsItsRoom(t *ir.Type) bool {
+	size, _ := abi.SizeOf(t)
+	return abi.Bits(t) == 8*size
 }
 
 // constantAddress returns a constant as a variable plus an offset, or nil.

@@ -210,6 +210,7 @@ func TestDXCOutput(t *testing.T) {
 func FuzzDisassemble(f *testing.F) {
 	f.Add(mustAssemble(f, sample(f, "tour.ll"), oddEncoding()))
 	f.Add(mustAssemble(f, sample(f, "debug.ll"), bitcode.Encoding{}))
+	f.Add([]byte(sample(f, "zig.bc")))
 	f.Fuzz(func(t *testing.T, data []byte) { checkListing(t, data) })
 }
 
