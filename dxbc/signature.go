@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gpuobj/gpuobj/container/grow"
 	"github.com/gpuobj/gpuobj/container/intern"
 )
 
@@ -173,14 +174,16 @@ func (s *Signature) code(c *coder) {
 	if !c.reading() {
 		names = s.table()
 	}
-	var refs []int
+	var refs []int // that have been read
+	unwritten := names.rows
 	c.visit(start, func() {
 		list(c, &s.Parameters, count, rowSize, func(p *Parameter) {
-			at := namesAt
-			if !c.reading() {
-				at += names.entries[names.rows[len(refs)]].offset
+			if c.reading() {
+				refs = grow.Append(refs, p.code(c, 0))
+			} else {
+				p.code(c, namesAt+names.entries[unwritten[0]].offset)
+				unwritten = unwritten[1:]
 			}
-			refs = append(slices.Grow(refs, count-len(refs)), p.code(c, at))
 		})
 	})
 	if c.reading() {

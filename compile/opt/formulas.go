@@ -174,7 +174,7 @@ func (c call) saturated() *ir.Value {
 // saturatedProduct does only integers: fixed-point numbers whose scale is zero.
 func (c call) saturatedProduct() *ir.Value {
 	if !c.z.IsZero() {
-		return c.Absent()
+		return c.Absent() // which is not of the result's type, so the call stays
 	}
 	return c.saturated()
 }

@@ -1,6 +1,9 @@
 package dwarf
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"sort"
+)
 
 // operands goes through those of an operation, which are spelt with a letter each: a for an address,
 // n for a number of any length, e for an expression, b and B for bytes after a count that is
@@ -40,10 +43,7 @@ var expressionOperands = [...]struct {
 }
 
 func spellOperands(op byte) string {
-	i := 0
-	for op > expressionOperands[i].last {
-		i++
-	}
+	i := sort.Search(len(expressionOperands), func(i int) bool { return op <= expressionOperands[i].last })
 	return expressionOperands[i].spelling
 }
 

@@ -23,9 +23,8 @@ var imageShapes = [...]struct {
 
 // pixelProgram writes one shader in LLVM IR.
 type pixelProgram struct {
-	*rand.Rand
+	draft
 	generation  isa.Generation
-	text        strings.Builder
 	names       int
 	block       string
 	state, late string
@@ -35,11 +34,7 @@ type pixelProgram struct {
 	exported    bool
 }
 
-func (p *pixelProgram) chance(oneIn int) bool { return p.IntN(oneIn) == 0 }
-
-func (p *pixelProgram) pick(from ...string) string { return from[p.IntN(len(from))] }
-
-func (p *pixelProgram) line(format string, args ...any) { fmt.Fprintf(&p.text, format+"\n", args...) }
+func (p *pixelProgram) pick(from ...string) string { return pick(p, from) }
 
 func (p *pixelProgram) name() string {
 	p.names++
@@ -59,7 +54,7 @@ func (p *pixelProgram) start(block string) {
 
 // randomPixelShader returns a function named after its seed. %quad must be the same in a quad's lanes.
 func randomPixelShader(seed uint64, generation isa.Generation) string {
-	p := &pixelProgram{Rand: rand.New(rand.NewPCG(seed, 5)), generation: generation, state: "%x", late: "0"}
+	p := &pixelProgram{draft: draft{Rand: rand.New(rand.NewPCG(seed, 5))}, generation: generation, state: "%x", late: "0"}
 	result := p.pick("void", "<2 x float>")
 	p.line(`define amdgpu_ps %s @seed%d(<8 x i32> inreg %%image, <4 x i32> inreg %%sampler, i32 inreg %%m0,
 		i32 inreg %%n, float %%i, float %%j, i32 %%x, i32 %%quad) "InitialPSInputAddr"="15" {`, result, seed)

@@ -66,8 +66,7 @@ type variable struct {
 
 // generator writes one program.
 type generator struct {
-	*rand.Rand
-	text      strings.Builder
+	draft
 	variables []variable
 	uniform   bool     // the expression under way may use only uniform variables
 	divergent int      // how many divergent conditions enclose the statement under way
@@ -76,15 +75,9 @@ type generator struct {
 	budget    int // statements left
 }
 
-func pick[T any](g *generator, from []T) T { return from[g.IntN(len(from))] }
-
-func (g *generator) chance(oneIn int) bool { return g.IntN(oneIn) == 0 }
-
-func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
-
 // randomProgram returns a kernel named after its seed.
 func randomProgram(seed uint64) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2))}
+	g := &generator{draft: draft{Rand: rand.New(rand.NewPCG(seed, 2))}}
 	count, limit := 4+g.IntN(12), ""
 	if g.chance(4) {
 		count = mostVariables/2 + g.IntN(mostVariables/2)

@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
-	"slices"
 	"strings"
 )
 
 // rawIR writes LLVM IR that no optimiser has been over, so it has what clang never leaves: constants on the left, odd
 // widths, and values that are constant in one half. Every operation takes integers and gives one, with nothing undefined.
 type rawIR struct {
-	*rand.Rand
-	text     strings.Builder
+	draft
 	integers []rawValue // that the next instruction may use
 	names    int
 	block    string
@@ -27,14 +25,9 @@ func (v rawValue) String() string { return v.typ + " " + v.name }
 
 func number(width, n int) rawValue { return rawValue{fmt.Sprint(n), fmt.Sprint("i", width), width} }
 
-func (p *rawIR) oneOf(words string) string {
-	all := strings.Fields(words)
-	return all[p.IntN(len(all))]
-}
+func (p *rawIR) oneOf(words string) string { return pick(p, strings.Fields(words)) }
 
-func (p *rawIR) oneIn(numbers ...int) int { return numbers[p.IntN(len(numbers))] }
-
-func (p *rawIR) line(text string) { p.text.WriteString("  " + text + "\n") }
+func (p *rawIR) oneIn(numbers ...int) int { return pick(p, numbers) }
 
 func (p *rawIR) name() string {
 	p.names++
@@ -44,7 +37,7 @@ func (p *rawIR) name() string {
 // define adds an instruction whose result has the type of like.
 func (p *rawIR) define(like rawValue, instruction string) rawValue {
 	like.name = "%" + p.name()
-	if p.line(like.name + " = " + instruction); like.typ[0] == 'i' {
+	if p.line("%s = %s", like.name, instruction); like.typ[0] == 'i' {
 		p.integers = append(p.integers, like)
 	}
 	return like
@@ -97,12 +90,12 @@ func (p *rawIR) operand(width int) rawValue {
 	if choices == nil {
 		return p.constant(width)
 	}
-	return p.resize(choices[p.IntN(len(choices))], width, p.oneOf("zext zext sext"))
+	return p.resize(pick(p, choices), width, p.oneOf("zext zext sext"))
 }
 
 // below returns a number that is less than a limit of up to 128.
 func (p *rawIR) below(limit, width int) rawValue {
-	if p.IntN(3) == 0 {
+	if p.chance(3) {
 		return p.resize(p.binary("urem", p.operand(8), number(8, limit)), width, "zext")
 	}
 	return number(width, p.oneIn(p.IntN(limit), 32%limit, 16%limit))
@@ -140,12 +133,12 @@ func (p *rawIR) integer() rawValue {
 	return p.binary(p.oneOf("add sub mul and or or xor"), x, p.operand(width))
 }
 
-var floatTypes = [...]rawValue{{"", "half", 16}, {"", "float", 32}, {"", "double", 64}}
+var floatTypes = []rawValue{{"", "half", 16}, {"", "float", 32}, {"", "double", 64}}
 
 // floatValue has only operations that IEEE 754 defines exactly, but for the bits of a NaN.
 func (p *rawIR) floatValue(like rawValue, depth int) rawValue {
 	next := func() rawValue { return p.floatValue(like, depth-1) }
-	switch n, other := p.IntN(4+8*min(depth, 1)), floatTypes[p.IntN(3)]; {
+	switch n, other := p.IntN(4+8*min(depth, 1)), pick(p, floatTypes); {
 	case n == 0:
 		like.name = p.oneOf("0.0 -0.0 1.0 -1.0 0.5 2.0 -4.0 3.0 -0.375 1024.0 0x7FF0000000000000")
 		return like
@@ -178,8 +171,8 @@ func (p *rawIR) compareFloats(x, y rawValue) rawValue {
 }
 
 func (p *rawIR) float() rawValue {
-	x := p.floatValue(floatTypes[p.IntN(3)], 3)
-	if p.IntN(4) == 0 {
+	x := p.floatValue(pick(p, floatTypes), 3)
+	if p.chance(4) {
 		return p.call(p.oneOf("fptosi.sat fptoui.sat"), number(p.oneIn(8, 16, 32, 64), 0), x)
 	}
 	zero := x
@@ -195,14 +188,6 @@ func (p *rawIR) vector() rawValue {
 	x := next()
 	for range 1 + p.IntN(3) {
 		switch p.IntN(9) {
-		case 4:
-			wider := p.cast(p.oneOf("zext sext"), x, of(2*part.width))
-			amounts := generate(lanes, func(int) string { return number(2*part.width, p.IntN(2*part.width)).String() })
-			x = p.cast("trunc", p.binary(p.oneOf("shl lshr ashr"), wider, rawValue{name: "<" + strings.Join(amounts, ", ") + ">"}), x)
-		case 5:
-			floats := rawValue{typ: fmt.Sprintf("<%d x %s>", lanes, floatTypes[p.IntN(3)].typ)}
-			result := p.binary(p.oneOf("fadd fmul"), p.cast("sitofp", x, floats), p.cast("uitofp", next(), floats))
-			x = p.call("fptosi.sat", x, result)
 		case 0:
 			x = p.define(x, fmt.Sprintf("insertelement %v, %v, %v", x, p.operand(part.width), p.below(lanes, 32)))
 		case 1:
@@ -214,6 +199,14 @@ func (p *rawIR) vector() rawValue {
 			p.cast("bitcast", test, number(lanes, 0))
 		case 3:
 			x = p.call(p.oneOf("umin smax uadd.sat ssub.sat"), x, x, next())
+		case 4:
+			wider := p.cast(p.oneOf("zext sext"), x, of(2*part.width))
+			amounts := generate(lanes, func(int) string { return number(2*part.width, p.IntN(2*part.width)).String() })
+			x = p.cast("trunc", p.binary(p.oneOf("shl lshr ashr"), wider, rawValue{name: "<" + strings.Join(amounts, ", ") + ">"}), x)
+		case 5:
+			floats := rawValue{typ: fmt.Sprintf("<%d x %s>", lanes, pick(p, floatTypes).typ)}
+			result := p.binary(p.oneOf("fadd fmul"), p.cast("sitofp", x, floats), p.cast("uitofp", next(), floats))
+			x = p.call("fptosi.sat", x, result)
 		default:
 			x = p.binary(p.oneOf("add sub mul and or xor"), x, next())
 		}
@@ -230,9 +223,9 @@ func (p *rawIR) vector() rawValue {
 // memory changes one of the lane's own buffers and reads some of it, at any alignment.
 func (p *rawIR) memory() rawValue {
 	buffers := []rawValue{{"%private", "ptr addrspace(5)", 0}, {"%shared", "ptr addrspace(3)", 0}, {"%own", "ptr addrspace(1)", 0}}
-	buffer := buffers[p.IntN(3)]
-	if flat := (rawValue{typ: "ptr"}); p.IntN(4) == 0 {
-		buffer = p.choose(p.compare(p.operand(32)), p.cast("addrspacecast", buffer, flat), p.cast("addrspacecast", buffers[p.IntN(3)], flat))
+	buffer := pick(p, buffers)
+	if flat := (rawValue{typ: "ptr"}); p.chance(4) {
+		buffer = p.choose(p.compare(p.operand(32)), p.cast("addrspacecast", buffer, flat), p.cast("addrspacecast", pick(p, buffers), flat))
 	}
 	place := func() (rawValue, int) {
 		align := p.oneIn(1, 2, 4, 4, 8, 16)
@@ -242,26 +235,26 @@ func (p *rawIR) memory() rawValue {
 		switch to, align := place(); p.IntN(6) {
 		case 0:
 			from, _ := place()
-			p.line(fmt.Sprintf("call void @llvm.memmove(%v, %v, %v, i1 false)", to, from, p.below(17, 32)))
+			p.line("call void @llvm.memmove(%v, %v, %v, i1 false)", to, from, p.below(17, 32))
 		case 1:
-			p.line(fmt.Sprintf("call void @llvm.memset(%v, %v, %v, i1 false)", to, p.operand(8), p.below(17, 32)))
+			p.line("call void @llvm.memset(%v, %v, %v, i1 false)", to, p.operand(8), p.below(17, 32))
 		default:
-			p.line(fmt.Sprintf("store %v, %v, align %d", p.operand(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16)), to, align))
+			p.line("store %v, %v, align %d", p.operand(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16)), to, align)
 		}
 	}
 	from, align := place()
-	if record := (rawValue{typ: "<{ i8, [3 x i16], <2 x i32>, i8 }>"}); p.IntN(4) == 0 { // with no padding, whose bytes would be undefined
+	if record := (rawValue{typ: "<{ i8, [3 x i16], <2 x i32>, i8 }>"}); p.chance(4) { // with no padding, whose bytes would be undefined
 		old := p.define(record, fmt.Sprintf("load %s, %v, align %d", record.typ, from, align))
 		changed := p.define(record, fmt.Sprintf("insertvalue %v, %v, 1, %d", old, p.operand(16), p.IntN(3)))
 		to, align := place()
-		p.line(fmt.Sprintf("store %v, %v, align %d", p.choose(p.compare(p.operand(8)), changed, old), to, align))
+		p.line("store %v, %v, align %d", p.choose(p.compare(p.operand(8)), changed, old), to, align)
 	}
 	like := number(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16), 0)
 	return p.define(like, fmt.Sprintf("load %s, %v, align %d", like.typ, from, align))
 }
 
 func (p *rawIR) start(block string) {
-	p.text.WriteString(block + ":\n")
+	p.line("%s:", block)
 	p.block = block
 }
 
@@ -270,25 +263,25 @@ func (p *rawIR) branch(depth int) rawValue {
 	before, body, after := p.block, p.name(), p.name()
 	first, test, rounds := p.operand(p.oneIn(1, 16, 32, 64, 77)), p.compare(p.operand(32)), p.below(4, 32)
 	known := len(p.integers)
-	p.line(fmt.Sprintf("br %v, label %%%s, label %%%s", test, body, after))
+	p.line("br %v, label %%%s, label %%%s", test, body, after)
 	p.start(body)
 	var last rawValue
-	if p.IntN(2) == 0 {
+	if p.chance(2) {
 		last = p.resize(p.operation(depth-1), first.width, "sext")
-		p.line("br label %" + after)
+		p.line("br label %%%s", after)
 	} else {
 		latch, carried, next := p.name(), p.name(), p.name()
 		p.define(first, fmt.Sprintf("phi %s [ %s, %%%s ], [ %%%s, %%%s ]", first.typ, first.name, before, carried, latch))
 		counter := p.define(rounds, fmt.Sprintf("phi i32 [ 0, %%%s ], [ %%%s, %%%s ]", before, next, latch))
 		last = p.binary("xor", p.integers[known], p.resize(p.operation(depth-1), first.width, "zext"))
-		p.line("br label %" + latch)
+		p.line("br label %%%s", latch)
 		p.start(latch)
-		p.line(fmt.Sprintf("%%%s = freeze %v\n  %%%s = add %v, 1", carried, last, next, counter))
+		p.line("%%%s = freeze %v\n  %%%s = add %v, 1", carried, last, next, counter)
 		again := p.define(test, fmt.Sprintf("icmp ult %v, %s", counter, rounds.name))
-		p.line(fmt.Sprintf("br %v, label %%%s, label %%%s", again, body, after))
+		p.line("br %v, label %%%s, label %%%s", again, body, after)
 	}
 	from := p.block
-	p.integers = slices.Clip(p.integers[:known])
+	p.integers = p.integers[:known]
 	p.start(after)
 	return p.define(first, fmt.Sprintf("phi %s [ %s, %%%s ], [ %s, %%%s ]", first.typ, first.name, before, last.name, from))
 }
@@ -311,7 +304,7 @@ const laneResults = 60
 
 // randomLane returns a function for one lane. It has inputs that differ between lanes, and two that do not.
 func randomLane(r *rand.Rand) string {
-	p := rawIR{Rand: r, block: "entry"}
+	p := rawIR{draft: draft{Rand: r}, block: "entry"}
 	fmt.Fprintf(&p.text, `@table = addrspace(1) constant [2 x i77] [%v, %v]
 @lds = addrspace(3) global [%[3]d x i256] undef, align 16
 @scratch = addrspace(1) global [%[3]d x i256] zeroinitializer, align 16
@@ -333,8 +326,8 @@ entry:
 	p.define(number(77, 0), "load i77, ptr addrspace(1) %listed")
 	for i := range laneResults {
 		result := p.resize(p.operation(3), 128, "zext")
-		p.line(fmt.Sprintf("%%to%d = getelementptr [%d x i128], ptr addrspace(1) %%out, i32 %[1]d, i32 %%id", i, group))
-		p.line(fmt.Sprintf("store %v, ptr addrspace(1) %%to%d", result, i))
+		p.line("%%to%d = getelementptr [%d x i128], ptr addrspace(1) %%out, i32 %[1]d, i32 %%id", i, group)
+		p.line("store %v, ptr addrspace(1) %%to%d", result, i)
 	}
 	return p.text.String() + "  ret void\n}\n"
 }
