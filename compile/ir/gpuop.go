@@ -145,6 +145,7 @@ const (
 	TexelPointer  // for atomics
 	RawLoad       // a scalar or vector at a byte offset, in an element if structured; may add a status
 	RawStore
+	RawOffset     // of a part of a struct or of an array of structs, given as undef, where a back end decides that
 	UpdateCounter // 1 gives the old count, -1 the new
 	BufferSize    // in elements, or bytes if raw
 	BufferStride

@@ -172,6 +172,7 @@ var gpuOps = [NumGPUOps]GPUInfo{
 	TexelPointer:   {"TexelPointer", "handle coordinate", 0, whole},
 	RawLoad:        {"RawLoad", "handle offset element?", Reads, whole},
 	RawStore:       {"RawStore", "handle offset value element?", Reads | Writes, whole},
+	RawOffset:      {"RawOffset", "whole part", 0, whole},
 	UpdateCounter:  {"UpdateCounter", "handle step", Reads | Writes, whole},
 	BufferSize:     {"BufferSize", "handle", 0, whole},
 	BufferStride:   {"BufferStride", "handle", 0, whole},

@@ -162,7 +162,7 @@ func (c *compiler) repeat(element extent, n int, r rule) extent {
 	}
 	stride := container.AlignUp(max(element.size, 1), align)
 	size := stride * uint64(n)
-	if r.has(openEnded) && n > 0 {
+	if r.has(openEnded) && n > 0 && element.size > 0 {
 		size -= stride - element.size
 	}
 	return extent{align: align, size: uint64(c.offset(size)), stride: c.offset(stride)}

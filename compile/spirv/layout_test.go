@@ -102,6 +102,42 @@ func TestLayoutsHoldTheirData(t *testing.T) {
 	})
 }
 
+// Each word of the raw buffer is its own number.
+func TestRawStructsFollowTheLayout(t *testing.T) {
+	const text = `
+		struct Vertex { uint3 position, normal; uint2 uv[2]; };
+		struct Edge { uint weight; Vertex ends[2]; };
+		ByteAddressBuffer In; RWByteAddressBuffer Out;
+		[numthreads(1, 1, 1)] void main() {
+			Edge e = In.Load<Edge>(4);
+			Out.Store<Vertex>(0, e.ends[1]);
+		}`
+	std430 := []uint32{17, 18, 19, 0, 21, 22, 23, 0, 25, 26, 27, 28}
+	packed := []uint32{12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 0, 0}
+	for layout, want := range [...][]uint32{
+		spirv.RelaxedLayout: std430, spirv.GLLayout: std430, spirv.DXLayout: packed, spirv.ScalarLayout: packed,
+	} {
+		check := func(t *testing.T, module []byte) {
+			words := make([]uint32, 32)
+			for i := range words {
+				words[i] = uint32(i)
+			}
+			buffers := []vktest.Buffer{{Data: vktest.Bytes(words...)}, {Binding: 1, Data: make([]byte, 4*len(want))}}
+			if got := vktest.Values[uint32](vktest.Run(t, vktest.Dispatch{Module: module, Buffers: buffers})[1]); !slices.Equal(got, want) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		}
+		t.Run(layoutFlags[layout], func(t *testing.T) {
+			_, module := compile(t, "cs_6_2", text, spirv.Options{Layout: spirv.Layout(layout)})
+			check(t, module)
+			t.Run("dxc", func(t *testing.T) {
+				path := reftool.File(t, "raw.hlsl", []byte(text))
+				check(t, reftool.Run(t, nil, "dxc", "-spirv", "-T", "cs_6_2", layoutFlags[layout], path, "-Fo", "/dev/stdout"))
+			})
+		})
+	}
+}
+
 func TestLayoutsAgainstDXC(t *testing.T) {
 	eachLayout(t, []string{"float"}, func(t *testing.T, text string, _ int, o spirv.Options) {
 		m, _ := compile(t, "cs_6_2", text, o)

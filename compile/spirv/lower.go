@@ -41,6 +41,8 @@ func (s *stage) lowerInstruction(l lowerer, v *ir.Value) *ir.Value {
 	case ir.RawStore:
 		l.rawStore(v.Args[2], v.Args[0], opt.Resize(l.Builder, v.Args[1], l.I32))
 		return nil
+	case ir.RawOffset:
+		return l.Const(v.Type, s.rawOffset(v.Args[0].Type, int(v.Args[1].Imm)))
 	case ir.RawPointer:
 		if v.Type.Elem.Bits != 32 {
 			s.failf(v.Pos, "a %d-bit atomic on a ByteAddressBuffer is not supported in SPIR-V", v.Type.Elem.Bits)
@@ -89,6 +91,15 @@ func (l lowerer) resize(x *ir.Value, bits int) *ir.Value {
 }
 
 // A raw buffer is an array of words. An offset is a multiple of its scalar's size, or of 4 if that is larger.
+
+// rawOffset places part i of a struct, or of an array of structs, as in a structured buffer.
+func (c *compiler) rawOffset(t *ir.Type, i int) uint64 {
+	_, _, storage := c.Layout.rules()
+	if t.Kind == ir.Struct {
+		return uint64(c.structLayout(t, storage).offsets[i])
+	}
+	return uint64(i) * uint64(c.extent(t, form{rule: storage}).stride)
+}
 
 // word returns the address of the word that holds the byte at offset+more.
 func (l lowerer) word(buffer, offset *ir.Value, more int) *ir.Value {

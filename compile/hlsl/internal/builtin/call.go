@@ -30,6 +30,9 @@ type Host interface {
 	// RawRowMajor reports whether a matrix of a declared order is row major in a byte address buffer.
 	RawRowMajor(declared bool) bool
 
+	// PlacesStructs reports whether the back end decides where structs and their members lie in a byte address buffer.
+	PlacesStructs() bool
+
 	// LoadsRows reports whether Load reads a lone matrix by rows, whatever its order.
 	LoadsRows() bool
 

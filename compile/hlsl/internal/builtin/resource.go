@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"github.com/gpuobj/gpuobj/compile/hlsl/internal/token"
 	"github.com/gpuobj/gpuobj/compile/hlsl/internal/types"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
@@ -122,78 +121,4 @@ func addressLoad(c *Call) *ir.Value { return c.Load(c.Type, c.AtAddress(c.Args[0
 
 func addressStore(c *Call) *ir.Value {
 	return c.Store(c.Args[1], c.AtAddress(c.Args[0], c.Args[1].Type))
-}
-
-// rawAccess moves data laid out as types.Type.Size says, one scalar or vector at a time.
-type rawAccess struct {
-	*Call
-	handle *ir.Value
-}
-
-func rawLoad(c *Call) *ir.Value {
-	handle := c.Receiver()
-	c.giveResidency(handle)
-	rowMajor := c.RawRowMajor(c.Sig.RowMajor) || c.givesRows()
-	return rawAccess{c, handle}.read(c.Sig.Result, c.Type, 0, rowMajor)
-}
-
-func rawStore(c *Call) *ir.Value {
-	rawAccess{c, c.Receiver()}.write(c.Sig.Params[1].Type, c.Args[1], 0, c.RawRowMajor(c.Sig.RowMajor))
-	return nil
-}
-
-func (a rawAccess) address(offset int) *ir.Value {
-	if offset == 0 {
-		return a.Args[0]
-	}
-	return a.OperateWith(token.Plus, a.Args[0], float64(offset))
-}
-
-// stored returns the type that a scalar or vector has in memory.
-func (a rawAccess) stored(t *ir.Type) *ir.Type {
-	switch scalar := t.Scalar(); {
-	case scalar.IsBool():
-		return a.WithScalar(t, a.Uint)
-	case scalar.MinPrecision:
-		return a.WithScalar(t, a.Intern(ir.Type{Kind: scalar.Kind, Sign: scalar.Sign, Bits: 32}))
-	}
-	return t
-}
-
-// part returns the type, offset and matrix order of part i of a struct, an array or a row-major matrix.
-func (a rawAccess) part(t types.Type, i int, rowMajor bool) (types.Type, int, bool) {
-	if t.Kind == types.KindStruct {
-		f := t.Slots[i]
-		return f.Type, f.Offset, a.RawRowMajor(f.RowMajor)
-	}
-	return t.Part(), i * t.Part().Size(), rowMajor
-}
-
-func flipped(t types.Type) types.Type { return types.Matrix(t.Scalar, int(t.Cols), int(t.Rows)) }
-
-func (a rawAccess) read(t types.Type, as *ir.Type, offset int, rowMajor bool) *ir.Value {
-	switch {
-	case t.Kind == types.KindMatrix && !rowMajor:
-		return a.transposed(a.read(flipped(t), a.Matrix(as.Scalar(), int(t.Cols), int(t.Rows)), offset, true))
-	case as.IsAggregate():
-		return a.Build(as, func(i int) *ir.Value {
-			t, at, rowMajor := a.part(t, i, rowMajor)
-			return a.read(t, as.Part(i), offset+at, rowMajor)
-		})
-	}
-	return a.Convert(a.GPU(ir.RawLoad, a.stored(as), a.handle, a.address(offset)), as)
-}
-
-func (a rawAccess) write(t types.Type, v *ir.Value, offset int, rowMajor bool) {
-	switch {
-	case t.Kind == types.KindMatrix && !rowMajor:
-		a.write(flipped(t), a.transposed(v), offset, true)
-	case v.Type.IsAggregate():
-		for i := range v.Type.NumParts() {
-			t, at, rowMajor := a.part(t, i, rowMajor)
-			a.write(t, a.Part(v, i), offset+at, rowMajor)
-		}
-	default:
-		a.GPU(ir.RawStore, a.Void, a.handle, a.address(offset), a.Convert(v, a.stored(v.Type)))
-	}
 }

@@ -41,6 +41,8 @@ func (c *builtinCall) RawRowMajor(declared bool) bool {
 	return c.Config.RawRowMajor || declared && !c.Vulkan
 }
 
+func (c *builtinCall) PlacesStructs() bool { return c.Vulkan }
+
 func (c *builtinCall) LoadsRows() bool { return c.DXILMatrices }
 
 func (c *builtinCall) Errorf(format string, args ...any) { c.unit.Errorf(c.Pos, format, args...) }
