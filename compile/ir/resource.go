@@ -84,6 +84,7 @@ type Member struct {
 	Pos        Pos
 	RowMajor   bool     // a matrix, or an array of them
 	IsBase     bool     // the field holds a base class
+	Reduced    bool     // DXC packs it in constant buffers as if it had minimum precision, which its type has not
 	PackOffset Optional // in bytes, from packoffset or register(c#)
 	VkOffset   Optional // in bytes, from [[vk::offset]]
 	Semantic   string   // for reflection only

@@ -15,6 +15,8 @@ import (
 // Row is the size in bytes of a register of a constant buffer or signature.
 const Row = 16
 
+const word = 4
+
 // Rule is a way to lay types out.
 type Rule uint8
 
@@ -51,6 +53,7 @@ type Layout struct {
 	Fields []Field
 
 	byOffset  []int // the numbers of the fields that take room
+	slack     int   // what a constant buffer leaves free after it
 	startsRow bool
 }
 
@@ -59,6 +62,8 @@ type Field struct {
 	Offset int
 	*Layout
 }
+
+func (f Field) end() int { return f.Offset + f.Size + f.slack }
 
 // Part returns the offset and layout of part i of a composite.
 func (l *Layout) Part(i int) (int, *Layout) {
@@ -134,7 +139,7 @@ func (c *Cache) Of(rule Rule, t *ir.Type, rowMajor bool) *Layout {
 		c.matrix(l, rule, rowMajor)
 	case ir.Array:
 		l.Elem = c.Of(rule, t.Elem, rowMajor)
-		l.Align, l.startsRow = l.Elem.Align, true
+		l.Align, l.slack, l.startsRow = l.Elem.Align, l.Elem.slack, true
 		l.Stride, l.Size = repeat(rule, l.Elem.Size, t.Len)
 	case ir.Struct:
 		c.structure(l, rule)
@@ -148,7 +153,7 @@ func (c *Cache) Of(rule Rule, t *ir.Type, rowMajor bool) *Layout {
 
 func scalarSize(rule Rule, t *ir.Type) int {
 	if rule == Registers || t.IsBool() || t.MinPrecision || t.Kind == ir.Pointer {
-		return 4
+		return word
 	}
 	return powerOfTwo((t.Bits + 7) / 8)
 }
@@ -173,14 +178,17 @@ func (c *Cache) vector(l *Layout, rule Rule) {
 func (c *Cache) matrix(l *Layout, rule Rule, rowMajor bool) {
 	row, scalar := *c.Of(rule, l.Type.Elem, false), c.Of(rule, l.Type.Scalar(), false)
 	rows, columns := l.Type.Len, l.Type.Elem.Lanes()
-	l.Elem, l.Align = &row, scalar.Align
+	count, length := columns, rows // of the vectors that it is stored as
+	l.Elem, l.Align, l.Stride = &row, scalar.Align, scalar.Size
+	between := &row.Stride
 	if rowMajor {
-		l.Stride, l.Size = repeat(rule, columns*scalar.Size, rows)
-		l.startsRow = rows > 1
-		return
+		count, length, between = rows, columns, &l.Stride
 	}
-	row.Stride, l.Size = repeat(rule, rows*scalar.Size, columns)
-	l.Stride, l.startsRow = scalar.Size, columns > 1
+	*between, l.Size = repeat(rule, length*scalar.Size, count)
+	l.startsRow = count > 1
+	if rule >= Constants { // DXC takes the scalars of the last vector for words at the least
+		l.slack = length * max(word-scalar.Size, 0)
+	}
 }
 
 func (c *Cache) structure(l *Layout, rule Rule) {
@@ -193,30 +201,33 @@ func (c *Cache) structure(l *Layout, rule Rule) {
 		l.Fields[i].Layout = c.Of(inner, field, t.Member(i).RowMajor)
 		if placed := t.Member(i).PackOffset; placed.Set && rule >= Constants {
 			l.Fields[i].Offset = int(placed.N)
-			l.Size = max(l.Size, int(placed.N)+l.Fields[i].Size)
+			l.Size = max(l.Size, l.Fields[i].end())
 		}
 	}
-	reduced := false // whether the current row holds minimum precision
+	reduced := false // whether the last scalar, vector or matrix had minimum precision, with no struct since
 	for i := range l.Fields {
-		field := &l.Fields[i]
+		field, member := &l.Fields[i], t.Member(i)
 		switch {
 		case rule < Constants && t.Packed:
 			field.Offset = l.Size
 		case rule < Constants:
 			field.Offset, l.Align = container.AlignUp(l.Size, field.Align), max(l.Align, field.Align)
-		case t.Member(i).PackOffset.Set:
+		case member.PackOffset.Set:
 			continue
-		case field.Size == 0:
+		case field.Size == 0 && (rule != Constants || member.IsBase):
 			field.Offset = l.Size
-		default:
-			clash := rule == Block && reduced != field.Type.Scalar().MinPrecision
-			if field.Offset = container.AlignUp(l.Size, field.Align); field.startsRow || clash ||
-				field.Offset%Row+field.Size > Row {
-				field.Offset = container.AlignUp(l.Size, Row)
+		case rule == Block:
+			was := reduced
+			if scalar := field.Type.Scalar(); field.Type.Kind != ir.Array {
+				reduced = scalar.MinPrecision || member.Reduced && scalar.IsBool()
 			}
-			reduced = field.last().MinPrecision
+			field.Offset = inRows(l.Size, field.Align, field.Size+field.slack, field.startsRow || reduced != was)
+		case member.Reduced:
+			field.Offset = inRows(l.Size, word, field.Size, field.startsRow)
+		default:
+			field.Offset = inRows(l.Size, field.Align, field.Size, field.startsRow)
 		}
-		l.Size = field.Offset + field.Size
+		l.Size = field.end()
 	}
 	l.Size = container.AlignUp(l.Size, l.Align)
 	l.byOffset = make([]int, 0, len(l.Fields))
@@ -230,12 +241,12 @@ func (c *Cache) structure(l *Layout, rule Rule) {
 	})
 }
 
-// last returns the type of the last scalar.
-func (l *Layout) last() *ir.Type {
-	if l = l.Item(); len(l.Fields) > 0 {
-		return l.Fields[len(l.Fields)-1].last()
+// inRows returns the first offset from end at which a member does not straddle two rows.
+func inRows(end, align, size int, startsRow bool) int {
+	if offset := container.AlignUp(end, align); !startsRow && offset%Row+size <= Row {
+		return offset
 	}
-	return l.Type
+	return container.AlignUp(end, Row)
 }
 
 func powerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }

@@ -61,6 +61,7 @@ func (l *lowerer) defined(t types.Type) *ir.Type {
 	fields, members := make([]*ir.Type, len(t.Slots)), make([]ir.Member, len(t.Slots))
 	for i, f := range t.Slots {
 		fields[i], members[i] = l.typeOf(f.Type), f.Member
+		members[i].Reduced = l.packsAsMinimum(f.Type)
 		if f.Width > 0 && fields[i].IsBool() {
 			fields[i] = l.vector(types.Uint, 1)
 		}
@@ -68,6 +69,12 @@ func (l *lowerer) defined(t types.Type) *ir.Type {
 	made := l.module.NewStruct(l.unique("%" + t.Name)[1:], fields...) // structs have names of their own
 	made.SetMembers(members)
 	return made
+}
+
+// packsAsMinimum reports whether a member of type t is Reduced.
+func (l *lowerer) packsAsMinimum(t types.Type) bool {
+	return t.Scalar.IsNativeMinimum() || t.Kind == types.KindEnum && t.Scalar.Bits() == 16 ||
+		t.Kind == types.KindMatrix && t.Scalar == types.Bool && !l.Shader.Native16Bit
 }
 
 func (l *lowerer) constant(c *tree.Const) *ir.Value {

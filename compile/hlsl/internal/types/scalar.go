@@ -86,6 +86,9 @@ func (s Scalar) IsMinimum() bool {
 	return Min12Int <= s && s <= Min16Uint || s == Min10Float || s == Min16Float
 }
 
+// IsNativeMinimum reports whether s is a true 16-bit type that is spelt as a minimum precision.
+func (s Scalar) IsNativeMinimum() bool { return s.Bits() == 16 && s.Widened() != s }
+
 // Bits returns the width of s in memory.
 func (s Scalar) Bits() int { return scalars[s].bits }
 
