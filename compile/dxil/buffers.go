@@ -120,19 +120,13 @@ func (a *address) position() position {
 	return position{a.root.Args[0], a.root.Operand("index"), a.offset}
 }
 
-// isScattered reports whether a is a row of a column-major matrix, whose lanes lie apart.
-func (a *address) isScattered() bool {
-	return a.layout.Elem != nil && a.layout.Stride != a.layout.Elem.Size
-}
-
 func (l *lowering) storeBuffer(a address, value *ir.Value) *ir.Value {
 	scalars := l.scalars(value)
 	if !a.isScattered() {
+		l.storeColumns()
 		return l.storeRaw(a.position(), scalars)
 	}
-	for i := range scalars {
-		l.storeRaw(a.position().add(i*a.layout.Stride), scalars[i:i+1])
-	}
+	l.storeRow(a, scalars)
 	return nil
 }
 
@@ -147,31 +141,6 @@ func (l *lowering) loadBuffer(a address, t *ir.Type) *ir.Value {
 		}
 		return l.convert(scalars[i], scalar)
 	})
-}
-
-// column is a column of a matrix in a buffer that has been read since the last write.
-type column struct {
-	root    *ir.Value
-	offset  offset
-	scalars []*ir.Value
-}
-
-// loadFromColumn reads lane i of a scattered row. It reads the whole column, which the
-// other rows will then find.
-func (l *lowering) loadFromColumn(a address, i int, scalar *ir.Type) *ir.Value {
-	at, size := a.position().add(i*a.layout.Stride), a.layout.Elem.Size
-	if a.row < 0 {
-		return l.loadRaw(at, scalar, 1).scalars[0]
-	}
-	at = at.add(-a.row * size)
-	for _, c := range l.columns {
-		if c.root == a.root && c.offset.equals(at.offset) && c.scalars[0].Block == l.Block {
-			return c.scalars[a.row]
-		}
-	}
-	scalars := l.loadRaw(at, scalar, a.layout.Stride/size).scalars
-	l.columns = append(l.columns[max(len(l.columns)-3, 0):], column{a.root, at.offset, scalars})
-	return scalars[a.row]
 }
 
 // loadRaw reads n adjacent scalars, four at a time.

@@ -31,12 +31,17 @@ func finish(m *ir.Module, o dxil.Options) ([]byte, error) {
 
 // compileHLSL takes a profile such as ps_6_0, with the entry point after a colon unless it is main.
 func compileHLSL(profile, text string, o dxil.Options) ([]byte, error) {
+	return compileWith(hlsl.Options{}, profile, text, o)
+}
+
+func compileWith(front hlsl.Options, profile, text string, o dxil.Options) ([]byte, error) {
 	profile, entry, _ := strings.Cut(profile, ":")
 	parsed, err := hlsl.ParseProfile(profile)
 	if err != nil {
 		return nil, err
 	}
-	m, _, err := hlsl.Compile("shader.hlsl", text, hlsl.Options{Profile: parsed, Entry: entry, NarrowMinimum: true, DXILMatrices: true})
+	front.Profile, front.Entry, front.NarrowMinimum, front.DXILMatrices = parsed, entry, true, true
+	m, _, err := hlsl.Compile("shader.hlsl", text, front)
 	if err != nil {
 		return nil, err
 	}

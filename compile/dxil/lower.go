@@ -26,6 +26,7 @@ type lowering struct {
 	result   *ir.Value            // holds the matrix that the function gives
 	spent    []*ir.Value
 	columns  []column // the last few
+	held     *heldRows
 }
 
 func (p *Program) lowerFunctions() {
@@ -62,6 +63,10 @@ func (l *lowering) lowerBody() {
 		}
 		if l.columns != nil && v.Effects()&ir.Writes != 0 {
 			l.columns = nil
+		}
+		// A store to other memory may overtake the rows. One to a buffer sees to them itself.
+		if l.held != nil && v.Op != ir.OpStore && v.Effects() != 0 {
+			l.storeColumns()
 		}
 		return l.lower(v)
 	})

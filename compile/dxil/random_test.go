@@ -29,10 +29,10 @@ func forSeeds(t *testing.T, test func(*testing.T, *rand.Rand)) {
 func oneOf(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
 
 // withDXC returns the path of what dxc makes of a source file, and its container.
-func withDXC(t *testing.T, path, profile, entry string) (string, *dxbc.Container) {
+func withDXC(t *testing.T, path, profile, entry string, flags ...string) (string, *dxbc.Container) {
 	t.Helper()
 	output := filepath.Join(t.TempDir(), "theirs")
-	reftool.Run(t, nil, "dxc", path, "-T", profile, "-E", entry, "-Fo", output)
+	reftool.Run(t, nil, "dxc", append(flags, path, "-T", profile, "-E", entry, "-Fo", output)...)
 	data, err := os.ReadFile(output)
 	if err != nil {
 		t.Fatal(err)

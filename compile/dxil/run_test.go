@@ -45,7 +45,8 @@ print:
 done:
   ret void
 }
-define void @dx.op.rawBufferStore.i32(i32, %dx.types.Handle, i32 %at, i32, i32 %x, i32 %y, i32 %z, i32 %w, i8 %mask, i32) {
+define void @dx.op.rawBufferStore.i32(i32, %dx.types.Handle, i32 %index, i32 %offset, i32 %x, i32 %y, i32 %z, i32 %w, i8 %mask, i32) {
+  %at = add i32 %index, %offset
   %at.y = add i32 %at, 4
   %at.z = add i32 %at, 8
   %at.w = add i32 %at, 12
@@ -88,7 +89,7 @@ func execute(t *testing.T, c *dxbc.Container) (words []uint32) {
 		text = string(reftool.Run(t, dxbc.Find[*dxbc.Program](c, "DXIL").Bitcode, "llvm-dis"))
 	}
 	for _, edit := range [][2]string{
-		{`(rawBufferLoad[\w.]+\(i32 139, \S+ \S+), (i32 \S+), i32 undef,`, "$1, i32 0, $2,"}, // a raw buffer has one element
+		{`(rawBuffer[\w.]+\(i32 \d+, \S+ \S+), (i32 \S+), i32 undef,`, "$1, i32 0, $2,"}, // a raw buffer has one element
 		{`declare (\S+) (@dx\.op\.cbufferLoadLegacy[\w.]+)\(.*`, rowReader},
 		{`declare (\S+) (@dx\.op\.rawBufferLoad[\w.]+)\(.*`, bufferReader},
 		{`(?m)^(target |declare .*@dx\.op\.).*`, ""},
@@ -178,6 +179,13 @@ func TestShadersCompute(t *testing.T) {
 			[]uint32{100, 102, 104, 101, 103, 105, 109, 110, 111, 1, 3, 5},
 		},
 		{
+			"stores to a column-major matrix keep their order",
+			"struct S { uint3x2 m; }; RWStructuredBuffer<S> s;",
+			`s[0].m = uint3x2(1, 2, 3, 4, 5, 6); s[0].m[one] = uint2(7, 8); s[0].m[0] = 9; s[0].m[2] = uint2(10, 11);
+			 s[0].m[2][one] = 12;`,
+			[]uint32{9, 7, 10, 9, 8, 12},
+		},
+		{
 			"nested variables with mixed fields",
 			"struct S { bool on; uint2 v[2]; float f; }; groupshared S shared_[2][2];",
 			`S s = {true, 1, 2, 3, 4, 5.0}; shared_[one][0] = s; shared_[1][one] = (S)7; shared_[one][0].v[one][one] += 10;
@@ -211,6 +219,56 @@ func TestShadersCompute(t *testing.T) {
 			if got := execute(t, parse(t, data)); !slices.Equal(got, test.want) {
 				t.Errorf("got %v, want %v", got, test.want)
 			}
+		})
+	}
+}
+
+func TestAMatrixIsStoredByColumns(t *testing.T) {
+	data := mustCompile(t, "cs_6_3", program("RWStructuredBuffer<float4x3> s;", "s[one] = one;"))
+	listing, err := llvm.Disassemble(dxbc.Find[*dxbc.Program](parse(t, data), "DXIL").Bitcode)
+	if stores := strings.Count(listing.Text, "call void @dx.op.rawBufferStore"); err != nil || stores != 3 {
+		t.Errorf("%d stores, want 3; %v", stores, err)
+	}
+}
+
+// Each constant is the number of its word, so reading z tells where it lies.
+func TestConstantsArePackedAsByDXC(t *testing.T) {
+	for _, test := range []struct {
+		native16     bool
+		declarations string
+		word         uint32
+	}{
+		{true, "cbuffer B { half4x4 m; uint z; }", 16},
+		{true, "cbuffer B { row_major half2x3 m[2]; uint z; }", 15},
+		{true, "cbuffer B { half a; row_major half1x4 m; uint z; }", 8},
+		{true, "cbuffer B { min16float a, b; uint z; }", 1},
+		{true, "struct S { min16float a, b; }; cbuffer B { S s; uint z; }", 2},
+		{true, "enum E : uint16_t { A }; struct S { E a, b; }; cbuffer B { S s; uint z; }", 2},
+		{false, "cbuffer B { min16float a; uint z; }", 4},
+		{false, "cbuffer B { min16float a[2]; uint z; }", 5},
+		{false, "cbuffer B { min16float a; float b[1]; uint z; }", 8},
+		{false, "struct S { min16float a; }; cbuffer B { S s; uint z; }", 1},
+		{false, "cbuffer B { bool2x2 m; uint z; }", 8},
+		{false, "struct Empty {}; cbuffer B { float a; Empty e; uint z; }", 1},
+		{false, "struct Empty {}; struct S { float a; Empty e; }; cbuffer B { S s; uint z; }", 4},
+	} {
+		t.Run(test.declarations, func(t *testing.T) {
+			t.Parallel()
+			text, want := program(test.declarations, "put(z);"), []uint32{test.word}
+			data, err := compileWith(hlsl.Options{Native16Bit: test.native16}, "cs_6_3", text, dxil.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := execute(t, parse(t, data)); !slices.Equal(got, want) {
+				t.Errorf("z is word %v, want %v", got, want)
+			}
+			t.Run("dxc", func(t *testing.T) {
+				flag := map[bool]string{false: "-O3", true: "-enable-16bit-types"}[test.native16]
+				_, theirs := withDXC(t, reftool.File(t, "packed.hlsl", []byte(text)), "cs_6_3", "main", flag)
+				if got := execute(t, theirs); !slices.Equal(got, want) {
+					t.Errorf("z is word %v, want %v", got, want)
+				}
+			})
 		})
 	}
 }
