@@ -111,8 +111,9 @@ func (p *Program) checkPixel(e *entry) {
 	position := e.inputs.Find(dxbc.SemanticPosition)
 	conservative := e.outputs.Find(dxbc.SemanticDepthLessEqual) != nil ||
 		e.outputs.Find(dxbc.SemanticDepthGreaterEqual) != nil
-	if conservative && position != nil && position.Interpolation == dxbc.InterpolateLinearNoperspective {
-		p.failf(position.Var.Pos, "with a conservative depth output, SV_Position must be centroid or sample")
+	if conservative && position != nil && position.Interpolation == dxbc.InterpolateLinearNoperspective &&
+		e.signatureInfo().SampleFrequency == 0 {
+		p.failf(position.Var.Pos, "with a conservative depth output, SV_Position must be centroid, or the shader run for each sample")
 	}
 }
 

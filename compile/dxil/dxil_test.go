@@ -3,6 +3,7 @@ package dxil_test
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -220,6 +221,19 @@ func TestConstantBuffersMayShareAName(t *testing.T) {
 func TestADomainShaderMayLeaveOutAFactor(t *testing.T) {
 	for _, factor := range []string{"float f[3] : SV_TessFactor", "float f[1] : SV_InsideTessFactor"} {
 		validate(t, mustCompile(t, "ds_6_0", `[domain("tri")] float4 main(`+factor+`) : SV_Position { return f[0]; }`))
+	}
+}
+
+func TestConservativeDepthNeedsACentroidOrSamples(t *testing.T) {
+	const text = "float main(%s) : SV_DepthLessEqual { return p.z; }"
+	for _, inputs := range []string{
+		"centroid float4 p : SV_Position", "float4 p : SV_Position, uint i : SV_SampleIndex", "float4 p : SV_Position, sample float a : A",
+	} {
+		validate(t, mustCompile(t, "ps_6_0", fmt.Sprintf(text, inputs)))
+	}
+	_, err := compileHLSL("ps_6_0", fmt.Sprintf(text, "float4 p : SV_Position"), dxil.Options{})
+	if err == nil || !strings.Contains(err.Error(), "must be centroid") {
+		t.Errorf("for a plain position, got %v", err)
 	}
 }
 
