@@ -36,7 +36,7 @@ func (c *compiler) bindResources() {
 		if len(c.Registers) > 0 {
 			c.failf(r.pos, "with -fvk-bind-register, %s needs a register", r.name)
 		}
-		r.slot = b.next(r.slot.Set, b.autoShift(r), b.width(r))
+		r.slot = b.next(r.slot.Set, b.autoShift(r, r.slot.Set), b.width(r))
 	}
 	b.bindHeaps()
 	if (c.Unoptimized || c.PreserveBindings) && c.err == nil {
@@ -134,7 +134,10 @@ func (b *binder) stated(r *resource) (Slot, bool) {
 	case r.isCounter:
 		return Slot{set, source.VkCounter.N}, source.VkCounter.Set
 	case r.name == ir.LooseGlobals && b.Globals != nil:
-		return *b.Globals, true
+		if len(b.Registers) > 0 {
+			return *b.Globals, true
+		}
+		return Slot{b.Globals.Set, b.Globals.Binding + b.autoShift(r, b.Globals.Set)}, true
 	case len(b.Registers) > 0 && source.Register.Set:
 		return b.mapped(r), true
 	case source.VkBinding.Set:
@@ -167,12 +170,13 @@ func (b *binder) shift(class byte, set uint32) (amount uint32) {
 	return amount
 }
 
-func (b *binder) autoShift(r *resource) uint32 {
-	if !b.AutoShift {
-		return 0
-	}
+// autoShift returns the shift of the register class that r's type implies. DXC knows none for some types.
+func (b *binder) autoShift(r *resource, set uint32) uint32 {
 	class := byte('t')
 	switch kind := r.handle.Resource; {
+	case !b.AutoShift, r.isCounter, kind.Combined, kind.Shape == ir.TextureBuffer && !r.binding.Block,
+		kind.Shape == ir.AccelerationStructure, kind.Shape == ir.SubpassInput:
+		return 0
 	case kind.Writable:
 		class = 'u'
 	case kind.Shape == ir.Sampler:
@@ -180,7 +184,7 @@ func (b *binder) autoShift(r *resource) uint32 {
 	case kind.Shape == ir.ConstantBuffer:
 		class = 'b'
 	}
-	return b.shift(class, r.slot.Set)
+	return b.shift(class, set)
 }
 
 // width returns how many bindings r takes. Once any resource is in a struct, an array

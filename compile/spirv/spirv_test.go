@@ -194,14 +194,39 @@ func TestBindingOptions(t *testing.T) {
 		}}, "_Globals 0 0, a 3 4, b 3 5, c 3 6"},
 	} {
 		m, _ := compile(t, "cs_6_0", text, c.options)
-		var got []string
-		for _, match := range regexp.MustCompile(`%(\w+) DescriptorSet (\d+)\s+.* Binding (\d+)`).FindAllStringSubmatch(m.String(), -1) {
-			got = append(got, strings.Join(match[1:], " "))
-		}
-		if slices.Sort(got); strings.Join(got, ", ") != c.want {
-			t.Errorf("got %q, want %s", got, c.want)
-		}
+		wantSlots(t, m, c.want)
 	}
+}
+
+func wantSlots(t *testing.T, m *spirvbin.Module, want string) {
+	t.Helper()
+	var got []string
+	for _, match := range regexp.MustCompile(`%(\w+) DescriptorSet (\d+)\s+.* Binding (\d+)`).FindAllStringSubmatch(m.String(), -1) {
+		got = append(got, strings.Join(match[1:], " "))
+	}
+	if slices.Sort(got); strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
+}
+
+func TestSomeTypesTakeNoAutomaticShift(t *testing.T) {
+	const text = `
+		struct S { float x; };
+		float loose; TextureBuffer<S> a; tbuffer b { float y; } AppendStructuredBuffer<float> c; RaytracingAccelerationStructure d;
+		[numthreads(1, 1, 1)] void main() {
+			RayQuery<0> query;
+			query.TraceRayInline(d, 0, 1, (RayDesc)0);
+			c.Append(loose + a.x + y + query.Proceed());
+		}`
+	m, _ := compile(t, "cs_6_5", text, spirv.Options{
+		Target: spirv.Vulkan1_3, AutoShift: true, Globals: &spirv.Slot{Binding: 4},
+		Shifts: []spirv.Shift{{Class: 'b', Amount: 10}, {Class: 't', Amount: 20}, {Class: 'u', Amount: 30}},
+	})
+	wantSlots(t, m, "_Globals 0 14, a 0 0, b 0 20, c 0 30, counter_var_c 0 1, d 0 2")
+	t.Run("dxc", func(t *testing.T) {
+		flags := "-T cs_6_5 -fvk-auto-shift-bindings -fvk-bind-globals 4 0 -fvk-b-shift 10 0 -fvk-t-shift 20 0 -fvk-u-shift 30 0"
+		hasInterfaceOfDXC(t, m, reftool.File(t, "shifts.hlsl", []byte(text)), strings.Fields(flags)...)
+	})
 }
 
 func TestResourceArraysHaveOneDimension(t *testing.T) {
