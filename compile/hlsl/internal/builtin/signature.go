@@ -247,9 +247,6 @@ func inClass(class string, s types.Scalar) types.Scalar {
 		}
 		return otherwise
 	}
-	if s == types.LiteralInt && strings.HasSuffix(class, "real") {
-		return types.LiteralFloat
-	}
 	exact := s.IsInteger() && !s.IsMinimum()
 	switch class {
 	case "number":

@@ -1,5 +1,8 @@
 #include "expect.hlsli"
 
+int width(float) { return 32; }
+int width(double) { return 64; }
+
 groupshared uint total;
 groupshared int least;
 
@@ -15,6 +18,7 @@ void test() {
   EXPECT(step(x, float2(2, 3)) == float2(0, 1));
   NEAR(abs(float2x2(-1, 2, -3, i)), float2x2(1, 2, 3, 6));
   NEAR(sqrt(u), 15.4919);
+  EXPECT(width(sqrt(2)) == 32 && width(rcp(4)) == 32); // whole literals become floats, not literal ones
   NEAR(ldexp(x, 2), 10);
   EXPECT(pow(-2.0, 3.0) == -8 && pow(0.0, 0.0) == 1);
   NEAR(lit(0.5, 0.5 + Z, 2), float4(1, 0.5, 0.25, 1)); // not for dxc, which multiplies by the exponent in SPIR-V
