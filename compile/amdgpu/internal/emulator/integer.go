@@ -31,6 +31,9 @@ func integerArithmetic() []formula[int64] {
 		{"sad", "u32 u32 u32 u32", func(o *operands) int64 {
 			return o.c + o.sumOfElements(func(a, b int64) int64 { return max(a-b, b-a) })
 		}},
+		{"msad", "u32 u32 u32 u32", func(o *operands) int64 {
+			return o.c + o.sumOfElements(func(a, reference int64) int64 { return max(a-reference, reference-a) * min(reference, 1) })
+		}},
 		{"dot2 dot4 dot8 dot2c dot4c dot8c", "_ b32 b32 =", func(o *operands) int64 {
 			return o.c + o.sumOfElements(func(a, b int64) int64 { return a * b })
 		}},

@@ -49,6 +49,22 @@ func TestShaders(t *testing.T) {
 	})
 }
 
+// The front end's tests check their own results, as expect.hlsli describes. These hold for any target.
+func TestLanguage(t *testing.T) {
+	const folder = "../../../hlsl/testdata/run/"
+	forTargets(t, func(t *testing.T, tg target) {
+		for _, name := range []string{"aggregates", "calls", "control", "intrinsics", "names", "templates", "scalars", "vectors"} {
+			t.Run(name, func(t *testing.T) {
+				c := shaderCase([3]int{}, input(make([]uint32, 1024)...), input(make([]uint32, 64)...))
+				results := decode[uint32](c.launch(t, load(t, oursFromHLSL, tg, []byte(`#include "`+folder+name+`.hlsl"`)))[0])
+				if checks, failed := results[1], results[3:][:results[2]]; checks == 0 || len(failed) > 0 {
+					t.Errorf("of %d checks, those on lines %v failed", checks, failed)
+				}
+			})
+		}
+	})
+}
+
 func TestRandomShaders(t *testing.T) {
 	forTargets(t, func(t *testing.T, tg target) {
 		for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {
@@ -121,7 +137,7 @@ func waves(r *rand.Rand) kernelCase {
 func oursFromHLSL(t testing.TB, tg target, source []byte) []byte {
 	t.Helper()
 	opts := compile.Options{AMDGPU: tg.options()}
-	opts.Target, opts.HLSL.Profile = opts.AMDGPU.Target, hlsl.Profile{Stage: ir.Compute, Major: 6}
+	opts.Target, opts.HLSL.Profile = opts.AMDGPU.Target, hlsl.Profile{Stage: ir.Compute, Major: 6, Minor: 6}
 	result, err := compile.Compile("shader.hlsl", source, opts)
 	if err != nil {
 		t.Fatal(err)
