@@ -9,14 +9,9 @@ import (
 	"github.com/gpuobj/gpuobj/container/grow"
 )
 
-// Normalize leaves only two-way branches and one return, and gives each loop a block that
+// Normalize takes a function with no switches. It leaves one return, and gives each loop a block that
 // does nothing but enter it and one that does nothing but repeat it.
 func Normalize(f *ir.Function) error {
-	for b := range ir.Branching(f.Blocks) {
-		if b.Terminator().Op == ir.OpSwitch {
-			lowerSwitch(b)
-		}
-	}
 	joinReturns(f)
 	opt.Prune(f)
 	if len(f.Blocks) > 1 {
@@ -32,37 +27,6 @@ func besideUse(b *ir.Builder, v *ir.Value) *ir.Value {
 		v.Args[slices.Index(v.Args, pointer)] = b.Like(pointer, pointer.Type, pointer.Args...)
 	}
 	return v
-}
-
-// lowerSwitch tests for each target in turn.
-func lowerSwitch(block *ir.Block) {
-	branch := block.Terminator()
-	b := ir.Reopen(block)
-	cases := map[*ir.Block][]*ir.Value{}
-	var targets []*ir.Block
-	for i, target := range branch.Targets()[1:] {
-		if cases[target] == nil && target != branch.Targets()[0] {
-			targets = append(targets, target)
-		}
-		cases[target] = append(cases[target], branch.Args[i+1])
-	}
-	for _, target := range targets {
-		test := b.Compare(ir.EQ, branch.Args[0], cases[target][0])
-		for _, c := range cases[target][1:] {
-			test = b.Binary(ir.OpOr, test, b.Compare(ir.EQ, branch.Args[0], c))
-			target.RemoveEdge(block)
-		}
-		next := block.Func.NewBlock("")
-		b.CondBr(test, target, next)
-		target.RenamePred(block, b.Block)
-		b.Start(next)
-	}
-	otherwise := branch.Targets()[0]
-	for range cases[otherwise] {
-		otherwise.RemoveEdge(block)
-	}
-	b.Br(otherwise)
-	otherwise.RenamePred(block, b.Block)
 }
 
 // joinReturns makes every way out lead to one block, where all the lanes meet.
