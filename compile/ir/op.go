@@ -248,13 +248,17 @@ const (
 	RMWFMin
 	RMWUIncWrap
 	RMWUDecWrap
+	RMWUSubCond
+	RMWUSubSat
+	RMWFMaximum
+	RMWFMinimum
 	NumRMWs
 )
 
 func (op RMW) String() string {
 	return [NumRMWs]string{
 		"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin",
-		"fadd", "fsub", "fmax", "fmin", "uinc_wrap", "udec_wrap",
+		"fadd", "fsub", "fmax", "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum",
 	}[op]
 }
 

@@ -271,7 +271,7 @@ func (v *Value) memoryFault() string {
 		ok := same(t, v.Args[2].Type) && len(v.Type.Fields) == 2 && same(v.Type.Fields[0], t)
 		return unless(ok, "the expected, new and old values must have one type")
 	}
-	floats := RMWFAdd <= v.RMW() && v.RMW() <= RMWFMin
+	floats := RMWFAdd <= v.RMW() && v.RMW() <= RMWFMin || v.RMW() >= RMWFMaximum
 	ok := v.RMW() == RMWXchg || floats && isFloat(lane(t)) || !floats && t.Kind == Int
 	return unless(ok && same(v.Type, t), "the operation does not take this type")
 }

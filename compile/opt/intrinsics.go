@@ -19,7 +19,7 @@ var intrinsics = [...]intrinsic{
 	{"sqrt", ir.Sqrt}, {"exp", ir.Exp}, {"exp2", ir.Exp2}, {"log", ir.Log}, {"log2", ir.Log2}, {"log10", ir.Log10},
 	{"pow", ir.Pow}, {"sin", ir.Sin}, {"cos", ir.Cos}, {"tan", ir.Tan}, {"asin", ir.Asin}, {"acos", ir.Acos},
 	{"atan", ir.Atan}, {"atan2", ir.Atan2}, {"sinh", ir.Sinh}, {"cosh", ir.Cosh}, {"tanh", ir.Tanh},
-	{"minnum", ir.FMin}, {"maxnum", ir.FMax}, {"minimumnum", ir.FMin}, {"maximumnum", ir.FMax},
+	{"minnum", ir.FMin}, {"maxnum", ir.FMax},
 	{"smin", ir.SMin}, {"smax", ir.SMax}, {"umin", ir.UMin}, {"umax", ir.UMax},
 	{"fmuladd", ir.FMad}, {"fma", ir.Fma}, {"bitreverse", ir.ReverseBits}, {"ctpop", ir.CountBits},
 }

@@ -63,6 +63,12 @@ func (p *rawIR) choose(test, x, y rawValue) rawValue {
 	return p.define(x, fmt.Sprintf("select %v, %v, %v", test, x, y))
 }
 
+// field takes one part of a struct, whose types are given.
+func (p *rawIR) field(whole rawValue, parts ...rawValue) rawValue {
+	i := p.IntN(len(parts))
+	return p.define(parts[i], fmt.Sprintf("extractvalue %v, %d", whole, i))
+}
+
 // constant is made of dwords that are often zero, all ones or one bit.
 func (p *rawIR) constant(width int) rawValue {
 	n := new(big.Int)
@@ -110,7 +116,7 @@ func (p *rawIR) compare(x rawValue) rawValue {
 func (p *rawIR) integer() rawValue {
 	width := p.oneIn(1, 8, 16, 24, 32, 32, 33, 48, 64, 64, 64, 64, 65, 77, 96, 128)
 	x := p.operand(width)
-	switch n := p.IntN(16); {
+	switch n := p.IntN(18); {
 	case n < 3:
 		return p.binary(p.oneOf("shl lshr ashr"), x, p.below(width, width))
 	case n < 5:
@@ -129,6 +135,11 @@ func (p *rawIR) integer() rawValue {
 		return p.call(p.oneOf("fshl fshr"), x, x, p.operand(width), p.below(width, width))
 	case n == 10:
 		return p.call(p.oneOf("ushl.sat sshl.sat"), x, x, p.below(width, width))
+	case n == 11 && width <= 64:
+		pair := rawValue{typ: "{ " + x.typ + ", i1 }"}
+		return p.field(p.call(p.oneOf("uadd sadd usub ssub umul smul")+".with.overflow", pair, x, p.operand(width)), x, number(1, 0))
+	case n == 12:
+		return p.call(p.oneOf("scmp ucmp"), number(p.oneIn(2, 8, 32), 0), x, p.operand(width))
 	}
 	return p.binary(p.oneOf("add sub mul and or or xor"), x, p.operand(width))
 }
@@ -138,7 +149,7 @@ var floatTypes = []rawValue{{"", "half", 16}, {"", "float", 32}, {"", "double", 
 // floatValue has only operations that IEEE 754 defines exactly, but for the bits of a NaN.
 func (p *rawIR) floatValue(like rawValue, depth int) rawValue {
 	next := func() rawValue { return p.floatValue(like, depth-1) }
-	switch n, other := p.IntN(4+8*min(depth, 1)), pick(p, floatTypes); {
+	switch n, other := p.IntN(4+9*min(depth, 1)), pick(p, floatTypes); {
 	case n == 0:
 		like.name = p.oneOf("0.0 -0.0 1.0 -1.0 0.5 2.0 -4.0 3.0 -0.375 1024.0 0x7FF0000000000000")
 		return like
@@ -149,7 +160,7 @@ func (p *rawIR) floatValue(like rawValue, depth int) rawValue {
 	case n == 4:
 		return p.define(like, "fneg "+next().String())
 	case n == 5:
-		return p.call(p.oneOf("fabs fabs sqrt floor ceil trunc rint round"), like, next())
+		return p.call(p.oneOf("fabs fabs sqrt floor ceil trunc rint round roundeven nearbyint"), like, next())
 	case n == 6 && other.width < like.width:
 		return p.cast("fpext", p.floatValue(other, depth-1), like)
 	case n == 6 && other.width > like.width:
@@ -162,6 +173,8 @@ func (p *rawIR) floatValue(like rawValue, depth int) rawValue {
 		return p.call("copysign", like, next(), p.cast("bitcast", p.operand(like.width), like))
 	case n == 10 && like.width < 64: // from the emulator's coarse reciprocal, a few quotients of doubles are one off
 		return p.binary("fdiv", next(), next())
+	case n == 11:
+		return p.call("ldexp", like, next(), p.resize(p.operand(p.oneIn(4, 8, 12, 32)), 32, "sext"))
 	}
 	return p.binary(p.oneOf("fadd fsub fmul"), next(), next())
 }
@@ -172,7 +185,10 @@ func (p *rawIR) compareFloats(x, y rawValue) rawValue {
 
 func (p *rawIR) float() rawValue {
 	x := p.floatValue(pick(p, floatTypes), 3)
-	if p.chance(4) {
+	if p.chance(8) {
+		const nans = 3 // which kind an operation gives is not defined
+		return p.call("is.fpclass", number(1, 0), x, number(32, p.IntN(1024)&^nans|p.oneIn(0, nans)))
+	} else if p.chance(4) {
 		return p.call(p.oneOf("fptosi.sat fptoui.sat"), number(p.oneIn(8, 16, 32, 64), 0), x)
 	}
 	zero := x
@@ -220,12 +236,13 @@ func (p *rawIR) vector() rawValue {
 	return p.cast("bitcast", x, number(x.width, 0))
 }
 
+var laneBuffers = []rawValue{{"%private", "ptr addrspace(5)", 0}, {"%shared", "ptr addrspace(3)", 0}, {"%own", "ptr addrspace(1)", 0}}
+
 // memory changes one of the lane's own buffers and reads some of it, at any alignment.
 func (p *rawIR) memory() rawValue {
-	buffers := []rawValue{{"%private", "ptr addrspace(5)", 0}, {"%shared", "ptr addrspace(3)", 0}, {"%own", "ptr addrspace(1)", 0}}
-	buffer := pick(p, buffers)
+	buffer := pick(p, laneBuffers)
 	if flat := (rawValue{typ: "ptr"}); p.chance(4) {
-		buffer = p.choose(p.compare(p.operand(32)), p.cast("addrspacecast", buffer, flat), p.cast("addrspacecast", pick(p, buffers), flat))
+		buffer = p.choose(p.compare(p.operand(32)), p.cast("addrspacecast", buffer, flat), p.cast("addrspacecast", pick(p, laneBuffers), flat))
 	}
 	place := func() (rawValue, int) {
 		align := p.oneIn(1, 2, 4, 4, 8, 16)
@@ -251,6 +268,21 @@ func (p *rawIR) memory() rawValue {
 	}
 	like := number(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16), 0)
 	return p.define(like, fmt.Sprintf("load %s, %v, align %d", like.typ, from, align))
+}
+
+// atomic changes one of the lane's own buffers, and gives the old value or what a load then finds.
+func (p *rawIR) atomic() rawValue {
+	x, buffer := p.operand(p.oneIn(8, 16, 32, 32, 64)), pick(p, laneBuffers)
+	at := p.define(buffer, fmt.Sprintf("getelementptr %s, %v, %v", x.typ, buffer, p.below(4, 32)))
+	order := p.oneOf(`syncscope("agent") syncscope("workgroup") syncscope("")`) + " " + p.oneOf("monotonic seq_cst")
+	if p.chance(4) {
+		old, pair := p.define(x, fmt.Sprintf("load %s, %v", x.typ, at)), rawValue{typ: "{ " + x.typ + ", i1 }"}
+		expected := p.choose(p.compare(x), old, p.operand(x.width))
+		return p.field(p.define(pair, fmt.Sprintf("cmpxchg %v, %v, %v %s monotonic", at, expected, x, order)), x, number(1, 0))
+	}
+	op := p.oneOf("xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat")
+	old := p.define(x, fmt.Sprintf("atomicrmw %s %v, %v %s", op, at, x, order))
+	return p.binary("xor", p.binary("shl", old, number(x.width, 1)), p.define(x, fmt.Sprintf("load %s, %v", x.typ, at)))
 }
 
 func (p *rawIR) start(block string) {
@@ -286,10 +318,40 @@ func (p *rawIR) branch(depth int) rawValue {
 	return p.define(first, fmt.Sprintf("phi %s [ %s, %%%s ], [ %s, %%%s ]", first.typ, first.name, before, last.name, from))
 }
 
+// cases has a switch, some of whose values share an arm or go straight to its end.
+func (p *rawIR) cases(depth int) rawValue {
+	width := p.oneIn(2, 8, 16, 32, 33, 64)
+	key, first := p.resize(p.operand(p.oneIn(2, 3)), width, "sext"), p.operand(p.oneIn(1, 32, 64))
+	blocks, known := []string{p.name(), p.name(), p.name()}, len(p.integers)
+	after, targets := blocks[0], generate(4, func(int) string { return pick(p, blocks) })
+	var labels, incoming []string
+	for i, target := range targets {
+		if i > 0 {
+			labels = append(labels, fmt.Sprintf("%v, label %%%s", number(width, i-3), target))
+		}
+		if target == after {
+			incoming = append(incoming, fmt.Sprintf("[ %s, %%%s ]", first.name, p.block))
+		}
+	}
+	p.line("switch %v, label %%%s [ %s ]", key, targets[0], strings.Join(labels, " "))
+	for _, arm := range blocks[1:] {
+		p.start(arm)
+		last := p.resize(p.operation(depth-1), first.width, "zext")
+		p.line("br label %%%s", after)
+		incoming, p.integers = append(incoming, fmt.Sprintf("[ %s, %%%s ]", last.name, p.block)), p.integers[:known]
+	}
+	p.start(after)
+	return p.define(first, "phi "+first.typ+" "+strings.Join(incoming, ", "))
+}
+
 func (p *rawIR) operation(depth int) rawValue {
-	switch n := p.IntN(10); {
+	switch n := p.IntN(12); {
 	case n == 0 && depth > 0:
 		return p.branch(depth)
+	case n == 10 && depth > 0:
+		return p.cases(depth)
+	case n == 11:
+		return p.atomic()
 	case n < 3:
 		return p.float()
 	case n == 3:

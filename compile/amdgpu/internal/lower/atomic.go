@@ -118,6 +118,14 @@ func (l *lowerer) modified(op ir.RMW, old, x *ir.Value) *ir.Value {
 		return l.Select(l.Compare(ir.UGE, old, x), l.like(x, 0), l.add(old, l.like(x, 1)))
 	case ir.RMWUDecWrap:
 		return l.Select(l.or(l.is(ir.EQ, old, 0), l.Compare(ir.UGT, old, x)), x, l.sub(old, l.like(x, 1)))
+	case ir.RMWUSubCond:
+		return l.Select(l.Compare(ir.UGE, old, x), l.sub(old, x), old)
+	case ir.RMWUSubSat:
+		return l.sub(old, l.apply(ir.UMin, old, x))
+	case ir.RMWFMaximum:
+		return l.keepingNaN(ir.FMax, old, x)
+	case ir.RMWFMinimum:
+		return l.keepingNaN(ir.FMin, old, x)
 	}
 	extremes := [ir.NumRMWs]ir.GPUOp{
 		ir.RMWMax: ir.SMax, ir.RMWMin: ir.SMin, ir.RMWUMax: ir.UMax, ir.RMWUMin: ir.UMin, ir.RMWFMax: ir.FMax,

@@ -189,11 +189,15 @@ func (l *lowerer) floatIntrinsic(c *intrinsic, t *ir.Type, x, y *ir.Value) *ir.V
 	case "copysign":
 		return l.copySign(x, y)
 	case "canonicalize":
-		return l.apply(ir.FMax, x, x)
+		return l.quiet(x)
+	case "minimumnum":
+		return l.apply(ir.FMin, l.quiet(x), l.quiet(y))
+	case "maximumnum":
+		return l.apply(ir.FMax, l.quiet(x), l.quiet(y))
 	case "minimum":
-		return l.Select(l.Compare(ir.FUNO, x, y), l.nan(x), l.apply(ir.FMin, x, y))
+		return l.keepingNaN(ir.FMin, x, y)
 	case "maximum":
-		return l.Select(l.Compare(ir.FUNO, x, y), l.nan(x), l.apply(ir.FMax, x, y))
+		return l.keepingNaN(ir.FMax, x, y)
 	case "ldexp":
 		if y.Type.Kind != ir.Int || y.Type.Bits > 32 {
 			return c.unsupported()
@@ -208,4 +212,12 @@ func (l *lowerer) floatIntrinsic(c *intrinsic, t *ir.Type, x, y *ir.Value) *ir.V
 		}
 	}
 	return c.unsupported()
+}
+
+// quiet turns a signalling NaN, which the hardware's minimum and maximum pass on, into one that they ignore.
+func (l *lowerer) quiet(x *ir.Value) *ir.Value { return l.apply(ir.FMax, x, x) }
+
+// keepingNaN is a minimum or maximum that gives a NaN if either operand is one.
+func (l *lowerer) keepingNaN(op ir.GPUOp, x, y *ir.Value) *ir.Value {
+	return l.Select(l.Compare(ir.FUNO, x, y), l.nan(x), l.apply(op, x, y))
 }
