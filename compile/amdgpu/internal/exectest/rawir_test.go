@@ -107,6 +107,15 @@ func (p *rawIR) below(limit, width int) rawValue {
 	return number(width, p.oneIn(p.IntN(limit), 32%limit, 16%limit))
 }
 
+// index is below, in any type. It may be cut from a wider number, whose other bits stay in the register.
+func (p *rawIR) index(limit int) rawValue {
+	width := p.oneIn(8, 16, 24, 32, 32, 48, 64)
+	if width == 64 || p.chance(2) {
+		return p.below(limit, width)
+	}
+	return p.resize(p.binary("or", p.binary("shl", p.operand(64), number(64, width)), p.below(limit, 64)), width, "")
+}
+
 const comparisons = "eq ne ult ule ugt uge slt sle sgt sge"
 
 func (p *rawIR) compare(x rawValue) rawValue {
@@ -174,7 +183,7 @@ func (p *rawIR) floatValue(like rawValue, depth int) rawValue {
 	case n == 10 && like.width < 64: // from the emulator's coarse reciprocal, a few quotients of doubles are one off
 		return p.binary("fdiv", next(), next())
 	case n == 11:
-		return p.call("ldexp", like, next(), p.resize(p.operand(p.oneIn(4, 8, 12, 32)), 32, "sext"))
+		return p.call("ldexp", like, next(), p.resize(p.operand(p.oneIn(4, 8, 12, 32)), p.oneIn(16, 32), "sext"))
 	}
 	return p.binary(p.oneOf("fadd fsub fmul"), next(), next())
 }
@@ -203,9 +212,16 @@ func (p *rawIR) vector() rawValue {
 	next := func() rawValue { return p.cast("bitcast", p.operand(lanes*part.width), of(part.width)) }
 	x := next()
 	for range 1 + p.IntN(3) {
-		switch p.IntN(9) {
+		switch p.IntN(12) {
+		case 6:
+			x = p.choose(p.compare(p.operand(16)), x, next())
+		case 7:
+			x = p.call(p.oneOf("ctpop bitreverse"), x, x)
+		case 8:
+			test := func() rawValue { return p.cast("trunc", next(), of(1)) }
+			x = p.cast(p.oneOf("zext sext"), p.binary(p.oneOf("and or xor add"), test(), test()), x)
 		case 0:
-			x = p.define(x, fmt.Sprintf("insertelement %v, %v, %v", x, p.operand(part.width), p.below(lanes, 32)))
+			x = p.define(x, fmt.Sprintf("insertelement %v, %v, %v", x, p.operand(part.width), p.index(lanes)))
 		case 1:
 			mask := generate(lanes, func(int) string { return number(32, p.IntN(2*lanes)).String() })
 			x = p.define(x, fmt.Sprintf("shufflevector %v, %v, %s <%s>", x, next(), of(32).typ, strings.Join(mask, ", ")))
@@ -229,9 +245,9 @@ func (p *rawIR) vector() rawValue {
 	}
 	switch p.IntN(4) {
 	case 0:
-		return p.define(part, fmt.Sprintf("extractelement %v, %v", x, p.below(lanes, 32)))
+		return p.define(part, fmt.Sprintf("extractelement %v, %v", x, p.index(lanes)))
 	case 1:
-		return p.call("vector.reduce."+p.oneOf("add xor umin smax"), part, x)
+		return p.call("vector.reduce."+p.oneOf("add mul and or xor umin umax smin smax"), part, x)
 	}
 	return p.cast("bitcast", x, number(x.width, 0))
 }
@@ -246,20 +262,35 @@ func (p *rawIR) memory() rawValue {
 	}
 	place := func() (rawValue, int) {
 		align := p.oneIn(1, 2, 4, 4, 8, 16)
-		return p.define(buffer, fmt.Sprintf("getelementptr [%d x i8], %v, %v", align, buffer, p.below(16/align+1, 32))), align
+		from, index := buffer, p.index(16/align+1)
+		if p.chance(3) { // backwards from the last place
+			from = p.define(buffer, fmt.Sprintf("getelementptr i8, %v, i32 16", buffer))
+			index = p.binary("sub", number(index.width, 0), index)
+		}
+		return p.define(buffer, fmt.Sprintf("getelementptr [%d x i8], %v, %v", align, from, index)), align
 	}
 	for range p.IntN(4) {
 		switch to, align := place(); p.IntN(6) {
 		case 0:
 			from, _ := place()
-			p.line("call void @llvm.memmove(%v, %v, %v, i1 false)", to, from, p.below(17, 32))
+			p.line("call void @llvm.memmove(%v, %v, %v, i1 false)", to, from, p.below(17, p.oneIn(32, 64)))
 		case 1:
-			p.line("call void @llvm.memset(%v, %v, %v, i1 false)", to, p.operand(8), p.below(17, 32))
+			p.line("call void @llvm.memset(%v, %v, %v, i1 false)", to, p.operand(8), p.below(17, p.oneIn(32, 64)))
 		default:
 			p.line("store %v, %v, align %d", p.operand(8*p.oneIn(1, 2, 3, 4, 4, 6, 8, 12, 16)), to, align)
 		}
 	}
 	from, align := place()
+	if p.chance(6) {
+		other, _ := place()
+		if p.chance(2) {
+			return p.define(number(1, 0), "icmp "+p.oneOf("eq ne ult uge")+" "+from.String()+", "+other.name)
+		}
+		like, known := number(p.oneIn(8, 16, 32, 64), 0), p.integers
+		x, y := p.cast("ptrtoint", from, like), p.cast("ptrtoint", other, like)
+		p.integers = known // the addresses themselves differ from the CPU's
+		return p.binary("sub", x, y)
+	}
 	if record := (rawValue{typ: "<{ i8, [3 x i16], <2 x i32>, i8 }>"}); p.chance(4) { // with no padding, whose bytes would be undefined
 		old := p.define(record, fmt.Sprintf("load %s, %v, align %d", record.typ, from, align))
 		changed := p.define(record, fmt.Sprintf("insertvalue %v, %v, 1, %d", old, p.operand(16), p.IntN(3)))
