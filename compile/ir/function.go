@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"errors"
+	"iter"
+)
 
 // Function is a definition, or a declaration if it has no blocks.
 type Function struct {
@@ -74,6 +77,23 @@ func (f *Function) Adopt(other *Function) []*Block {
 	}
 	f.Blocks, other.Blocks = append(f.Blocks, body...), nil
 	return body
+}
+
+// MakeAlias gives f, which has parameters but no body, one that calls the function that it is another name for.
+func (f *Function) MakeAlias(aliasee *Value) error {
+	target := aliasee.Func()
+	if target == nil || target.Signature != f.Signature || f.Signature.Variadic || target.CallConv != 0 {
+		return errors.New("an alias of anything but a plain function of its own type is not supported")
+	}
+	b := NewBuilder(f)
+	f.Attrs, b.Pos = target.Attrs, f.Pos
+	b.Start(f.NewBlock(""))
+	if result := b.Call(target, f.Params...); result.Type == b.Void {
+		b.Ret()
+	} else {
+		b.Ret(result)
+	}
+	return nil
 }
 
 // Instrs visits every instruction that has not been removed, in order.

@@ -119,6 +119,10 @@ func (p *parser) global() {
 	said.UnnamedAddr = acceptEnum(p, ir.LocallyUnnamed)
 	space := p.addressSpace()
 	external := p.acceptWord("externally_initialized")
+	if p.mode != exactDXIL && p.acceptWord("alias") {
+		p.alias(name, said)
+		return
+	}
 	p.refuse("alias", "ifunc", "thread_local")
 	constant := p.acceptWord("constant")
 	if !constant {
@@ -140,6 +144,24 @@ func (p *parser) global() {
 	if p.tok.kind == tokHash && p.mode != exactDXIL { // attributes of variables mean nothing to a GPU
 		p.next()
 	}
+}
+
+// alias reads another name for a function, such as clang gives to a constructor.
+func (p *parser) alias(name token, said ir.Symbol) {
+	at := p.tok.pos
+	signature := p.typ()
+	if signature.Kind != ir.Func {
+		p.failAt(at, "an alias of a variable is not supported")
+	}
+	f := p.m.NewFunction(name.name(), signature)
+	p.defineSymbol(name, &f.Symbol, said)
+	p.expect(',')
+	aliasee := p.typedValue()
+	p.deferred = append(p.deferred, func() {
+		if err := f.MakeAlias(aliasee); err != nil {
+			p.failAt(name.pos, err.Error())
+		}
+	})
 }
 
 func (p *parser) function(hasBody bool) {

@@ -96,6 +96,23 @@ func TestClangOutput(t *testing.T) {
 	}
 }
 
+func TestAnAliasCallsItsFunction(t *testing.T) {
+	const text = "@twice = alias i32 (i32), ptr @f\ndefine i32 @f(i32 %x) {\n%y = shl i32 %x, 1\nret i32 %y\n}\n"
+	check := func(t *testing.T, m *ir.Module) {
+		if got := Print(m); !regexp.MustCompile(`define i32 @twice\(i32 %0\) {\s+%2 = call i32 @f\(i32 %0\)\s+ret i32 %2`).MatchString(got) {
+			t.Errorf("got\n%s", got)
+		}
+	}
+	check(t, mustParse(t, text))
+	t.Run("bitcode", func(t *testing.T) {
+		m, err := bitcode.Load(reftool.Run(t, []byte(text), "llvm-as"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		check(t, m)
+	})
+}
+
 // Zig has a writer of its own, which takes liberties that LLVM's reader allows. zig.zig says how the file was made.
 func TestZigBitcode(t *testing.T) {
 	loaded, err := bitcode.Load([]byte(sample(t, "zig.bc")))
@@ -187,7 +204,8 @@ func TestFaults(t *testing.T) {
 		{"@g = global i8* ^@h @h = global i16 0", "has type i16*, not i8*"},
 		{"@g = global i8 ^trunc (i8 1 to i8)", "cannot convert"},
 		{"@g = external global ^%Missing", "undefined type"},
-		{"@g = ^alias i8, ptr @h", "'alias' is not supported"},
+		{"@g = alias ^i8, ptr @h", "an alias of a variable is not supported"},
+		{"^@g = alias void (), ptr @h\ndeclare i32 @h()", "a plain function of its own type"},
 		{"@g = external global " + strings.Repeat("{", 1000) + "^{", "over the limit"},
 		{"!n = !{^!4}", "undefined metadata"},
 		{"attributes #0 = { ^nounwnd }", "did you mean nounwind?"},

@@ -30,6 +30,7 @@ const (
 	moduleFunction   = 8
 	moduleComdat     = 12
 	moduleNamesAt    = 13
+	moduleAlias      = 14
 	moduleSourceName = 16
 	moduleHash       = 17
 )
@@ -130,6 +131,7 @@ const (
 	constCompare        = 17
 	constShuffleTyped   = 19
 	constInBoundsGEP    = 20
+	constBlockAddress   = 21
 	constData           = 22
 	constPoison         = 26
 	constAsm            = 30

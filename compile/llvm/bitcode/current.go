@@ -16,6 +16,36 @@ type currentTables struct {
 	localNodes []*ir.Metadata // those of the functions that have been read
 	bundleTags []string
 	scopes     int // names seen
+	aliases    []alias
+}
+
+// alias is another name for the function that is a numbered value.
+type alias struct {
+	*ir.Function
+	aliasee uint64
+}
+
+func (r *reader) alias() {
+	if !r.current {
+		r.failf("aliases are not supported")
+	}
+	name, signature := r.symbolName(), r.typ()
+	if signature.Kind != ir.Func || r.field() != 0 {
+		r.failf("an alias of a variable is not supported")
+	}
+	r.spend(len(signature.Fields))
+	f := r.m.NewFunction(name, signature)
+	r.aliases = append(r.aliases, alias{f, r.field()})
+	f.Type, f.Linkage, f.Visibility = r.pointer(signature, 0), r.linkage(), pick(r, ir.Protected, "visibility")
+	r.addValue(f.Value)
+}
+
+func (r *reader) finishAliases() {
+	for _, a := range r.aliases {
+		if err := a.MakeAlias(r.values[r.index(a.aliasee, len(r.values), "value")]); err != nil {
+			r.failf("%q: %v", a.Name(), err)
+		}
+	}
 }
 
 // findStrings looks ahead for the table of names, which follows the module.

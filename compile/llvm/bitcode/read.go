@@ -220,6 +220,7 @@ func (r *reader) module() {
 			r.m.Globals[i].Init = r.values[r.index(uint64(value-1), len(r.values), "constant")]
 		}
 	}
+	r.finishAliases()
 	if len(r.bodies) > 0 && !r.skipBodies {
 		r.failf("the function %q has no body", r.bodies[0].Name())
 	}
@@ -288,6 +289,8 @@ func (r *reader) moduleRecord() {
 		r.variable()
 	case moduleFunction:
 		r.declaration()
+	case moduleAlias:
+		r.alias()
 	case moduleNamesAt, moduleHash:
 	default:
 		r.unsupported("module")

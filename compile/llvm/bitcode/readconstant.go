@@ -200,6 +200,8 @@ func (c *constantReader) composite(t *ir.Type) ir.Value {
 	case constCompare:
 		v.Args = []*ir.Value{c.typedOperand(), c.operand()}
 		c.comparison(&v)
+	case constBlockAddress:
+		c.failf("the address of a block is not supported")
 	default:
 		c.unsupported("constant")
 	}
