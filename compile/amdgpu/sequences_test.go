@@ -123,6 +123,23 @@ func TestCornerCases(t *testing.T) {
 			%wide = zext i8 %b to i64
 			%ab = add i64 %a, %wide
 			%result = add i64 %ab, %c`, 1<<63 + 255},
+		"an end that no lane reaches": {`%far = icmp ugt i32 %item, 100
+			br i1 %far, label %end, label %on
+			end: call void @llvm.amdgcn.endpgm()
+			unreachable
+			on: %result = add i64 2, 3`, 5},
+		"an end before the last store": {`store i64 4, ptr addrspace(1) %at
+			call void @llvm.amdgcn.endpgm()
+			%result = add i64 2, 3`, 4},
+		"a switch on the low byte": {`%word = add i32 %item, 513
+			%byte = trunc i32 %word to i8
+			switch i8 %byte, label %after [ i8 2, label %two ]
+			two: br label %after
+			after: %result = phi i64 [ 6, %two ], [ 1, %0 ]`, 6},
+		"a signalling NaN in a maximum": {`%bits = add i32 %item, 2139095040
+			%nan = bitcast i32 %bits to float
+			%most = call float @llvm.maximumnum.f32(float %nan, float 3.0)
+			%result = fptoui float %most to i64`, 3},
 		"the exponent of a half": {`%x = uitofp i32 %item to half
 			%y = fmul half %x, 12.0
 			%parts = call {half, i32} @llvm.frexp.f16.i32(half %y)

@@ -35,6 +35,9 @@ func (s *selector) call(v *ir.Value) value {
 	case mir.Trap:
 		s.trap(s.concatenate(v.CallArgs()))
 		return nil
+	case mir.End:
+		s.append(s.NewInst("s_endpgm", mir.Operand{}))
+		return nil
 	case mir.Kill:
 		s.kill(s.value(v.Args[0]))
 		return nil

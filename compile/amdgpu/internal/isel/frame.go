@@ -196,12 +196,8 @@ func (s *selector) epilogue(ret *ir.Value) {
 	}
 }
 
-// trap enters the HSA runtime's handler. Nothing else has one, so there the wave merely ends.
+// trap enters the HSA runtime's handler.
 func (s *selector) trap(queue value) {
-	if s.t.ABI != hsaco.HSA {
-		s.append(s.NewInst("s_endpgm", mir.Operand{}))
-		return
-	}
 	const abort = 2
 	in := s.NewInst("s_trap", mir.Imm(abort))
 	if len(queue) > 0 {

@@ -53,6 +53,8 @@ func (l *lowerer) targetIntrinsic(c *intrinsic) *ir.Value {
 		return l.buffer(c)
 	}
 	switch c.name {
+	case "endpgm":
+		return l.t.Call(l.Builder, mir.End, l.Void)
 	case "dispatch.ptr":
 		return l.fromInteger(l.input(abi.DispatchPtr), c.Type)
 	case "queue.ptr":

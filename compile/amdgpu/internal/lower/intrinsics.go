@@ -37,12 +37,14 @@ func (l *lowerer) neutralIntrinsic(c *intrinsic) *ir.Value {
 		l.transfer(c.Value, c.name)
 		return nil
 	case "trap", "ubsantrap":
-		if l.t.ABI == hsaco.HSA && l.t.Generation < isa.GFX9 { // the handler cannot find the queue by itself
+		if l.t.ABI != hsaco.HSA { // no other has a handler
+			return l.t.Call(l.Builder, mir.End, l.Void)
+		} else if l.t.Generation < isa.GFX9 { // the handler cannot find the queue by itself
 			return l.t.Call(l.Builder, mir.Trap, l.Void, l.input(abi.QueuePtr))
 		}
 		return l.t.Call(l.Builder, mir.Trap, l.Void)
 	case "debugtrap":
-		if l.t.ABI != hsaco.HSA { // no other has a handler
+		if l.t.ABI != hsaco.HSA {
 			return nil
 		}
 		return l.op("s_trap", l.Void, l.Const32(3))

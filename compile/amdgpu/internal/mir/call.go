@@ -21,6 +21,7 @@ const (
 	WholeQuad     = "wqm"            // a dword, which helper lanes must have computed too
 	Barrier       = "barrier"        // waits for the workgroup's other waves
 	Trap          = "trap"           // ends the dispatch, and may take the address of its queue
+	End           = "end"            // ends the wave
 )
 
 // Arity returns how many arguments a call of the operation has, if its result starts as nothing.
@@ -49,7 +50,7 @@ func (t *Target) TraitsOf(name string) Traits {
 		return Gathers
 	case WholeQuad:
 		return Convergent | Quad
-	case Kill, Barrier, Trap:
+	case Kill, Barrier, Trap, End:
 		return Reads | Writes | Convergent
 	}
 	return t.Op(name).Traits
