@@ -27,12 +27,23 @@ type graphBlock struct {
 	steps      []graphStep
 	test       graphStep // its target is a bit number
 	then, next int       // then is taken if the test holds, while fuel lasts if it leads back
+	deadEnd    string    // the rest of a block that no lane goes to, if there is one
 }
 
 type graphStep struct{ op, target, x, y int }
 
 // The operations: four of arithmetic, then the setting of a flag and a choice by one.
 const setFlag, useFlag, graphOps, graphFlags, graphFuel = 4, 5, 6, 3, 5
+
+// deadEnds never come back. # stands for a block's number.
+var deadEnds = []string{
+	"br label %dead#",
+	"store volatile i32 %seed, ptr addrspace(1) %out\nbr label %dead#",
+	"%flag.# = load volatile i1, ptr addrspace(5) %flag0\nbr i1 %flag.#, label %dead#, label %spin#\nspin#:\nbr label %spin#",
+	"call void @llvm.trap()\nunreachable",
+	"call void @llvm.amdgcn.endpgm()\nunreachable",
+	"ret void",
+}
 
 func newGraph(r *rand.Rand) *graph {
 	g := &graph{blocks: make([]graphBlock, 3+r.IntN(24)), variables: []int{4, 8, 64}[r.IntN(3)]}
@@ -74,6 +85,9 @@ func newGraph(r *rand.Rand) *graph {
 		b.test, b.then, b.next = step(), forward(i), i+1
 		if r.IntN(4) == 0 {
 			b.next = forward(i)
+		}
+		if r.IntN(10) == 0 {
+			b.deadEnd = deadEnds[r.IntN(len(deadEnds))]
 		}
 		for _, loop := range loops {
 			if loop[0] <= i && i <= loop[1] && (i == loop[1] || r.IntN(5) == 0) {
@@ -150,7 +164,11 @@ func (g *graph) text() string {
 	}
 	line("br label %%b0")
 	for at, b := range g.blocks {
-		line("b%d:", at)
+		if line("b%d:", at); b.deadEnd != "" {
+			square := value("mul i32 %s, %[1]s", load("i32", "v", b.test.y)) // which is never 2
+			line("br i1 %s, label %%dead%d, label %%live%[2]d", value("icmp eq i32 %s, 2", square), at)
+			line("dead%d:\n%s\nlive%[1]d:", at, strings.ReplaceAll(b.deadEnd, "#", fmt.Sprint(at)))
+		}
 		for _, s := range b.steps {
 			switch x, y := load("i32", "v", s.x), load("i32", "v", s.y); s.op {
 			case setFlag:

@@ -153,7 +153,7 @@ func (p *Plan) findRejoins() {
 		}
 		passes := func(to *ir.Block) bool { return to.ID > i }
 		info.Rejoins = !slices.ContainsFunc(p.Func.Blocks[info.Anchor.ID:i], func(b *ir.Block) bool {
-			return len(b.Succs()) == 0 || slices.ContainsFunc(b.Succs(), passes)
+			return slices.ContainsFunc(b.Succs(), passes)
 		})
 	}
 }

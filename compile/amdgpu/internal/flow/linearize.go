@@ -9,8 +9,7 @@ func (p *Plan) leave(b *ir.Block) {
 		info.ahead = info.ahead.with(stop(2*info.last + 1))
 	}
 	switch {
-	case len(branch.Targets()) == 0:
-		p.advance(b, info.ahead)
+	case len(branch.Targets()) == 0: // the one way out comes last
 	case branch.Targets()[0].ID <= b.ID:
 		// A loop that has only now been found to drain gets its stop in the next round.
 		if info.ahead != nil && info.ahead.first() == startOf(b)+1 {

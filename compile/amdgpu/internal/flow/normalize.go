@@ -9,11 +9,17 @@ import (
 	"github.com/gpuobj/gpuobj/container/grow"
 )
 
-// Normalize takes a function with no switches. It leaves one return, and gives each loop a block that
+// Normalize takes a function with no switches. It leaves one return, which every block leads to, and gives each loop a block that
 // does nothing but enter it and one that does nothing but repeat it.
 func Normalize(f *ir.Function) error {
-	joinReturns(f)
 	opt.Prune(f)
+	blocks := len(f.Blocks)
+	if exits := waysOut(f); len(exits) > 1 {
+		joinReturns(f, exits)
+	}
+	if len(f.Blocks) > blocks {
+		opt.Prune(f)
+	}
 	if len(f.Blocks) > 1 {
 		f.Rewrite(besideUse)
 	}
@@ -29,12 +35,46 @@ func besideUse(b *ir.Builder, v *ir.Value) *ir.Value {
 	return v
 }
 
-// joinReturns makes every way out lead to one block, where all the lanes meet.
-func joinReturns(f *ir.Function) {
+// waysOut returns the blocks that end a pruned function, after giving one to each endless loop. No lane
+// takes that, but the wave's own way must lead on from a loop that it reaches with no lanes, or skips.
+func waysOut(f *ir.Function) []*ir.Block {
 	exits := slices.DeleteFunc(slices.Clone(f.Blocks), func(b *ir.Block) bool { return len(b.Succs()) > 0 })
-	if len(exits) < 2 {
-		return
+	leadsOut := make([]bool, f.NumBlocks())
+	markBefore := func(work ...*ir.Block) {
+		for len(work) > 0 {
+			b := work[len(work)-1]
+			if work = work[:len(work)-1]; !leadsOut[b.ID] {
+				leadsOut[b.ID], work = true, append(work, b.Preds...)
+			}
+		}
 	}
+	markBefore(slices.Clone(exits)...)
+	for _, block := range slices.Backward(f.Blocks) {
+		if !leadsOut[block.ID] {
+			markBefore(block)
+			exits = append(exits, addExit(block))
+		}
+	}
+	return exits
+}
+
+// addExit puts a test that always holds before a block's branch, and returns where its failure leads.
+func addExit(block *ir.Block) *ir.Block {
+	branch, rest, exit := block.Terminator(), block.Func.NewBlock(""), block.Func.NewBlock("")
+	b := ir.Reopen(block)
+	b.CondBr(b.ConstBool(true), rest, exit)
+	b.Start(rest)
+	rest.Append(branch)
+	for _, succ := range branch.Targets() {
+		succ.RenamePred(block, rest)
+	}
+	b.Start(exit)
+	b.Emit(ir.OpUnreachable, b.Void)
+	return exit
+}
+
+// joinReturns makes every way out lead to one block, where all the lanes meet.
+func joinReturns(f *ir.Function, exits []*ir.Block) {
 	b := ir.NewBuilder(f)
 	b.Start(f.NewBlock(""))
 	i := slices.IndexFunc(exits, func(exit *ir.Block) bool { return len(exit.Terminator().Args) > 0 })

@@ -84,11 +84,7 @@ func (s *selector) jump(name string, to *ir.Block) {
 func (s *selector) leave(b *ir.Block) {
 	info, branch := &s.plan.Blocks[b.ID], s.at
 	if len(branch.Targets()) == 0 {
-		if info.Idle != nil { // only endless loops can be left to run
-			s.jump("s_branch", info.Idle)
-		} else {
-			s.epilogue(branch)
-		}
+		s.epilogue(branch)
 		return
 	}
 	var to, from value
