@@ -202,6 +202,10 @@ func TestErrors(t *testing.T) {
 			define amdgpu_kernel void @b() "target-features"="+wavefrontsize32" { ret void }`, "in b: it asks for waves of 32 lanes"},
 		{"gfx900", kernel("call void @f()") + "declare void @f()", "test.ll:2:1: in k: calls are inlined, and f has no body"},
 		{"gfx900", kernel(`call void asm sideeffect "s_nop 0", ""()`), "inline assembly is not supported"},
+		{"gfx900", kernel(`%x = call i32 asm sideeffect "", "=v,v"(i32 %n)`), "inline assembly is not supported"},
+		{"gfx900", kernel("%x = call {half, <2 x i16>} @llvm.frexp(half 1.0)\n%y = extractvalue {half, <2 x i16>} %x, 0\n" +
+			"store half %y, ptr addrspace(1) %p"), "does not have that intrinsic's"},
+		{"gfx900", kernel("%x = call i64 @llvm.amdgcn.icmp(<2 x i32> poison, <2 x i32> poison, i32 32)"), "does not have that intrinsic's"},
 		{"gfx900", kernel("call void @llvm.amdgcn.s.dcache.inv()"),
 			"the intrinsic llvm.amdgcn.s.dcache.inv is not supported"},
 		{"gfx900", kernel("%a = alloca i32, i32 %n, addrspace(5)\nstore ptr addrspace(5) %a, ptr addrspace(1) %p"),

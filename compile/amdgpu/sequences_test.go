@@ -140,6 +140,17 @@ func TestCornerCases(t *testing.T) {
 			%nan = bitcast i32 %bits to float
 			%most = call float @llvm.maximumnum.f32(float %nan, float 3.0)
 			%result = fptoui float %most to i64`, 3},
+		"empty assembly": {`call void asm sideeffect "", "~{memory}"()
+			%same = call i32 asm sideeffect "", "=v,0"(i32 %item)
+			%result = zext i32 %same to i64`, 1},
+		"zero to the power of zero": {`%none = sub i32 %item, 1
+			%zero = sitofp i32 %none to float
+			%power = call float @llvm.pow.f32(float %zero, float %zero)
+			%result = fptoui float %power to i64`, 1},
+		"a half beyond 16-bit integers": {`%x = uitofp i32 %item to half
+			%least = fmul half %x, -65504.0
+			%short = fptosi half %least to i16
+			%result = zext i16 %short to i64`, 0x8000},
 		"the exponent of a half": {`%x = uitofp i32 %item to half
 			%y = fmul half %x, 12.0
 			%parts = call {half, i32} @llvm.frexp.f16.i32(half %y)

@@ -146,7 +146,9 @@ func (l *lowerer) laneIntrinsic(c *intrinsic) *ir.Value {
 	case "ballot":
 		return l.zext(l.ballot(c.arg(0)), c.Type)
 	case "icmp", "fcmp":
-		if p := ir.Predicate(c.constant(2)); p.String() != "" && c.arg(0).Type == c.arg(1).Type {
+		if c.arg(0).Type.Kind == ir.Vector {
+			return c.malformed()
+		} else if p := ir.Predicate(c.constant(2)); p.String() != "" && c.arg(0).Type == c.arg(1).Type {
 			return l.zext(l.ballot(l.Compare(p, c.arg(0), c.arg(1))), c.Type)
 		}
 		return l.Undef(c.Type)

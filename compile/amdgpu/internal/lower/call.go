@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -33,7 +34,7 @@ func (l *lowerer) call(v *ir.Value) *ir.Value {
 	callee := v.Callee()
 	switch {
 	case v.Args[len(v.Args)-1].Op == ir.OpAsm:
-		return l.fail(v.Type, "inline assembly is not supported")
+		return l.assembly(v)
 	case callee == nil:
 		return l.fail(v.Type, "indirect calls are not supported")
 	case l.t.IsOperation(callee):
@@ -64,6 +65,24 @@ func (l *lowerer) call(v *ir.Value) *ir.Value {
 		return c.malformed()
 	}
 	return result
+}
+
+// assembly lowers inline assembly that has no text. That is a barrier to optimisers, and may pass one value through.
+func (l *lowerer) assembly(v *ir.Value) *ir.Value {
+	text, constraints, _ := strings.Cut(v.Args[len(v.Args)-1].Name(), "\x00")
+	operands, _, _ := strings.Cut(constraints, ",~")
+	_, inputs, _ := strings.Cut(operands, ",")
+	passes := inputs == "0" && len(v.CallArgs()) == 1 && v.Args[0].Type == v.Type
+	if strings.TrimSpace(text) != "" || v.Type != l.Void && !passes {
+		return l.fail(v.Type, "inline assembly is not supported, unless it is empty and gives at most its one input")
+	}
+	if strings.Contains(constraints, "~{memory}") {
+		l.fence(mir.ScopeWave, ir.AcquireRelease)
+	}
+	if passes {
+		return v.Args[0]
+	}
+	return nil
 }
 
 // withoutTypes strips the suffixes such as .v4f32 and .p1 that name an intrinsic's types. In those that

@@ -3,6 +3,7 @@ package lower
 import (
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/known"
 	"github.com/gpuobj/gpuobj/compile/ir"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
 // convert turns a float into any number, or an integer into a float, rounding once.
@@ -19,6 +20,9 @@ func (l *lowerer) convert(x *ir.Value, to *ir.Type, signed bool) *ir.Value {
 		return l.integerToFloat(x, to, signed)
 	case from.Kind == ir.BFloat:
 		return l.convert(l.fromInteger(l.shl(l.zext(l.asInteger(x), l.I32), 16), l.F32), to, signed)
+	case from == l.F16 && to.Kind == ir.Int && to.Bits == 16 && l.t.Generation >= isa.GFX8:
+		// It saturates. LLVM promises nothing out of range, but ROCm's library relies on that.
+		return l.op("v_cvt"+integerSuffix(signed)[:2]+"16_f16", to, x)
 	case from == l.F16:
 		return l.convert(l.op("v_cvt_f32_f16", l.F32, x), to, signed)
 	case to.Kind == ir.Int:

@@ -19,6 +19,8 @@ func isNative(m *ir.Module, t *mir.Target, v *ir.Value) bool {
 		return true
 	case ir.Rsqrt, ir.Frac:
 		return v.Type.Scalar().Bits == 32
+	case ir.Pow:
+		return m.Shader == nil
 	case ir.Exp, ir.Log, ir.Log10:
 		return m.Shader == nil && v.Flags&ir.Approximate == 0
 	}
@@ -79,7 +81,7 @@ func (l *lowerer) needsPromotion(v *ir.Value) bool {
 		return true
 	}
 	return v.Op == ir.OpFDiv || v.Op == ir.OpFRem ||
-		slices.Contains([]ir.GPUOp{ir.Exp, ir.Log, ir.Log10, ir.Sin, ir.Cos}, v.GPU())
+		slices.Contains([]ir.GPUOp{ir.Pow, ir.Exp, ir.Log, ir.Log10, ir.Sin, ir.Cos}, v.GPU())
 }
 
 // float lowers arithmetic that takes or gives floats.
@@ -212,6 +214,13 @@ func (l *lowerer) floatFunction(v, x, y *ir.Value) *ir.Value {
 	}
 	if x.Type == l.F64 {
 		return l.fail(v.Type, "%v of a double is not supported", v.GPU())
+	}
+	if v.GPU() == ir.Pow { // in this product 0 times anything is 0, so that x⁰ and 1ʸ are always 1
+		step := func(op ir.GPUOp, x *ir.Value) *ir.Value {
+			l.Flags = v.Flags
+			return l.transcendental(l.apply(op, x), x)
+		}
+		return step(ir.Exp2, l.op("v_mul_legacy_f32", l.F32, step(ir.Log2, x), y))
 	}
 	return l.transcendental(v, x)
 }

@@ -96,6 +96,10 @@ func (l *lowerer) frexp(c *intrinsic) *ir.Value {
 	if c.name != "frexp" || len(c.Type.Fields) != 2 || kind != ir.Float && kind != ir.BFloat || l.t.Generation == isa.GFX6 {
 		return c.unsupported()
 	}
+	if exponents := c.Type.Fields[1]; c.Type.Fields[0] != c.arg(0).Type || exponents.Scalar().Kind != ir.Int ||
+		exponents.Lanes() != c.arg(0).Type.Lanes() {
+		return c.malformed()
+	}
 	var first, second []*ir.Value
 	for lane := range c.Type.Fields[0].Lanes() {
 		x := l.laneOf(c, lane)[0]
