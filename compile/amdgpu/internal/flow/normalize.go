@@ -9,9 +9,14 @@ import (
 	"github.com/gpuobj/gpuobj/container/grow"
 )
 
-// Normalize takes a function with no switches. It leaves one return, which every block leads to, and gives each loop a block that
-// does nothing but enter it and one that does nothing but repeat it.
+// Normalize leaves only two-way branches, and one return that every block leads to. It gives each
+// loop a block that does nothing but enter it and one that does nothing but repeat it.
 func Normalize(f *ir.Function) error {
+	for b := range ir.Branching(f.Blocks) {
+		if b.Terminator().Op == ir.OpSwitch {
+			lowerSwitch(b)
+		}
+	}
 	opt.Prune(f)
 	blocks := len(f.Blocks)
 	if exits := waysOut(f); len(exits) > 1 {
@@ -33,6 +38,37 @@ func besideUse(b *ir.Builder, v *ir.Value) *ir.Value {
 		v.Args[slices.Index(v.Args, pointer)] = b.Like(pointer, pointer.Type, pointer.Args...)
 	}
 	return v
+}
+
+// lowerSwitch tests for each target in turn.
+func lowerSwitch(block *ir.Block) {
+	branch := block.Terminator()
+	b := ir.Reopen(block)
+	cases := map[*ir.Block][]*ir.Value{}
+	var targets []*ir.Block
+	for i, target := range branch.Targets()[1:] {
+		if cases[target] == nil && target != branch.Targets()[0] {
+			targets = append(targets, target)
+		}
+		cases[target] = append(cases[target], branch.Args[i+1])
+	}
+	for _, target := range targets {
+		test := b.Compare(ir.EQ, branch.Args[0], cases[target][0])
+		for _, c := range cases[target][1:] {
+			test = b.Binary(ir.OpOr, test, b.Compare(ir.EQ, branch.Args[0], c))
+			target.RemoveEdge(block)
+		}
+		next := block.Func.NewBlock("")
+		b.CondBr(test, target, next)
+		target.RenamePred(block, b.Block)
+		b.Start(next)
+	}
+	otherwise := branch.Targets()[0]
+	for range cases[otherwise] {
+		otherwise.RemoveEdge(block)
+	}
+	b.Br(otherwise)
+	otherwise.RenamePred(block, b.Block)
 }
 
 // waysOut returns the blocks that end a pruned function, after giving one to each endless loop. No lane

@@ -18,6 +18,8 @@ func (l *lowerer) arithmetic() {
 		case v.Op == ir.OpICmp && v.Args[0].Type.Kind == ir.Pointer:
 			v.Args[0], v.Args[1] = l.asInteger(v.Args[0]), l.asInteger(v.Args[1])
 			return v
+		case v.Op == ir.OpSwitch:
+			return l.widenSwitch(v)
 		case !v.Op.IsBinary() && !v.Op.IsCast() && v.Op != ir.OpICmp && v.Op != ir.OpFCmp && v.Op != ir.OpGPU,
 			v.Op == ir.OpBitcast, v.Op == ir.OpPtrToInt, v.Op == ir.OpIntToPtr:
 			return v
@@ -26,6 +28,22 @@ func (l *lowerer) arithmetic() {
 		}
 		return l.float(v)
 	})
+}
+
+// widenSwitch makes a switch compare whole registers. It stays a switch until the optimiser is done,
+// which would hoist a test for each case out of a loop.
+func (l *lowerer) widenSwitch(v *ir.Value) *ir.Value {
+	key := v.Args[0]
+	if key.Type.Bits > 64 {
+		l.fail(l.Void, "a switch on an integer of %d bits is not supported", key.Type.Bits)
+		return v
+	}
+	t := l.registerType(key.Type)
+	for i, label := range v.Args[1:] {
+		v.Args[1+i] = l.Const(t, label.Imm)
+	}
+	v.Args[0] = l.resize(key, t, false)
+	return v
 }
 
 // registerType returns the type of the registers that hold an integer.

@@ -33,7 +33,6 @@ func Function(f *ir.Function, t *mir.Target) (*Lowered, error) {
 		l.prologue,
 		l.operations,
 		l.memory,
-		l.switches,
 		l.splitWideIntegers,
 		l.arithmetic,
 		l.sinkAddresses,
@@ -52,7 +51,7 @@ type lowerer struct {
 	out *Lowered
 	err error
 
-	hasGlobalLoads, hasImages, hasSwitches bool
+	hasGlobalLoads, hasImages bool
 
 	invariant map[*ir.Value]bool // loads of memory that nothing has written yet
 	demanded  []uint32           // by id, the lanes of each vector that are used
@@ -67,8 +66,6 @@ func (l *lowerer) survey() {
 			l.translateScope(v)
 		case v.Op == ir.OpLoad && v.Args[0].Type.Space == abi.Global:
 			l.hasGlobalLoads = true
-		case v.Op == ir.OpSwitch:
-			l.hasSwitches = true
 		case callee != nil && strings.HasPrefix(callee.Name(), "llvm.amdgcn.image."):
 			l.hasImages = true
 		}
