@@ -140,6 +140,14 @@ func TestCornerCases(t *testing.T) {
 			%nan = bitcast i32 %bits to float
 			%most = call float @llvm.maximumnum.f32(float %nan, float 3.0)
 			%result = fptoui float %most to i64`, 3},
+		"atomic extremes of floats": {`%x = uitofp i32 %item to float
+			store float 0.5, ptr addrspace(1) %at
+			%half = atomicrmw fmaximum ptr addrspace(1) %at, float %x monotonic
+			%one = atomicrmw fminimum ptr addrspace(1) %at, float 0x7FF8000000000000 monotonic
+			%nan = load float, ptr addrspace(1) %at
+			%kept = fcmp uno float %nan, %nan
+			%whole = fptoui float %one to i64
+			%result = select i1 %kept, i64 %whole, i64 0`, 1},
 		"empty assembly": {`call void asm sideeffect "", "~{memory}"()
 			%same = call i32 asm sideeffect "", "=v,0"(i32 %item)
 			%result = zext i32 %same to i64`, 1},
