@@ -77,23 +77,8 @@ func byAddress(f *ir.Function) *ir.Function {
 	return linked
 }
 
-func startBody(f *ir.Function) *ir.Builder {
-	b := ir.NewBuilder(f)
-	b.Pos = f.Pos
-	b.Start(f.NewBlock(""))
-	return b
-}
-
-func endBody(b *ir.Builder, result *ir.Value) {
-	if result.Type == b.Void {
-		b.Ret()
-	} else {
-		b.Ret(result)
-	}
-}
-
 func defineExport(linked, inner *ir.Function) {
-	b := startBody(linked)
+	b := ir.StartBody(linked)
 	args := slices.Clone(linked.Params[len(linked.Params)-len(inner.Params):])
 	for i, t := range inner.Signature.Fields {
 		if t.IsAggregate() {
@@ -104,11 +89,11 @@ func defineExport(linked, inner *ir.Function) {
 	if result.Type.IsAggregate() {
 		result = b.Store(result, linked.Params[0])
 	}
-	endBody(b, result)
+	b.RetResult(result)
 }
 
 func defineImport(inner, linked *ir.Function) {
-	b, t := startBody(inner), inner.Signature.Elem
+	b, t := ir.StartBody(inner), inner.Signature.Elem
 	var args []*ir.Value
 	if t.IsAggregate() {
 		args = append(args, b.Alloca("", t))
@@ -123,7 +108,7 @@ func defineImport(inner, linked *ir.Function) {
 	if t.IsAggregate() {
 		result = b.Load(t, args[0])
 	}
-	endBody(b, result)
+	b.RetResult(result)
 }
 
 func givesMatrix(f *ir.Function) bool {

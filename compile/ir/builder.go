@@ -19,6 +19,14 @@ type Builder struct {
 // NewBuilder returns a builder for f that is in no block yet.
 func NewBuilder(f *Function) *Builder { return &Builder{Module: f.Module, Func: f} }
 
+// StartBody gives f its entry block and returns a builder there.
+func StartBody(f *Function) *Builder {
+	b := NewBuilder(f)
+	b.Pos = f.Pos
+	b.Start(f.NewBlock(""))
+	return b
+}
+
 // Reopen removes a block's terminator and returns a builder at its end.
 func Reopen(block *Block) *Builder {
 	b := NewBuilder(block.Func)
@@ -176,6 +184,14 @@ func (b *Builder) GPU(op GPUOp, t *Type, args ...*Value) *Value {
 
 // Ret ends the block with a return of at most one value.
 func (b *Builder) Ret(value ...*Value) *Value { return b.Emit(OpRet, b.Void, value...) }
+
+// RetResult ends the block by returning the result of an instruction, or nothing if that is void.
+func (b *Builder) RetResult(v *Value) *Value {
+	if v.Type == b.Void {
+		return b.Ret()
+	}
+	return b.Ret(v)
+}
 
 // Br ends the block with a branch.
 func (b *Builder) Br(target *Block) *Value {

@@ -85,14 +85,9 @@ func (f *Function) MakeAlias(aliasee *Value) error {
 	if target == nil || target.Signature != f.Signature || f.Signature.Variadic || target.CallConv != 0 {
 		return errors.New("an alias of anything but a plain function of its own type is not supported")
 	}
-	b := NewBuilder(f)
-	f.Attrs, b.Pos = target.Attrs, f.Pos
-	b.Start(f.NewBlock(""))
-	if result := b.Call(target, f.Params...); result.Type == b.Void {
-		b.Ret()
-	} else {
-		b.Ret(result)
-	}
+	f.Attrs = target.Attrs
+	b := StartBody(f)
+	b.RetResult(b.Call(target, f.Params...))
 	return nil
 }
 

@@ -134,9 +134,6 @@ func (b *binder) stated(r *resource) (Slot, bool) {
 	case r.isCounter:
 		return Slot{set, source.VkCounter.N}, source.VkCounter.Set
 	case r.name == ir.LooseGlobals && b.Globals != nil:
-		if len(b.Registers) > 0 {
-			return *b.Globals, true
-		}
 		return Slot{b.Globals.Set, b.Globals.Binding + b.autoShift(r, b.Globals.Set)}, true
 	case len(b.Registers) > 0 && source.Register.Set:
 		return b.mapped(r), true
@@ -174,7 +171,9 @@ func (b *binder) shift(class byte, set uint32) (amount uint32) {
 func (b *binder) autoShift(r *resource, set uint32) uint32 {
 	class := byte('t')
 	switch kind := r.handle.Resource; {
-	case !b.AutoShift, r.isCounter, kind.Combined, kind.Shape == ir.TextureBuffer && !r.binding.Block,
+	case !b.AutoShift || len(b.Registers) > 0:
+		return 0
+	case r.isCounter, kind.Combined, kind.Shape == ir.TextureBuffer && !r.binding.Block,
 		kind.Shape == ir.AccelerationStructure, kind.Shape == ir.SubpassInput:
 		return 0
 	case kind.Writable:

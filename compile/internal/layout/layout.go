@@ -179,13 +179,14 @@ func (c *Cache) matrix(l *Layout, rule Rule, rowMajor bool) {
 	row, scalar := *c.Of(rule, l.Type.Elem, false), c.Of(rule, l.Type.Scalar(), false)
 	rows, columns := l.Type.Len, l.Type.Elem.Lanes()
 	count, length := columns, rows // of the vectors that it is stored as
-	l.Elem, l.Align, l.Stride = &row, scalar.Align, scalar.Size
-	between := &row.Stride
 	if rowMajor {
-		count, length, between = rows, columns, &l.Stride
+		count, length = rows, columns
 	}
-	*between, l.Size = repeat(rule, length*scalar.Size, count)
-	l.startsRow = count > 1
+	l.Elem, l.Align, l.startsRow = &row, scalar.Align, count > 1
+	l.Stride, l.Size = repeat(rule, length*scalar.Size, count)
+	if !rowMajor { // that is the distance between a row's lanes, and the rows interleave
+		row.Stride, l.Stride = l.Stride, scalar.Size
+	}
 	if rule >= Constants { // DXC takes the scalars of the last vector for words at the least
 		l.slack = length * max(word-scalar.Size, 0)
 	}

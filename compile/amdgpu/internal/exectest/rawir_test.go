@@ -213,13 +213,6 @@ func (p *rawIR) vector() rawValue {
 	x := next()
 	for range 1 + p.IntN(3) {
 		switch p.IntN(12) {
-		case 6:
-			x = p.choose(p.compare(p.operand(16)), x, next())
-		case 7:
-			x = p.call(p.oneOf("ctpop bitreverse"), x, x)
-		case 8:
-			test := func() rawValue { return p.cast("trunc", next(), of(1)) }
-			x = p.cast(p.oneOf("zext sext"), p.binary(p.oneOf("and or xor add"), test(), test()), x)
 		case 0:
 			x = p.define(x, fmt.Sprintf("insertelement %v, %v, %v", x, p.operand(part.width), p.index(lanes)))
 		case 1:
@@ -239,6 +232,13 @@ func (p *rawIR) vector() rawValue {
 			floats := rawValue{typ: fmt.Sprintf("<%d x %s>", lanes, pick(p, floatTypes).typ)}
 			result := p.binary(p.oneOf("fadd fmul"), p.cast("sitofp", x, floats), p.cast("uitofp", next(), floats))
 			x = p.call("fptosi.sat", x, result)
+		case 6:
+			x = p.choose(p.compare(p.operand(16)), x, next())
+		case 7:
+			x = p.call(p.oneOf("ctpop bitreverse"), x, x)
+		case 8:
+			test := func() rawValue { return p.cast("trunc", next(), of(1)) }
+			x = p.cast(p.oneOf("zext sext"), p.binary(p.oneOf("and or xor add"), test(), test()), x)
 		default:
 			x = p.binary(p.oneOf("add sub mul and or xor"), x, next())
 		}

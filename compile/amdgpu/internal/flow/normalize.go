@@ -17,12 +17,10 @@ func Normalize(f *ir.Function) error {
 			lowerSwitch(b)
 		}
 	}
+	joinReturns(f)
 	opt.Prune(f)
-	blocks := len(f.Blocks)
-	if exits := waysOut(f); len(exits) > 1 {
-		joinReturns(f, exits)
-	}
-	if len(f.Blocks) > blocks {
+	if endEndlessLoops(f) {
+		joinReturns(f)
 		opt.Prune(f)
 	}
 	if len(f.Blocks) > 1 {
@@ -71,10 +69,9 @@ func lowerSwitch(block *ir.Block) {
 	otherwise.RenamePred(block, b.Block)
 }
 
-// waysOut returns the blocks that end a pruned function, after giving one to each endless loop. No lane
-// takes that, but the wave's own way must lead on from a loop that it reaches with no lanes, or skips.
-func waysOut(f *ir.Function) []*ir.Block {
-	exits := slices.DeleteFunc(slices.Clone(f.Blocks), func(b *ir.Block) bool { return len(b.Succs()) > 0 })
+// endEndlessLoops gives an exit to each loop of a pruned function that has none, and reports whether it found any.
+// No lane takes that, but the wave's own way must lead on from a loop that it reaches with no lanes, or skips.
+func endEndlessLoops(f *ir.Function) (found bool) {
 	leadsOut := make([]bool, f.NumBlocks())
 	markBefore := func(work ...*ir.Block) {
 		for len(work) > 0 {
@@ -84,18 +81,23 @@ func waysOut(f *ir.Function) []*ir.Block {
 			}
 		}
 	}
-	markBefore(slices.Clone(exits)...)
+	markBefore(exitsOf(f)...)
 	for _, block := range slices.Backward(f.Blocks) {
 		if !leadsOut[block.ID] {
 			markBefore(block)
-			exits = append(exits, addExit(block))
+			addExit(block)
+			found = true
 		}
 	}
-	return exits
+	return found
 }
 
-// addExit puts a test that always holds before a block's branch, and returns where its failure leads.
-func addExit(block *ir.Block) *ir.Block {
+func exitsOf(f *ir.Function) []*ir.Block {
+	return slices.DeleteFunc(slices.Clone(f.Blocks), func(b *ir.Block) bool { return len(b.Succs()) > 0 })
+}
+
+// addExit puts a test that always holds before a block's branch, and a way out for when it fails.
+func addExit(block *ir.Block) {
 	branch, rest, exit := block.Terminator(), block.Func.NewBlock(""), block.Func.NewBlock("")
 	b := ir.Reopen(block)
 	b.CondBr(b.ConstBool(true), rest, exit)
@@ -106,11 +108,14 @@ func addExit(block *ir.Block) *ir.Block {
 	}
 	b.Start(exit)
 	b.Emit(ir.OpUnreachable, b.Void)
-	return exit
 }
 
 // joinReturns makes every way out lead to one block, where all the lanes meet.
-func joinReturns(f *ir.Function, exits []*ir.Block) {
+func joinReturns(f *ir.Function) {
+	exits := exitsOf(f)
+	if len(exits) < 2 {
+		return
+	}
 	b := ir.NewBuilder(f)
 	b.Start(f.NewBlock(""))
 	i := slices.IndexFunc(exits, func(exit *ir.Block) bool { return len(exit.Terminator().Args) > 0 })

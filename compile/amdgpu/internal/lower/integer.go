@@ -35,7 +35,7 @@ func (l *lowerer) arithmetic() {
 func (l *lowerer) widenSwitch(v *ir.Value) *ir.Value {
 	key := v.Args[0]
 	if key.Type.Bits > 64 {
-		l.fail(l.Void, "a switch on an integer of %d bits is not supported", key.Type.Bits)
+		l.tooWide(v)
 		return v
 	}
 	t := l.registerType(key.Type)
