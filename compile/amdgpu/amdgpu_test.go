@@ -244,6 +244,20 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func TestRefusedSignatures(t *testing.T) {
+	for definition, want := range map[string]string{
+		"void @f(ptr addrspace(5) byval(i32) %p) { ret void }": "cannot take a byval argument",
+		"[33 x i32] @f() { ret [33 x i32] zeroinitializer }":   "more registers than there are",
+		"void @f(<2 x i48> %x) { ret void }":                   "passing a vector of i48",
+		"amdgpu_ps void @f([2 x float] %x) { ret void }":       "must be scalars or vectors",
+	} {
+		_, err := tryCompile(`target triple = "amdgcn" define `+definition, amdgpu.Options{Target: "gfx900", Relocatable: true})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func FuzzCompile(f *testing.F) {
 	f.Add("target triple = \"amdgcn\"\n" + string(must(os.ReadFile("testdata/graphics.ll"))))
 	f.Add(string(must(os.ReadFile("testdata/compute.ll"))))

@@ -55,6 +55,8 @@ func TestRequiredSequences(t *testing.T) {
 			ret float %x }`, `s_waitcnt vmcnt\(0\)\s+; return`},
 		{"a caller's variable", "gfx900", "define void @f(ptr addrspace(5) %p) { store i32 0, ptr addrspace(5) %p\nret void }",
 			`buffer_store_dword v\d+, v0, s\[0:3\], 0 offen`},
+		{"byval as old shaders use it", "gfx900", mesa + "define amdgpu_vs i64 @f(i32 inreg %x, i32 addrspace(4)* byval %p) {" +
+			"%y = ptrtoint i32 addrspace(4)* %p to i64\nret i64 %y }", `s_mov_b32 s0, s3`},
 		{"a library", "gfx900", "define void @f() { ret void }\ndefine void @g() { call void @f()\nret void }", `f:.*g:`},
 		{"a store declared harmless", "gfx900",
 			kernel("", "call void @llvm.amdgcn.raw.ptr.buffer.store.i32(i32 0, ptr addrspace(8) %buffer, i32 0, i32 0, i32 0)") +

@@ -101,12 +101,14 @@ func save(t testing.TB, extension string, data []byte) {
 	}
 }
 
-func ours(t testing.TB, tg target, text []byte) []byte {
+func ours(t testing.TB, tg target, text []byte) []byte { return build(t, text, tg.options()) }
+
+func build(t testing.TB, text []byte, opts amdgpu.Options) []byte {
 	m, err := llvm.Parse("kernels.ll", string(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := amdgpu.Compile(m, tg.options())
+	program, err := amdgpu.Compile(m, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -182,7 +182,7 @@ func (s *selector) epilogue(ret *ir.Value) {
 	var to value
 	from := s.concatenate(ret.Args)
 	for _, at := range s.iface.Results[:len(from)] {
-		if int(at.Reg) >= s.Limit[at.Kind] || s.iface.Kind == abi.Callable && s.Reserved.Has(at.Kind, int(at.Reg)) {
+		if int(at.Reg) >= s.Limit[at.Kind] {
 			s.fail("the results take more registers than there are")
 			return
 		}

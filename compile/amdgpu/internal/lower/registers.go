@@ -14,9 +14,29 @@ import (
 
 // This file has the parameters and results of the functions that take them in registers.
 
+// callableVGPRs is how many carry a callable function's arguments or results. LLVM puts more on the stack.
+const callableVGPRs = 32
+
+// isScalarParameter reports whether parameter i arrives in SGPRs. Up to LLVM 10 a shader could say so with byval.
+func (l *lowerer) isScalarParameter(i int) bool {
+	attrs := l.Func.Attrs.Param(i)
+	if attrs.Has("byval") && l.out.Interface.Kind == abi.Callable {
+		l.fail(l.Void, "a function that is not inlined cannot take a byval argument, which is on the stack")
+	}
+	return attrs.Has("inreg") || attrs.Has("byval")
+}
+
 // packsInRegisters reports whether a vector is passed as its bits, and not a lane to a register.
 func (l *lowerer) packsInRegisters(t *ir.Type) bool {
+	if t.Kind == ir.Vector && t.Elem.Bits > 32 && t.Elem.Bits%32 != 0 {
+		l.fail(l.Void, "passing a vector of i%d in registers is not supported", t.Elem.Bits)
+	}
 	return t.Kind == ir.Vector && t.Elem.Bits == 16 && l.t.Generation >= isa.GFX8
+}
+
+// travelsAsFloat reports whether t is a 16-bit float that the processor has no registers for.
+func (l *lowerer) travelsAsFloat(t *ir.Type) bool {
+	return (t == l.F16 || t.Kind == ir.BFloat) && l.t.Generation < isa.GFX8
 }
 
 // registerParameters replaces the parameters of a shader or callable function with one for each dword.
@@ -27,7 +47,7 @@ func (l *lowerer) registerParameters() {
 	l.Func.Params = nil
 	for i, param := range params {
 		file := mir.VGPR
-		if l.Func.Attrs.Param(i).Has("inreg") {
+		if l.isScalarParameter(i) {
 			file = mir.SGPR
 		}
 		var leaf func(t *ir.Type) *ir.Value
@@ -44,7 +64,7 @@ func (l *lowerer) registerParameters() {
 				out.Params = append(out.Params, abi.Location{Operand: mir.Regs(file, next[file], 1)})
 				next[file]++
 			}
-			if t == l.F16 && l.t.Generation < isa.GFX8 { // it travels as a float
+			if l.travelsAsFloat(t) {
 				return l.Cast(ir.OpFPTrunc, l.fromInteger(words[0], l.F32), t)
 			}
 			return l.fromWords(words, t)
@@ -53,7 +73,6 @@ func (l *lowerer) registerParameters() {
 			param.Replace(l.assemble(param.Type, true, leaf))
 		}
 	}
-	const callableVGPRs = 32
 	if out.Kind == abi.Callable && (next[mir.VGPR] >= callableVGPRs || next[mir.SGPR] > abi.ReturnAddress) {
 		l.fail(l.Void, "a function that is not inlined cannot take more arguments than fit in registers")
 	}
@@ -70,8 +89,11 @@ func (l *lowerer) pixelInputs() (dropped map[*ir.Value]bool, firstVGPR int) {
 	uses, bit := l.Func.UseCounts(), uint32(1)
 	dropped = map[*ir.Value]bool{}
 	for i, param := range l.Func.Params {
-		if l.Func.Attrs.Param(i).Has("inreg") || bit == 1<<count {
+		if l.isScalarParameter(i) || bit == 1<<count {
 			continue
+		}
+		if param.Type.IsAggregate() {
+			l.fail(l.Void, "a pixel shader's first %d inputs that are not inreg must be scalars or vectors", count)
 		}
 		if uses[param.ID] > 0 {
 			out.PixelEnabled |= bit
@@ -92,7 +114,7 @@ func (l *lowerer) pixelInputs() (dropped map[*ir.Value]bool, firstVGPR int) {
 }
 
 // results returns the dwords of a returned value, and notes where they go: a shader's
-// integers in SGPRs, and all else in VGPRs.
+// integers in SGPRs, and all else in VGPRs. LLVM splits doubles and vectors of bfloat into integers.
 func (l *lowerer) results(x *ir.Value) (words []*ir.Value) {
 	out := &l.out.Interface
 	out.Results = nil
@@ -105,11 +127,11 @@ func (l *lowerer) results(x *ir.Value) (words []*ir.Value) {
 			}
 			return
 		}
-		file := mir.VGPR
-		if t := x.Type.Scalar(); out.Kind == abi.Shader && (t.Kind == ir.Int || t.Kind == ir.Pointer || t == l.F64) {
-			file = mir.SGPR
+		file := mir.SGPR
+		if t := x.Type.Scalar(); out.Kind != abi.Shader || t == l.F16 || t == l.F32 || x.Type.Kind == ir.BFloat {
+			file = mir.VGPR
 		}
-		if x.Type == l.F16 && l.t.Generation < isa.GFX8 {
+		if l.travelsAsFloat(x.Type) {
 			x = l.Cast(ir.OpFPExt, x, l.F32)
 		}
 		for _, word := range l.words(x) {
@@ -118,7 +140,11 @@ func (l *lowerer) results(x *ir.Value) (words []*ir.Value) {
 			next[file]++
 		}
 	}
-	if visit(x); len(words) > math.MaxUint8 {
+	attrs := l.Func.Attrs.OfResult()
+	if signed := attrs.Has("signext"); x.Type.Kind == ir.Int && (signed || attrs.Has("zeroext")) {
+		x = l.resize(x, l.Int(container.AlignUp(x.Type.Bits, 32)), signed)
+	}
+	if visit(x); len(words) > math.MaxUint8 || out.Kind == abi.Callable && len(words) > callableVGPRs {
 		l.fail(l.Void, "the results take more registers than there are")
 	}
 	return words
