@@ -40,7 +40,7 @@ func (o *Object) debugContent() (map[string][]byte, bool) {
 	content := map[string][]byte{}
 	for _, s := range o.Sections {
 		flags := container.Or(s.Flags, 0)
-		if !dwarf.Covers(s.Name) || flags&elf.SHF_ALLOC != 0 || len(s.Refs) > 0 {
+		if !dwarf.Covers(s.Name) || flags&elf.SHF_ALLOC != 0 && s.Name != dwarf.Unwind || len(s.Refs) > 0 {
 			if s.Pinned != 0 && isDebug(s.Name) {
 				return nil, false
 			}
@@ -96,8 +96,12 @@ func (r *reader) markDebugAddresses() {
 	if !ok {
 		return
 	}
+	var unwindAt uint64
+	if i := slices.Index(r.keys, dwarf.Unwind); i >= 0 {
+		unwindAt = r.file.Sections[i].Address
+	}
 	marks := map[debugMark]bool{}
-	_, err := dwarf.Move(content, func(address uint64, end bool) (uint64, error) {
+	_, err := dwarf.Move(content, dwarf.Shift{Old: unwindAt}, func(address uint64, end bool) (uint64, error) {
 		mark, ok := r.debugMark(address, end)
 		if marks[mark] = true; !ok || r.namer[mark.Name] > 0 {
 			return 0, fmt.Errorf("no label can stand at %#x", address)
@@ -106,6 +110,11 @@ func (r *reader) markDebugAddresses() {
 	})
 	if err != nil {
 		return
+	}
+	for i := range r.object.Sections {
+		if s := &r.object.Sections[i]; s.Name == dwarf.Unwind {
+			s.DebugAddress = unwindAt
+		}
 	}
 	labels := map[*Function][]Label{}
 	for mark := range marks {
@@ -144,31 +153,47 @@ func (r *reader) debugMark(address uint64, end bool) (debugMark, bool) {
 func (l *linker) moveDebugInformation() error {
 	layout := l.fingerprint()
 	stale := slices.IndexFunc(l.sections, func(s *section) bool {
-		return s.spec.Pinned > toBePinned && s.spec.Pinned != layout && dwarf.Covers(s.key)
+		moved := s.spec.Pinned != layout || s.spec.DebugAddress != 0 && s.spec.DebugAddress != s.Address
+		return s.spec.Pinned > toBePinned && moved && dwarf.Covers(s.key)
 	})
 	if stale < 0 {
 		return nil
 	}
 	content, ok := l.debugContent()
-	if !ok {
+	if unwind := l.byName[dwarf.Unwind]; !ok || unwind != nil && unwind.spec.DebugAddress == 0 {
 		return nil
 	}
-	moved, err := dwarf.Move(content, l.debugLocator())
+	err := l.rewriteDebugSections(content, l.sections[stale])
+	if err == nil && l.fingerprint() != layout { // .eh_frame has grown, and pushed the code along whole
+		err = l.rewriteDebugSections(content, l.sections[stale])
+	}
+	return err
+}
+
+func (l *linker) rewriteDebugSections(content map[string][]byte, blamed *section) error {
+	var unwindAt dwarf.Shift
+	if s := l.byName[dwarf.Unwind]; s != nil {
+		unwindAt = dwarf.Shift{Old: s.spec.DebugAddress, New: s.Address}
+	}
+	moved, err := dwarf.Move(content, unwindAt, l.debugLocator())
 	if err != nil {
 		// What Move cannot read has left Parse without marks, and is the real cause.
-		_, unread := dwarf.Move(content, func(address uint64, _ bool) (uint64, error) { return address, nil })
-		return sectionErrorf(l.sections[stale].key, "it cannot follow what has moved (%v); %s", cmp.Or(unread, err), stripDebugAdvice)
+		_, unread := dwarf.Move(content, unwindAt, func(address uint64, _ bool) (uint64, error) { return address, nil })
+		return sectionErrorf(blamed.key, "it cannot follow what has moved (%v); %s", cmp.Or(unread, err), stripDebugAdvice)
 	}
 	for _, s := range l.sections {
+		if s.followsCode = dwarf.Covers(s.key); !s.followsCode {
+			continue
+		}
 		data, changed := moved[s.key]
-		if s.followsCode = dwarf.Covers(s.key); changed && s.Flags&elf.SHF_COMPRESSED != 0 {
+		if !changed {
+			data = s.spec.Content
+		} else if s.Flags&elf.SHF_COMPRESSED != 0 {
 			if data, err = repack(data, s.spec.Content); err != nil {
 				return &SectionError{s.key, err}
 			}
 		}
-		if changed {
-			s.SetData(data)
-		}
+		s.SetData(data)
 	}
 	return l.layOut()
 }
@@ -203,9 +228,12 @@ func (l *linker) debugLocator() dwarf.Locate {
 			moved, found = find(address+1, true)
 			moved--
 		}
-		if !found {
-			return 0, fmt.Errorf("the label or DebugAddress for %#x is missing or repeated", address)
+		if found {
+			return moved, nil
 		}
-		return moved, nil
+		if _, defined := l.find(debugLabel(address, true)); end && !defined {
+			return 0, fmt.Errorf("the label for %#x %w", address, dwarf.ErrGone)
+		}
+		return 0, fmt.Errorf("the label or DebugAddress for %#x is missing or repeated", address)
 	}
 }

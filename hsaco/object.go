@@ -190,6 +190,8 @@ type Section struct {
 	Content []byte
 	Refs    []Ref
 	Pinned  Fingerprint
+	// DebugAddress, unless zero, is the address from which the Content of .eh_frame counts.
+	DebugAddress uint64
 
 	Notes       []Note
 	Entries     []DynamicEntry

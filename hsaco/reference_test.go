@@ -221,6 +221,42 @@ func TestDebugInformationFollowsTheCode(t *testing.T) {
 	}
 }
 
+// From release 23 clang writes .eh_frame by default. It lies before the code, and so moves it by growing.
+func TestUnwindTableFollowsTheCode(t *testing.T) {
+	t.Parallel()
+	var source strings.Builder
+	for _, name := range []string{"f", "g", "h"} {
+		source.WriteString(strings.ReplaceAll(`.globl NAME
+			.type NAME,@function
+			NAME: .cfi_startproc
+			s_waitcnt vmcnt(0)
+			.cfi_undefined 2600
+			s_setpc_b64 s[30:31]
+			.cfi_endproc
+			.size NAME, .-NAME
+		`, "NAME", name))
+	}
+	data := lld(t, llvmMC(t, "gfx900", source.String()))
+	sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
+	grow := strings.NewReplacer("s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt").Replace
+	for _, removed := range []int{0, 1, 0} {
+		o := rewrite(t, parse(t, data), grow)
+		o.Functions = slices.Delete(o.Functions, 1, 1+removed)
+		data = link(t, o)
+		table := string(reftool.Run(t, data, "llvm-dwarfdump", "--eh-frame", "-"))
+		symbols, err := load(t, data).DynamicSymbols()
+		check(t, err)
+		for _, s := range symbols {
+			if entry := fmt.Sprintf(`(?s)pc=0*%x\.\.\.0*%x\n.*%#x: `, s.Value, s.Value+s.Size, s.Value+s.Size-4); !regexp.MustCompile(entry).MatchString(table) {
+				t.Fatalf("no %s in\n%s", entry, table)
+			}
+		}
+		if len(symbols) != len(o.Functions) {
+			t.Errorf("%d functions have %d symbols", len(o.Functions), len(symbols))
+		}
+	}
+}
+
 // GCC ends a location within a call, and puts addresses anywhere in an expression.
 func TestLocationsAsGCCWritesThem(t *testing.T) {
 	t.Parallel()

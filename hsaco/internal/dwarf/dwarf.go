@@ -9,6 +9,7 @@ package dwarf
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -18,10 +19,19 @@ import (
 // so belongs with the bytes before it.
 type Locate func(address uint64, end bool) (uint64, error)
 
+// ErrGone is for a Locate to wrap if nothing ends at the address any more.
+var ErrGone = errors.New("is missing")
+
+// Unwind is the one section that is loaded, and so has an address.
+const Unwind = ".eh_frame"
+
+// Shift is an address before and after the move.
+type Shift struct{ Old, New uint64 }
+
 // Covers reports whether a section is right after Move: it is either rewritten or holds no addresses.
 func Covers(name string) bool {
 	switch name {
-	case ".debug_info", ".debug_addr", ".debug_aranges", ".debug_line", ".debug_frame",
+	case ".debug_info", ".debug_addr", ".debug_aranges", ".debug_line", ".debug_frame", Unwind,
 		".debug_rnglists", ".debug_loclists", ".debug_ranges", ".debug_loc",
 		".debug_abbrev", ".debug_str", ".debug_line_str", ".debug_str_offsets", ".debug_macinfo",
 		".debug_names", ".debug_pubnames", ".debug_pubtypes", ".debug_gnu_pubnames", ".debug_gnu_pubtypes":
@@ -31,17 +41,17 @@ func Covers(name string) bool {
 }
 
 // Move returns the new content of the sections that change. Both maps are by name.
-func Move(sections map[string][]byte, locate Locate) (map[string][]byte, error) {
-	m := &mover{locate: locate, abbreviations: map[uint32]abbreviationTable{}}
+func Move(sections map[string][]byte, unwindAt Shift, locate Locate) (map[string][]byte, error) {
+	m := &mover{locate: locate, unwindAt: unwindAt, abbreviations: map[uint32]abbreviationTable{}}
 	for _, s := range [...]struct {
 		*section
 		name string
 	}{
-		{&m.info, "info"}, {&m.abbrev, "abbrev"}, {&m.addr, "addr"}, {&m.aranges, "aranges"},
-		{&m.line, "line"}, {&m.frame, "frame"},
-		{&m.rnglists, "rnglists"}, {&m.loclists, "loclists"}, {&m.ranges, "ranges"}, {&m.loc, "loc"},
+		{&m.info, ".debug_info"}, {&m.abbrev, ".debug_abbrev"}, {&m.addr, ".debug_addr"}, {&m.aranges, ".debug_aranges"},
+		{&m.line, ".debug_line"}, {&m.frame, ".debug_frame"}, {&m.unwind, Unwind},
+		{&m.rnglists, ".debug_rnglists"}, {&m.loclists, ".debug_loclists"}, {&m.ranges, ".debug_ranges"}, {&m.loc, ".debug_loc"},
 	} {
-		*s.section = section{name: ".debug_" + s.name, data: sections[".debug_"+s.name], visited: map[int]uint64{}}
+		*s.section = section{name: s.name, data: sections[s.name], visited: map[int]uint64{}}
 		m.all = append(m.all, s.section)
 	}
 	m.units(&m.info, m.compileUnit)
@@ -49,6 +59,7 @@ func Move(sections map[string][]byte, locate Locate) (map[string][]byte, error) 
 	m.units(&m.aranges, m.addressRanges)
 	m.units(&m.line, m.lineProgram)
 	m.units(&m.frame, m.frameEntry)
+	m.units(&m.unwind, m.unwindEntry)
 	m.units(&m.rnglists, m.listTable)
 	m.units(&m.loclists, m.listTable)
 	if m.err != nil {
@@ -58,11 +69,12 @@ func Move(sections map[string][]byte, locate Locate) (map[string][]byte, error) 
 }
 
 type mover struct {
-	info, abbrev, addr, aranges, line, frame section
-	rnglists, loclists, ranges, loc          section
-	all                                      []*section
+	info, abbrev, addr, aranges, line, frame, unwind section
+	rnglists, loclists, ranges, loc                  section
+	all                                              []*section
 
 	locate        Locate
+	unwindAt      Shift
 	abbreviations map[uint32]abbreviationTable // by offset
 	abbrevBytes   int                          // how many have been read
 	offsets       []offsetField
@@ -84,12 +96,13 @@ type edit struct {
 	growth     int // of this edit and all before it
 }
 
-// offsetField is a 32-bit field that holds the distance between two places in a section.
+// offsetField is a 32-bit field that holds the distance between two places in a section, plus a constant.
 type offsetField struct {
 	in       *section
 	at       int
 	of       *section
 	from, to int
+	plus     uint32
 }
 
 // reader reads a section. Its positions count from the section's start.
@@ -141,7 +154,7 @@ func (m *mover) units(s *section, visit func(reader)) {
 	for all := s.readFrom(0, len(s.data)); all.Len() > 0 && m.err == nil; m.fail(all.Err()) {
 		start := all.Pos() + 4
 		if all.Bytes(int(all.U32())); all.Err() == nil {
-			m.offsets = append(m.offsets, offsetField{s, start - 4, s, start, all.Pos()})
+			m.offsets = append(m.offsets, offsetField{in: s, at: start - 4, of: s, from: start, to: all.Pos()})
 			unit := s.readFrom(start, all.Pos())
 			visit(unit)
 			m.fail(unit.Err())
@@ -152,7 +165,7 @@ func (m *mover) units(s *section, visit func(reader)) {
 // offset reads a field that counts from a place in a section, and returns where it leads.
 func (m *mover) offset(r reader, of *section, from int) int {
 	to := from + int(r.U32())
-	m.offsets = append(m.offsets, offsetField{r.section, r.Pos() - 4, of, from, to})
+	m.offsets = append(m.offsets, offsetField{in: r.section, at: r.Pos() - 4, of: of, from: from, to: to})
 	return to
 }
 
@@ -241,7 +254,7 @@ func (m *mover) apply() (map[string][]byte, error) {
 	}
 	values := make([]uint32, len(m.offsets))
 	for i, f := range m.offsets {
-		values[i] = uint32(f.of.shifted(f.to) - f.of.shifted(f.from))
+		values[i] = uint32(f.of.shifted(f.to)-f.of.shifted(f.from)) + f.plus
 	}
 	for i, f := range m.offsets {
 		f.in.readFrom(f.at+4, f.at+4).replace(f.at, binary.LittleEndian.AppendUint32(nil, values[i]))
