@@ -46,9 +46,12 @@ func (r *reader) makeBlocks() error {
 		return err
 	}
 	r.surveys = surveyUnits(units)
+	filled := 0
 	for i, s := range slices.Concat(kernels, lists[functionRole]) {
 		s.survey = &r.surveys[i]
+		filled += s.survey.filled
 	}
+	o.FillSources = filled > 0
 	return nil
 }
 

@@ -362,6 +362,21 @@ func TestAssemblyErrors(t *testing.T) {
 	}
 }
 
+// The words are those of LLVM 23, which fills unused sources and uses the halves of registers on gfx12.
+func TestNewerEncodings(t *testing.T) {
+	data := link(t, newObject(t, "gfx1200", "v_mul_lo_u32 v0, v1, v2 /* encoding: D72C0000 02020501 */\nv_cvt_f32_f16 v0, v5.h\ns_endpgm"))
+	o := parse(t, data)
+	if count := o.Kernels[0].Metadata.Get(".vgpr_count").Uint(); count != 6 || o.AllowInvalid || !o.FillSources {
+		t.Errorf("%d VGPRs, AllowInvalid %t, FillSources %t", count, o.AllowInvalid, o.FillSources)
+	}
+	sameFile(t, link(t, rewrite(t, o, func(text string) string {
+		if !strings.HasPrefix(text, "v_mul_lo_u32 v0, v1, v2\n") {
+			t.Errorf("the text is %q", text)
+		}
+		return text
+	})), data)
+}
+
 // withDebugInformation returns a kernel of two instructions, and DWARF 5 that has an address in each place.
 func withDebugInformation(t failer) []byte {
 	o := newObject(t, "gfx900", "s_nop 1\ns_endpgm")

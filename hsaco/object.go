@@ -30,6 +30,8 @@ type Object struct {
 	// WaveSize is the lane count of kernels that state none, and of functions. Zero means
 	// the first kernel's, or else the processor's default.
 	WaveSize int
+	// FillSources says that the code's text stands for the encodings of isa.Target.FillingSources.
+	FillSources bool
 
 	Kernels   []Kernel
 	Functions []Function

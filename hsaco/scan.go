@@ -64,7 +64,9 @@ type survey struct {
 	usage tally
 	// shape sums up the instructions' sizes.
 	shape Fingerprint
-	words []wordKind // and one for the end of the code
+	// filled is how many more instructions fill their unused sources than do not.
+	filled int
+	words  []wordKind // and one for the end of the code
 }
 
 type wordKind uint8
@@ -82,7 +84,7 @@ func surveyCode(t *isa.Target, code []byte) survey {
 		size := t.Decode(code[at:], &in)
 		if size == 0 {
 			size = 4
-		} else if s.usage.note(&in); in.Op.Flow != isa.Next && in.Op.Flow != isa.End {
+		} else if s.note(&in); in.Op.Flow != isa.Next && in.Op.Flow != isa.End {
 			s.words[at/4] = jumpStart
 		}
 		for word := at/4 + 1; word < (at+size)/4; word++ {
@@ -92,6 +94,23 @@ func surveyCode(t *isa.Target, code []byte) survey {
 		at += size
 	}
 	return s
+}
+
+func (s *survey) note(in *isa.Inst) {
+	const lowHalves = 128 // a short encoding names the high halves with the numbers above
+	before := s.usage
+	if s.usage.note(in); s.usage.vgprs > max(before.vgprs, lowHalves) {
+		var halves isa.Inst
+		if s.isa.HidesHalves(in, &halves) {
+			s.usage = before
+			s.usage.note(&halves)
+		}
+	}
+	if has, filled := in.UnusedSources(); filled {
+		s.filled++
+	} else if has {
+		s.filled--
+	}
 }
 
 // starts reports whether an instruction starts at an offset, or the code ends there.

@@ -32,6 +32,9 @@ func (o *Object) Units() ([]Unit, error) {
 		if u.ISA, err = o.Target.Processor.Target(o.waveSize(u.Kernel)); err != nil {
 			return nil, &BlockError{&u.Block, err}
 		}
+		if o.FillSources {
+			u.ISA = u.ISA.FillingSources()
+		}
 	}
 	return units, nil
 }

@@ -37,6 +37,11 @@ func (t *Target) needsComment(in *Inst, text []byte) bool {
 // Canonical reports whether a decoded instruction's text gives the same words with no comment.
 func (t *Target) Canonical(in *Inst) bool { return !t.needsComment(in, t.appendInstruction(nil, in)) }
 
+// UnusedSources reports whether a decoded instruction has any, and whether they are as FillingSources writes them.
+func (in *Inst) UnusedSources() (has, filled bool) {
+	return in.Op.unused != 0, in.Original.Word[1]&in.Op.unused != 0
+}
+
 func (t *Target) appendEncodingComment(dst []byte, in *Inst) []byte {
 	dst = append(append(dst, ' '), encodingComment...)
 	for _, word := range in.Original.Word[:in.Original.Len] {
@@ -46,15 +51,15 @@ func (t *Target) appendEncodingComment(dst []byte, in *Inst) []byte {
 		}
 	}
 	var halves Inst
-	if t.hidesHalves(in, &halves) {
+	if t.HidesHalves(in, &halves) {
 		dst = t.appendInstruction(append(dst, " = "...), &halves)
 	}
 	return append(dst, " */"...)
 }
 
-// hidesHalves reports whether an instruction uses the high half of a register but has an opcode that
+// HidesHalves reports whether a decoded instruction uses the high half of a register but has an opcode that
 // cannot say so, as on gfx12. It decodes into halves with the opcode that can.
-func (t *Target) hidesHalves(in, halves *Inst) bool {
+func (t *Target) HidesHalves(in, halves *Inst) bool {
 	if t.halves() == 0 {
 		return false
 	}
@@ -94,7 +99,7 @@ func (t *Target) restore(line string, in *Inst) (bool, error) {
 		return true, nil
 	}
 	var halves Inst
-	if t.hidesHalves(in, &halves) && !containsAny(text, ".h", ".l") {
+	if t.HidesHalves(in, &halves) && !containsAny(text, ".h", ".l") {
 		return false, &SyntaxError{len(text),
 			"this edit would lose the high halves that the comment shows; write them with .h, or delete the comment"}
 	}

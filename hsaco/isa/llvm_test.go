@@ -134,7 +134,7 @@ func TestHalvesAgainstLLVM(t *testing.T) {
 		target := target(t, name, 0)
 		var lines []string
 		for in := range samples(target, *perOpcode) {
-			if halves := new(Inst); target.hidesHalves(in, halves) && !llvmStrays(halves) {
+			if halves := new(Inst); target.HidesHalves(in, halves) && !llvmStrays(halves) {
 				lines = append(lines, string(target.appendInstruction(nil, halves)))
 			}
 		}
@@ -156,6 +156,9 @@ func TestHalvesAgainstLLVM(t *testing.T) {
 
 func TestProcessorsAgainstLLVM(t *testing.T) {
 	for _, p := range Processors() {
+		if p.Name == "gfx1154" || p.Name == "gfx12-5-generic" { // LLVM 23 adds these
+			continue
+		}
 		object := reftool.Run(t, nil, "llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu="+p.Name, "-filetype=obj")
 		flags := binary.LittleEndian.Uint32(object[48:])
 		xnack, sramecc := flags&0x300 != 0, flags&0xc00 != 0

@@ -149,6 +149,7 @@ type Opcode struct {
 	modifiers   []modifier
 	template    layout.Word    // the instruction with default modifiers and no operands
 	required    layout.Pattern // what a word must have to be this opcode
+	unused      uint32         // the constant 0 in each source field of the second word that it does not use
 	wideLiteral bool           // it always has a 64-bit literal
 	omissible   bool           // some slot is optional
 	shadowed    bool           // a shorter form may print alike

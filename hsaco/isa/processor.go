@@ -98,6 +98,7 @@ var processors = [...]Processor{
 	{"gfx1151", 0x4a, GFX11, 5, 1, rdna3, gfx1150},
 	{"gfx1152", 0x55, GFX11, 5, 2, rdna3, gfx1150},
 	{"gfx1153", 0x58, GFX11, 5, 3, rdna3, gfx1150},
+	{"gfx1154", 0x57, GFX11, 5, 4, rdna3, gfx1150},
 	{"gfx1200", 0x48, GFX12, 0, 0, rdna3, gfx1200},
 	{"gfx1201", 0x4e, GFX12, 0, 1, rdna3, gfx1200},
 	{"gfx1250", 0x49, GFX12, 5, 0, gfx125, gfx1250},
@@ -108,6 +109,7 @@ var processors = [...]Processor{
 	{"gfx10-3-generic", 0x53, GFX10, 3, 0, Generic, gfx1030},
 	{"gfx11-generic", 0x54, GFX11, 0, 0, Generic | rdna3, gfx1100},
 	{"gfx12-generic", 0x59, GFX12, 0, 0, Generic | rdna3, gfx1200},
+	{"gfx12-5-generic", 0x5b, GFX12, 5, 0, Generic | gfx125, gfx1250},
 }
 
 // codeNames are the older names that LLVM's tools still take.

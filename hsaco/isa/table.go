@@ -94,6 +94,7 @@ func (t *Target) compile(r *opcodeRow) *Opcode {
 		m.set(&op.template, m.standard)
 		op.modifiers, free = append(op.modifiers, m), free.Or(m.field.Bits.Word(m.valid))
 	}
+	used := free
 	for term := range strings.FieldsSeq(r.spare.String()) {
 		switch hi, lo, _ := strings.Cut(term[1:], ":"); term[0] {
 		case '+':
@@ -107,8 +108,23 @@ func (t *Target) compile(r *opcodeRow) *Opcode {
 	for i := range op.format.Words {
 		op.required.Mask[i], op.required.Value[i] = ^free[i], op.template[i]&^free[i]
 	}
+	if op.unused = t.unusedSources(op, used.Or(op.template).Or(op.required.Mask)); t.fillsSources {
+		op.template[1] |= op.unused
+	}
 	op.addSemantics()
 	return op
+}
+
+func (t *Target) unusedSources(op *Opcode, taken layout.Word) (word uint32) {
+	if t.Generation < GFX10 || op.Encoding != VOP3 && op.Encoding != VOP3P || op.Extension != Plain {
+		return 0
+	}
+	for _, name := range [...]string{"src0", "src1", "src2"} {
+		if f := op.format.Field(name); f.Bits.Get(&taken) == 0 {
+			word |= f.Bits.Word(codeZero)[1]
+		}
+	}
+	return word
 }
 
 func atoi(digits string) int {

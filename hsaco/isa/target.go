@@ -17,6 +17,7 @@ type Target struct {
 	*Processor
 	WaveSize int
 
+	fillsSources bool
 	formats      []format
 	byPrefix     [512]uint64 // for a word's top nine bits, a bit for each format that it may have
 	scalars      [128]Operand
@@ -38,8 +39,9 @@ type format struct {
 var noOpcode Opcode
 
 type targetKey struct {
-	processor string
-	waveSize  int
+	processor    string
+	waveSize     int
+	fillsSources bool
 }
 
 var targets sync.Map // of targetKey to *Target
@@ -50,16 +52,23 @@ func (p *Processor) Target(waveSize int) (*Target, error) {
 	if waveSize != p.DefaultWaveSize() && (waveSize != 64 || p.Has(Wave32Only)) {
 		return nil, fmt.Errorf("%s has no waves of %d lanes", p.Name, waveSize)
 	}
-	key := targetKey{p.Name, waveSize}
-	t, ok := targets.Load(key)
-	if !ok {
-		t, _ = targets.LoadOrStore(key, newTarget(p, waveSize))
-	}
-	return t.(*Target), nil
+	return p.target(targetKey{p.Name, waveSize, false}), nil
 }
 
-func newTarget(p *Processor, waveSize int) *Target {
-	t := &Target{Processor: p, WaveSize: waveSize, opcodes: map[*opcodeRow]*Opcode{}}
+// FillingSources returns the target that encodes as LLVM does from release 23. From gfx10 on, a source that a
+// VOP3 or VOP3P instruction does not use is then the constant 0, and not s0. Its opcodes are its own.
+func (t *Target) FillingSources() *Target { return t.target(targetKey{t.Name, t.WaveSize, true}) }
+
+func (p *Processor) target(key targetKey) *Target {
+	t, ok := targets.Load(key)
+	if !ok {
+		t, _ = targets.LoadOrStore(key, newTarget(p, key))
+	}
+	return t.(*Target)
+}
+
+func newTarget(p *Processor, key targetKey) *Target {
+	t := &Target{Processor: p, WaveSize: key.waveSize, fillsSources: key.fillsSources, opcodes: map[*opcodeRow]*Opcode{}}
 	for i, f := range layout.Formats(int(p.Generation)) {
 		t.formats = append(t.formats, format{f, make([]atomic.Pointer[Opcode], f.Opcode.Max()+1)})
 		for prefix := range uint32(len(t.byPrefix)) {

@@ -206,6 +206,8 @@ func mapDocument(m *mapping.Mapper, d *document) {
 			Doc("The code object version, from 2 to 6.")
 	}
 	mapCodeSettings(m, o)
+	mapping.Optional(m, "FillSources", &o.FillSources, false, mapping.Bool).
+		Doc("Encodes the sources that an instruction does not use as the constant 0, as LLVM does from release 23.")
 	mapping.Optional(m, "AllowInvalid", &o.AllowInvalid, false, mapping.Bool).
 		Doc("Turns off the checks of the code against its descriptor and metadata.")
 	mapping.Optional(m, "StripDebug", &o.StripDebug, false, mapping.Bool).
