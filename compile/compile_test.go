@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/compile"
 	"github.com/gpuobj/gpuobj/compile/hlsl"
+	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container"
 )
 
@@ -51,6 +52,17 @@ func TestSourcesThatDoNotSuitTheTarget(t *testing.T) {
 		_, err := compile.Compile(c.name, []byte(c.source), compile.Options{Target: c.target})
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s to %q: got %v, want %q", c.source, c.target, err, c.want)
+		}
+	}
+}
+
+func TestTheTripleMayNameTheProcessor(t *testing.T) {
+	for arch, want := range map[string]string{
+		"amdgcn": "", "amdgpu": "", "amdgpu9.0a": "gfx90a", "amdgpu11.00": "gfx1100", "amdgpu9": "gfx9-generic", "amdgpu10.3": "gfx10-3-generic",
+	} {
+		m := &ir.Module{Triple: arch + "-amd-amdhsa"}
+		if got := compile.ProcessorOf(m); got != want || !compile.IsAMDGPU(m.Triple) {
+			t.Errorf("%s: got %q, want %q", arch, got, want)
 		}
 	}
 }

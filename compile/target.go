@@ -41,7 +41,7 @@ func targetOf(m *ir.Module, asked string) (string, error) {
 		return "", errors.New("LLVM IR cannot be compiled to SPIR-V, only HLSL")
 	case strings.HasPrefix(arch, DXIL) && !isAMD(asked):
 		return DXIL, nil
-	case arch == "amdgcn" && asked != DXIL:
+	case IsAMDGPU(m.Triple) && asked != DXIL:
 		if asked = cmp.Or(asked, ProcessorOf(m)); !isAMD(asked) {
 			return "", errors.New("the module names no known processor; give a target such as gfx1100")
 		}
@@ -54,12 +54,26 @@ func targetOf(m *ir.Module, asked string) (string, error) {
 	return "", fmt.Errorf("LLVM IR for %q cannot be compiled to %s", m.Triple, cmp.Or(asked, "a GPU"))
 }
 
-// ProcessorOf returns the processor that a module's functions ask for, or "".
+// IsAMDGPU reports whether a triple is for AMD's processors, under their old name or that of LLVM 23.
+func IsAMDGPU(triple string) bool {
+	arch, _, _ := strings.Cut(triple, "-")
+	return arch == "amdgcn" || strings.HasPrefix(arch, "amdgpu")
+}
+
+// ProcessorOf returns the processor that a module's functions or its triple ask for, or "".
 func ProcessorOf(m *ir.Module) string {
 	for _, f := range m.Funcs {
 		if name, ok := f.Attrs.OfFunc().Get("target-cpu"); ok {
 			return name
 		}
 	}
-	return ""
+	arch, _, _ := strings.Cut(m.Triple, "-")
+	version, named := strings.CutPrefix(arch, "amdgpu")
+	switch major, minor, _ := strings.Cut(version, "."); {
+	case !named || major == "":
+		return ""
+	case len(minor) == 2: // amdgpu9.0a
+		return "gfx" + major + minor
+	}
+	return "gfx" + strings.ReplaceAll(version, ".", "-") + "-generic"
 }

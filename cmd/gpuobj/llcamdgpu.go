@@ -58,7 +58,7 @@ func (f *amdgpuFlags) apply(m *ir.Module, opts *compile.Options) bool {
 		opts.Target = processor + f.settings
 	}
 	opts.AMDGPU.Relocatable, opts.AMDGPU.WaveSize, opts.AMDGPU.Version = true, f.waveSize, f.version
-	return arch == "amdgcn" || arch == "" && f.processor != ""
+	return compile.IsAMDGPU(arch) || arch == "" && f.processor != ""
 }
 
 func amdgpuAssembly(m *ir.Module, opts compile.Options) ([]byte, error) {

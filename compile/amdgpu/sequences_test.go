@@ -47,6 +47,8 @@ func TestRequiredSequences(t *testing.T) {
 		{"m0 for a flat access", "gfx803", kernel("", "store i32 0, ptr %flat"), `s_mov_b32 m0, -1.*flat_store`},
 		{"modes", "gfx900", kernel(`"denormal-fp-math"="preserve-sign,ieee" "amdgpu-ieee"="false" "amdgpu-dx10-clamp"="false"`, ""),
 			`denorm_mode_16_64 1.*dx10_clamp 0.*ieee_mode 0|dx10_clamp 0.*denorm_mode_16_64 1.*ieee_mode 0`},
+		{"denormals as LLVM 23 states them", "gfx900", kernel("denormal_fpenv(preservesign|ieee, float: ieee|preservesign)", ""),
+			`denorm_mode_32 2.*denorm_mode_16_64 1|denorm_mode_16_64 1.*denorm_mode_32 2`},
 		{"a caller's stores", "gfx1030", "define void @f() { fence syncscope(\"agent\") release\nret void }", `s_waitcnt_vscnt`},
 		{"a caller's SGPRs", "gfx1200", "define i32 @f(i32 inreg %x) { %y = mul i32 %x, 7\nret i32 %y }",
 			`s_mul_i32 [^\n]*\s+s_wait_alu`},

@@ -51,8 +51,10 @@ func allowedFlags(op ir.Op) ir.Flags {
 		return ir.Exact
 	case ir.OpOr:
 		return ir.Disjoint
-	case ir.OpZExt, ir.OpUIToFP:
+	case ir.OpZExt:
 		return ir.NonNegative
+	case ir.OpUIToFP:
+		return ir.NonNegative | ir.Fast
 	case ir.OpICmp:
 		return ir.SameSign
 	case ir.OpGEP:
@@ -62,7 +64,7 @@ func allowedFlags(op ir.Op) ir.Flags {
 	case ir.OpCmpXchg:
 		return ir.Volatile | ir.Weak
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem, ir.OpFNeg, ir.OpFCmp, ir.OpFPTrunc, ir.OpFPExt,
-		ir.OpSelect, ir.OpPhi, ir.OpCall:
+		ir.OpSIToFP, ir.OpSelect, ir.OpPhi, ir.OpCall:
 		return ir.Fast
 	case ir.OpGPU:
 		return ir.Fast | ir.Volatile
@@ -102,12 +104,12 @@ var hintWords = keywords[ir.Hint]{
 // attributeWords is sorted.
 var attributeWords = []string{
 	"align", "alignstack", "allocalign", "allockind", "allocptr", "allocsize", "alwaysinline", "argmemonly",
-	"builtin", "byref", "byval", "captures", "cold", "convergent", "dead_on_return", "dead_on_unwind",
-	"dereferenceable", "dereferenceable_or_null", "disable_sanitizer_instrumentation", "elementtype", "hot",
+	"builtin", "byref", "byval", "captures", "cold", "convergent", "dead_on_return", "dead_on_unwind", "denormal_fpenv",
+	"dereferenceable", "dereferenceable_or_null", "disable_sanitizer_instrumentation", "elementtype", "flatten", "hot",
 	"immarg", "inaccessiblemem_or_argmemonly", "inaccessiblememonly", "inalloca", "initializes", "inlinehint",
 	"inreg", "jumptable", "memory", "minsize", "mustprogress", "naked", "nest", "noalias", "nobuiltin",
 	"nocallback", "nocapture", "nocreateundeforpoison", "nodivergencesource", "noduplicate", "noext",
-	"nofpclass", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "nonnull", "nooutline",
+	"nofpclass", "nofree", "noimplicitfloat", "noinline", "noipa", "nomerge", "nonlazybind", "nonnull", "nooutline",
 	"noprofile", "norecurse", "noredzone", "noreturn", "nosync", "noundef", "nounwind", "null_pointer_is_valid",
 	"optdebug", "optnone", "optsize", "range", "readnone", "readonly", "returned", "returns_twice", "safestack",
 	"sanitize_address", "sanitize_memory", "sanitize_thread", "signext", "speculatable", "sret", "ssp", "sspreq",

@@ -91,7 +91,9 @@ func (p *parser) defineSymbol(name token, s *ir.Symbol, said ir.Symbol) {
 // symbolProperty parses one of the things that may follow a variable or a signature.
 func (p *parser) symbolProperty(s *ir.Symbol) bool {
 	at := s.Placement()
-	switch p.acceptOneOf("section", "comdat", "align") {
+	switch p.acceptOneOf("section", "comdat", "align", "prefalign") {
+	case "prefalign": // only a preference
+		p.parenthesised()
 	case "section":
 		at.Section = p.quoted()
 	case "align":

@@ -195,7 +195,9 @@ func (p *parser) constantExpression() *ir.Value {
 	return p.m.ConstExpr(v)
 }
 
-func (p *parser) atNumber() bool { return p.tok.kind == tokNumber || isHexInteger(p.word()) }
+func (p *parser) atNumber() bool {
+	return p.tok.kind == tokNumber || isHexInteger(p.word()) || strings.HasPrefix(p.word(), floatBitsPrefix)
+}
 
 // number returns the bits of a t, and maybe others above them.
 func (p *parser) number(t *ir.Type) (bits uint64) {
@@ -204,6 +206,9 @@ func (p *parser) number(t *ir.Type) (bits uint64) {
 	case ir.Int:
 		bits, ok = p.integer(p.tok.text, t)
 	case ir.Float, ir.BFloat:
+		if name := strings.TrimPrefix(p.tok.text, "-"); name == "inf" || strings.HasSuffix(name, "nan") {
+			return p.nonFinite(t, name)
+		}
 		bits, ok = floatBits(p.tok.text, t)
 	}
 	p.takeNumber(t, ok)
@@ -257,10 +262,41 @@ func (p *parser) integer(text string, t *ir.Type) (uint64, bool) {
 	return 0, false
 }
 
-// floatBits takes a decimal, which it rounds, the bits of a double, or the bits of a 16-bit type.
+// nonFinite takes LLVM 23's +inf, +qnan, +nan(0x1) or +snan(0x1), or the same with a minus.
+func (p *parser) nonFinite(t *ir.Type, name string) uint64 {
+	at, raw := p.tok.pos, t.FloatBits(math.Inf(1))
+	quiet := raw & -raw >> 1
+	if p.next().text[0] == '-' {
+		raw |= 1 << (t.Bits - 1)
+	}
+	var payload uint64
+	var err error
+	if name == "nan" || name == "snan" {
+		payload, err = strconv.ParseUint(strings.TrimSpace(p.parenthesised()), 0, 64)
+	}
+	switch {
+	case name == "inf":
+		return raw
+	case err != nil || payload >= quiet:
+	case name == "nan" || name == "qnan":
+		return raw | quiet | payload
+	case name == "snan" && payload != 0:
+		return raw | payload
+	}
+	p.failAt(at, "this is not a NaN of type "+typeName(t))
+	return 0
+}
+
+const floatBitsPrefix = "f0x"
+
+// floatBits takes a number, which it rounds, the bits of a double, or the bits of t itself.
 func floatBits(text string, t *ir.Type) (uint64, bool) {
+	if digits, own := strings.CutPrefix(text, floatBitsPrefix); own {
+		raw, err := strconv.ParseUint(digits, 16, t.Bits)
+		return raw, err == nil && 4*len(digits) == t.Bits
+	}
 	digits, isHex := strings.CutPrefix(text, "0x")
-	if !isHex {
+	if !isHex || strings.Contains(digits, ".") {
 		x, err := strconv.ParseFloat(text, 64)
 		rounded := ir.Value{Type: t, Imm: t.FloatBits(x)}
 		return rounded.Imm, err == nil && !math.IsInf(rounded.Float64(), 0)

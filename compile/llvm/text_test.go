@@ -130,6 +130,17 @@ func TestZigBitcode(t *testing.T) {
 	}
 }
 
+// llvm23.ll says how its bitcode was made.
+func TestLLVM23(t *testing.T) {
+	loaded, err := bitcode.Load([]byte(sample(t, "llvm23.bc")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	parsed := mustParse(t, sample(t, "llvm23.ll"))
+	parsed.SourceName, parsed.DataLayout = loaded.SourceName, loaded.DataLayout
+	sameText(t, Print(parsed), Print(loaded))
+}
+
 // withoutHints prints a module with only the attributes that change what code does.
 func withoutHints(m *ir.Module) string {
 	keep := func(set ir.AttributeSet) (kept ir.AttributeSet) {
@@ -178,6 +189,7 @@ func TestSpellings(t *testing.T) {
 		{"define void @f() { call void bitcast (void ()* @f to void (i8)*)(i8 1) ret void }", "(i8)*)(i8 1)"},
 		{`define void @f() { call void @f() [ "convergencectrl"(token poison) ] ret void }`, "call void @f()\n"},
 		{"!n = !{!0} !0 = !{!{i8 1}}", "!1 = !{i8 1}"},
+		{"define half @f(i8 %x) noipa { %y = sitofp nsz i8 %x to half ret half %y }", "sitofp nsz"},
 	} {
 		if got := Print(mustParse(t, c[0])); !strings.Contains(got, c[1]) {
 			t.Errorf("%s\nlacks %q:\n%s", c[0], c[1], got)
@@ -195,6 +207,9 @@ func TestFaults(t *testing.T) {
 		{`@g = global i8 0, section ^"open`, "no closing quote"},
 		{"@g = global i8 ^256", "not a value of type i8"},
 		{"@g = global float ^1e39", "not a value of type float"},
+		{"@g = global float ^f0x3C00", "not a value of type float"},
+		{"@g = global half ^+nan(0x200)", "not a NaN of type half"},
+		{"@g = global half ^+snan(0x0)", "not a NaN of type half"},
 		{"@g = global i256 ^18446744073709551615", "more than 64 bits"},
 		{"@g = global i65 ^36893488147419103232", "not a value of type i65"},
 		{"@g = global i65 ^-18446744073709551617", "not a value of type i65"},

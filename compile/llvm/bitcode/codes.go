@@ -33,6 +33,7 @@ const (
 	moduleAlias      = 14
 	moduleSourceName = 16
 	moduleHash       = 17
+	moduleGUIDs      = 20
 )
 
 // The values of moduleVersion.
@@ -272,7 +273,7 @@ var attributeNames = []string{
 	43: "convergent", "safestack", "argmemonly",
 	48: "norecurse", 52: "writeonly", "speculatable", "strictfp", 60: "immarg", "willreturn", "nofree", "nosync",
 	66: "nomerge", "null_pointer_is_valid", "noundef", "byref", "mustprogress", "nocallback", "hot",
-	77: "elementtype", 86: "memory",
+	77: "elementtype", 86: "memory", 106: "denormal_fpenv",
 }
 
 // takesNumber reports whether an attribute of LLVM 3.7 has a number.

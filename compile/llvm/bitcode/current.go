@@ -112,8 +112,12 @@ func (t *typeReader) targetType() *ir.Type {
 func (r *reader) currentAttribute(g *group, form uint64, a *ir.Attribute) {
 	switch form {
 	case attrNumber:
-		if effects := r.field(); a.Key == "memory" {
-			a.Value = memoryEffects(effects)
+		switch field := r.field(); a.Key {
+		case "memory":
+			a.Value = memoryEffects(field)
+			return
+		case "denormal_fpenv":
+			a.Value = denormalModes(field) + ", float: " + denormalModes(field>>4)
 			return
 		}
 	case attrType:
@@ -152,6 +156,12 @@ func (r *reader) skipRange(bits uint64) {
 func memoryEffects(field uint64) string {
 	const reads, writes = 0x5555_5555, 0xAAAA_AAAA
 	return [...]string{"none", "read", "write", "readwrite"}[flag(field&reads != 0)|flag(field&writes != 0)<<1]
+}
+
+// denormalModes spells the two bits for results and the two for inputs.
+func denormalModes(field uint64) string {
+	names := [...]string{"ieee", "preservesign", "positivezero", "dynamic"}
+	return names[field&3] + "|" + names[field>>2&3]
 }
 
 // currentFlagBits is flagBits for current LLVM.

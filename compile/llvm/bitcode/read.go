@@ -291,7 +291,7 @@ func (r *reader) moduleRecord() {
 		r.declaration()
 	case moduleAlias:
 		r.alias()
-	case moduleNamesAt, moduleHash:
+	case moduleNamesAt, moduleHash, moduleGUIDs:
 	default:
 		r.unsupported("module")
 	}

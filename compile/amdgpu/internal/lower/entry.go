@@ -66,9 +66,11 @@ func (l *lowerer) describe() {
 	} else if size > 0 {
 		out.MaxGroupSize = size
 	}
-	out.OtherDenormals = denormals(attribute("denormal-fp-math"))
+	other, single, _ := strings.Cut(attribute("denormal_fpenv"), "float:") // LLVM 23's form of the next two
+	other, single = cmp.Or(other, attribute("denormal-fp-math")), cmp.Or(single, attribute("denormal-fp-math-f32"))
+	out.OtherDenormals = denormals(other)
 	if shaderEntry(f) == nil { // Direct3D flushes them
-		out.SingleDenormals = denormals(cmp.Or(attribute("denormal-fp-math-f32"), attribute("denormal-fp-math")))
+		out.SingleDenormals = denormals(cmp.Or(single, other))
 	}
 	ieee := attribute("amdgpu-ieee")
 	out.QuietsNaNs = ieee == "true" || ieee == "" && out.Kind != abi.Shader
@@ -86,13 +88,16 @@ func (l *lowerer) describe() {
 	}
 }
 
-// denormals reads an attribute such as "preserve-sign,ieee", which is about results and then inputs.
+// denormals reads "preserve-sign,ieee" or "preservesign|ieee", which is about results and then inputs.
 func denormals(attribute string) (mode abi.Denormals) {
-	results, inputs, _ := strings.Cut(attribute, ",")
-	if results != "preserve-sign" {
+	words := strings.FieldsFunc(attribute, func(c rune) bool { return c == ',' || c == '|' || c == ' ' })
+	if len(words) == 0 {
+		return abi.KeepAll
+	}
+	if !strings.HasPrefix(words[0], "preserve") {
 		mode |= abi.KeepResults
 	}
-	if cmp.Or(inputs, results) != "preserve-sign" {
+	if !strings.HasPrefix(words[len(words)-1], "preserve") {
 		mode |= abi.KeepInputs
 	}
 	return mode
