@@ -339,9 +339,9 @@ func (r *reader) memoryAccess(v *ir.Value) {
 		v.Op = ir.OpStore
 		v.SetAlign(r.alignment(r.field()))
 	case instRMW, instTypedRMW:
-		if pointer := r.typedOperand(); r.Code == instRMW {
+		if pointer := r.typedOperand(); r.Code == instRMW && !r.current {
 			v.Type = r.operand(r.pointee(pointer)).Type
-		} else {
+		} else { // the old record is the same, unless the operand comes later, and then it is a field short
 			v.Type = r.typedOperand()
 		}
 		v.Op, v.Imm = ir.OpAtomicRMW, uint64(r.index(r.field(), int(ir.NumRMWs), "atomic operation"))
