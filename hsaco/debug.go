@@ -1,9 +1,10 @@
 package hsaco
 
-// The debug information of a linked file keeps the addresses that it was written for. Parse
+// The debug information keeps the addresses that it was written for. Parse
 // marks each of them on its block or as a label, and the linker rewrites it from those marks.
 
 import (
+	"bytes"
 	"cmp"
 	"debug/elf"
 	"encoding/binary"
@@ -33,24 +34,25 @@ func debugLabel(address uint64, blockEnd bool) string {
 func isLastByte(address uint64) bool { return address%4 == 3 }
 
 // debugContent returns the debug sections by name, unless one that is pinned cannot be rewritten.
-func (o *Object) debugContent() (map[string][]byte, bool) {
-	if o.Relocatable || !slices.ContainsFunc(o.Sections, func(s Section) bool { return s.Pinned != 0 }) {
-		return nil, false
-	}
+func (o *Object) debugContent(unwindAt uint64, base debugBase) (map[string][]byte, bool) {
 	content := map[string][]byte{}
 	for _, s := range o.Sections {
 		flags := container.Or(s.Flags, 0)
-		if !dwarf.Covers(s.Name) || flags&elf.SHF_ALLOC != 0 && s.Name != dwarf.Unwind || len(s.Refs) > 0 {
+		if !dwarf.Covers(s.Name) || flags&elf.SHF_ALLOC != 0 && s.Name != dwarf.Unwind || len(s.Refs) > 0 && !o.Relocatable {
 			if s.Pinned != 0 && isDebug(s.Name) {
 				return nil, false
 			}
 			continue
 		}
-		var err error
-		if content[s.Name] = s.Content; flags&elf.SHF_COMPRESSED != 0 {
-			content[s.Name], err = unpack(s.Content)
+		data, ok := s.Content, true
+		if flags&elf.SHF_COMPRESSED != 0 {
+			var err error
+			data, err = unpack(data)
+			ok = err == nil && len(s.Refs) == 0
+		} else if len(s.Refs) > 0 {
+			data, ok = applyDebugRefs(&s, unwindAt, base)
 		}
-		if err != nil {
+		if content[s.Name] = data; !ok {
 			return nil, false
 		}
 	}
@@ -92,28 +94,17 @@ type debugMark struct {
 
 // markDebugAddresses marks every address in the debug information or, failing that, none.
 func (r *reader) markDebugAddresses() {
-	content, ok := r.object.debugContent()
-	if !ok {
+	o := r.object
+	if len(o.Sections) > maxLinkedSections || !slices.ContainsFunc(o.Sections, func(s Section) bool { return s.Pinned != 0 }) {
 		return
 	}
-	var unwindAt uint64
-	if i := slices.Index(r.keys, dwarf.Unwind); i >= 0 {
-		unwindAt = r.file.Sections[i].Address
+	if o.Relocatable {
+		defer pretendLinked(r.file.Sections)()
 	}
-	marks := map[debugMark]bool{}
-	_, err := dwarf.Move(content, dwarf.Shift{Old: unwindAt}, func(address uint64, end bool) (uint64, error) {
-		mark, ok := r.debugMark(address, end)
-		if marks[mark] = true; !ok || r.namer[mark.Name] > 0 {
-			return 0, fmt.Errorf("no label can stand at %#x", address)
-		}
-		return address, nil
-	})
-	if err != nil {
-		return
-	}
-	for i := range r.object.Sections {
-		if s := &r.object.Sections[i]; s.Name == dwarf.Unwind {
-			s.DebugAddress = unwindAt
+	marks := r.findDebugMarks()
+	for i, s := range r.file.Sections {
+		if len(marks) > 0 && (s.Name == dwarf.Unwind || o.Relocatable && holdsBlocks(s)) {
+			r.spec(i).DebugAddress = s.Address
 		}
 	}
 	labels := map[*Function][]Label{}
@@ -129,6 +120,30 @@ func (r *reader) markDebugAddresses() {
 		f.Code.Labels = append(f.Code.Labels, added...)
 		slices.SortStableFunc(f.Code.Labels, func(a, b Label) int { return cmp.Compare(a.Offset, b.Offset) })
 	}
+}
+
+func (r *reader) findDebugMarks() map[debugMark]bool {
+	var unwindAt uint64
+	if i := slices.Index(r.keys, dwarf.Unwind); i >= 0 {
+		unwindAt = r.file.Sections[i].Address
+	}
+	content, ok := r.object.debugContent(unwindAt, r.debugBase())
+	if !ok {
+		return nil
+	}
+	marks := map[debugMark]bool{}
+	_, err := dwarf.Move(content, dwarf.Shift{Old: unwindAt}, func(address uint64, end bool) (uint64, error) {
+		mark, ok := r.debugMark(address, end)
+		if !ok || r.namer[mark.Name] > 0 {
+			return 0, fmt.Errorf("no label can stand at %#x", address)
+		}
+		marks[mark] = true
+		return address, nil
+	})
+	if err != nil {
+		return nil
+	}
+	return marks
 }
 
 func (r *reader) debugMark(address uint64, end bool) (debugMark, bool) {
@@ -153,14 +168,15 @@ func (r *reader) debugMark(address uint64, end bool) (debugMark, bool) {
 func (l *linker) moveDebugInformation() error {
 	layout := l.fingerprint()
 	stale := slices.IndexFunc(l.sections, func(s *section) bool {
-		moved := s.spec.Pinned != layout || s.spec.DebugAddress != 0 && s.spec.DebugAddress != s.Address
+		moved := s.spec.Pinned != layout || !l.Relocatable && s.spec.DebugAddress != 0 && s.spec.DebugAddress != s.Address
 		return s.spec.Pinned > toBePinned && moved && dwarf.Covers(s.key)
 	})
 	if stale < 0 {
 		return nil
 	}
-	content, ok := l.debugContent()
-	if unwind := l.byName[dwarf.Unwind]; !ok || unwind != nil && unwind.spec.DebugAddress == 0 {
+	unwindAt := l.unwindShift().Old
+	content, ok := l.debugContent(unwindAt, l.debugBase)
+	if !ok || unwindAt == 0 && l.byName[dwarf.Unwind] != nil {
 		return nil
 	}
 	err := l.rewriteDebugSections(content, l.sections[stale])
@@ -170,11 +186,18 @@ func (l *linker) moveDebugInformation() error {
 	return err
 }
 
-func (l *linker) rewriteDebugSections(content map[string][]byte, blamed *section) error {
-	var unwindAt dwarf.Shift
+func (l *linker) unwindShift() dwarf.Shift {
 	if s := l.byName[dwarf.Unwind]; s != nil {
-		unwindAt = dwarf.Shift{Old: s.spec.DebugAddress, New: s.Address}
+		return dwarf.Shift{Old: s.spec.DebugAddress, New: s.Address}
 	}
+	return dwarf.Shift{}
+}
+
+func (l *linker) rewriteDebugSections(content map[string][]byte, blamed *section) error {
+	if l.Relocatable {
+		pretendLinked(l.file.Sections) // until layOut
+	}
+	unwindAt := l.unwindShift()
 	moved, err := dwarf.Move(content, unwindAt, l.debugLocator())
 	if err != nil {
 		// What Move cannot read has left Parse without marks, and is the real cause.
@@ -185,15 +208,18 @@ func (l *linker) rewriteDebugSections(content map[string][]byte, blamed *section
 		if s.followsCode = dwarf.Covers(s.key); !s.followsCode {
 			continue
 		}
-		data, changed := moved[s.key]
-		if !changed {
-			data = s.spec.Content
-		} else if s.Flags&elf.SHF_COMPRESSED != 0 {
-			if data, err = repack(data, s.spec.Content); err != nil {
+		rewritten, canChange := moved[s.key]
+		switch {
+		case canChange && s.rela != nil:
+			l.takeDebugRefs(s, rewritten)
+		case !canChange || bytes.Equal(rewritten.Data, content[s.key]):
+			rewritten.Data = slices.Clone(s.spec.Content)
+		case s.Flags&elf.SHF_COMPRESSED != 0:
+			if rewritten.Data, err = repack(rewritten.Data, s.spec.Content); err != nil {
 				return &SectionError{s.key, err}
 			}
 		}
-		s.SetData(data)
+		s.SetData(rewritten.Data)
 	}
 	return l.layOut()
 }

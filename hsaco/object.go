@@ -192,7 +192,7 @@ type Section struct {
 	Content []byte
 	Refs    []Ref
 	Pinned  Fingerprint
-	// DebugAddress, unless zero, is the address from which the Content of .eh_frame counts.
+	// DebugAddress, unless zero, is where the debug information has the start of .eh_frame or, in an object file, of any section.
 	DebugAddress uint64
 
 	Notes       []Note

@@ -189,6 +189,10 @@ func TestHandWrittenCode(t *testing.T) {
 	sameFile(t, link(t, rewrite(t, parse(t, lld(t, before)), growBeforeEnd)), lld(t, after))
 }
 
+func growBeforeWaits(text string) string {
+	return strings.ReplaceAll(text, "s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt")
+}
+
 // After an edit, the debug information says what LLVM's does for the edited source.
 func TestDebugInformationFollowsTheCode(t *testing.T) {
 	// Offsets into sections may differ, and so may the encoding of an advance.
@@ -198,7 +202,6 @@ func TestDebugInformationFollowsTheCode(t *testing.T) {
 		text := reftool.Run(t, data, "llvm-dwarfdump", "--debug-info", "--debug-line", "--debug-frame", "--debug-aranges", "--debug-addr", "-")
 		return offsets.ReplaceAllString(string(text), "")
 	}
-	grow := strings.NewReplacer("s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt").Replace
 	for flags, compression := range map[string]string{
 		"-gdwarf-5": "zstd", "-gdwarf-5 -ffunction-sections": "none",
 		"-gdwarf-4 -gdwarf-aranges": "zlib", "-gdwarf-2 -ffunction-sections": "none",
@@ -209,14 +212,18 @@ func TestDebugInformationFollowsTheCode(t *testing.T) {
 			source = strings.ReplaceAll(source, "\ts_setpc_b64", ".cfi_undefined 2600\n\ts_setpc_b64")
 			before := lld(t, llvmMC(t, "gfx900", source), "--compress-debug-sections="+compression)
 			sameFile(t, link(t, rewrite(t, parse(t, before), unchanged)), before)
-			got := link(t, rewrite(t, parse(t, before), grow))
-			gotLines := strings.Split(describe(t, got), "\n")
-			for i, want := range strings.Split(describe(t, lld(t, llvmMC(t, "gfx900", grow(source)))), "\n") {
-				if i >= len(gotLines) || gotLines[i] != want {
-					t.Fatalf("line %d is %q, want %q", i+1, gotLines[min(i, len(gotLines)-1)], want)
+			got := link(t, rewrite(t, parse(t, before), growBeforeWaits))
+			wantLines := strings.Split(describe(t, lld(t, llvmMC(t, "gfx900", growBeforeWaits(source)))), "\n")
+			object := link(t, rewrite(t, parse(t, llvmMC(t, "gfx900", source)), growBeforeWaits))
+			for name, data := range map[string][]byte{"linked and edited": got, "edited and linked": lld(t, object)} {
+				gotLines := strings.Split(describe(t, data), "\n")
+				for i, want := range wantLines {
+					if i >= len(gotLines) || gotLines[i] != want {
+						t.Fatalf("%s: line %d is %q, want %q", name, i+1, gotLines[min(i, len(gotLines)-1)], want)
+					}
 				}
 			}
-			describe(t, link(t, rewrite(t, parse(t, got), grow)))
+			describe(t, link(t, rewrite(t, parse(t, got), growBeforeWaits)))
 		})
 	}
 }
@@ -236,15 +243,24 @@ func TestUnwindTableFollowsTheCode(t *testing.T) {
 			.size NAME, .-NAME
 		`, "NAME", name))
 	}
-	data := lld(t, llvmMC(t, "gfx900", source.String()))
-	sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
-	grow := strings.NewReplacer("s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt").Replace
-	for _, removed := range []int{0, 1, 0} {
-		o := rewrite(t, parse(t, data), grow)
-		o.Functions = slices.Delete(o.Functions, 1, 1+removed)
+	data := llvmMC(t, "gfx900", source.String())
+	for _, step := range []struct {
+		linkFirst bool
+		removed   int
+	}{{false, 0}, {false, 1}, {true, 0}, {false, 1}, {false, 0}} {
+		if step.linkFirst {
+			data = lld(t, data)
+		}
+		sameFile(t, link(t, rewrite(t, parse(t, data), unchanged)), data)
+		o := rewrite(t, parse(t, data), growBeforeWaits)
+		o.Functions = slices.Delete(o.Functions, 1, 1+step.removed)
 		data = link(t, o)
-		table := string(reftool.Run(t, data, "llvm-dwarfdump", "--eh-frame", "-"))
-		symbols, err := load(t, data).DynamicSymbols()
+		linked := data
+		if o.Relocatable {
+			linked = lld(t, data)
+		}
+		table := string(reftool.Run(t, linked, "llvm-dwarfdump", "--eh-frame", "-"))
+		symbols, err := load(t, linked).DynamicSymbols()
 		check(t, err)
 		for _, s := range symbols {
 			if entry := fmt.Sprintf(`(?s)pc=0*%x\.\.\.0*%x\n.*%#x: `, s.Value, s.Value+s.Size, s.Value+s.Size-4); !regexp.MustCompile(entry).MatchString(table) {
@@ -291,12 +307,11 @@ func TestLocationsAsGCCWritesThem(t *testing.T) {
 		.byte 0x0c, 0x03, 0, 0x20, 0, 0x0c, 0, 0, 0, 0 ; two numbers, whose bytes look like an address
 		.quad 0, 0
 	`
-	grow := strings.NewReplacer("s_waitcnt vmcnt", strings.Repeat("s_nop 7\n", 70)+"s_waitcnt vmcnt").Replace
-	before, after := lld(t, llvmMC(t, "gfx900", source)), lld(t, llvmMC(t, "gfx900", grow(source)))
-	sameFile(t, link(t, rewrite(t, parse(t, before), grow)), after)
+	before, after := lld(t, llvmMC(t, "gfx900", source)), lld(t, llvmMC(t, "gfx900", growBeforeWaits(source)))
+	sameFile(t, link(t, rewrite(t, parse(t, before), growBeforeWaits)), after)
 
 	unknownOperation := lld(t, llvmMC(t, "gfx900", strings.Replace(source, ".byte 0x92", ".byte 0xe9", 1)))
-	_, err := rewrite(t, parse(t, unknownOperation), grow).MarshalBinary()
+	_, err := rewrite(t, parse(t, unknownOperation), growBeforeWaits).MarshalBinary()
 	wantError(t, err, "an expression may hold an address")
 }
 
@@ -307,7 +322,7 @@ func TestDebugInformationThatCannotFollow(t *testing.T) {
 	withoutKernel, reordered := parse(t, lld(t, object)), parse(t, lld(t, object))
 	withoutKernel.Kernels = withoutKernel.Kernels[:1]
 	reordered.Kernels[1].Order = -1
-	for _, o := range []*hsaco.Object{rewrite(t, parse(t, object), growBeforeEnd), withoutKernel, reordered} {
+	for _, o := range []*hsaco.Object{withoutKernel, reordered} {
 		_, err := o.MarshalBinary()
 		wantError(t, err, "StripDebug")
 		o.StripDebug = true
@@ -336,9 +351,12 @@ func TestRemoveKernelInGroup(t *testing.T) {
 func TestDamagedDebugInformation(t *testing.T) {
 	t.Parallel()
 	const source = "kernel void k(global int *v) { for (int i = 0; i < v[0]; i++) { int x = v[i]; v[x] = x * i; } }"
-	for _, version := range []string{"-gdwarf-4", "-gdwarf-5"} {
-		intact := lld(t, reftool.Run(t, []byte(source), "clang", "-xcl", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx900",
-			"-nogpulib", "-O1", version, "-gdwarf-aranges", "-c", "-o", "-", "-"))
+	for version, linked := range map[string]bool{"-gdwarf-4": true, "-gdwarf-5": true, "-g": false} {
+		intact := reftool.Run(t, []byte(source), "clang", "-xcl", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx900",
+			"-nogpulib", "-O1", version, "-gdwarf-aranges", "-c", "-o", "-", "-")
+		if linked {
+			intact = lld(t, intact)
+		}
 		file, err := elfobj.Parse(intact)
 		check(t, err)
 		random := rand.New(rand.NewPCG(1, 2))

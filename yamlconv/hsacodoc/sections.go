@@ -51,7 +51,7 @@ func (d *document) mapSection(m *mapping.Mapper, s *hsaco.Section) {
 		Doc("Leaves even the addresses of the section's own labels to the linker.")
 	mapPinned(m, &s.Pinned)
 	mapping.Optional(m, "DebugAddress", &s.DebugAddress, 0, mapping.Hex).
-		Doc("The address from which the content of .eh_frame counts, so that it can follow the code.")
+		Doc("Where the debug information has the section's start, so that it can follow the code.")
 	mapContent(m, s)
 	mapRefs(m, &s.Refs)
 	mapping.NonEmpty(m, "Notes", &s.Notes, mapping.List(mapNote)).

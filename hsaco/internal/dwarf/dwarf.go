@@ -1,4 +1,4 @@
-// Package dwarf rewrites the debug sections of a linked file for code and data that have moved.
+// Package dwarf rewrites debug sections for code and data that have moved.
 // It reads 32-bit DWARF 2 to 5 with 8-byte addresses, only as far as it must to find every
 // address and distance. Whatever it does not understand is an error, never passed over.
 //
@@ -40,8 +40,14 @@ func Covers(name string) bool {
 	return false
 }
 
-// Move returns the new content of the sections that change. Both maps are by name.
-func Move(sections map[string][]byte, unwindAt Shift, locate Locate) (map[string][]byte, error) {
+// Moved is a section's new content. Shifted gives the new place of an offset in it.
+type Moved struct {
+	Data    []byte
+	Shifted func(offset int) int
+}
+
+// Move returns the sections that can change. Both maps are by name.
+func Move(sections map[string][]byte, unwindAt Shift, locate Locate) (map[string]Moved, error) {
 	m := &mover{locate: locate, unwindAt: unwindAt, abbreviations: map[uint32]abbreviationTable{}}
 	for _, s := range [...]struct {
 		*section
@@ -248,7 +254,7 @@ func (s *section) shifted(offset int) int {
 	return offset + s.edits[before-1].growth
 }
 
-func (m *mover) apply() (map[string][]byte, error) {
+func (m *mover) apply() (map[string]Moved, error) {
 	for _, s := range m.all {
 		s.sortEdits()
 	}
@@ -259,7 +265,7 @@ func (m *mover) apply() (map[string][]byte, error) {
 	for i, f := range m.offsets {
 		f.in.readFrom(f.at+4, f.at+4).replace(f.at, binary.LittleEndian.AppendUint32(nil, values[i]))
 	}
-	changed := map[string][]byte{}
+	moved := map[string]Moved{}
 	for _, s := range m.all {
 		s.sortEdits()
 		var data []byte
@@ -270,9 +276,7 @@ func (m *mover) apply() (map[string][]byte, error) {
 			}
 			data, done = append(append(data, s.data[done:e.start]...), e.with...), e.end
 		}
-		if len(s.edits) > 0 {
-			changed[s.name] = append(data, s.data[done:]...)
-		}
+		moved[s.name] = Moved{append(data, s.data[done:]...), s.shifted}
 	}
-	return changed, nil
+	return moved, nil
 }

@@ -1,0 +1,91 @@
+package hsaco
+
+// In an object file, relocations supply the addresses in the debug information. So they are
+// applied as if the file were linked, and read back from the rewritten sections.
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"slices"
+
+	"github.com/gpuobj/gpuobj/container"
+	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/hsaco/internal/dwarf"
+)
+
+// pretendLinked gives addresses to the sections of an object file, with a gap after each.
+func pretendLinked(sections []*elfobj.Section) (undo func()) {
+	next := uint64(pageSize)
+	for _, s := range sections {
+		if s.Allocated() {
+			s.Address, next = next, container.AlignUp(next+s.Size+1, pageSize)
+		}
+	}
+	return func() {
+		for _, s := range sections {
+			s.Address = 0
+		}
+	}
+}
+
+// debugBase returns what a name adds to a field, and false if it cannot follow. Only a loaded section
+// adds anything: a variable's own symbol follows by itself, and zero is no address.
+type debugBase func(name string) (uint64, bool)
+
+// applyDebugRefs returns a section's content with its references filled in. Only .eh_frame has relative ones.
+func applyDebugRefs(s *Section, unwindAt uint64, base debugBase) ([]byte, bool) {
+	content := slices.Clone(s.Content)
+	for _, ref := range s.Refs {
+		info := ref.Type.info()
+		value, ok := base(ref.Symbol)
+		if info.relative {
+			value -= unwindAt + uint64(ref.Offset)
+		}
+		isWhole := ref.Type == Abs32 || ref.Type == Abs64 || ref.Type == Rel32 && s.Name == dwarf.Unwind
+		if !ok || !isWhole || int(ref.Offset)+int(info.size) > len(content) {
+			return nil, false
+		}
+		copy(content[ref.Offset:], binary.LittleEndian.AppendUint64(nil, value+uint64(ref.Addend))[:info.size])
+	}
+	return content, true
+}
+
+func (r *reader) debugBase() debugBase {
+	bases := map[string]uint64{}
+	for i, s := range r.symbols {
+		switch {
+		case s.InSection() && s.Type == elf.STT_SECTION:
+			bases[r.symbolName(i)] = r.file.Sections[s.Section].Address
+		case !s.InSection() || !isCode(r.file.Sections[s.Section]):
+			bases[r.symbolName(i)] = 0
+		}
+	}
+	return func(name string) (uint64, bool) {
+		base, ok := bases[name]
+		return base, ok
+	}
+}
+
+func (l *linker) debugBase(name string) (uint64, bool) {
+	if s := l.byName[name]; s != nil {
+		return s.spec.DebugAddress, s.spec.DebugAddress != 0 || !s.Allocated()
+	}
+	at := l.named(name)
+	return 0, at != nil && (at.section == nil || !isCode(&at.section.Section))
+}
+
+// takeDebugRefs moves the values of a rewritten section's fields into its relocations.
+func (l *linker) takeDebugRefs(s *section, moved dwarf.Moved) {
+	for _, f := range s.rela.relocations {
+		ref, info := *f.Ref, f.Type.info()
+		ref.Offset = uint32(moved.Shifted(int(ref.Offset)))
+		if ref.Addend = addendAt(moved.Data, uint64(ref.Offset), ref.Type); info.relative {
+			ref.Addend += int64(s.Address) + int64(ref.Offset)
+		}
+		if target := l.byName[ref.Symbol]; target != nil {
+			ref.Addend -= int64(target.Address)
+		}
+		clear(moved.Data[ref.Offset:][:info.size])
+		f.Ref, f.offset = &ref, uint64(ref.Offset)
+	}
+}
