@@ -88,7 +88,9 @@ func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
 	if name == "" && l.Relocatable {
 		f.target = &place{symbol: &symbol{}} // the null symbol
 	} else if f.target == nil {
-		if f.target, err = l.lookUp(name); err != nil {
+		if f.target, err = l.lookUp(name); err != nil && isDebug(f.section.Name) {
+			return f.errorf("it describes %s, which is gone; %s", spell(name), stripDebugAdvice)
+		} else if err != nil {
 			return f.errorf("%v", err)
 		}
 	}

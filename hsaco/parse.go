@@ -43,12 +43,19 @@ type spot struct {
 
 // Parse reads a code object. MarshalBinary gives data back, byte for byte: a file for
 // which it would not is an error here, and package elfobj can still read it.
-func Parse(data []byte) (*Object, error) {
+func Parse(data []byte) (*Object, error) { return parse(data, true) }
+
+// ParseUnmarked is Parse without the labels and addresses that let debug information follow an edit.
+func ParseUnmarked(data []byte) (*Object, error) { return parse(data, false) }
+
+func parse(data []byte, marks bool) (*Object, error) {
 	r, err := readToSpell(data)
 	if err != nil {
 		return nil, err
 	}
-	r.markDebugAddresses()
+	if marks {
+		r.markDebugAddresses()
+	}
 	// The rest of the reader is as large as the linker, and can be freed before that starts.
 	f := fitter{object: r.object, want: r.file, surveys: r.surveys}
 	if err := f.fit(r.descriptors, data); err != nil {

@@ -94,7 +94,9 @@ func summarizeNotes(s *container.Summary, file *elfobj.File) {
 	notes, _ := section.Notes()
 	for _, n := range notes {
 		if metadata, err := ParseMetadata(n.Desc); err == nil && n.Type == NoteMetadata {
-			_, s.Target, _ = strings.Cut(metadata.Get("amdhsa.target").Text, "--")
+			if _, rest, found := strings.Cut(metadata.Get("amdhsa.target").Text, "-gfx"); found {
+				s.Target = "gfx" + rest
+			}
 			for _, k := range metadata.Get(kernelsKey).Items {
 				s.Entries = append(s.Entries, kernelEntry(k, isa.ProcessorOf(file.Flags), true))
 			}

@@ -50,7 +50,7 @@ func Diff(a, b []byte) ([]Difference, error) {
 	var errs [2]error
 	parallel.Each(len(trees), func(i int) {
 		var err error
-		if trees[i], err = (mapping.Config{Formats: formats}).Tree([...][]byte{a, b}[i]); err != nil {
+		if trees[i], err = (mapping.Config{Formats: formats, Comparing: true}).Tree([...][]byte{a, b}[i]); err != nil {
 			errs[i] = &InputError{i == 1, err}
 		}
 	})

@@ -132,6 +132,17 @@ func TestDiffPairsItemsByName(t *testing.T) {
 	}
 }
 
+func TestDiffLeavesOutDebugMarks(t *testing.T) {
+	text, err := os.ReadFile("testdata/frozen/hsaco-unwind-object.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := describe(t, build(t, strings.Replace(string(text), "s_nop 2", "", 1)), build(t, string(text)))
+	if !strings.Contains(got, "+s_nop 2") || strings.Contains(got, "Functions[g]") || strings.Contains(got, "dwarf") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestDiffSeesEveryChangedByte(t *testing.T) {
 	for _, document := range []string{parts, "--- !spirv\nCode: |\n  %1 = OpTypeInt 32 0\n  %2 = OpConstant %1 7\n"} {
 		before := build(t, document)

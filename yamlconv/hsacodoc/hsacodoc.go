@@ -77,7 +77,7 @@ func dump(m *mapping.Mapper, data []byte) error {
 	if !m.Foresee(hsaco.ForecastNearLimit(data), codeLevels) {
 		return nil
 	}
-	d, err := describe(data)
+	d, err := describe(data, m.Comparing)
 	if err == nil {
 		mapDocument(m, d)
 		return nil
@@ -95,8 +95,12 @@ func dump(m *mapping.Mapper, data []byte) error {
 	return nil
 }
 
-func describe(data []byte) (*document, error) {
-	object, err := hsaco.Parse(data)
+func describe(data []byte, comparing bool) (*document, error) {
+	parse := hsaco.Parse
+	if comparing {
+		parse = hsaco.ParseUnmarked
+	}
+	object, err := parse(data)
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,8 @@ type Config struct {
 	Formats []*Format
 	LLVM    bool        // the dialect of obj2yaml and yaml2obj
 	Warn    func(error) // may be nil
+	// Comparing leaves out of a dump what only serves an edit, and would differ wherever code has moved.
+	Comparing bool
 
 	// Compile maps the keys under Source and, when reading, compiles it. With nil there is no Source.
 	Compile func(m *Mapper, target Target) []byte
