@@ -235,7 +235,7 @@ func (f fitter) fitLayout() error {
 		f.Layout.Segments = f.wantedSegments()
 	}
 	f.Layout.Unaligned = f.want.SectionsAt%8 != 0 || slices.ContainsFunc(f.want.Sections, func(s *elfobj.Section) bool {
-		return (f.Relocatable || !s.Allocated()) && s.Offset%max(s.Align, 1) != 0
+		return (f.Relocatable || !s.Allocated()) && s.Offset%f.fileAlign(s) != 0
 	})
 	usual := f.usualFileOrder()
 	f.Layout.FileOrder = findPermutation(usual, slices.SortedStableFunc(slices.Values(usual), func(a, b *section) int {

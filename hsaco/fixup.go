@@ -59,7 +59,7 @@ func (l *linker) resolveRefs() error {
 	for _, s := range slices.Clone(l.created) {
 		for i := range s.spec.Refs {
 			r := &s.spec.Refs[i]
-			if err := l.resolve(fixup{Ref: r, section: s, offset: uint64(r.Offset), kind: r.Type}, uint64(len(s.spec.Content))); err != nil {
+			if err := l.resolve(fixup{Ref: r, section: s, offset: uint64(r.Offset), kind: r.Type}, l.contentSize(s)); err != nil {
 				return err
 			}
 		}
@@ -72,6 +72,14 @@ func (l *linker) resolveRefs() error {
 		}
 	}
 	return nil
+}
+
+// contentSize bounds the references of a section without blocks. A linker applies them to the unpacked content.
+func (l *linker) contentSize(s *section) uint64 {
+	if content := s.spec.Content; l.Relocatable && s.flags()&elf.SHF_COMPRESSED != 0 && len(content) >= packedHeaderSize {
+		return binary.LittleEndian.Uint64(content[packedSizeAt:])
+	}
+	return uint64(len(s.spec.Content))
 }
 
 func (l *linker) resolve(f fixup, blockSize uint64) (err error) {
@@ -187,6 +195,8 @@ func (p *piece) applyInternal() error {
 func (f *fixup) prime(table elf.SectionType) {
 	var value int64
 	switch {
+	case f.piece == nil && f.section.Flags&elf.SHF_COMPRESSED != 0:
+		return
 	case table == elf.SHT_REL:
 		value = f.elfAddend() + f.bias
 	case f.kind == Branch:

@@ -82,17 +82,24 @@ func (l *linker) usualFileOrder() []*section {
 
 // placer hands out addresses and file offsets.
 type placer struct {
+	*Object
 	address, offset uint64
 	// loads maps each loaded section to its segment, and starts each segment to its first section.
 	loads  map[*section]*Segment
 	starts map[*Segment]*section
 	first  *Segment // the segment that holds the file's headers
+}
 
-	unaligned bool
+// fileAlign is the alignment of a section's bytes. An assembler places them before it compresses them.
+func (o *Object) fileAlign(s *elfobj.Section) uint64 {
+	if o.Relocatable && s.Flags&elf.SHF_COMPRESSED != 0 {
+		return 1
+	}
+	return max(s.Align, 1)
 }
 
 func (l *linker) newPlacer(segments []Segment) (*placer, error) {
-	p := &placer{loads: map[*section]*Segment{}, starts: map[*Segment]*section{}, unaligned: l.Layout.Unaligned}
+	p := &placer{Object: l.Object, loads: map[*section]*Segment{}, starts: map[*Segment]*section{}}
 	p.offset = elfobj.HeaderSize + uint64(len(segments))*elfobj.SegmentHeaderSize
 	p.address = p.offset
 	for i := range segments {
@@ -141,8 +148,8 @@ func (l *linker) members(p *Segment) ([]*section, error) {
 func (p *placer) position(s *section, newPage bool, gap uint64) (address, offset uint64) {
 	load := p.loads[s]
 	if load == nil {
-		if offset = p.offset + gap; !p.unaligned {
-			offset = container.AlignUp(offset, s.Align)
+		if offset = p.offset + gap; !p.Layout.Unaligned {
+			offset = container.AlignUp(offset, p.fileAlign(&s.Section))
 		}
 		return 0, offset
 	}

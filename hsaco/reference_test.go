@@ -322,7 +322,9 @@ func TestDebugInformationThatCannotFollow(t *testing.T) {
 	withoutKernel, reordered := parse(t, lld(t, object)), parse(t, lld(t, object))
 	withoutKernel.Kernels = withoutKernel.Kernels[:1]
 	reordered.Kernels[1].Order = -1
-	for _, o := range []*hsaco.Object{withoutKernel, reordered} {
+	packed := clang(t, "gfx1100", "-c", "-g", "-gz=zlib")
+	sameFile(t, link(t, rewrite(t, parse(t, packed), unchanged)), packed)
+	for _, o := range []*hsaco.Object{withoutKernel, reordered, rewrite(t, parse(t, packed), growBeforeEnd)} {
 		_, err := o.MarshalBinary()
 		wantError(t, err, "StripDebug")
 		o.StripDebug = true
