@@ -211,13 +211,14 @@ func (l *linker) rewriteDebugSections(content map[string][]byte, blamed *section
 		rewritten, canChange := moved[s.key]
 		switch {
 		case canChange && s.rela != nil:
-			l.takeDebugRefs(s, rewritten)
+			err = l.takeDebugRefs(s, rewritten)
 		case !canChange || bytes.Equal(rewritten.Data, content[s.key]):
 			rewritten.Data = slices.Clone(s.spec.Content)
 		case s.Flags&elf.SHF_COMPRESSED != 0:
-			if rewritten.Data, err = repack(rewritten.Data, s.spec.Content); err != nil {
-				return &SectionError{s.key, err}
-			}
+			rewritten.Data, err = repack(rewritten.Data, s.spec.Content)
+		}
+		if err != nil {
+			return &SectionError{s.key, err}
 		}
 		s.SetData(rewritten.Data)
 	}

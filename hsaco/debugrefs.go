@@ -6,6 +6,7 @@ package hsaco
 import (
 	"debug/elf"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/container"
@@ -75,10 +76,12 @@ func (l *linker) debugBase(name string) (uint64, bool) {
 }
 
 // takeDebugRefs moves the values of a rewritten section's fields into its relocations.
-func (l *linker) takeDebugRefs(s *section, moved dwarf.Moved) {
+func (l *linker) takeDebugRefs(s *section, moved dwarf.Moved) error {
 	for _, f := range s.rela.relocations {
 		ref, info := *f.Ref, f.Type.info()
-		ref.Offset = uint32(moved.Shifted(int(ref.Offset)))
+		if ref.Offset = uint32(moved.Shifted(int(ref.Offset))); int(ref.Offset)+int(info.size) > len(moved.Data) {
+			return fmt.Errorf("the relocation at offset %#x is of no field; %s", f.Offset, stripDebugAdvice)
+		}
 		if ref.Addend = addendAt(moved.Data, uint64(ref.Offset), ref.Type); info.relative {
 			ref.Addend += int64(s.Address) + int64(ref.Offset)
 		}
@@ -88,4 +91,5 @@ func (l *linker) takeDebugRefs(s *section, moved dwarf.Moved) {
 		clear(moved.Data[ref.Offset:][:info.size])
 		f.Ref, f.offset = &ref, uint64(ref.Offset)
 	}
+	return nil
 }

@@ -211,6 +211,7 @@ func FuzzDisassemble(f *testing.F) {
 	f.Add(mustAssemble(f, sample(f, "tour.ll"), oddEncoding()))
 	f.Add(mustAssemble(f, sample(f, "debug.ll"), bitcode.Encoding{}))
 	f.Add([]byte(sample(f, "zig.bc")))
+	f.Add([]byte(sample(f, "llvm23.bc")))
 	f.Fuzz(func(t *testing.T, data []byte) { checkListing(t, data) })
 }
 

@@ -329,7 +329,7 @@ func TestMistypedText(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, name := range []string{"tour.ll", "debug.ll", "shader.ll"} {
+	for _, name := range []string{"tour.ll", "debug.ll", "shader.ll", "llvm23.ll"} {
 		f.Add(sample(f, name))
 	}
 	f.Fuzz(func(t *testing.T, text string) { checkText(t, text) })
