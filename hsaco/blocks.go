@@ -200,6 +200,9 @@ func (r *reader) takeMetadata(kernels []*span) map[*span]listing {
 				}
 				listed[s] = listing{r.simplifyKernelMetadata(entries[0], s, n.Unsorted), generated, len(listed) + 1}
 			}
+			if generated == 0 && !n.Unsorted {
+				o.adoptTriple(n.Metadata.Get("amdhsa.target").Text)
+			}
 			r.simplifyMetadata(n, entries)
 		}
 		if n.Desc = nil; generated == 0 {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/gpuobj/gpuobj/hsaco"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
+	"github.com/gpuobj/gpuobj/hsaco/isa"
 )
 
 func TestMain(m *testing.M) {
@@ -375,6 +376,16 @@ func TestNewerEncodings(t *testing.T) {
 		}
 		return text
 	})), data)
+}
+
+func TestTheTargetInMetadataFollowsAnEdit(t *testing.T) {
+	o := newObject(t, "gfx1100", "s_endpgm")
+	o.Metadata = hsaco.Map(hsaco.String("amdgcn-amd-amdhsa-unknown-gfx1100").As("amdhsa.target"))
+	o = parse(t, link(t, o))
+	o.Target.Processor = isa.ProcessorNamed("gfx1101")
+	if !bytes.Contains(link(t, o), []byte("amdgcn-amd-amdhsa-unknown-gfx1101")) {
+		t.Errorf("the metadata is %v, and the triple %q", o.Metadata, o.Triple)
+	}
 }
 
 // withDebugInformation returns a kernel of two instructions, and DWARF 5 that has an address in each place.

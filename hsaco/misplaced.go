@@ -33,6 +33,9 @@ func (l *linker) checkPlaces() error {
 		!slices.ContainsFunc(l.statedNotes(), func(n Note) bool { return n.isMetadata() && n.Desc == nil }) {
 		return errors.New("the file has no note for Metadata, which only amdhsa from version 3 on and amdpal have")
 	}
+	if l.Triple != "" && !l.namesTarget() {
+		return errors.New("the file has no place for Triple, which only amdhsa from version 4 on has")
+	}
 	if fixed := l.waveSize(nil); l.WaveSize != 0 && l.WaveSize != fixed {
 		return fmt.Errorf("WaveSize is %d, but %s has waves of %d", l.WaveSize, l.Target.Processor.Name, fixed)
 	}

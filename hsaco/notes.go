@@ -77,7 +77,7 @@ func (l *linker) notes(s *section) (list []elfobj.Note) {
 func (o *Object) usualMetadata() []Value {
 	minor := uint64(min(max(o.version()-3, 0), 2))
 	entries := []Value{List(Uint(1), Uint(minor)).As("amdhsa.version")}
-	if o.version() >= 4 {
+	if o.namesTarget() {
 		entries = append(entries, String(o.isaName()).As("amdhsa.target"))
 	}
 	return entries

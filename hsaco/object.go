@@ -24,6 +24,8 @@ import (
 type Object struct {
 	Target Target
 	ABI    ABI
+	// Triple comes before the target in amdhsa.target. Empty means "amdgcn-amd-amdhsa-", as up to LLVM 22.
+	Triple string
 	// Version is the HSA code object version, from 2 to 6. Zero means DefaultVersion.
 	Version     int
 	Relocatable bool

@@ -138,7 +138,19 @@ func (o *Object) checkTarget() error {
 }
 
 // isaName returns the triple and the target id.
-func (o *Object) isaName() string { return abis[o.ABI].triple + "--" + o.Target.String() }
+func (o *Object) isaName() string {
+	return cmp.Or(o.Triple, abis[o.ABI].triple+"-") + "-" + o.Target.String()
+}
+
+// adoptTriple sets Triple if that is all in which a name differs from isaName.
+func (o *Object) adoptTriple(name string) {
+	if triple, ok := strings.CutSuffix(name, "-"+o.Target.String()); ok && name != o.isaName() && o.namesTarget() {
+		o.Triple = triple
+	}
+}
+
+// namesTarget reports whether the metadata has amdhsa.target.
+func (o *Object) namesTarget() bool { return o.ABI == HSA && o.version() >= 4 }
 
 // usualFlags returns the e_flags for the target.
 func (o *Object) usualFlags() uint32 {

@@ -208,6 +208,8 @@ func mapDocument(m *mapping.Mapper, d *document) {
 	if m.When(o.ABI == hsaco.HSA) {
 		mapping.Default(m, "Version", &o.Version, hsaco.DefaultVersion, mapping.Int).
 			Doc("The code object version, from 2 to 6.")
+		mapping.Optional(m, "Triple", &o.Triple, "", mapping.String).
+			Doc("What comes before the target in amdhsa.target. The default is amdgcn-amd-amdhsa-.")
 	}
 	mapCodeSettings(m, o)
 	mapping.Optional(m, "FillSources", &o.FillSources, false, mapping.Bool).

@@ -1,5 +1,6 @@
 --- !hsaco
 Target:          gfx1154
+Triple:          amdgcn-amd-amdhsa-unknown
 FillSources:     true
 Kernels:
   - Name:            product
