@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -227,5 +228,23 @@ func BenchmarkBuild(b *testing.B) {
 	text := document(b, "pixel")
 	for b.Loop() {
 		build(b, text)
+	}
+}
+
+func TestLLVMsKeysForNoFlag(t *testing.T) {
+	const text = `--- !dxcontainer
+Parts:
+  - Name: RTS0
+    RootSignature:
+      Version: 3
+      None: true
+      Parameters:
+        - { ParameterType: CBV, Descriptor: { NONE: true } }
+        - { ParameterType: DescriptorTable, Table: { Ranges: [ { RangeType: SRV, NONE: false } ] } }
+      Samplers: [ { SAMPLER_FLAG_NONE: true } ]
+`
+	without := regexp.MustCompile(`(?i)\w*none: \w+`).ReplaceAllString(text, "")
+	if !bytes.Equal(build(t, text), build(t, without)) {
+		t.Error("the keys change the file")
 	}
 }

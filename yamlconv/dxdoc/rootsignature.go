@@ -20,7 +20,7 @@ func (d *document) mapRootSignature(m *mapping.Mapper, r *dxbc.RootSignature) {
 	mapping.NonEmpty(m, "Samplers", &r.Samplers, mapping.List(row(func(m *mapping.Mapper, s *dxbc.StaticSampler) {
 		mapSampler(m, s, r.Version)
 	}))).Doc("The static samplers. Their defaults are HLSL's.")
-	flagKeys(m, &r.Flags)
+	rootFlagKeys(m, &r.Flags, "None")
 }
 
 func (d *document) mapRootParameter(m *mapping.Mapper, p *dxbc.RootParameter, version uint32) {
@@ -39,7 +39,7 @@ func (d *document) mapRootParameter(m *mapping.Mapper, p *dxbc.RootParameter, ve
 	if m.When(p.Type == dxbc.ParameterCBV || p.Type == dxbc.ParameterSRV || p.Type == dxbc.ParameterUAV) {
 		mapping.Field(m, "Descriptor", p, row(func(m *mapping.Mapper, p *dxbc.RootParameter) {
 			if register(); m.When(version >= dxbc.RootSignature1_1) {
-				flagKeys(m, &p.Flags)
+				rootFlagKeys(m, &p.Flags, "NONE")
 			}
 		})).Doc("One buffer, by its address.")
 	}
@@ -62,7 +62,7 @@ func mapRange(m *mapping.Mapper, r *dxbc.DescriptorRange, version uint32) {
 	usually(m, "OffsetInDescriptorsFromTableStart", &r.Offset, dxbc.OffsetAppend, registerOrNone).
 		Doc("The default, -1, is just after the range before.")
 	if m.When(version >= dxbc.RootSignature1_1) {
-		flagKeys(m, &r.Flags)
+		rootFlagKeys(m, &r.Flags, "NONE")
 	}
 }
 
@@ -89,6 +89,12 @@ func mapSampler(m *mapping.Mapper, s *dxbc.StaticSampler, version uint32) {
 	usually(m, "RegisterSpace", &s.Space, 0, mapping.Int).Doc("The register space.")
 	usually(m, "ShaderVisibility", &s.Visibility, dxbc.VisibleAll, enum).Doc("The stages that see it. The default is All.")
 	if m.When(version >= dxbc.RootSignature1_2) {
-		flagKeys(m, &s.Flags)
+		rootFlagKeys(m, &s.Flags, "SAMPLER_FLAG_NONE")
 	}
+}
+
+// rootFlagKeys is flagKeys, and takes LLVM's key for the flag of value zero.
+func rootFlagKeys[T dxbc.Vocabulary](m *mapping.Mapper, v *T, none string) {
+	flagKeys(m, v)
+	mapping.If(m, none, false, new(bool), mapping.Bool).Doc("Sets no flag.")
 }
