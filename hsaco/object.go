@@ -194,7 +194,8 @@ type Section struct {
 	Content []byte
 	Refs    []Ref
 	Pinned  Fingerprint
-	// DebugAddress, unless zero, is where the debug information has the start of .eh_frame or, in an object file, of any section.
+	// DebugAddress, unless zero, is where the debug information has the section's start.
+	// Only .eh_frame and the sections of an object file need it.
 	DebugAddress uint64
 
 	Notes       []Note

@@ -115,6 +115,7 @@ func (t *Target) compile(r *opcodeRow) *Opcode {
 	return op
 }
 
+// unusedSources returns Opcode.unused, for the source fields that have no bit taken.
 func (t *Target) unusedSources(op *Opcode, taken layout.Word) (word uint32) {
 	if t.Generation < GFX10 || op.Encoding != VOP3 && op.Encoding != VOP3P || op.Extension != Plain {
 		return 0

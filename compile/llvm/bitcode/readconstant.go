@@ -47,8 +47,9 @@ func (r *reader) constants() {
 
 // simpleConstant returns nil for a constant that has operands.
 func (r *reader) simpleConstant(t *ir.Type) *ir.Value {
-	if isNumber := r.Code == constInteger || r.Code == constWideInteger || r.Code == constFloat; isNumber && r.current && t.Kind == ir.Vector {
-		r.spend(t.Len) // from LLVM 23, one number may stand for every lane
+	isNumber := r.Code == constInteger || r.Code == constWideInteger || r.Code == constFloat
+	if isNumber && r.current && t.Kind == ir.Vector { // from LLVM 23, one number may stand for every lane
+		r.spend(t.Len)
 		return r.m.Aggregate(t, slices.Repeat([]*ir.Value{r.simpleConstant(t.Elem)}, t.Len))
 	}
 	switch r.Code {

@@ -20,7 +20,7 @@ import (
 type Locate func(address uint64, end bool) (uint64, error)
 
 // ErrGone is for a Locate to wrap if nothing ends at the address any more.
-var ErrGone = errors.New("is missing")
+var ErrGone = errors.New("the label at the end of a range is missing")
 
 // Unwind is the one section that is loaded, and so has an address.
 const Unwind = ".eh_frame"

@@ -17,7 +17,7 @@ import (
 // callableVGPRs is how many carry a callable function's arguments or results. LLVM puts more on the stack.
 const callableVGPRs = 32
 
-// isScalarParameter reports whether parameter i arrives in SGPRs. Up to LLVM 10 a shader could say so with byval.
+// isScalarParameter reports whether parameter i arrives in SGPRs. Old shaders say so with byval.
 func (l *lowerer) isScalarParameter(i int) bool {
 	attrs := l.Func.Attrs.Param(i)
 	if attrs.Has("byval") && l.out.Interface.Kind == abi.Callable {
