@@ -34,7 +34,7 @@ func debugLabel(address uint64, blockEnd bool) string {
 func isLastByte(address uint64) bool { return address%4 == 3 }
 
 // debugContent returns the debug sections by name, unless one that is pinned cannot be rewritten.
-func (o *Object) debugContent(unwindAt uint64, base debugBase) (map[string][]byte, bool) {
+func (o *Object) debugContent(base debugBase) (map[string][]byte, bool) {
 	content := map[string][]byte{}
 	for _, s := range o.Sections {
 		flags := container.Or(s.Flags, 0)
@@ -50,7 +50,7 @@ func (o *Object) debugContent(unwindAt uint64, base debugBase) (map[string][]byt
 			data, err = unpack(data)
 			ok = err == nil && len(s.Refs) == 0
 		} else if len(s.Refs) > 0 {
-			data, ok = applyDebugRefs(&s, unwindAt, base)
+			data, ok = applyDebugRefs(&s, base)
 		}
 		if content[s.Name] = data; !ok {
 			return nil, false
@@ -96,9 +96,8 @@ func (l *linker) moveDebugInformation() error {
 	if stale < 0 {
 		return nil
 	}
-	unwindAt := l.unwindShift().Old
-	content, ok := l.debugContent(unwindAt, l.debugBase)
-	if !ok || unwindAt == 0 && l.byName[dwarf.Unwind] != nil {
+	content, ok := l.debugContent(l.debugBase)
+	if unwind := l.byName[dwarf.Unwind]; !ok || unwind != nil && unwind.spec.DebugAddress == 0 {
 		return nil
 	}
 	err := l.rewriteDebugSections(content, l.sections[stale])
@@ -108,18 +107,14 @@ func (l *linker) moveDebugInformation() error {
 	return err
 }
 
-func (l *linker) unwindShift() dwarf.Shift {
-	if s := l.byName[dwarf.Unwind]; s != nil {
-		return dwarf.Shift{Old: s.spec.DebugAddress, New: s.Address}
-	}
-	return dwarf.Shift{}
-}
-
 func (l *linker) rewriteDebugSections(content map[string][]byte, blamed *section) error {
 	if l.Relocatable {
 		pretendLinked(l.file.Sections) // until layOut
 	}
-	unwindAt := l.unwindShift()
+	var unwindAt dwarf.Shift
+	if s := l.byName[dwarf.Unwind]; s != nil {
+		unwindAt = dwarf.Shift{Old: s.spec.DebugAddress, New: s.Address}
+	}
 	moved, err := dwarf.Move(content, unwindAt, l.debugLocator())
 	if err != nil {
 		// What Move cannot read has left Parse without marks, and is the real cause.

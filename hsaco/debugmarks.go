@@ -47,14 +47,12 @@ func (r *reader) markDebugAddresses() {
 }
 
 func (r *reader) findDebugMarks() map[debugMark]bool {
-	var unwindAt uint64
-	if i := slices.Index(r.keys, dwarf.Unwind); i >= 0 {
-		unwindAt = r.file.Sections[i].Address
-	}
-	content, ok := r.object.debugContent(unwindAt, r.debugBase())
+	base := r.debugBase()
+	content, ok := r.object.debugContent(base)
 	if !ok {
 		return nil
 	}
+	unwindAt, _ := base(dwarf.Unwind)
 	marks := map[debugMark]bool{}
 	_, err := dwarf.Move(content, dwarf.Shift{Old: unwindAt}, func(address uint64, end bool) (uint64, error) {
 		mark, ok := r.debugMark(address, end)

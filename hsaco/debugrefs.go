@@ -4,8 +4,6 @@ package hsaco
 // applied as if the file were linked, and read back from the rewritten sections.
 
 import (
-	"debug/elf"
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -34,32 +32,35 @@ func pretendLinked(sections []*elfobj.Section) (undo func()) {
 type debugBase func(name string) (uint64, bool)
 
 // applyDebugRefs returns a section's content with its references filled in. Only .eh_frame has relative ones.
-func applyDebugRefs(s *Section, unwindAt uint64, base debugBase) ([]byte, bool) {
+func applyDebugRefs(s *Section, base debugBase) ([]byte, bool) {
 	content := slices.Clone(s.Content)
+	start, _ := base(s.Name)
 	for _, ref := range s.Refs {
 		info := ref.Type.info()
 		value, ok := base(ref.Symbol)
 		if info.relative {
-			value -= unwindAt + uint64(ref.Offset)
+			value -= start + uint64(ref.Offset)
 		}
 		isWhole := ref.Type == Abs32 || ref.Type == Abs64 || ref.Type == Rel32 && s.Name == dwarf.Unwind
 		if !ok || !isWhole || int(ref.Offset)+int(info.size) > len(content) {
 			return nil, false
 		}
-		copy(content[ref.Offset:], binary.LittleEndian.AppendUint64(nil, value+uint64(ref.Addend))[:info.size])
+		putAddend(content, uint64(ref.Offset), ref.Type, int64(value)+ref.Addend)
 	}
 	return content, true
 }
 
 func (r *reader) debugBase() debugBase {
 	bases := map[string]uint64{}
-	for i, s := range r.symbols {
-		switch {
-		case s.InSection() && s.Type == elf.STT_SECTION:
-			bases[r.symbolName(i)] = r.file.Sections[s.Section].Address
-		case !s.InSection() || !isCode(r.file.Sections[s.Section]):
-			bases[r.symbolName(i)] = 0
+	if r.object.Relocatable { // a linked file's debug information names no symbols
+		for i, s := range r.symbols {
+			if !s.InSection() || !isCode(r.file.Sections[s.Section]) {
+				bases[r.symbolName(i)] = 0
+			}
 		}
+	}
+	for i, s := range r.file.Sections {
+		bases[r.keys[i]] = s.Address
 	}
 	return func(name string) (uint64, bool) {
 		base, ok := bases[name]

@@ -204,7 +204,7 @@ func (f *fixup) prime(table elf.SectionType) {
 	default:
 		return
 	}
-	copy(f.section.Data[f.offset:], binary.LittleEndian.AppendUint64(nil, uint64(value))[:f.kind.info().size])
+	putAddend(f.section.Data, f.offset, f.kind, value)
 }
 
 // usualRelocations returns a section's entries in their usual order. In a linked file that is

@@ -2,6 +2,7 @@ package hsaco
 
 import (
 	"debug/elf"
+	"encoding/binary"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/hsaco/elfobj"
@@ -61,6 +62,11 @@ func addendAt(data []byte, offset uint64, t RefType) int64 {
 		return int64(c.U64())
 	}
 	return 0
+}
+
+// putAddend is the inverse of addendAt.
+func putAddend(data []byte, offset uint64, t RefType, addend int64) {
+	copy(data[offset:], binary.LittleEndian.AppendUint64(nil, uint64(addend))[:t.info().size])
 }
 
 // symbolNumbers returns a function from the indices of a symbol table to those of r.symbols.
