@@ -35,7 +35,7 @@ func runApp(args []string) error {
 		command.OnUsageError, command.HideHelpCommand, command.DisableSliceFlagSeparator = onUsageError, true, true
 		if len(args) > 1 && command.Name == args[1] {
 			app.Commands = []*cli.Command{command} // the library would set up each of the others
-			args = append(args[:2:2], splitJoined(command.Flags, args[2:])...)
+			args = append(args[:2:2], normalize(command.Flags, args[2:])...)
 		}
 	}
 	err := app.Run(context.Background(), args)
@@ -62,8 +62,8 @@ func noCommand(_ context.Context, app *cli.Command) error {
 	return usagef("unknown command %q%s", app.Args().First(), source.Suggest(app.Args().First(), slices.Values(names)))
 }
 
-// splitJoined parts each flag from a value that is joined to it, as in -DNAME=1.
-func splitJoined(flags []cli.Flag, args []string) (split []string) {
+// normalize parts each flag from a value that is joined to it, as in -DNAME=1, and expands the names of files.
+func normalize(flags []cli.Flag, args []string) (split []string) {
 	takesValue := map[string]bool{}
 	for _, flag := range flags {
 		for _, name := range flag.Names() {
@@ -74,10 +74,12 @@ func splitJoined(flags []cli.Flag, args []string) (split []string) {
 	for i, arg := range args {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		switch needsValue, known := takesValue[name]; {
-		case isValue || len(arg) < 2 || arg[0] != '-':
+		case isValue:
 			split, isValue = append(split, arg), false
+		case len(arg) < 2 || arg[0] != '-':
+			split = appendFiles(split, arg)
 		case arg == "--":
-			return append(split, args[i:]...)
+			return appendFiles(split, args[i:]...)
 		case arg == "--help" || arg == "-h": // the library would take a file name for a help topic
 			return []string{arg}
 		case !known && takesValue[arg[1:2]]:

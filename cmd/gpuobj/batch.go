@@ -227,15 +227,22 @@ func namesFolder(c *cli.Command) bool {
 	return isFolder(output) || os.IsPathSeparator(output[len(output)-1]) || slices.ContainsFunc(c.Args().Slice(), isFolder)
 }
 
+// ignoresCase is set on the systems whose usual disks take names that differ only in case for one file.
+var ignoresCase = runtime.GOOS == "windows" || runtime.GOOS == "darwin"
+
 // refuseSameNames fails each input whose output would replace that of an earlier one.
 func (b batch) refuseSameNames() {
 	first := map[string]string{}
 	for i := range b.inputs {
 		in := &b.inputs[i]
-		if other, taken := first[in.name]; taken && in.err == nil {
+		key := in.name
+		if ignoresCase {
+			key = strings.ToLower(key)
+		}
+		if other, taken := first[key]; taken && in.err == nil {
 			in.err = inFile(in.path, fmt.Errorf("its output would be %s, as that of %s is", in.name, other))
 		} else {
-			first[in.name] = in.path
+			first[key] = in.path
 		}
 	}
 }

@@ -73,7 +73,7 @@ func run(args []string) error {
 	if err := setSizeLimit(os.Getenv(sizeVariable)); err != nil {
 		return err
 	}
-	linkName := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
+	linkName := strings.TrimSuffix(strings.ToLower(filepath.Base(args[0])), ".exe") // a search of PATH on Windows gives dxc.EXE
 	for _, tool := range dropIns {
 		if tool.name == linkName {
 			program = tool.name

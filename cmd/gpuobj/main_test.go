@@ -46,6 +46,13 @@ func TestScripts(t *testing.T) {
 	})
 }
 
+func TestALinkMayHaveAnyCase(t *testing.T) {
+	defer func(usual string) { program = usual }(program)
+	if err := run([]string{"bin/DXC.EXE", "-T", "ps_6_0"}); err == nil || !strings.Contains(err.Error(), "no input file") {
+		t.Errorf("got %v, want dxc to ask for an input", err)
+	}
+}
+
 type testKey struct{}
 
 func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {

@@ -14,7 +14,9 @@ import (
 )
 
 // isScreen reports whether a file is a terminal that takes escape sequences.
-func isScreen(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+func isScreen(f *os.File) bool {
+	return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(f)
+}
 
 // style is the parameter of a terminal's escape sequence for colours.
 type style string

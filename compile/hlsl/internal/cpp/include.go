@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,9 +61,9 @@ func (p *Preprocessor) headerName(tokens []token.Token) (name string, angled, ok
 // include directories. A name in angle brackets tries the include directories first.
 func (p *Preprocessor) search(pos token.Pos, name string, angled bool) *Source {
 	name = slashed(name)
-	dirs := []string{path.Dir(slashed(p.lexer.File.Name))}
+	dirs := []string{parent(p.lexer.File.Name)}
 	for _, includer := range slices.Backward(p.includers) {
-		dirs = append(dirs, path.Dir(slashed(includer.File.Name)))
+		dirs = append(dirs, parent(includer.File.Name))
 	}
 	switch {
 	case path.IsAbs(name) || strings.Contains(name, ":"):
@@ -74,7 +75,7 @@ func (p *Preprocessor) search(pos token.Pos, name string, angled bool) *Source {
 	}
 	for _, anyCase := range [...]bool{false, true} {
 		for _, dir := range dirs {
-			candidate := path.Join(slashed(dir), name)
+			candidate := join(dir, name)
 			if anyCase {
 				candidate = p.matchCase(candidate)
 			}
@@ -88,9 +89,14 @@ func (p *Preprocessor) search(pos token.Pos, name string, angled bool) *Source {
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
+// parent and join go through package filepath, which on Windows keeps the two slashes before a server's name.
+func parent(name string) string { return slashed(filepath.Dir(slashed(name))) }
+
+func join(dir, name string) string { return slashed(filepath.Join(slashed(dir), name)) }
+
 // matchCase returns the existing path that differs from name only in letter case, or name.
 func (p *Preprocessor) matchCase(name string) string {
-	dir, base := path.Dir(name), path.Base(name)
+	dir, base := parent(name), path.Base(name)
 	if _, err := fs.Stat(p.config.Files, name); err == nil || dir == name {
 		return name
 	}
@@ -98,7 +104,7 @@ func (p *Preprocessor) matchCase(name string) string {
 	entries, _ := fs.ReadDir(p.config.Files, dir) // no entries is the answer for a missing directory
 	for _, entry := range entries {
 		if strings.EqualFold(entry.Name(), base) {
-			return path.Join(dir, entry.Name())
+			return join(dir, entry.Name())
 		}
 	}
 	return name
