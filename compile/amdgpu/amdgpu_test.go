@@ -206,6 +206,10 @@ func TestErrors(t *testing.T) {
 		{"gfx900", kernel("%x = call {half, <2 x i16>} @llvm.frexp(half 1.0)\n%y = extractvalue {half, <2 x i16>} %x, 0\n" +
 			"store half %y, ptr addrspace(1) %p"), "does not have that intrinsic's"},
 		{"gfx900", kernel("%x = call i64 @llvm.amdgcn.icmp(<2 x i32> poison, <2 x i32> poison, i32 32)"), "does not have that intrinsic's"},
+		{"gfx900", kernel("%x = call double @llvm.log2(double 1.5)\nstore double %x, ptr addrspace(1) %p"), "Log2 of a double"},
+		{"gfx900", kernel("%x = call afn double @llvm.atan(double 1.5)\nstore double %x, ptr addrspace(1) %p"), "Atan of a double"},
+		{"gfx900", kernel("%x = sitofp i32 %n to float\n%y = call float @llvm.tanh(float %x)\nstore float %y, ptr addrspace(1) %p"),
+			"needs the flag afn"},
 		{"gfx900", kernel("call void @llvm.amdgcn.s.dcache.inv()"),
 			"the intrinsic llvm.amdgcn.s.dcache.inv is not supported"},
 		{"gfx900", kernel("%a = alloca i32, i32 %n, addrspace(5)\nstore ptr addrspace(5) %a, ptr addrspace(1) %p"),

@@ -7,18 +7,23 @@ import (
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
-// unaryMaths is the meaning of the float operations of one operand.
+// unaryMaths is the meaning of the float operations of one operand, where that is the same on every host.
 var unaryMaths = [ir.NumGPUOps]func(float64) float64{
 	ir.FAbs: math.Abs, ir.Floor: math.Floor, ir.Ceil: math.Ceil, ir.Trunc: math.Trunc, ir.RoundEven: math.RoundToEven,
-	ir.Sqrt: math.Sqrt, ir.Exp: math.Exp, ir.Exp2: math.Exp2, ir.Log: math.Log, ir.Log2: math.Log2, ir.Log10: math.Log10,
-	ir.Sin: math.Sin, ir.Cos: math.Cos, ir.Tan: math.Tan, ir.Asin: math.Asin, ir.Acos: math.Acos, ir.Atan: math.Atan,
-	ir.Sinh: math.Sinh, ir.Cosh: math.Cosh, ir.Tanh: math.Tanh,
+	ir.Sqrt:     math.Sqrt,
 	ir.Frac:     func(x float64) float64 { return x - math.Floor(x) },
 	ir.Saturate: func(x float64) float64 { return min(max(x, 0), 1) },
 	ir.Rsqrt:    func(x float64) float64 { return 1 / math.Sqrt(x) },
 	ir.Rcp:      func(x float64) float64 { return 1 / x },
 	ir.Degrees:  func(x float64) float64 { return x * (180 / math.Pi) },
 	ir.Radians:  func(x float64) float64 { return x * (math.Pi / 180) },
+}
+
+// transcendentals have digits to spare for a float. For a double they do not, and the last ones depend on the host.
+var transcendentals = [ir.NumGPUOps]func(float64) float64{
+	ir.Exp: math.Exp, ir.Exp2: math.Exp2, ir.Log: math.Log, ir.Log2: math.Log2, ir.Log10: math.Log10,
+	ir.Sin: math.Sin, ir.Cos: math.Cos, ir.Tan: math.Tan, ir.Asin: math.Asin, ir.Acos: math.Acos, ir.Atan: math.Atan,
+	ir.Sinh: math.Sinh, ir.Cosh: math.Cosh, ir.Tanh: math.Tanh,
 }
 
 // evaluateGPU computes an operation on scalar constants, or returns nil.
@@ -38,6 +43,8 @@ func evaluateGPU(m *ir.Module, op ir.GPUOp, t *ir.Type, args []*ir.Value) *ir.Va
 		return m.ConstBool(math.IsInf(x, 0))
 	case unaryMaths[op] != nil:
 		result = unaryMaths[op](x)
+	case transcendentals[op] != nil && t.Bits < 64:
+		result = transcendentals[op](x)
 	case op == ir.FMin:
 		result = min(x, y)
 	case op == ir.FMax:
@@ -46,7 +53,7 @@ func evaluateGPU(m *ir.Module, op ir.GPUOp, t *ir.Type, args []*ir.Value) *ir.Va
 		result = min(max(x, y), args[2].Float64())
 	case op == ir.FMad:
 		result = math.FMA(x, y, args[2].Float64())
-	case op == ir.Pow: // as in C, and in DXC: a constant base may be negative
+	case op == ir.Pow && t.Bits < 64: // as in C, and in DXC: a constant base may be negative
 		result = math.Pow(x, y)
 	}
 	if math.IsNaN(result) { // targets differ in what they make of a NaN
