@@ -134,19 +134,17 @@ func (l *lowering) walk(pointer *ir.Value) (address, layout.Rule) {
 		return a, rule
 	}
 	a := address{root: pointer}
-	rule, rowMajor := layout.Packed, false
+	rule, rowMajor := l.memoryRule(), false
 	switch g := pointer.Global(); {
 	case pointer.GPU() == ir.BufferPointer:
-		a.layout = l.resourceAt(pointer.Args[0]).contents
-		if pointer.Type.Space == ir.SpaceConstants {
-			rule = layout.Constants
-		}
+		r := l.resourceAt(pointer.Args[0])
+		a.layout, rule = r.contents, r.rule
 	case pointer.GPU() == ir.RawPointer:
 		a.offset = a.offset.plus(l.word(pointer.Args[1]), 1)
 	case g != nil && g.Semantic != nil:
 		rule, rowMajor = layout.Registers, g.Semantic.RowMajor
 	case l.variables[pointer] != nil:
-		a.layout, rule = l.variables[pointer].layout, l.variableRule()
+		a.layout = l.variables[pointer].layout
 	}
 	if a.layout == nil {
 		a.layout = l.layouts.Of(rule, pointer.Type.Elem, rowMajor)

@@ -127,6 +127,7 @@ func (p *Program) isFixture() bool { return p.fromLLVM && len(p.m.Shader.Entries
 
 func (p *Program) importLLVM() {
 	if p.fromLLVM {
+		p.layouts.DataLayout = p.m.DataLayout
 		if p.extras, p.err = directx.Import(p.m); p.err != nil {
 			return
 		}

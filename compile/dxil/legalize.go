@@ -195,6 +195,11 @@ func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 			address.SetElem(v.Elem())
 			return b.ConstExpr(address)
 		}
+	case ir.OpUnreachable: // which the validator refuses
+		if result := b.Func.Signature.Elem; result != b.Void {
+			return b.Ret(b.Zero(result))
+		}
+		return b.Ret()
 	case ir.OpFreeze:
 		return v.Args[0]
 	case ir.OpFNeg:

@@ -32,22 +32,22 @@ type annotated struct {
 	resource     *resource // if the struct is the whole of a constant buffer
 }
 
-// makeSymbols gives each resource the address that stands for it. In a shader from
-// HLSL that is only a type, and no variable.
+// makeSymbols gives each resource the address that stands for it. Outside a library that
+// is only a type, and no variable: dxil-spirv takes a variable that nothing loads for an unused resource.
 func (p *Program) makeSymbols() {
 	mr, m := mirror{p, map[*ir.Type]*ir.Type{}, map[class]*ir.Type{}}, p.m
 	for _, r := range p.resources {
 		repeat := func(t *ir.Type) *ir.Type {
-			if r.Count == 1 || p.fromLLVM && !p.isLibrary() && r.kind != dxbc.KindCBuffer { // as LLVM writes it
+			if r.Count == 1 {
 				return t
 			}
 			return m.Array(t, int(r.Count%dxbc.Unbounded))
 		}
 		t := repeat(mr.classOf(r))
-		if r.symbol = m.Undef(m.Pointer(t, 0)); !p.fromLLVM && !p.isLibrary() {
+		if r.symbol = m.Undef(m.Pointer(t, 0)); !p.isLibrary() {
 			continue
 		}
-		if p.isLibrary() && p.annotatesHandles() {
+		if p.annotatesHandles() {
 			t = repeat(p.types.handle())
 		}
 		g := m.NewGlobal(r.name, t, 0)
@@ -108,7 +108,7 @@ func (mr mirror) structure(name string, source *ir.Type, whole *resource) *ir.Ty
 func (mr mirror) host(t *ir.Type, rowMajor bool) *ir.Type {
 	m := mr.m
 	switch {
-	case mr.fromLLVM && t.Members() == nil && t.Kind == ir.Struct:
+	case mr.fromLLVM && t.Members() == nil && t.Kind == ir.Struct && !t.Holds(ir.Target):
 		return t
 	case t.Kind == ir.Struct:
 		if mr.structs[t] == nil {
@@ -130,7 +130,7 @@ func (mr mirror) host(t *ir.Type, rowMajor bool) *ir.Type {
 		return m.Array(vector, vectors)
 	case t.Kind == ir.Vector:
 		return m.Vector(mr.host(t.Elem, false), t.Len)
-	case t.Kind == ir.Handle:
+	case t.Kind == ir.Handle, t.Kind == ir.Target:
 		return m.Tuple()
 	}
 	return mr.types.value(mr.types.inBuffer(t))

@@ -8,6 +8,7 @@ import (
 	"github.com/gpuobj/gpuobj/compile/dxil/internal/signature"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/llvm"
+	"github.com/gpuobj/gpuobj/dxbc"
 )
 
 // ShaderFlags describes the flags of the module and of each function, as LLVM's
@@ -54,10 +55,27 @@ func (p *Program) Signatures() string {
 	return text.String()
 }
 
+// giveVariables gives each resource a variable, as LLVM 21 does. For an array, that has the type of one element.
+func (p *Program) giveVariables() {
+	for _, r := range p.resources {
+		t := r.symbol.Type.Elem
+		if r.kind != dxbc.KindCBuffer {
+			t = t.Innermost()
+		}
+		g := p.m.NewGlobal(r.name, t, 0)
+		g.Constant, r.symbol = true, g.Value
+	}
+	p.pruneSymbols()
+	p.writeMetadata()
+}
+
 // Text returns the lowered module in the syntax of current LLVM, with opaque pointers.
 // It uses the program up.
 func (p *Program) Text() string {
 	m := p.m
+	if p.fromLLVM && !p.isLibrary() {
+		p.giveVariables()
+	}
 	m.Shader = nil
 	seen := make([]bool, m.NumTypes())
 	var forget func(t *ir.Type)

@@ -20,6 +20,7 @@ type resource struct {
 	name     string
 	elem     *ir.Type
 	contents *layout.Layout // of a constant buffer, or of a structured buffer's element
+	rule     layout.Rule    // of what is in it
 	class    dxbc.ResourceClass
 	kind     dxbc.ResourceKind
 	coherent bool
@@ -83,15 +84,17 @@ func (p *Program) resourceOf(pool resourcePool, key resourceKey) *resource {
 	case r.Writable || r.Shape == ir.FeedbackTexture:
 		r.class = dxbc.ClassUAV
 	}
-	r.Class, r.Count = uint8(r.class), 1
+	r.Class, r.Count, r.rule = uint8(r.class), 1, p.memoryRule()
 	switch {
-	case r.Shape == ir.StructuredBuffer:
-		r.contents = p.layouts.Of(layout.Packed, r.elem, r.RowMajor)
+	case r.Shape == ir.StructuredBuffer && r.elem.Kind == ir.Vector: // which LLVM 21 would round up
+		r.contents = p.layouts.Of(layout.Packed, r.elem, false)
+	case r.Shape == ir.StructuredBuffer, r.Shape == ir.ConstantBuffer && p.fromLLVM && r.elem.Members() == nil:
+		r.contents = p.layouts.Of(r.rule, r.elem, r.RowMajor)
 	case r.Shape != ir.ConstantBuffer && r.Shape != ir.TextureBuffer:
 	case g != nil && g.Binding.Block:
-		r.contents = p.layouts.Of(layout.Block, r.elem, false)
+		r.rule, r.contents = layout.Constants, p.layouts.Of(layout.Block, r.elem, false)
 	default:
-		r.contents = p.layouts.Of(layout.Constants, r.elem, false)
+		r.rule, r.contents = layout.Constants, p.layouts.Of(layout.Constants, r.elem, false)
 	}
 	if g != nil {
 		r.name, r.Count = reflectedName(g.SourceName()), cmp.Or(uint32(g.Content.Repeats()), dxbc.Unbounded)

@@ -21,9 +21,10 @@ type variable struct {
 	storage map[int]*ir.Value // the pieces by their first offset, or the record at 0
 }
 
-func (p *Program) variableRule() layout.Rule {
+// memoryRule is how variables, and buffers other than those of constants, are laid out.
+func (p *Program) memoryRule() layout.Rule {
 	if p.fromLLVM {
-		return layout.Padded
+		return layout.LLVM
 	}
 	return layout.Packed
 }
@@ -70,7 +71,7 @@ func (p *Program) findVariables() {
 	for _, root := range roots {
 		if t := contentOf(root); !p.fromLLVM || !escapes[root] && !t.Holds(ir.Pointer) {
 			p.variables[root] = &variable{
-				root: root, layout: p.layouts.Of(p.variableRule(), t, rowMajor[root]), storage: map[int]*ir.Value{},
+				root: root, layout: p.layouts.Of(p.memoryRule(), t, rowMajor[root]), storage: map[int]*ir.Value{},
 				whole: escapes[root], linked: escapes[root] && !ofMesh[root],
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+	"strconv"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/container"
@@ -25,8 +27,8 @@ const (
 	// Packed aligns everything to its scalars, as in structured buffers and payloads.
 	Packed Rule = iota
 
-	// Padded is Packed, but rounds vectors up to a power of two, as LLVM does.
-	Padded
+	// LLVM is Packed, but aligns vectors as the DataLayout of the Cache says.
+	LLVM
 
 	// Constants starts arrays, their elements, structs and matrices on a row, and lets no
 	// vector straddle two.
@@ -114,7 +116,10 @@ func (l *Layout) scalars(m *ir.Module, constant *ir.Value, at int, yield func(in
 }
 
 // Cache computes each layout once. The zero Cache is ready for use.
-type Cache struct{ known map[key]*Layout }
+type Cache struct {
+	DataLayout string // of a module of LLVM IR
+	known      map[key]*Layout
+}
 
 type key struct {
 	t        *ir.Type
@@ -133,6 +138,10 @@ func (c *Cache) Of(rule Rule, t *ir.Type, rowMajor bool) *Layout {
 	case ir.Int, ir.Float, ir.BFloat, ir.Pointer:
 		l.Size = scalarSize(rule, t)
 		l.Align = l.Size
+	case ir.Target:
+		if l.Size, l.Align = word, word; t.Name == "dx.Padding" && len(t.Ints()) > 0 {
+			l.Size, l.Align = int(t.Ints()[0]), 1
+		}
 	case ir.Vector:
 		c.vector(l, rule)
 	case ir.Matrix:
@@ -169,10 +178,24 @@ func repeat(rule Rule, size, n int) (stride, total int) {
 func (c *Cache) vector(l *Layout, rule Rule) {
 	l.Elem = c.Of(rule, l.Type.Elem, false)
 	l.Stride, l.Size, l.Align = l.Elem.Size, l.Elem.Size*l.Type.Len, l.Elem.Align
-	if rule == Padded {
-		l.Size = powerOfTwo(l.Size)
-		l.Align = l.Size
+	if rule == LLVM {
+		l.Align = c.vectorAlign(l)
+		l.Size = container.AlignUp(l.Size, l.Align)
 	}
+}
+
+// vectorAlign follows the data layout, which for DirectX has been another in each of LLVM 21, 22 and 23.
+func (c *Cache) vectorAlign(l *Layout) int {
+	align, sized := powerOfTwo(l.Size), "v"+strconv.Itoa(8*l.Size)
+	for spec := range strings.SplitSeq(c.DataLayout, "-") {
+		if parts := strings.Split(spec, ":"); parts[0] == sized && len(parts) > 1 {
+			bits, _ := strconv.Atoi(parts[1])
+			return powerOfTwo(bits / 8)
+		} else if spec == "ve" {
+			align = l.Elem.Align
+		}
+	}
+	return align
 }
 
 func (c *Cache) matrix(l *Layout, rule Rule, rowMajor bool) {

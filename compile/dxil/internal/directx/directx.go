@@ -44,10 +44,11 @@ func Import(m *ir.Module) (Extras, error) {
 		return Extras{}, err
 	}
 	m.Shader = shader
-	im := &importer{Module: m, types: map[*ir.Type]*ir.Type{}, bound: map[binding]*ir.Global{}}
+	im := &importer{Module: m, types: map[*ir.Type]*ir.Type{}, bound: map[binding]*ir.Global{}, stored: map[slot][]*ir.Value{}}
+	im.layouts.DataLayout = m.DataLayout
 	for _, step := range []func(){
 		im.readOptions, im.readEntries, im.readSignatures, im.readRootSignatures, im.readConstantBuffers,
-		im.inline, im.forwardHandles, im.convertFunctions, im.orderResources,
+		im.inline, im.freeHandles, im.convertFunctions, im.orderResources,
 	} {
 		if step(); im.err != nil {
 			break

@@ -11,7 +11,7 @@ import (
 // formula is an intrinsic that takes more than one GPU operation to say.
 type formula struct {
 	name      string
-	arguments string // a letter for each: h for a handle, n for numbers, * for anything that follows
+	arguments string // a letter for each: h for a handle, p for a pointer, n for numbers, * for anything that follows
 	build     func(c *converter, call *ir.Value) *ir.Value
 }
 
@@ -19,6 +19,8 @@ var formulas = [...]formula{
 	{"dx.resource.handlefrombinding", "*", func(c *converter, v *ir.Value) *ir.Value { return c.bind(v, false) }},
 	{"dx.resource.handlefromimplicitbinding", "*", func(c *converter, v *ir.Value) *ir.Value { return c.bind(v, true) }},
 	{"dx.resource.getpointer", "hn", (*converter).elementPointer},
+	{"dx.resource.getbasepointer", "h", (*converter).basePointer},
+	{"dx.resource.getdimensions.levels.xy", "hn", (*converter).sizeAndLevels},
 	{"dx.resource.load.cbufferrow", "hn", (*converter).constantRow},
 	{"dx.load.input", "nnn*", (*converter).loadInput},
 	{"dx.store.output", "nnnn", (*converter).storeOutput},
@@ -26,6 +28,10 @@ var formulas = [...]formula{
 	{"dx.dot3", "nnnnnn", (*converter).dot},
 	{"dx.dot4", "nnnnnnnn", (*converter).dot},
 	{"dx.dot2add", "nnnnn", (*converter).dotAdd},
+	{"dx.all", "n", func(c *converter, v *ir.Value) *ir.Value { return c.truth(v, ir.All) }},
+	{"dx.any", "n", func(c *converter, v *ir.Value) *ir.Value { return c.truth(v, ir.Any) }},
+	{"dx.interlocked.add", "pn", func(c *converter, v *ir.Value) *ir.Value { return c.interlocked(v, ir.RMWAdd) }},
+	{"dx.interlocked.or", "pn", func(c *converter, v *ir.Value) *ir.Value { return c.interlocked(v, ir.RMWOr) }},
 	{"dx.sign", "n", (*converter).sign},
 	{"dx.splitdouble", "n", (*converter).splitDouble},
 	{"dx.firstbituhigh", "n", func(c *converter, v *ir.Value) *ir.Value { return c.fromTop(v, ir.FirstBitHigh) }},
@@ -41,7 +47,7 @@ func (f *formula) accepts(args []*ir.Value) bool {
 		return false
 	}
 	for i, letter := range letters {
-		if letter == 'h' && args[i].Type.Kind != ir.Handle || letter == 'n' && !isNumeric(args[i].Type) {
+		if t := args[i].Type; letter == 'h' && t.Kind != ir.Handle || letter == 'p' && t.Kind != ir.Pointer || letter == 'n' && !isNumeric(t) {
 			return false
 		}
 	}
@@ -51,7 +57,7 @@ func (f *formula) accepts(args []*ir.Value) bool {
 // convert rewrites what the table of intrinsics does not cover.
 func (c *converter) convert(v *ir.Value) *ir.Value {
 	switch pointer := v.Address(); {
-	case v.Op == ir.OpGEP && v.Root().Type.Space == ir.SpaceConstants:
+	case v.Op == ir.OpGEP && hasStatedOffsets(v):
 		return c.stepInConstants(v)
 	case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && pointer.Root().GPU() == ir.TexelPointer:
 		return c.accessTexel(v, pointer.Root())
@@ -90,7 +96,7 @@ func (c *converter) elementPointer(call *ir.Value) *ir.Value {
 	case ir.RawBuffer:
 		return c.GPU(ir.RawPointer, c.Pointer(c.I8, ir.SpaceBuffer), handle, index)
 	case ir.ConstantBuffer:
-		return c.GEP(c.I8, c.GPU(ir.BufferPointer, c.Pointer(t, ir.SpaceConstants), handle), index)
+		return c.GEP(c.I8, contentsOf(c.Builder, handle), index)
 	case ir.TypedBuffer, ir.Texture1D, ir.Texture2D, ir.Texture3D:
 		if t.Scalar().Kind == ir.Int {
 			t = c.WithScalar(t, c.Int(t.Scalar().Bits))
@@ -106,7 +112,7 @@ func (c *converter) constantRow(call *ir.Value) *ir.Value {
 		return c.reject(call, "must read the 16 bytes of a constant buffer's row")
 	}
 	row := c.Vector(fields[0], len(fields))
-	contents := c.GPU(ir.BufferPointer, c.Pointer(handle.Type.Elem, ir.SpaceConstants), handle)
+	contents := contentsOf(c.Builder, handle)
 	return c.Construct(call.Type, opt.Parts(c.Builder, c.Load(row, c.GEP(row, contents, call.Args[1])))...)
 }
 
@@ -134,6 +140,34 @@ func (c *converter) dot(call *ir.Value) *ir.Value {
 func (c *converter) dotAdd(call *ir.Value) *ir.Value {
 	x, y := c.halves(call.CallArgs()[1:])
 	return c.GPU(ir.Dot2AddHalf, call.Type, x, y, call.Args[0])
+}
+
+// truth takes any number but zero for true.
+func (c *converter) truth(call *ir.Value, op ir.GPUOp) *ir.Value {
+	x, differs := call.Args[0], ir.NE
+	if call.Type != c.Bool {
+		return c.reject(call, "has the wrong type of result")
+	} else if x.Type.Scalar().Kind == ir.Float {
+		differs = ir.FUNE
+	}
+	return c.GPU(op, c.Bool, c.Compare(differs, x, c.Zero(x.Type)))
+}
+
+func (c *converter) interlocked(call *ir.Value, op ir.RMW) *ir.Value {
+	if call.Type.Kind != ir.Int || call.Type != call.Args[1].Type {
+		return c.reject(call, "needs an integer, and gives one of its type")
+	}
+	old := c.Emit(ir.OpAtomicRMW, call.Type, call.CallArgs()...)
+	old.Imm, old.Atomic.Ordering = uint64(op), ir.Monotonic
+	return old
+}
+
+func (c *converter) sizeAndLevels(call *ir.Value) *ir.Value {
+	if call.Type != c.Vector(c.I32, 3) {
+		return c.reject(call, "must give a width, a height and a count of levels")
+	}
+	size := opt.Parts(c.Builder, c.GPU(ir.TextureSize, c.Vector(c.I32, 2), call.CallArgs()...))
+	return c.Construct(call.Type, size[0], size[1], c.GPU(ir.TextureLevels, c.I32, call.Args[0]))
 }
 
 func (c *converter) sign(call *ir.Value) *ir.Value {

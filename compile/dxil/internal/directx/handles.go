@@ -43,6 +43,23 @@ func (im *importer) convertType(t *ir.Type) *ir.Type {
 	return im.types[t]
 }
 
+// retype gives the handles in a function their types.
+func (im *importer) retype(f *ir.Function) {
+	isResource := func(t *ir.Type) bool { return t.Holds(ir.Target) }
+	if isResource(f.Signature.Elem) || slices.ContainsFunc(f.Signature.Fields, isResource) {
+		im.failf(f.Pos, "%s takes or returns a resource, which no function in DXIL can", f.Name())
+	}
+	for v := range f.Instrs() {
+		if v.Type.Kind != ir.Target {
+			continue
+		} else if t := im.convertType(v.Type); t != nil && t.Kind == ir.Handle {
+			v.Type = t
+		} else {
+			im.failf(v.Pos, "%s with these parameters is not a resource type", v.Type.Name)
+		}
+	}
+}
+
 func (im *importer) describe(t *ir.Type) (r ir.Resource, elem *ir.Type) {
 	var n [4]uint32
 	if copy(n[:], t.Ints()); len(t.Fields) > 0 {

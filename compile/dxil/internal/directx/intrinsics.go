@@ -28,7 +28,7 @@ const (
 )
 
 var intrinsics = [...]intrinsic{
-	{name: "all", op: ir.All}, {name: "any", op: ir.Any}, {name: "asdouble", op: ir.MakeDouble},
+	{name: "asdouble", op: ir.MakeDouble},
 	{name: "cross", op: ir.Cross}, {name: "degrees", op: ir.Degrees}, {name: "radians", op: ir.Radians},
 	{name: "nclamp", op: ir.FClamp}, {name: "sclamp", op: ir.SClamp}, {name: "uclamp", op: ir.UClamp},
 	{name: "fdot", op: ir.FDot}, {name: "sdot", op: ir.SDot}, {name: "udot", op: ir.UDot},
@@ -127,8 +127,8 @@ func (im *importer) convertFunctions() {
 	}
 	for _, f := range im.Definitions() {
 		c := &converter{importer: im, Module: im.Module}
-		opt.Prune(f)
-		c.retype(f)
+		im.splitChoices(f)
+		c.findStatusReads(f)
 		f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
 			if c.Builder = b; im.err != nil {
 				return v
@@ -140,21 +140,10 @@ func (im *importer) convertFunctions() {
 	}
 }
 
-// retype gives handles their types, and notes which loads have their status read.
-func (c *converter) retype(f *ir.Function) {
+// findStatusReads notes which loads have their status read.
+func (c *converter) findStatusReads(f *ir.Function) {
 	c.statusRead = map[*ir.Value]bool{}
-	isResource := func(t *ir.Type) bool { return t.Holds(ir.Target) }
-	if isResource(f.Signature.Elem) || slices.ContainsFunc(f.Signature.Fields, isResource) {
-		c.failf(f.Pos, "%s takes or returns a resource, which no function in DXIL can", f.Name())
-	}
 	for v := range f.Instrs() {
-		if v.Type.Kind == ir.Target {
-			if t := c.convertType(v.Type); t != nil && t.Kind == ir.Handle {
-				v.Type = t
-			} else {
-				c.failf(v.Pos, "%s with these parameters is not a resource type", v.Type.Name)
-			}
-		}
 		for _, arg := range v.Args {
 			if arg.Op == ir.OpCall && (v.Op != ir.OpExtractValue || v.Indices()[0] != 0) {
 				c.statusRead[arg] = true
@@ -229,7 +218,7 @@ func (c *converter) resultOf(op ir.GPUOp, first *ir.Type) *ir.Type {
 	switch op {
 	case ir.IsInf, ir.IsNaN, ir.WaveAllEqual:
 		return c.WithScalar(first, c.Bool)
-	case ir.Any, ir.All, ir.WaveAny, ir.WaveAll, ir.WaveIsFirstLane:
+	case ir.WaveAny, ir.WaveAll, ir.WaveIsFirstLane:
 		return c.Bool
 	case ir.FirstBitLow, ir.F32ToF16, ir.ThreadID, ir.GroupID, ir.ThreadIDInGroup, ir.FlatThreadIDInGroup,
 		ir.WaveLaneIndex,
