@@ -193,6 +193,7 @@ func (l *lowering) access(v *ir.Value) *ir.Value {
 	case v.Op == ir.OpStore && space == ir.SpaceOutput:
 		return l.storeStage(a, v.Args[0])
 	case a.root.Op != ir.OpGPU:
+	case l.fromLLVM && t.Kind == ir.Vector && t.Elem.IsBool(): // whose lanes LLVM packs as bits
 	case v.Op != ir.OpLoad && v.Op != ir.OpStore:
 		return l.atomic(v, a)
 	case v.Op == ir.OpLoad && l.resourceAt(a.root.Args[0]).kind >= dxbc.KindCBuffer:

@@ -68,6 +68,7 @@ type Program struct {
 	options   Options
 	extras    directx.Extras
 	fromLLVM  bool
+	asLLVM    bool // the metadata is for a listing, and says what LLVM 21's does
 	optimize  bool
 	model     int // the x of shader model 6.x
 	validator int // the x of version 1.x

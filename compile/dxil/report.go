@@ -57,6 +57,9 @@ func (p *Program) Signatures() string {
 
 // giveVariables gives each resource a variable, as LLVM 21 does. For an array, that has the type of one element.
 func (p *Program) giveVariables() {
+	if p.isLibrary() {
+		return // which has them already
+	}
 	for _, r := range p.resources {
 		t := r.symbol.Type.Elem
 		if r.kind != dxbc.KindCBuffer {
@@ -66,15 +69,15 @@ func (p *Program) giveVariables() {
 		g.Constant, r.symbol = true, g.Value
 	}
 	p.pruneSymbols()
-	p.writeMetadata()
 }
 
 // Text returns the lowered module in the syntax of current LLVM, with opaque pointers.
 // It uses the program up.
 func (p *Program) Text() string {
 	m := p.m
-	if p.fromLLVM && !p.isLibrary() {
+	if p.asLLVM = p.fromLLVM; p.asLLVM {
 		p.giveVariables()
+		p.writeMetadata()
 	}
 	m.Shader = nil
 	seen := make([]bool, m.NumTypes())

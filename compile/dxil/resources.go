@@ -149,8 +149,8 @@ func (r *resource) components() (scalar *ir.Type, count int) {
 	return scalar, count
 }
 
-// elementType returns the type that a typed resource or tbuffer is read as. From HLSL, a
-// 64-bit value is two words, though an integer stays whole for atomic operations.
+// elementType returns the type that a typed resource or tbuffer is read as. A 64-bit
+// value is two words, though an integer stays whole for atomic operations.
 func (p *Program) elementType(r *resource) dxbc.ElementType {
 	scalar, _ := r.components()
 	switch {
@@ -158,7 +158,7 @@ func (p *Program) elementType(r *resource) dxbc.ElementType {
 		return dxbc.ElementU32
 	case !r.isTyped() || scalar == nil:
 		return dxbc.ElementInvalid
-	case scalar.IsBool(), scalar.Bits == 64 && !p.fromLLVM:
+	case scalar.IsBool(), scalar.Bits == 64 && !p.asLLVM:
 		return dxbc.ElementU32
 	}
 	t := elementTypeOf(scalar)

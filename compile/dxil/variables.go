@@ -18,6 +18,7 @@ type variable struct {
 	layout  *layout.Layout
 	whole   bool
 	linked  bool              // another library may see its record
+	loose   bool              // the constant in an offset need not tell which field it leads to
 	storage map[int]*ir.Value // the pieces by their first offset, or the record at 0
 }
 
@@ -39,6 +40,7 @@ func (p *Program) findVariables() {
 		}
 	}
 	var roots []*ir.Value
+	loose := map[*ir.Value]bool{}
 	for _, g := range p.m.Globals {
 		if g.Type.Space < ir.SpaceInput && g.Binding == nil || g.Type.Space == ir.SpacePayload {
 			roots, escapes[g.Value] = append(roots, g.Value), escapes[g.Value] || g.Type.Space == ir.SpacePayload
@@ -57,6 +59,9 @@ func (p *Program) findVariables() {
 				roots, escapes[v] = append(roots, v), escapes[v] || len(v.Args) > 0 && v.Args[0].Imm != 1
 			}
 			for i, arg := range v.Args {
+				if p.fromLLVM && p.isLoose(arg) {
+					loose[arg.Root()] = true
+				}
 				if arg.Type.Kind == ir.Pointer && v.Root() == v && (v.Address() != arg || v.Op == ir.OpStore && i == 0) {
 					escapes[arg.Root()] = true
 					if v.GPU() == ir.DispatchMesh {
@@ -70,12 +75,47 @@ func (p *Program) findVariables() {
 	}
 	for _, root := range roots {
 		if t := contentOf(root); !p.fromLLVM || !escapes[root] && !t.Holds(ir.Pointer) {
+			if loose[root] {
+				t = p.flattened(t)
+			}
 			p.variables[root] = &variable{
 				root: root, layout: p.layouts.Of(p.memoryRule(), t, rowMajor[root]), storage: map[int]*ir.Value{},
-				whole: escapes[root], linked: escapes[root] && !ofMesh[root],
+				whole: escapes[root], linked: escapes[root] && !ofMesh[root], loose: loose[root],
 			}
 		}
 	}
+}
+
+// isLoose reports whether v is a GEP that steps backwards, or by a varying count of bytes.
+func (p *Program) isLoose(v *ir.Value) bool {
+	if v.Op != ir.OpGEP || len(v.Args) == 1 {
+		return false
+	}
+	backwards := func(index *ir.Value) bool { return index.Op == ir.OpConst && index.Int64() < 0 }
+	return v.Elem() == p.m.I8 && v.Args[1].IsLocal() || slices.ContainsFunc(v.Args[1:], backwards)
+}
+
+// flattened returns an array of integers that covers a t with structs in it, or t itself if its scalars differ in size.
+func (p *Program) flattened(t *ir.Type) *ir.Type {
+	if bits := commonBits(t); bits >= 16 && t.Holds(ir.Struct) {
+		return p.m.Array(p.m.Int(bits), p.layouts.Of(layout.LLVM, t, false).Size/(bits/8))
+	}
+	return t
+}
+
+// commonBits returns the size of every scalar in t, or 0 if they have no one size.
+func commonBits(t *ir.Type) (bits int) {
+	if t = t.Repeated(); t.Kind != ir.Struct {
+		return t.Bits
+	}
+	for i, field := range t.Fields {
+		own := commonBits(field)
+		if i > 0 && own != bits {
+			return 0
+		}
+		bits = own
+	}
+	return bits
 }
 
 func markAddresses(constant *ir.Value, taken map[*ir.Value]bool) {
@@ -123,7 +163,7 @@ func (v *variable) locate(at offset, t *ir.Type) (p place, found bool) {
 			continue
 		}
 		i := p.layout.FieldAt(at.constant)
-		if i < 0 {
+		if i < 0 || v.loose && at.terms != nil {
 			return p, false
 		}
 		field := p.layout.Fields[i]
@@ -261,7 +301,7 @@ func (l *lowering) initializer(v *variable, piece int, t *ir.Type) *ir.Value {
 		return l.unsupported(t, "an initialiser of this size")
 	}
 	values := slices.Repeat([]*ir.Value{l.Zero(scalar)}, count)
-	for at, value := range v.layout.Scalars(l.Module, v.root.Global().Init) {
+	for at, value := range l.layouts.Of(l.memoryRule(), contentOf(v.root), false).Scalars(l.Module, v.root.Global().Init) {
 		if p, _ := v.locate(offset{constant: at}, value.Type); p.piece == piece && value.Op == ir.OpConst {
 			values[p.index.constant] = l.Const(scalar, value.Imm)
 		}

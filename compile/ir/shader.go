@@ -40,14 +40,15 @@ const RowMajorAttribute = "row_major"
 
 // Shader is what a module says about itself as a shader.
 type Shader struct {
-	Stage        Stage // of the profile
-	Major, Minor int   // the shader model
-	Native16Bit  bool
-	WholePowers  bool // Pow multiplies for any small whole constant, as in fxc, and not only for 2
-	Entries      []*Entry
-	Strings      []string // the formats of Printf
-	Subobjects   []Subobject
-	Instructions []Instruction
+	Stage         Stage // of the profile
+	Major, Minor  int   // the shader model
+	Native16Bit   bool
+	WholePowers   bool // Pow multiplies for any small whole constant, as in fxc, and not only for 2
+	LoosePointers bool // as in LLVM IR, a pointer may step out of its part of a variable, or reach it as another type
+	Entries       []*Entry
+	Strings       []string // the formats of Printf
+	Subobjects    []Subobject
+	Instructions  []Instruction
 
 	// Extensions and Capabilities are what [[vk::ext_extension]] and [[vk::ext_capability]] ask for.
 	Extensions   []string

@@ -12,7 +12,7 @@ import (
 // place. Arrays of resources, which no target can copy, pass through functions this
 // way. It reports whether anything changed. f must be pruned.
 func ForwardCopies(f *ir.Function) bool {
-	if f.Module.Shader == nil || !slices.ContainsFunc(f.Blocks[0].Instrs, isAggregateVariable) {
+	if !hasStrictPointers(f) || !slices.ContainsFunc(f.Blocks[0].Instrs, isAggregateVariable) {
 		return false
 	}
 	copies := findCopies(f, dropOverwritten(f))

@@ -38,7 +38,7 @@ func (e expander) geometric(v *ir.Value) *ir.Value {
 	case ir.MatMul:
 		return e.product(v.Type, x, y)
 	case ir.Transpose:
-		return e.assemble(v.Type, slices.Concat(transposed(e.rows(x))...))
+		return e.assemble(v.Type, slices.Concat(Transposed(e.rows(x))...))
 	case ir.Determinant:
 		return e.determinant(e.rows(x))
 	case ir.Dot2AddHalf:
@@ -111,7 +111,8 @@ func (e expander) rows(x *ir.Value) (rows [][]*ir.Value) {
 
 func (e expander) scalars(x *ir.Value) []*ir.Value { return slices.Concat(e.rows(x)...) }
 
-func transposed(rows [][]*ir.Value) [][]*ir.Value {
+// Transposed turns the rows of a matrix into its columns.
+func Transposed(rows [][]*ir.Value) [][]*ir.Value {
 	columns := make([][]*ir.Value, len(rows[0]))
 	for _, row := range rows {
 		for i, x := range row {
@@ -136,7 +137,7 @@ func (e expander) assemble(t *ir.Type, scalars []*ir.Value) *ir.Value {
 func (e expander) product(t *ir.Type, x, y *ir.Value) *ir.Value {
 	columns := e.rows(y)
 	if y.Type.Kind == ir.Matrix {
-		columns = transposed(columns)
+		columns = Transposed(columns)
 	}
 	dot := ir.FDot
 	if scalar := t.Scalar(); scalar.Sign == ir.Unsigned {

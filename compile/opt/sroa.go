@@ -84,11 +84,16 @@ func stepsInto(v *ir.Value, t *ir.Type) bool {
 	return v.Op == ir.OpGEP && v.Elem() == t && len(v.Args) > 2 && v.Args[1].IsZero()
 }
 
+// hasStrictPointers reports whether each pointer keeps to the part of a variable that it was made for, as in HLSL.
+func hasStrictPointers(f *ir.Function) bool {
+	return f.Module.Shader != nil && !f.Module.Shader.LoosePointers
+}
+
 // staysWithin reports whether v, whose operand i is a GEP into a variable, cannot reach the memory
-// next to what that points to. Shaders have no pointer arithmetic.
+// next to what that points to.
 func staysWithin(v *ir.Value, i int, variable *ir.Value) bool {
 	t := pointee(v.Args[i])
-	handsOver := v.Op == ir.OpGPU || v.Op == ir.OpCall && v.Block.Func.Module.Shader != nil
+	handsOver := v.Op == ir.OpGPU || v.Op == ir.OpCall && hasStrictPointers(v.Block.Func)
 	return accessesWhole(v, i, t) || handsOver && !isLanePointer(v.Args[i]) ||
 		stepsInto(v, t) && isBounded(v) && v.NearRoot() == variable // or else its uses go unchecked
 }
@@ -96,7 +101,7 @@ func staysWithin(v *ir.Value, i int, variable *ir.Value) bool {
 // isBounded reports whether each index of a GEP that steps into something stays within its
 // array. It has to in a shader, but in LLVM IR it may run on into the next one.
 func isBounded(gep *ir.Value) bool {
-	if gep.Block.Func.Module.Shader != nil {
+	if hasStrictPointers(gep.Block.Func) {
 		return true
 	}
 	t := gep.Elem()

@@ -78,7 +78,7 @@ func parseTriple(triple string) (*ir.Shader, error) {
 		model, isModel := strings.CutPrefix(parts[2], "shadermodel")
 		stage, isStage := stageNamed(parts[3])
 		if version := numbers("0"+model+".0", "."); isModel && isStage && len(version) > 1 {
-			return &ir.Shader{Stage: stage, Major: int(version[0]), Minor: int(version[1])}, nil
+			return &ir.Shader{Stage: stage, Major: int(version[0]), Minor: int(version[1]), LoosePointers: true}, nil
 		}
 	}
 	return nil, fmt.Errorf("the triple %q does not name a shader model and a stage, as dxil-pc-shadermodel6.6-compute does", triple)

@@ -36,6 +36,8 @@ var formulas = [...]formula{
 	{"dx.splitdouble", "n", (*converter).splitDouble},
 	{"dx.firstbituhigh", "n", func(c *converter, v *ir.Value) *ir.Value { return c.fromTop(v, ir.FirstBitHigh) }},
 	{"dx.firstbitshigh", "n", func(c *converter, v *ir.Value) *ir.Value { return c.fromTop(v, ir.FirstBitSHigh) }},
+	{"matrix.transpose", "nnn", (*converter).transpose},
+	{"matrix.multiply", "nnnnn", (*converter).multiply},
 	{"memcpy", "*", (*converter).transfer},
 	{"memmove", "*", (*converter).transfer},
 	{"memset", "*", (*converter).transfer},
@@ -125,21 +127,28 @@ func (c *converter) storeOutput(call *ir.Value) *ir.Value {
 	return nil
 }
 
-// halves returns two vectors, each of half the scalars.
-func (c *converter) halves(scalars []*ir.Value) (x, y *ir.Value) {
-	n := len(scalars) / 2
-	t := c.Vector(scalars[0].Type, n)
-	return c.Construct(t, scalars[:n]...), c.Construct(t, scalars[n:]...)
+func (c *converter) vector(scalars []*ir.Value) *ir.Value {
+	return c.Construct(c.Vector(scalars[0].Type, len(scalars)), scalars...)
+}
+
+func (c *converter) dotOf(x, y []*ir.Value) *ir.Value {
+	op := ir.FDot
+	if x[0].Type.Kind == ir.Int {
+		op = ir.UDot
+	}
+	return c.GPU(op, x[0].Type, c.vector(x), c.vector(y))
 }
 
 func (c *converter) dot(call *ir.Value) *ir.Value {
-	x, y := c.halves(call.CallArgs())
-	return c.GPU(ir.FDot, call.Type, x, y)
+	args := call.CallArgs()
+	if slices.ContainsFunc(args, func(arg *ir.Value) bool { return arg.Type != call.Type }) {
+		return c.reject(call, "has the wrong number or types of arguments")
+	}
+	return c.dotOf(args[:len(args)/2], args[len(args)/2:])
 }
 
 func (c *converter) dotAdd(call *ir.Value) *ir.Value {
-	x, y := c.halves(call.CallArgs()[1:])
-	return c.GPU(ir.Dot2AddHalf, call.Type, x, y, call.Args[0])
+	return c.GPU(ir.Dot2AddHalf, call.Type, c.vector(call.Args[1:3]), c.vector(call.Args[3:5]), call.Args[0])
 }
 
 // truth takes any number but zero for true.
@@ -177,6 +186,36 @@ func (c *converter) sign(call *ir.Value) *ir.Value {
 	}
 	holds := func(x, y *ir.Value) *ir.Value { return c.Cast(ir.OpZExt, c.Compare(less, x, y), call.Type) }
 	return c.Binary(ir.OpSub, holds(c.Zero(x.Type), x), holds(x, c.Zero(x.Type)))
+}
+
+// columns returns the columns of a matrix that is held in a vector, or nil if that has not so many of them and of rows.
+func (c *converter) columns(x, rows, count *ir.Value) [][]*ir.Value {
+	if lanes := uint64(x.Type.Lanes()); rows.Op != ir.OpConst || count.Op != ir.OpConst || rows.Imm > lanes || rows.Imm*count.Imm != lanes {
+		return nil
+	}
+	return slices.Collect(slices.Chunk(opt.Parts(c.Builder, x), int(rows.Imm)))
+}
+
+func (c *converter) transpose(call *ir.Value) *ir.Value {
+	columns := c.columns(call.Args[0], call.Args[1], call.Args[2])
+	if columns == nil || call.Type != call.Args[0].Type || call.Type.Kind != ir.Vector {
+		return c.reject(call, "needs a vector of as many rows and columns as it is told")
+	}
+	return c.Construct(call.Type, slices.Concat(opt.Transposed(columns)...)...)
+}
+
+func (c *converter) multiply(call *ir.Value) *ir.Value {
+	x, y := c.columns(call.Args[0], call.Args[2], call.Args[3]), c.columns(call.Args[1], call.Args[3], call.Args[4])
+	if x == nil || y == nil || x[0][0].Type != y[0][0].Type || call.Type != c.Vector(x[0][0].Type, len(x[0])*len(y)) {
+		return c.reject(call, "needs vectors of as many rows and columns as it is told")
+	}
+	var products []*ir.Value
+	for _, column := range y {
+		for _, row := range opt.Transposed(x) {
+			products = append(products, c.dotOf(row, column))
+		}
+	}
+	return c.Construct(call.Type, products...)
 }
 
 func (c *converter) splitDouble(call *ir.Value) *ir.Value {

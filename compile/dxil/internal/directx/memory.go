@@ -38,7 +38,7 @@ func (c *converter) typeAt(pointer *ir.Value, length int) *ir.Type {
 	var t *ir.Type
 	switch {
 	case pointer.Type.Kind != ir.Pointer:
-	case pointer.Type.Elem != nil:
+	case pointer.Type.Elem != nil && pointer.Type.Elem != c.I8:
 		t = pointer.Type.Elem
 	case contentOf(pointer) != nil:
 		t = contentOf(pointer)
