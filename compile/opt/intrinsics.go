@@ -25,7 +25,7 @@ var intrinsics = [...]intrinsic{
 }
 
 // annotations are the intrinsics that only tell an optimiser or debugger something.
-var annotations = [...]string{"lifetime", "dbg", "assume", "donothing", "experimental.noalias.scope.decl"}
+var annotations = [...]string{"lifetime", "dbg", "assume", "donothing", "experimental.noalias.scope.decl", "experimental.convergence"}
 
 // Intrinsics turns calls of LLVM's target-neutral maths intrinsics into GPU operations,
 // and deletes annotations. Other intrinsics are left to the back ends.
@@ -49,7 +49,7 @@ func Intrinsics(m *ir.Module) {
 			switch op, known := ops[v.Callee()]; {
 			case op != ir.NotGPU:
 				return lowerIntrinsic(b, v, op)
-			case known && v.Type == b.Void:
+			case known && (v.Type == b.Void || v.Type.Kind == ir.Token):
 				return nil
 			}
 			return v
