@@ -2,14 +2,16 @@ package directx
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
 	"github.com/gpuobj/gpuobj/container"
 )
 
-// transfer turns a memcpy, memmove or memset of a constant length into a store of an
-// aggregate, whose type it takes from the variable at either end.
+// transfer turns a memcpy, memmove or memset of a constant length into loads and stores,
+// whose types it takes from what lies at either end.
 func (c *converter) transfer(call *ir.Value) *ir.Value {
 	if len(call.Args) < 4 || call.Type != c.Void || call.Args[0].Type.Kind != ir.Pointer ||
 		call.Args[2].Op != ir.OpConst {
@@ -18,46 +20,98 @@ func (c *converter) transfer(call *ir.Value) *ir.Value {
 	to, from, length := call.Args[0], call.Args[1], int(call.Args[2].Imm)
 	if length == 0 {
 		return nil
-	}
-	t := cmp.Or(c.typeAt(from, length), c.typeAt(to, length))
-	switch {
-	case t == nil:
-		return c.reject(call, "must cover whole elements of a variable")
-	case from.Type.Kind == ir.Pointer:
-		c.Store(c.Load(t, from), to)
-	case from.Op == ir.OpConst:
-		c.Store(c.filled(t, from.Imm*0x0101010101010101), to)
-	default:
+	} else if from.Type.Kind != ir.Pointer && from.Op != ir.OpConst {
 		return c.reject(call, "needs a constant value")
+	} else if err := container.FunctionSize.Check(length / 4); length < 0 || err != nil {
+		return c.reject(call, "is too long")
+	}
+	spans := c.spansAt(from, length)
+	if spans == nil {
+		spans = c.spansAt(to, length)
+	}
+	if spans == nil {
+		return c.reject(call, "must cover whole scalars of a variable")
+	}
+	values := make([]*ir.Value, len(spans))
+	for i, s := range spans { // all are read first, since the two may overlap
+		if from.Type.Kind == ir.Pointer {
+			values[i] = c.Load(s.t, c.advance(from, s.offset))
+		} else {
+			values[i] = c.filled(s.t, from.Imm*0x0101010101010101)
+		}
+	}
+	for i, s := range spans {
+		c.Store(values[i], c.advance(to, s.offset))
 	}
 	return nil
 }
 
-// typeAt returns the type of the length bytes at a pointer, or nil if it is unknown.
-func (c *converter) typeAt(pointer *ir.Value, length int) *ir.Type {
-	var t *ir.Type
-	switch {
-	case pointer.Type.Kind != ir.Pointer:
-	case pointer.Type.Elem != nil && pointer.Type.Elem != c.I8:
-		t = pointer.Type.Elem
-	case contentOf(pointer) != nil:
-		t = contentOf(pointer)
-	case pointer.Op == ir.OpGEP && pointer.Elem() != c.I8:
-		t = pointer.Elem().Index(pointer.Args[2:])
+func (c *converter) advance(pointer *ir.Value, bytes int) *ir.Value {
+	if bytes == 0 {
+		return pointer
 	}
-	for t != nil {
-		size := c.sizeOf(t)
+	next := c.GEP(c.I8, pointer, c.Const32(bytes))
+	if hasStatedOffsets(next) {
+		c.failf(c.Pos, "a copy from a constant buffer with a dx.Layout must take one whole member")
+	}
+	return next
+}
+
+// span is a value at so many bytes from a pointer.
+type span struct {
+	offset int
+	t      *ir.Type
+}
+
+// spansAt returns the largest whole values in the length bytes at a pointer, or nil if what lies there is unknown.
+func (c *converter) spansAt(pointer *ir.Value, length int) (spans []span) {
+	t, start := c.pointee(pointer)
+	if t == nil || c.sizeOf(t) == 0 {
+		return nil
+	}
+	var cover func(l *layout.Layout, offset int) bool
+	cover = func(l *layout.Layout, offset int) bool {
 		switch {
-		case size == length:
-			return t
-		case size > 0 && length%size == 0 && container.FunctionSize.Check(length/size) == nil:
-			return c.Array(t, length/size)
-		case !t.IsAggregate() || t.NumParts() == 0:
-			return nil
+		case offset >= length || offset+l.Size <= 0:
+		case offset >= 0 && offset+l.Size <= length:
+			spans = append(spans, span{offset, l.Type})
+		case !l.Type.IsComposite():
+			return false
+		case l.Elem != nil:
+			for i := max(-offset/l.Stride, 0); i < l.Type.Len && offset+i*l.Stride < length; i++ {
+				if !cover(l.Elem, offset+i*l.Stride) {
+					return false
+				}
+			}
+		default:
+			return !slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return !cover(f.Layout, offset+f.Offset) })
 		}
-		t = t.Part(0)
+		return true
 	}
-	return nil
+	size := c.sizeOf(t)
+	start = (start%size + size) % size // a varying index may make up for the rest
+	if !cover(c.layouts.Of(layout.LLVM, c.Array(t, (start+length)/size+1), false), -start) {
+		return nil
+	}
+	return spans
+}
+
+// pointee returns the type that a pointer leads into, and how many bytes. It looks past the bytes that LLVM steps in.
+func (c *converter) pointee(pointer *ir.Value) (t *ir.Type, offset int) {
+	if pointer.Type.Kind != ir.Pointer {
+		return nil, 0
+	}
+	t = cmp.Or(pointer.Type.Elem, contentOf(pointer))
+	if t == nil && pointer.Op == ir.OpGEP && contentOf(pointer.Root()) == nil {
+		t = pointer.Elem().Index(pointer.Args[1:])
+	}
+	if root := pointer.Root(); t == nil || t.Innermost() == c.I8 {
+		offset, _ = c.distance(pointer)
+		if t = cmp.Or(root.Type.Elem, contentOf(root)); t == c.I8 {
+			return nil, 0
+		}
+	}
+	return t, offset
 }
 
 func (c *converter) filled(t *ir.Type, bits uint64) *ir.Value {

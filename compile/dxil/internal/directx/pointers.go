@@ -11,16 +11,19 @@ import (
 
 func (im *importer) sizeOf(t *ir.Type) int { return im.layouts.Of(layout.LLVM, t, false).Size }
 
-// offsetOf appends the count of bytes from a pointer's root to the pointer. It is a constant if all its indices are.
-func (im *importer) offsetOf(b *ir.Builder, pointer *ir.Value) *ir.Value {
-	constant, varying := 0, []*ir.Value(nil)
+// term is an index that counts so many bytes.
+type term struct {
+	index  *ir.Value
+	stride int
+}
+
+// distance returns how many bytes a pointer is from its root.
+func (im *importer) distance(pointer *ir.Value) (constant int, varying []term) {
 	step := func(index *ir.Value, stride int) {
 		if index.Op == ir.OpConst {
 			constant += int(index.Int64()) * stride
-		} else if index.Type.Bits < 32 {
-			varying = append(varying, b.Binary(ir.OpMul, b.Cast(ir.OpSExt, index, b.I32), b.Const32(stride)))
 		} else {
-			varying = append(varying, b.Binary(ir.OpMul, opt.Resize(b, index, b.I32), b.Const32(stride)))
+			varying = append(varying, term{index, stride})
 		}
 	}
 	for root := pointer.Root(); pointer != root; pointer = pointer.Args[0] {
@@ -39,9 +42,18 @@ func (im *importer) offsetOf(b *ir.Builder, pointer *ir.Value) *ir.Value {
 			}
 		}
 	}
+	return constant, varying
+}
+
+// offsetOf appends the computation of that distance. It is a constant if all the indices are.
+func (im *importer) offsetOf(b *ir.Builder, pointer *ir.Value) *ir.Value {
+	constant, varying := im.distance(pointer)
 	sum := b.Const32(constant)
-	for _, term := range varying {
-		sum = b.Binary(ir.OpAdd, term, sum)
+	for _, t := range varying {
+		if t.index.Type.Bits < 32 {
+			t.index = b.Cast(ir.OpSExt, t.index, b.I32)
+		}
+		sum = b.Binary(ir.OpAdd, b.Binary(ir.OpMul, opt.Resize(b, t.index, b.I32), b.Const32(t.stride)), sum)
 	}
 	return sum
 }
