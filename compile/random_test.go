@@ -79,3 +79,33 @@ func TestRandomShadersAsUnoptimizedSPIRV(t *testing.T) {
 func TestRandomShadersAsDXIL(t *testing.T) {
 	forRandomShaders(t, compile.Options{Target: compile.DXIL}, onCPU)
 }
+
+// prelude stands in for clang's HLSL headers, which are not packaged. Clang 22 miscompiles real matrices.
+const prelude = `typedef unsigned int uint;
+typedef vector<uint, 2> uint2; typedef vector<uint, 3> uint3; typedef vector<uint, 4> uint4;
+typedef vector<int, 2> int2; typedef int2 int2x2[2];
+using namespace hlsl;
+uint min(uint x, uint y) { return __builtin_elementwise_min(x, y); }
+int max(int x, int y) { return __builtin_elementwise_max(x, y); }
+uint countbits(uint x) { return __builtin_elementwise_popcount(x); }
+`
+
+// Clang's IR has byte offsets, merged accesses and handles in memory, none of which our front end makes.
+func TestRandomShadersThroughClang(t *testing.T) {
+	for seed := range *seeds {
+		level := []string{"-O0", "-O3"}[seed%2]
+		t.Run(fmt.Sprint("seed=", seed, level), func(t *testing.T) {
+			source, want := randomshader.New(seed)
+			text := reftool.Run(t, []byte(prelude+source), "clang", "-cc1", "-x", "hlsl", "-triple", "dxil-pc-shadermodel6.0-compute",
+				level, "-w", "-emit-llvm", "-o", "-")
+			result, err := compile.Compile("random.ll", text, compile.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			// The threads run one after another, and only the first finds its static variables untouched.
+			if got := onCPU(t, result.Binary); len(got) == 0 || got[0] != want[0] {
+				t.Errorf("got %x, want %x first\n%s", got, want[0], source)
+			}
+		})
+	}
+}

@@ -216,7 +216,7 @@ func (l *lowering) loadConstants(a address, t *ir.Type) *ir.Value {
 	var current offset
 	return l.assemble(t, func(i int, scalar *ir.Type) *ir.Value {
 		row, column := a.lane(i).divide(layout.Row)
-		if column.terms != nil && size == 8 { // a vector of these may span two rows
+		if column.terms != nil && (size == 8 || l.fromLLVM) { // a vector of these, or an offset in bytes, may span rows
 			bytes := l.sum(a.lane(i), 1)
 			row = offset{}.plus(l.Binary(ir.OpLShr, bytes, l.Const32(4)), 1)
 			column = offset{}.plus(l.Binary(ir.OpAnd, bytes, l.Const32(layout.Row-1)), 1)

@@ -200,6 +200,10 @@ func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 			return b.Ret(b.Zero(result))
 		}
 		return b.Ret()
+	case ir.OpTrunc:
+		if x := v.Args[0]; v.Type.IsBool() { // which DXC never writes, and dxil-spirv takes for a test of all the bits
+			return b.Compare(ir.NE, b.Binary(ir.OpAnd, x, b.Const(x.Type, 1)), b.Zero(x.Type))
+		}
 	case ir.OpFreeze:
 		return v.Args[0]
 	case ir.OpFNeg:

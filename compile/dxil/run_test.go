@@ -35,6 +35,11 @@ define %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32 %register, i1) {
 define i32 @dx.op.flattenedThreadIdInGroup.i32(i32) {
   ret i32 1
 }
+define i32 @dx.op.tertiary.i32(i32, i32 %x, i32 %y, i32 %z) {
+  %product = mul i32 %x, %y
+  %sum = add i32 %product, %z
+  ret i32 %sum
+}
 define void @show(i32 %at, i32 %word, i8 %mask, i8 %lane) {
   %bit = and i8 %mask, %lane
   %written = icmp ne i8 %bit, 0
@@ -289,56 +294,6 @@ func TestLoneMatricesAreReadAsDXCReadsThem(t *testing.T) {
 	_, theirs := withDXC(t, reftool.File(t, "shader.hlsl", []byte(text)), "cs_6_3", "main")
 	if got := execute(t, theirs); !slices.Equal(got, want) {
 		t.Errorf("dxc's shader gives %v, want %v", got, want)
-	}
-}
-
-func TestLLVMComputes(t *testing.T) {
-	for _, test := range []struct {
-		name, body string
-		want       uint32
-	}{
-		{"bytes wrap", "%b = trunc i32 %one to i8 \n %c = add i8 %b, 255 \n %d = sub i8 %c, 6 \n %e = udiv i8 %d, 2 \n %r = zext i8 %e to i32", 125},
-		{"bytes have signs", "%b = trunc i32 %one to i8 \n %c = shl i8 %b, 7 \n %d = ashr i8 %c, 6 \n %r = sext i8 %d to i32", 0xFFFFFFFE},
-		{"fneg and freeze", "%f = uitofp i32 %one to float \n %n = fneg float %f \n %z = freeze float %n \n %r = bitcast float %z to i32", 0xBF800000},
-		{
-			"a bitcast between vectors",
-			`%v = insertelement <2 x i32> <i32 7, i32 0>, i32 %one, i32 1
-			 %w = bitcast <2 x i32> %v to i64
-			 %s = lshr i64 %w, 1
-			 %h = bitcast i64 %s to <2 x i32>
-			 %r = extractelement <2 x i32> %h, i32 0`,
-			0x80000003,
-		},
-		{
-			"memcpy, and offsets in bytes",
-			`%a = alloca [2 x <3 x i32>]
-			 %b = alloca [2 x <3 x i32>]
-			 call void @llvm.memset.p0.i32(ptr %a, i8 1, i32 32, i1 false)
-			 %second = getelementptr i8, ptr %a, i32 20
-			 store i32 40, ptr %second
-			 call void @llvm.memcpy.p0.p0.i32(ptr %b, ptr %a, i32 32, i1 false)
-			 %bytes = shl i32 %one, 4
-			 %row = getelementptr i8, ptr %b, i32 %bytes
-			 %v = load <3 x i32>, ptr %row
-			 %r = call i32 @llvm.vector.reduce.add.v3i32(<3 x i32> %v)`,
-			2*0x01010101 + 40,
-		},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			t.Parallel()
-			data, err := compileLLVM(module("6.2-compute", `
-				%one = call i32 @llvm.dx.flattened.thread.id.in.group()
-				`+test.body+`
-				%out = call target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
-				call void @llvm.dx.resource.store.rawbuffer(target("dx.RawBuffer", i8, 1, 0) %out, i32 0, i32 poison, i32 %r)`, ""))
-			if err != nil {
-				t.Fatal(err)
-			}
-			validate(t, data)
-			if got := execute(t, parse(t, data)); !slices.Equal(got, []uint32{test.want}) {
-				t.Errorf("got %x, want %x", got, test.want)
-			}
-		})
 	}
 }
 

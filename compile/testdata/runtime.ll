@@ -32,11 +32,15 @@ define void @dx.op.bufferStore.i32(i32, %dx.types.Handle, i32, i32, i32 %value, 
   ret void
 }
 
+; The operations 37 to 40 are the signed maximum and minimum, and then the unsigned.
 define i32 @dx.op.binary.i32(i32 %op, i32 %x, i32 %y) {
-  %signedMax = call i32 @llvm.smax.i32(i32 %x, i32 %y)
-  %unsignedMin = call i32 @llvm.umin.i32(i32 %x, i32 %y)
-  %isMax = icmp eq i32 %op, 37
-  %result = select i1 %isMax, i32 %signedMax, i32 %unsignedMin
+  %signedLess = icmp slt i32 %x, %y
+  %unsignedLess = icmp ult i32 %x, %y
+  %isSigned = icmp ult i32 %op, 39
+  %less = select i1 %isSigned, i1 %signedLess, i1 %unsignedLess
+  %isMax = trunc i32 %op to i1
+  %first = xor i1 %less, %isMax
+  %result = select i1 %first, i32 %x, i32 %y
   ret i32 %result
 }
 
