@@ -26,7 +26,8 @@ func (l *lowering) overlapped(v *variable, at offset, t *ir.Type) (scalar *ir.Ty
 	isWords := func(t *ir.Type) bool { return t.Bits >= 16 && !isOddInteger(t) }
 	if l.fromLLVM && isWords(t) {
 		p, _ := v.locate(at, t)
-		if n := p.bytes.constant; isWords(p.layout.Type) && p.bytes.terms == nil && n >= 0 && n%(t.Bits/8) == 0 {
+		n := p.bytes.constant
+		if isWords(p.layout.Type) && p.bytes.terms == nil && n >= 0 && n < p.layout.Size && n%(t.Bits/8) == 0 {
 			return p.layout.Type, n
 		}
 	}

@@ -3,6 +3,7 @@ package dxil
 import (
 	"math/bits"
 	"slices"
+	"strconv"
 
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -193,7 +194,8 @@ func (l *lowering) access(v *ir.Value) *ir.Value {
 	case v.Op == ir.OpStore && space == ir.SpaceOutput:
 		return l.storeStage(a, v.Args[0])
 	case a.root.Op != ir.OpGPU:
-	case l.fromLLVM && t.Kind == ir.Vector && t.Elem.IsBool(): // whose lanes LLVM packs as bits
+	case isOddInteger(t.Scalar()), l.fromLLVM && t.Kind == ir.Vector && t.Elem.IsBool(): // LLVM packs those lanes as bits
+		return l.unsupported(v.Type, "reaching a resource in pieces of "+strconv.Itoa(t.Scalar().Bits)+" bits")
 	case v.Op != ir.OpLoad && v.Op != ir.OpStore:
 		return l.atomic(v, a)
 	case v.Op == ir.OpLoad && l.resourceAt(a.root.Args[0]).kind >= dxbc.KindCBuffer:

@@ -211,6 +211,9 @@ func (l *lowering) loadConstants(a address, t *ir.Type) *ir.Value {
 		r.fieldsRead[r.contents.Fields[i].Offset] = true
 	}
 	stored := l.types.inBuffer(t.Scalar())
+	if stored.Bits == 16 && !l.Shader.Native16Bit && !l.isFixture() {
+		l.failf(l.Pos, "reading 16 bits of %s needs the module flag dx.nativelowprec", r)
+	}
 	size := stored.Bits / 8
 	var columns func(i int) *ir.Value
 	var current offset

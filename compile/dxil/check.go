@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/dxil/dxop"
+	"github.com/gpuobj/gpuobj/compile/internal/layout"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/dxbc"
 )
@@ -124,9 +125,20 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 		p.failf(v.Pos, "%s is constant", v.Args[1].Root().Name())
 	case v.Address() != nil && v.Address().Type.Space == ir.SpaceShared && stage != ir.Library && !hasGroup(stage):
 		p.failf(v.Pos, "a %s shader has no groupshared memory", stage)
-	case !p.isLibrary() && (v.Type.Kind == ir.Vector || v.Type.Kind == ir.Pointer && v.Type.Elem.Holds(ir.Pointer)):
-		p.failf(v.Pos, "DXIL cannot choose between the addresses of variables at run time")
+	case !p.isLibrary() && v.Address() != nil && isUndefined(v.Address().Root().Global()):
+		p.failf(v.Pos, "%s is not defined, and only a library can leave a variable to the linker", v.Address().Root().Name())
+	case !p.isLibrary() && v.Type.Kind == ir.Vector, v.Type.Kind == ir.Pointer && p.isStray(v):
+		p.failf(v.Pos, "DXIL cannot choose between the addresses of variables at run time, or reach any other address")
 	}
+}
+
+func isUndefined(g *ir.Global) bool { return g != nil && g.Init == nil }
+
+// isStray reports whether lowering has failed to trace a pointer, and has left it in a form that the validator refuses.
+func (p *Program) isStray(pointer *ir.Value) bool {
+	size := func(pointer *ir.Value) int { return p.layouts.Of(layout.Packed, pointer.Type.Elem, false).Size }
+	return pointer.Type.Elem.Holds(ir.Pointer) && !p.isLibrary() || pointer.Type.Elem.Innermost() == p.m.I8 ||
+		pointer.Op == ir.OpBitcast && size(pointer) != size(pointer.Args[0])
 }
 
 // isPastEnd reports whether an address has constant indices, and one of them is too large.

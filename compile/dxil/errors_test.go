@@ -102,6 +102,9 @@ func TestInvalidModulesAreRefused(t *testing.T) {
 		{module("6.0-compute", "call double @llvm.sin.f64(double 1.0)", ""), "DXIL has Sin for f16, f32"},
 		{module("6.0-compute", "call i32 @llvm.dx.nothing()", ""), "llvm.dx.nothing is not supported"},
 		{module("6.0-compute", "call i32 @llvm.dx.thread.id(float 0.0)", ""), "has the wrong type of axis"},
+		{module("6.0-compute", "%p = select i1 true, ptr @a, ptr @b \n store i32 1, ptr %p", "@a = global i32 0 \n @b = global i32 0"),
+			"cannot choose between the addresses of variables"},
+		{module("6.0-compute", "store i32 1, ptr @a", "@a = external global i32"), "a is not defined"},
 		{module("6.9-compute", "", ""), "shader model 6.9 is not supported"},
 	} {
 		_, err := compileLLVM(test[0])

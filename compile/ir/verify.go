@@ -57,12 +57,12 @@ type verifier struct {
 
 // height returns how deeply t nests by value, or something past the limit.
 func (c *verifier) height(t *Type, depth int) int {
-	if !t.IsComposite() || depth > container.SyntaxDepth.Max {
+	if !t.IsComposite() && t.Kind != Target || depth > container.SyntaxDepth.Max {
 		return depth
 	}
 	if c.heights[t.ID] == 0 {
 		deepest, parts := depth+1, t.Fields
-		if t.Kind != Struct {
+		if t.Elem != nil {
 			parts = []*Type{t.Elem}
 		}
 		for _, part := range parts {
@@ -81,7 +81,7 @@ func (c *verifier) members(t *Type) int {
 	for t.Kind == Array {
 		t = t.Elem
 	}
-	if t.Kind == Struct && c.counts[t.ID] == 0 {
+	if (t.Kind == Struct || t.Kind == Target) && c.counts[t.ID] == 0 {
 		for _, field := range t.Fields {
 			c.counts[t.ID] = int32(min(int(c.counts[t.ID])+1+c.members(field), container.StructMembers.Max+1))
 		}

@@ -264,8 +264,10 @@ func TestFaults(t *testing.T) {
 }
 
 func TestTypeThatContainsItself(t *testing.T) {
-	if _, err := Parse("", "%a = type { i8, [2 x %b] } %b = type { %a }"); err == nil || !strings.Contains(err.Error(), "contains itself") {
-		t.Fatal(err)
+	for _, text := range []string{"%a = type { i8, [2 x %b] } %b = type { %a }", `%a = type { target("dx.CBuffer", %a) }`} {
+		if _, err := Parse("", text); err == nil || !strings.Contains(err.Error(), "contains itself") {
+			t.Errorf("%s: got %v", text, err)
+		}
 	}
 }
 
