@@ -140,10 +140,10 @@ func TestPointersAsLLVMLeavesThem(t *testing.T) {
 			 loop: %p = phi ptr [ %s, %start ], [ %next, %loop ]
 			 %r = load i32, ptr %p
 			 %next = getelementptr i32, ptr %p, i32 %one
-			 %more = icmp ult i32 %r, 4
+			 %more = icmp ne ptr %next, %second
 			 br i1 %more, label %loop, label %end
 			 end:`,
-			4,
+			2,
 		},
 		{
 			"two words as one",
