@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v3"
 
@@ -227,24 +228,35 @@ func namesFolder(c *cli.Command) bool {
 	return isFolder(output) || os.IsPathSeparator(output[len(output)-1]) || slices.ContainsFunc(c.Args().Slice(), isFolder)
 }
 
-// ignoresCase is set on the systems whose usual disks take names that differ only in case for one file.
-var ignoresCase = runtime.GOOS == "windows" || runtime.GOOS == "darwin"
-
-// refuseSameNames fails each input whose output would replace that of an earlier one.
-func (b batch) refuseSameNames() {
-	first := map[string]string{}
+// refuseSameNames fails each input whose output in a folder would replace that of an earlier one.
+func (b batch) refuseSameNames(folder string) {
+	first, inAnyCase := map[string]string{}, map[string]string{}
+	isBlind := sync.OnceValue(func() bool { return ignoresCase(folder) })
 	for i := range b.inputs {
 		in := &b.inputs[i]
-		key := in.name
-		if ignoresCase {
-			key = strings.ToLower(key)
+		lower := strings.ToLower(in.name)
+		other, taken := first[in.name]
+		if twin, met := inAnyCase[lower]; met && !taken && isBlind() {
+			other, taken = twin, true
 		}
-		if other, taken := first[key]; taken && in.err == nil {
+		if taken && in.err == nil {
 			in.err = inFile(in.path, fmt.Errorf("its output would be %s, as that of %s is", in.name, other))
 		} else {
-			first[key] = in.path
+			first[in.name], inAnyCase[lower] = in.path, in.path
 		}
 	}
+}
+
+// ignoresCase reports whether a folder takes names that differ only in case for one, as is usual
+// on Windows and macOS. That depends on the disk, so it tries. A folder that cannot be written to loses nothing.
+func ignoresCase(folder string) bool {
+	_ = os.MkdirAll(folder, 0o777)
+	probe, err := os.MkdirTemp(folder, ".gpuobj-")
+	if err != nil {
+		return false
+	}
+	defer os.Remove(probe)
+	return exists(filepath.Join(folder, strings.ToUpper(filepath.Base(probe))))
 }
 
 // convert runs the batch into a folder, with one file for each input.
@@ -252,7 +264,7 @@ func (b batch) convert(folder string, rename func(string) string) error {
 	for i := range b.inputs {
 		b.inputs[i].name = filepath.Join(folder, rename(b.inputs[i].name))
 	}
-	b.refuseSameNames()
+	b.refuseSameNames(folder)
 	do := b.do
 	b.do = func(in input, data []byte, warn func(error)) (content, error) {
 		output, err := do(in, data, warn)

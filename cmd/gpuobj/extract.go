@@ -73,8 +73,8 @@ func runExtract(_ context.Context, c *cli.Command) error {
 		}
 		return nil, unpack(output, files, c.Bool("force"))
 	}))
-	if b.what = "binary that has what was asked for"; output != "" {
-		b.refuseSameNames()
+	if b.what = "binary that has what was asked for"; !isStandard(output) {
+		b.refuseSameNames(output)
 	}
 	return b.run(os.Stdout)
 }

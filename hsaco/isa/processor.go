@@ -36,7 +36,8 @@ const (
 	ExtendedVGPRs                              // s_set_vgpr_msb reaches 1024 VGPRs
 )
 
-// Processor is a GPU, or a generic target that a family of GPUs runs.
+// Processor is a GPU, or a generic target that a family of GPUs runs. Each is a row
+// of a shared table, so do not change one.
 type Processor struct {
 	Name            string
 	Mach            uint8 // the low byte of an ELF header's e_flags
