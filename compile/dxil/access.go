@@ -23,11 +23,11 @@ func (l *lowering) accessVariable(v *ir.Value, a address) *ir.Value {
 // overlapped returns the scalar that an access to a t meets, and how many bytes into it. LLVM merges
 // and narrows accesses, so that may be of another size. Otherwise it is t itself.
 func (l *lowering) overlapped(v *variable, at offset, t *ir.Type) (scalar *ir.Type, skipped int) {
-	isWords := func(t *ir.Type) bool { return t.Bits >= 16 && !isOddInteger(t) }
-	if l.fromLLVM && isWords(t) {
+	isPlain := func(t *ir.Type) bool { return t.Bits == 8 || t.Bits >= 16 && !isOddInteger(t) }
+	if l.fromLLVM && isPlain(t) {
 		p, _ := v.locate(at, t)
 		n := p.bytes.constant
-		if isWords(p.layout.Type) && p.bytes.terms == nil && n >= 0 && n < p.layout.Size && n%(t.Bits/8) == 0 {
+		if isPlain(p.layout.Type) && p.bytes.terms == nil && n >= 0 && n < p.layout.Size && n%(t.Bits/8) == 0 {
 			return p.layout.Type, n
 		}
 	}
@@ -65,13 +65,10 @@ func (l *lowering) storeScalar(v *variable, at offset, x *ir.Value) {
 // storedAs returns the type to load or store for an access to a t. It is t itself, sign
 // and all, unless the storage has another.
 func (l *lowering) storedAs(pointer *ir.Value, t *ir.Type) *ir.Type {
-	stored := pointer.Type.Elem
-	if l.types.value(t) == stored {
-		return t
-	} else if !t.IsBool() && t.Bits != stored.Bits {
-		l.unsupported(t, "reading or writing a variable as a type of another size")
+	if stored := pointer.Type.Elem; l.types.value(t) != stored {
+		return stored
 	}
-	return stored
+	return t
 }
 
 // sharedAtomic does an atomic operation on groupshared memory, where floats go as integers.

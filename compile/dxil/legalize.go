@@ -200,6 +200,10 @@ func (p *Program) downgrade(b *ir.Builder, v *ir.Value) *ir.Value {
 			return b.Ret(b.Zero(result))
 		}
 		return b.Ret()
+	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
+		if p.fromLLVM && v.Args[1].IsZero() { // no fault until it runs, but the validator refuses it
+			return b.Zero(v.Type)
+		}
 	case ir.OpTrunc:
 		if x := v.Args[0]; v.Type.IsBool() { // which DXC never writes, and dxil-spirv takes for a test of all the bits
 			return b.Compare(ir.NE, b.Binary(ir.OpAnd, x, b.Const(x.Type, 1)), b.Zero(x.Type))

@@ -100,7 +100,8 @@ func TestLLVMComputes(t *testing.T) {
 			"unreachable code, and a token of convergence",
 			`%token = call token @llvm.experimental.convergence.entry()
 			 br i1 %true, label %on, label %never
-			 never: unreachable
+			 never: %quotient = udiv i32 %one, 0
+			 unreachable
 			 on: %r = add i32 %one, 1`,
 			2,
 		},
@@ -161,6 +162,15 @@ func TestPointersAsLLVMLeavesThem(t *testing.T) {
 			 %p = getelementptr i8, ptr %wide, i32 4
 			 %r = load i32, ptr %p`,
 			7,
+		},
+		{
+			"bytes as a word",
+			`%a = alloca [4 x i8]
+			 store [4 x i8] c"\01\02\03\04", ptr %a
+			 %p = getelementptr i8, ptr %a, i32 %one
+			 store i8 -1, ptr %p
+			 %r = load i32, ptr %a`,
+			0x0403ff01,
 		},
 		{
 			"a move across fields",

@@ -181,6 +181,9 @@ func (l *lowering) pointerTo(v *variable, at offset, t *ir.Type) *ir.Value {
 	if !found {
 		return l.unsupported(l.Pointer(t, 0), "an access that straddles the parts of a variable")
 	}
+	if !t.IsBool() && t.Bits != p.layout.Type.Bits {
+		return l.unsupported(l.Pointer(t, 0), "reading or writing a variable as a type of another size")
+	}
 	if p.bytes.terms != nil {
 		p.index = p.index.plus(l.sum(p.bytes, p.layout.Size), 1)
 	}

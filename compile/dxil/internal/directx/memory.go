@@ -25,9 +25,9 @@ func (c *converter) transfer(call *ir.Value) *ir.Value {
 	} else if err := container.FunctionSize.Check(length / 4); length < 0 || err != nil {
 		return c.reject(call, "is too long")
 	}
-	spans := c.spansAt(from, length)
-	if spans == nil {
-		spans = c.spansAt(to, length)
+	spans := c.spansAt(to, length) // whose gaps have no storage
+	if spans == nil || hasStatedOffsets(from) {
+		spans = c.spansAt(from, length)
 	}
 	if spans == nil {
 		return c.reject(call, "must cover whole scalars of a variable")
