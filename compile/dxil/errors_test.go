@@ -106,6 +106,7 @@ func TestInvalidModulesAreRefused(t *testing.T) {
 			"cannot choose between the addresses of variables"},
 		{module("6.0-compute", "store i32 1, ptr @a", "@a = external global i32"), "a is not defined"},
 		{module("6.0-compute", "store i8 1, ptr @a", "@a = global i32 0"), "as a type of another size"},
+		{module("6.0-compute", "call i64 @llvm.dx.wave.ballot(i1 true)", ""), "has the wrong type of result"},
 		{module("6.9-compute", "", ""), "shader model 6.9 is not supported"},
 	} {
 		_, err := compileLLVM(test[0])

@@ -1,6 +1,7 @@
 package dxil
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -128,14 +129,7 @@ func markAddresses(constant *ir.Value, taken map[*ir.Value]bool) {
 	}
 }
 
-func contentOf(root *ir.Value) *ir.Type {
-	if g := root.Global(); g != nil {
-		return g.Content
-	} else if root.Op == ir.OpAlloca {
-		return root.Elem()
-	}
-	return root.Type.Elem
-}
+func contentOf(root *ir.Value) *ir.Type { return cmp.Or(root.VariableType(), root.Type.Elem) }
 
 // place is where a part of a variable lies in its storage.
 type place struct {

@@ -89,6 +89,16 @@ func (v *Value) Address() *Value {
 	return nil
 }
 
+// VariableType returns what the global variable or alloca v holds, or nil if v is neither.
+func (v *Value) VariableType() *Type {
+	if g := v.Global(); g != nil {
+		return g.Content
+	} else if v.Op == OpAlloca {
+		return v.Elem()
+	}
+	return nil
+}
+
 // Root returns the pointer that v was derived from by GEPs and casts.
 func (v *Value) Root() *Value { return v.follow(math.MaxInt) }
 

@@ -63,7 +63,7 @@ func (c *converter) convert(v *ir.Value) *ir.Value {
 		return c.stepInConstants(v)
 	case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && pointer.Root().GPU() == ir.TexelPointer:
 		return c.accessTexel(v, pointer.Root())
-	case v.Op == ir.OpICmp && contentOf(v.Args[0].Root()) != nil && v.Args[0].Root() == v.Args[1].Root() && v.Type == c.Bool:
+	case v.Op == ir.OpICmp && v.Args[0].Root().VariableType() != nil && v.Args[0].Root() == v.Args[1].Root() && v.Type == c.Bool:
 		return c.Compare(v.Predicate(), c.offsetOf(c.Builder, v.Args[0]), c.offsetOf(c.Builder, v.Args[1]))
 	case v.Op.IsTerminator():
 		c.readHint(v)

@@ -228,12 +228,14 @@ func (c *converter) resultOf(op ir.GPUOp, first *ir.Type) *ir.Type {
 		return c.WithScalar(first, c.F32)
 	case ir.MakeDouble:
 		return c.WithScalar(first, c.F64)
+	case ir.WaveBallot:
+		return c.Vector(c.I32, 4)
 	case ir.FDot, ir.SDot, ir.UDot:
 		return first.Scalar()
 	case ir.Discard, ir.Barrier, ir.RawStore, ir.TexelStore:
 		return c.Void
 	}
-	if first.Kind == ir.Handle || op == ir.WaveBallot {
+	if first.Kind == ir.Handle {
 		return nil
 	}
 	return first
@@ -255,8 +257,8 @@ func (c *converter) result(call *ir.Value, op ir.GPUOp, args []*ir.Value) *ir.Va
 	switch isLoad := op == ir.TexelLoad || op == ir.RawLoad; {
 	case t == wanted, wanted == nil && isNumeric(t):
 		return c.GPU(op, t, args...)
-	case op == ir.WaveBallot && len(t.Fields) == 4:
-		return c.Construct(t, opt.Parts(c.Builder, c.GPU(op, c.Vector(c.I32, 4), args...))...)
+	case op == ir.WaveBallot && slices.Equal(t.Fields, []*ir.Type{c.I32, c.I32, c.I32, c.I32}):
+		return c.Construct(t, opt.Parts(c.Builder, c.GPU(op, wanted, args...))...)
 	case !isLoad || len(t.Fields) != 2 || !isNumeric(t.Fields[0]) || !t.Fields[1].IsBool():
 		return c.reject(call, "has the wrong type of result")
 	case !c.statusRead[call]:

@@ -2,6 +2,7 @@ package directx
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gpuobj/gpuobj/compile/internal/layout"
@@ -17,13 +18,13 @@ func (c *converter) transfer(call *ir.Value) *ir.Value {
 		call.Args[2].Op != ir.OpConst {
 		return c.reject(call, "needs a destination and a constant length")
 	}
-	to, from, length := call.Args[0], call.Args[1], int(call.Args[2].Imm)
+	to, from, length := call.Args[0], call.Args[1], int(min(call.Args[2].Imm, math.MaxInt32))
 	if length == 0 {
 		return nil
 	} else if from.Type.Kind != ir.Pointer && from.Op != ir.OpConst {
 		return c.reject(call, "needs a constant value")
-	} else if err := container.FunctionSize.Check(length / 4); length < 0 || err != nil {
-		return c.reject(call, "is too long")
+	} else if err := container.FunctionSize.Check(length / 4); err != nil {
+		return c.reject(call, "is too long: "+err.Error())
 	}
 	spans := c.spansAt(to, length) // whose gaps have no storage
 	if spans == nil || hasStatedOffsets(from) {
@@ -101,13 +102,13 @@ func (c *converter) pointee(pointer *ir.Value) (t *ir.Type, offset int) {
 	if pointer.Type.Kind != ir.Pointer {
 		return nil, 0
 	}
-	t = cmp.Or(pointer.Type.Elem, contentOf(pointer))
-	if t == nil && pointer.Op == ir.OpGEP && contentOf(pointer.Root()) == nil {
+	t = cmp.Or(pointer.Type.Elem, pointer.VariableType())
+	if t == nil && pointer.Op == ir.OpGEP && pointer.Root().VariableType() == nil {
 		t = pointer.Elem().Index(pointer.Args[1:])
 	}
 	if root := pointer.Root(); t == nil || t.Innermost() == c.I8 {
 		offset, _ = c.distance(pointer)
-		if t = cmp.Or(root.Type.Elem, contentOf(root)); t == c.I8 {
+		if t = cmp.Or(root.Type.Elem, root.VariableType()); t == c.I8 {
 			return nil, 0
 		}
 	}
@@ -140,16 +141,15 @@ func (c *converter) accessTexel(access, texel *ir.Value) *ir.Value {
 		return c.reject(access, "must reach a typed resource's element, or one lane of it")
 	}
 	// LLVM may reach the bits as another type, but the hardware converts to the element's own.
-	as := func(x *ir.Value, t *ir.Type) *ir.Value { return opt.Resize(c.Builder, x, t) }
 	load := func() *ir.Value { return c.GPU(ir.TexelLoad, t, handle, index) }
 	switch {
 	case access.Op == ir.OpLoad && isWhole:
-		return as(load(), access.Type)
+		return opt.Resize(c.Builder, load(), access.Type)
 	case access.Op == ir.OpLoad:
-		return as(c.Emit(ir.OpExtractElement, t.Scalar(), load(), lane), access.Type)
+		return opt.Resize(c.Builder, c.Emit(ir.OpExtractElement, t.Scalar(), load(), lane), access.Type)
 	case !isWhole:
-		value = c.Emit(ir.OpInsertElement, t, load(), as(value, t.Scalar()), lane)
+		value = c.Emit(ir.OpInsertElement, t, load(), opt.Resize(c.Builder, value, t.Scalar()), lane)
 	}
-	c.GPU(ir.TexelStore, c.Void, handle, index, as(value, t))
+	c.GPU(ir.TexelStore, c.Void, handle, index, opt.Resize(c.Builder, value, t))
 	return nil
 }

@@ -106,7 +106,9 @@ func originsIn(f *ir.Function) map[*ir.Value]*ir.Value {
 			}
 		}
 	}
-	maps.DeleteFunc(found, func(_, root *ir.Value) bool { return root == nil || contentOf(root) == nil && !isResourcePointer(root) })
+	maps.DeleteFunc(found, func(_, root *ir.Value) bool {
+		return root == nil || root.VariableType() == nil && !isResourcePointer(root)
+	})
 	return found
 }
 
@@ -136,7 +138,7 @@ func partsOf(offset, root *ir.Value) []*ir.Value {
 
 // split appends the parts of a pointer that leads to origin.
 func (im *importer) split(b *ir.Builder, pointer, origin *ir.Value) []*ir.Value {
-	if !pointer.IsUndefined() {
+	if !pointer.IsUndefined() && !isChoice(pointer.Root()) { // a choice that is left has only undefined options
 		return partsOf(im.offsetOf(b, pointer), pointer.Root())
 	}
 	parts := partsOf(b.Const32(0), origin)

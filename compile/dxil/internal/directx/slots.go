@@ -64,7 +64,7 @@ type table struct {
 func (im *importer) localizeHandles(f *ir.Function) {
 	own := map[*ir.Value]bool{}
 	for v := range f.Instrs() {
-		if v.Op == ir.OpStore && isHandle(v.Args[0].Type) && contentOf(v.Address().Root()) != nil {
+		if v.Op == ir.OpStore && isHandle(v.Args[0].Type) && v.Address().Root().VariableType() != nil {
 			own[v.Address().Root()] = true
 		}
 	}
@@ -85,7 +85,7 @@ func (im *importer) localizeHandles(f *ir.Function) {
 		}
 		key := table{pointer.Root(), handle.Type}
 		if tables[key] == nil {
-			t := b.Array(key.handle, im.sizeOf(contentOf(key.variable))/handleSize)
+			t := b.Array(key.handle, im.sizeOf(key.variable.VariableType())/handleSize)
 			tables[key] = start.Emit(ir.OpAlloca, b.Pointer(t, ir.SpacePrivate))
 			tables[key].SetElem(t)
 		}
@@ -102,16 +102,6 @@ func (im *importer) localizeHandles(f *ir.Function) {
 }
 
 func isHandle(t *ir.Type) bool { return t.Kind == ir.Handle || t.Kind == ir.Target }
-
-// contentOf returns the type of a variable, or nil if v is not the address of one.
-func contentOf(v *ir.Value) *ir.Type {
-	if g := v.Global(); g != nil {
-		return g.Content
-	} else if v.Op == ir.OpAlloca {
-		return v.Elem()
-	}
-	return nil
-}
 
 // remakeHandles replaces each load of a handle from a variable that only other functions fill.
 func (im *importer) remakeHandles(f *ir.Function) {
