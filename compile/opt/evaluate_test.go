@@ -78,33 +78,33 @@ func TestConstantsFoldAsInLLVM(t *testing.T) {
 
 func TestExpansions(t *testing.T) {
 	const (
-		u = "<3 x float> <float 1.0, float 2.0, float 2.0>"
-		v = "<3 x float> <float 0.0, float 1.0, float 0.0>"
-		m = "matrix<3 x <3 x float>> [" + u + ", " + v + ", <3 x float> <float 4.0, float 5.0, float 6.0>]"
+		u = "<3 x double> <double 1.0, double 2.0, double 2.0>"
+		v = "<3 x double> <double 0.0, double 1.0, double 0.0>"
+		m = "matrix<3 x <3 x double>> [" + u + ", " + v + ", <3 x double> <double 4.0, double 5.0, double 6.0>]"
 	)
 	for call, want := range map[string][]float64{
-		"float Atan(float -3.0)":                               {math.Atan(-3)},
-		"float Atan2(float -1.0, float -2.0)":                  {math.Atan2(-1, -2)},
-		"float Atan2(float 1.0, float 0.0)":                    {math.Pi / 2},
-		"float Asin(float 0.5)":                                {math.Asin(0.5)},
-		"float Acos(float -0.75)":                              {math.Acos(-0.75)},
-		"float Tanh(float 0.5)":                                {math.Tanh(0.5)},
-		"float Sinh(float 2.0)":                                {math.Sinh(2)},
-		"float Cosh(float 2.0)":                                {math.Cosh(2)},
-		"float Log10(float 1000.0)":                            {3},
-		"float Pow(float 2.0, float 5.0)":                      {32},
-		"float FSign(float -2.0)":                              {-1},
-		"float Lerp(float 2.0, float 4.0, float 0.25)":         {2.5},
-		"float Step(float 2.0, float 2.0)":                     {1},
-		"float SmoothStep(float 0.0, float 4.0, float 1.0)":    {0.15625},
-		"float Distance(" + u + ", " + v + ")":                 {math.Sqrt(6)},
-		"float Determinant(" + m + ")":                         {-2},
-		"<3 x float> Normalize(" + u + ")":                     {1. / 3, 2. / 3, 2. / 3},
-		"<3 x float> Cross(" + u + ", " + v + ")":              {-2, 0, 1},
-		"<3 x float> Reflect(" + u + ", " + v + ")":            {1, -2, 2},
-		"<3 x float> Refract(" + u + ", " + v + ", float 1.0)": {1, -2, 2},
-		"<3 x float> MatMul(" + u + ", " + m + ")":             {9, 14, 14},
-		"<3 x float> MatMul(" + m + ", " + u + ")":             {9, 2, 26},
+		"double Atan(double -3.0)":                               {math.Atan(-3)},
+		"double Atan2(double -1.0, double -2.0)":                 {math.Atan2(-1, -2)},
+		"double Atan2(double 1.0, double 0.0)":                   {math.Pi / 2},
+		"double Asin(double 0.5)":                                {math.Asin(0.5)},
+		"double Acos(double -0.75)":                              {math.Acos(-0.75)},
+		"float Tanh(float 0.5)":                                  {math.Tanh(0.5)},
+		"float Sinh(float 2.0)":                                  {math.Sinh(2)},
+		"float Cosh(float 2.0)":                                  {math.Cosh(2)},
+		"float Log10(float 1000.0)":                              {3},
+		"float Pow(float 2.0, float 5.0)":                        {32},
+		"double FSign(double -2.0)":                              {-1},
+		"double Lerp(double 2.0, double 4.0, double 0.25)":       {2.5},
+		"double Step(double 2.0, double 2.0)":                    {1},
+		"double SmoothStep(double 0.0, double 4.0, double 1.0)":  {0.15625},
+		"double Distance(" + u + ", " + v + ")":                  {math.Sqrt(6)},
+		"double Determinant(" + m + ")":                          {-2},
+		"<3 x double> Normalize(" + u + ")":                      {1. / 3, 2. / 3, 2. / 3},
+		"<3 x double> Cross(" + u + ", " + v + ")":               {-2, 0, 1},
+		"<3 x double> Reflect(" + u + ", " + v + ")":             {1, -2, 2},
+		"<3 x double> Refract(" + u + ", " + v + ", double 1.0)": {1, -2, 2},
+		"<3 x double> MatMul(" + u + ", " + m + ")":              {9, 14, 14},
+		"<3 x double> MatMul(" + m + ", " + u + ")":              {9, 2, 26},
 	} {
 		result := call[:strings.LastIndexByte(call[:strings.IndexByte(call, '(')], ' ')]
 		module := parse(t, fmt.Sprintf("define %s @f() {\n  %%r = gpu %s\n  ret %[1]s %%r\n}", result, call))
@@ -112,7 +112,11 @@ func TestExpansions(t *testing.T) {
 		opt.Expand(f, func(*ir.Value) bool { return false })
 		opt.Simplify(f)
 		for i, got := range opt.Parts(ir.NewBuilder(f), returned(f)) {
-			if got.Op != ir.OpConst || math.Abs(got.Float64()-want[i]) > 1e-6*max(1, math.Abs(want[i])) {
+			tolerance := 1e-7
+			if result == "float" { // these formulas do not fold for doubles
+				tolerance = 1e-6 * max(1, math.Abs(want[i]))
+			}
+			if got.Op != ir.OpConst || math.Abs(got.Float64()-want[i]) > tolerance {
 				t.Errorf("%s: want %v, got\n%s", call, want, llvm.Print(module))
 			}
 		}
