@@ -181,7 +181,7 @@ func (l *lowering) index(x *ir.Value) *ir.Value {
 
 // access lowers a load, store or atomic operation.
 func (l *lowering) access(v *ir.Value) *ir.Value {
-	t := accessedType(v)
+	t := v.AccessedType()
 	if t.Holds(ir.Handle) || t.Holds(ir.Pointer) {
 		return l.unsupported(v.Type, "a resource or pointer in memory that is indexed at run time")
 	}

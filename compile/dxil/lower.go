@@ -97,7 +97,7 @@ func (l *lowering) lower(v *ir.Value) *ir.Value {
 		return v
 	case v.Address() != nil && l.isTraceable(v.Address()):
 		return l.access(v)
-	case v.Address() != nil && isOddInteger(accessedType(v).Scalar()):
+	case v.Address() != nil && isOddInteger(v.AccessedType().Scalar()):
 		return l.unsupported(v.Type, "reaching an integer of this width through a pointer")
 	case v.Op == ir.OpGPU:
 		return l.lowerGPU(v)

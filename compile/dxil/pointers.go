@@ -28,21 +28,10 @@ func (p *Program) firstAccess(f *ir.Function, param *ir.Value) *ir.Type {
 		case v.Op == ir.OpGEP && v.Args[0] == param:
 			return p.types.typed(v.Elem())
 		case v.Address() == param:
-			return p.types.typed(accessedType(v))
+			return p.types.typed(v.AccessedType())
 		}
 	}
 	return p.m.I8
-}
-
-// accessedType returns the type that a load, store or atomic operation finds in memory.
-func accessedType(v *ir.Value) *ir.Type {
-	switch v.Op {
-	case ir.OpLoad:
-		return v.Type
-	case ir.OpStore:
-		return v.Args[0].Type
-	}
-	return v.Args[1].Type
 }
 
 func (p *Program) typePointers(f *ir.Function) {
@@ -103,7 +92,7 @@ func (p *Program) wantedPointee(v *ir.Value, i int) *ir.Type {
 	case v.Op.IsCast():
 		return nil
 	case v.Address() == v.Args[i] && (v.Op == ir.OpStore) == (i == 1):
-		return p.types.value(accessedType(v))
+		return p.types.value(v.AccessedType())
 	case v.Op == ir.OpCall && i < len(v.Callee().Signature.Fields):
 		return v.Callee().Signature.Fields[i].Elem
 	case v.Op == ir.OpRet:

@@ -89,6 +89,17 @@ func (v *Value) Address() *Value {
 	return nil
 }
 
+// AccessedType returns the type that a load, store or atomic finds in memory, or else that of v's result.
+func (v *Value) AccessedType() *Type {
+	switch v.Op {
+	case OpStore:
+		return v.Args[0].Type
+	case OpAtomicRMW, OpCmpXchg:
+		return v.Args[1].Type
+	}
+	return v.Type
+}
+
 // VariableType returns what the global variable or alloca v holds, or nil if v is neither.
 func (v *Value) VariableType() *Type {
 	if g := v.Global(); g != nil {

@@ -17,21 +17,13 @@ func splitAccess(b *ir.Builder, v *ir.Value) *ir.Value {
 	if v.Op != ir.OpLoad && v.Op != ir.OpStore {
 		return v
 	}
-	t := accessedType(v)
+	t := v.AccessedType()
 	if !t.IsAggregate() {
 		return v
 	}
 	return accessParts(b, v, func(i int) (*ir.Value, uint32) {
 		return b.GEP(t, v.Address(), b.Const32(0), b.Const32(i)), partAlign(v, t, t.Part(i))
 	})
-}
-
-// accessedType returns the type of what v stores, or else of its result.
-func accessedType(v *ir.Value) *ir.Type {
-	if v.Op == ir.OpStore {
-		return v.Args[0].Type
-	}
-	return v.Type
 }
 
 // accessParts does the work of a load or store of a composite, one part at a time.

@@ -45,7 +45,7 @@ func measure(blocks []*ir.Block) (size int, err error) {
 
 // splitSize estimates how many instructions v becomes. A vector of up to four counts as one.
 func splitSize(v *ir.Value) int {
-	t := accessedType(v)
+	t := v.AccessedType()
 	switch {
 	case t.Kind == ir.Vector:
 		return (t.Len + 3) / 4

@@ -36,6 +36,9 @@ func (im *importer) readConstantBuffers() {
 
 // addressMembers turns the addresses of members into ones in their buffers, which it makes at the start of f.
 func (im *importer) addressMembers(f *ir.Function) {
+	if len(im.members) == 0 {
+		return
+	}
 	b := ir.NewBuilder(f)
 	b.Block = &ir.Block{}
 	for v := range f.Instrs() {

@@ -212,8 +212,9 @@ func (c *converter) multiply(call *ir.Value) *ir.Value {
 		return c.reject(call, "needs vectors of as many rows and columns as it is told")
 	}
 	var products []*ir.Value
+	rows := opt.Transposed(x)
 	for _, column := range y {
-		for _, row := range opt.Transposed(x) {
+		for _, row := range rows {
 			products = append(products, c.dotOf(row, column))
 		}
 	}

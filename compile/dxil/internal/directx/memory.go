@@ -132,22 +132,21 @@ func (c *converter) filled(t *ir.Type, bits uint64) *ir.Value {
 // of one lane of it, into operations on the whole element.
 func (c *converter) accessTexel(access, texel *ir.Value) *ir.Value {
 	handle, index, t := texel.Args[0], texel.Args[1], texel.Type.Elem
-	value, lane := access, c.indexOf(c.Builder, access.Address(), c.sizeOf(t.Scalar()))
-	if access.Op == ir.OpStore {
-		value = access.Args[0]
-	}
-	isWhole := value.Type.Lanes() == t.Lanes()
-	if !isNumeric(value.Type) || value.Type.Scalar().Bits != t.Scalar().Bits || !isWhole && value.Type.Lanes() > 1 {
+	accessed, lane := access.AccessedType(), c.indexOf(c.Builder, access.Address(), c.sizeOf(t.Scalar()))
+	isWhole := accessed.Lanes() == t.Lanes()
+	if !isNumeric(accessed) || accessed.Scalar().Bits != t.Scalar().Bits || !isWhole && accessed.Lanes() > 1 {
 		return c.reject(access, "must reach a typed resource's element, or one lane of it")
 	}
-	// LLVM may reach the bits as another type, but the hardware converts to the element's own.
 	load := func() *ir.Value { return c.GPU(ir.TexelLoad, t, handle, index) }
+	// LLVM may reach the bits as another type, but the hardware converts to the element's own.
 	switch {
 	case access.Op == ir.OpLoad && isWhole:
 		return opt.Resize(c.Builder, load(), access.Type)
 	case access.Op == ir.OpLoad:
 		return opt.Resize(c.Builder, c.Emit(ir.OpExtractElement, t.Scalar(), load(), lane), access.Type)
-	case !isWhole:
+	}
+	value := access.Args[0]
+	if !isWhole {
 		value = c.Emit(ir.OpInsertElement, t, load(), opt.Resize(c.Builder, value, t.Scalar()), lane)
 	}
 	c.GPU(ir.TexelStore, c.Void, handle, index, opt.Resize(c.Builder, value, t))

@@ -74,16 +74,13 @@ func (im *importer) localizeHandles(f *ir.Function) {
 	start, tables := ir.NewBuilder(f), map[table]*ir.Value{}
 	start.Block = &ir.Block{}
 	f.Rewrite(func(b *ir.Builder, v *ir.Value) *ir.Value {
-		pointer, handle := v.Address(), v
-		if v.Op == ir.OpStore {
-			handle = v.Args[0]
-		}
-		if pointer == nil || !isHandle(handle.Type) || !own[pointer.Root()] {
+		pointer := v.Address()
+		if pointer == nil || !isHandle(v.AccessedType()) || !own[pointer.Root()] {
 			return v
-		} else if handle.IsUndefined() {
+		} else if v.Op == ir.OpStore && v.Args[0].IsUndefined() {
 			return nil
 		}
-		key := table{pointer.Root(), handle.Type}
+		key := table{pointer.Root(), v.AccessedType()}
 		if tables[key] == nil {
 			t := b.Array(key.handle, im.sizeOf(key.variable.VariableType())/handleSize)
 			tables[key] = start.Emit(ir.OpAlloca, b.Pointer(t, ir.SpacePrivate))
@@ -91,7 +88,7 @@ func (im *importer) localizeHandles(f *ir.Function) {
 		}
 		if v.Op == ir.OpStore && !key.variable.IsLocal() {
 			at := slot{key.variable, im.offsetOf(b, pointer)}
-			im.stored[at] = append(im.stored[at], handle)
+			im.stored[at] = append(im.stored[at], v.Args[0])
 		}
 		v.Args[len(v.Args)-1] = b.PartPointer(tables[key], im.indexOf(b, pointer, handleSize))
 		return v
