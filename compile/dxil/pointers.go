@@ -78,9 +78,10 @@ func (p *Program) typeIncoming(phi *ir.Value) {
 			phi.Args[i] = phi.Args[first]
 			continue
 		}
-		b.Block = &ir.Block{}
-		phi.Args[i] = p.pointAt(b, phi.Args[i], phi.Type.Elem)
-		pred.Insert(len(pred.Instrs)-1, b.Block.Instrs...)
+		phi.Args[i] = b.AtEnd(pred, func() *ir.Value {
+			b.Pos = phi.Pos // which is to blame if DXIL cannot have the cast
+			return p.pointAt(b, phi.Args[i], phi.Type.Elem)
+		})
 	}
 }
 

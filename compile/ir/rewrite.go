@@ -76,3 +76,13 @@ func (b *Builder) Visit(v *Value, visit func(b *Builder, v *Value) *Value) {
 		v.Replace(w)
 	}
 }
+
+// AtEnd runs build with b just before the terminator of a block, and at its position.
+func (b *Builder) AtEnd(block *Block, build func() *Value) *Value {
+	last, was := block.Terminator(), b.Block
+	b.Block, b.Pos, block.Instrs = block, last.Pos, block.Instrs[:len(block.Instrs)-1]
+	v := build()
+	block.Append(last)
+	b.Block = was
+	return v
+}

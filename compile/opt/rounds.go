@@ -28,7 +28,7 @@ func limit(header *ir.Block, test *ir.Value, dom *ir.Dominators) {
 	b := ir.NewBuilder(header.Func)
 	finished := b.Func.NewValue(ir.OpPhi, b.I32)
 	header.Insert(0, finished)
-	begun := atEnd(b, header, func() *ir.Value { return b.Binary(ir.OpAdd, finished, b.Const32(1)) })
+	begun := b.AtEnd(header, func() *ir.Value { return b.Binary(ir.OpAdd, finished, b.Const32(1)) })
 	for _, pred := range header.Preds {
 		if dom.Dominates(header, pred) {
 			finished.AddIncoming(begun, pred)
@@ -39,7 +39,7 @@ func limit(header *ir.Block, test *ir.Value, dom *ir.Dominators) {
 	if test.Targets()[0] == header { // the test comes last
 		finished = begun
 	}
-	test.Args[0] = atEnd(b, test.Block, func() *ir.Value {
+	test.Args[0] = b.AtEnd(test.Block, func() *ir.Value {
 		return b.Binary(ir.OpAnd, test.Args[0], b.Compare(ir.ULT, finished, b.Const32(header.UnrollCount)))
 	})
 }

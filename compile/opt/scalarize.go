@@ -118,7 +118,7 @@ func splitPhi(b *ir.Builder, phi *ir.Value, phis *[]*ir.Value, incoming []*ir.Va
 		}
 		for edge, pred := range phi.Targets() {
 			if incoming[pred.ID] == nil { // two edges from one block must agree
-				incoming[pred.ID] = atEnd(b, pred, func() *ir.Value { return Part(b, phi.Args[edge], i) })
+				incoming[pred.ID] = b.AtEnd(pred, func() *ir.Value { return Part(b, phi.Args[edge], i) })
 			}
 			part.Args[edge] = incoming[pred.ID]
 		}

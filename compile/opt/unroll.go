@@ -149,13 +149,13 @@ func spillLiveOut(f *ir.Function, loops []*loop) {
 		for _, phi := range block.Phis() {
 			for i, pred := range phi.Targets() {
 				if outlives(phi.Args[i], pred) {
-					phi.Args[i] = atEnd(b, pred, func() *ir.Value { return reload(phi.Args[i]) })
+					phi.Args[i] = b.AtEnd(pred, func() *ir.Value { return reload(phi.Args[i]) })
 				}
 			}
 		}
 	}
 	for i, value := range spilled {
-		atEnd(b, value.Block, func() *ir.Value { return b.Store(value, allocas[i]) })
+		b.AtEnd(value.Block, func() *ir.Value { return b.Store(value, allocas[i]) })
 	}
 	f.Blocks[0].Insert(0, allocas...)
 }

@@ -56,13 +56,3 @@ func (w *walker) finish() {
 		phi.UpdateArgs()
 	}
 }
-
-// atEnd runs build with b just before the terminator of a block.
-func atEnd(b *ir.Builder, block *ir.Block, build func() *ir.Value) *ir.Value {
-	last, was := block.Terminator(), b.Block
-	b.Block, b.Pos, block.Instrs = block, last.Pos, block.Instrs[:len(block.Instrs)-1]
-	v := build()
-	block.Append(last)
-	b.Block = was
-	return v
-}

@@ -205,9 +205,10 @@ func (im *importer) fill(phi splitPhi, origin *ir.Value) {
 	b, made := ir.NewBuilder(phi.parts[0].Block.Func), map[*ir.Block][]*ir.Value{}
 	for i, pred := range phi.preds {
 		if made[pred] == nil {
-			b.Block = &ir.Block{}
-			made[pred] = im.split(b, phi.options[i].Current(), origin)
-			pred.Insert(len(pred.Instrs)-1, b.Block.Instrs...)
+			b.AtEnd(pred, func() *ir.Value {
+				made[pred] = im.split(b, phi.options[i].Current(), origin)
+				return nil
+			})
 		}
 		for j, part := range phi.parts {
 			part.AddIncoming(made[pred][j], pred)
