@@ -62,7 +62,7 @@ func (p *bypasser) into(join *ir.Block) {
 		from := p.edges[i]
 		via, hasPhis := p.via[from.ID], len(from.Instrs) > 1
 		differs := func(pred *ir.Block) bool { return p.via[pred.ID] != nil && (hasPhis || p.via[pred.ID] != via) }
-		if !isEmpty(from) || hasPhis && !takesPhis || len(phis) > 0 && slices.ContainsFunc(from.Preds, differs) {
+		if from == join || !isEmpty(from) || hasPhis && !takesPhis || len(phis) > 0 && slices.ContainsFunc(from.Preds, differs) {
 			join.Preds = append(join.Preds, from)
 			continue
 		}
