@@ -234,6 +234,12 @@ func TestErrors(t *testing.T) {
 			"gfx942 has no instruction image_store"},
 		{"gfx900", kernel("call void @llvm.amdgcn.image.store.2d.f32.i32(float 0.0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)"),
 			"does not have that intrinsic's arguments"},
+		{"gfx900", kernel("call void @llvm.amdgcn.image.store.1d(float 0.0, i32 1, i32 0, <3 x i32> poison, i32 0, i32 0)"),
+			"does not have that intrinsic's"},
+		{"gfx900", kernel("call void @llvm.amdgcn.image.store.1d(i8 0, i32 1, i32 0, <8 x i32> poison, i32 0, i32 0)"),
+			"does not have that intrinsic's"},
+		{"gfx900", kernel("call void @llvm.amdgcn.image.store.1d(float 0.0, i32 1, i64 0, <8 x i32> poison, i32 0, i32 0)"),
+			"does not have that intrinsic's"},
 		{"gfx900", kernel(`br i1 %c, label %a, label %b
 			a: store volatile i32 1, ptr addrspace(1) %p
 			br label %b
@@ -254,6 +260,8 @@ func TestRefusedSignatures(t *testing.T) {
 		"[33 x i32] @f() { ret [33 x i32] zeroinitializer }":   "more registers than there are",
 		"void @f(<2 x i48> %x) { ret void }":                   "passing a vector of i48",
 		"amdgpu_ps void @f([2 x float] %x) { ret void }":       "must be scalars or vectors",
+		"amdgpu_vs void @f(<256 x float> %x) { ret void }":     "more registers than there are",
+		"void @f(<200000000 x float> %x) { ret void }":         "over the limit",
 	} {
 		_, err := tryCompile(`target triple = "amdgcn" define `+definition, amdgpu.Options{Target: "gfx900", Relocatable: true})
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -12,6 +12,13 @@ import (
 // that does so. Inline and Unroll make the same check.
 func CheckSize(funcs ...*ir.Function) error {
 	for _, f := range funcs {
+		size := 0
+		for _, param := range f.Params {
+			size += countParts(param.Type)
+		}
+		if err := container.FunctionSize.Check(size); err != nil {
+			return f.Module.Errorf(f.Pos, "%v", err)
+		}
 		if _, err := measure(f.Blocks); err != nil {
 			return err
 		}
@@ -34,7 +41,7 @@ func checkDepth(f *ir.Function) error {
 func measure(blocks []*ir.Block) (size int, err error) {
 	for b := range ir.Forward(blocks) {
 		for _, v := range b.Instrs {
-			size += splitSize(v)
+			size += splitSize(v) + spelledOut(v)
 			if err := container.FunctionSize.Check(size); err != nil {
 				return 0, b.Func.Module.Errorf(cmp.Or(v.Pos, b.Func.Pos), "%v", err)
 			}
@@ -60,6 +67,18 @@ func splitSize(v *ir.Value) int {
 		return container.FunctionSize.Max + 1
 	}
 	return 1
+}
+
+// spelledOut counts the parts of v's constant operands, of which one word such as poison can stand for any number.
+func spelledOut(v *ir.Value) (n int) {
+	if v.Op == ir.OpCall || v.Op == ir.OpRet || v.Op == ir.OpBitcast || v.Op == ir.OpExtractElement || v.Op == ir.OpShuffle {
+		for _, arg := range v.Args {
+			if !arg.IsLocal() {
+				n += countParts(arg.Type) / 4
+			}
+		}
+	}
+	return n
 }
 
 // countParts counts t and its parts at every depth, up to just past the limit.

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"math"
+
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
@@ -17,7 +19,7 @@ func (s *selector) prologue(start *abi.Start) {
 	var arrived [mir.NumFiles]mir.Operand
 	entry := mir.Inst{Op: mir.Entry}
 	for file, count := range [...]int{mir.SGPR: start.SGPRs, mir.VGPR: start.VGPRs} {
-		if count > s.Limit[file] {
+		if count > min(s.Limit[file], math.MaxUint8) { // the longest tuple
 			s.fail("the parameters take more registers than there are")
 			return
 		}

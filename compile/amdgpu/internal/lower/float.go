@@ -23,11 +23,14 @@ func isNative(m *ir.Module, t *mir.Target, v *ir.Value) bool {
 		return m.Shader == nil
 	case ir.Exp, ir.Log, ir.Log10:
 		return m.Shader == nil && v.Flags&ir.Approximate == 0
-	case ir.Tan, ir.Asin, ir.Acos, ir.Atan, ir.Atan2, ir.Sinh, ir.Cosh, ir.Tanh:
-		// Their formulas suit a shader, but not LLVM's meaning, which is C's. So they stay, and are refused.
-		return m.Shader == nil && (v.Flags&ir.Approximate == 0 || v.Type.Scalar().Bits == 64)
 	}
-	return false
+	return hasRoughFormula(v.GPU()) && m.Shader == nil && (v.Flags&ir.Approximate == 0 || v.Type.Scalar().Bits == 64)
+}
+
+// hasRoughFormula reports whether an operation's formula suits a shader, but not LLVM's meaning, which is C's.
+// Where that matters the operation stays, and is refused.
+func hasRoughFormula(op ir.GPUOp) bool {
+	return slices.Contains([]ir.GPUOp{ir.Tan, ir.Asin, ir.Acos, ir.Atan, ir.Atan2, ir.Sinh, ir.Cosh, ir.Tanh}, op)
 }
 
 // The bits of v_cmp_class's mask.
@@ -323,8 +326,9 @@ func (l *lowerer) transcendental(v, x *ir.Value) *ir.Value {
 			factor /= math.Ln10
 		}
 		return l.Select(l.isClass(log, classInfinity), log, l.fadd(l.timesConstant(log, factor)))
-	case ir.Tan, ir.Asin, ir.Acos, ir.Atan, ir.Atan2, ir.Sinh, ir.Cosh, ir.Tanh:
-		return l.fail(v.Type, "%v is supported only as an approximation, which needs the flag afn", op)
+	}
+	if hasRoughFormula(v.GPU()) {
+		return l.fail(v.Type, "%v is supported only as an approximation, which needs the flag afn", v.GPU())
 	}
 	return l.fail(v.Type, "the operation %v is not supported", v.GPU())
 }

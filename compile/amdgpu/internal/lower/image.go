@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/abi"
 	"github.com/gpuobj/gpuobj/compile/amdgpu/internal/mir"
 	"github.com/gpuobj/gpuobj/compile/ir"
 	"github.com/gpuobj/gpuobj/compile/opt"
@@ -52,6 +53,25 @@ func (a *imageAccess) set(mod isa.Mod, on bool) {
 	}
 }
 
+// fits reports whether the descriptors, the data and a result have sizes that the instructions can take.
+func (a *imageAccess) fits(result *ir.Type) bool {
+	isTexel := func(t *ir.Type) bool {
+		width := t.Scalar().Bits
+		return !t.IsAggregate() && t.Lanes() <= maxOperand && (width == 16 || width == 32 || width == 64 && a.has("atomic"))
+	}
+	if size := abi.Bits(a.resource.Type); size != 128 && size != 256 || a.sampler != nil && abi.Bits(a.sampler.Type) != 128 ||
+		len(a.address) > maxOperand || slices.ContainsFunc(a.data, func(x *ir.Value) bool { return !isTexel(x.Type) }) {
+		return false
+	}
+	if fields := result.Fields; result.Kind == ir.Struct { // with a status
+		return len(fields) == 2 && isTexel(fields[0]) && fields[1].Kind == ir.Int && fields[1].Bits == 32
+	}
+	return result.Kind == ir.Void || isTexel(result)
+}
+
+// maxOperand is the most dwords that one operand has.
+const maxOperand = 16
+
 func (l *lowerer) image(c *intrinsic) *ir.Value {
 	a := imageAccess{words: strings.Split(c.name, ".")[1:]}
 	a.words = slices.DeleteFunc(a.words, func(word string) bool { return word == "nortn" || word == "x" })
@@ -74,6 +94,8 @@ func (l *lowerer) image(c *intrinsic) *ir.Value {
 	switch {
 	case l.err != nil:
 		return l.Undef(c.Type)
+	case !a.fits(c.Type):
+		return c.malformed()
 	case a.has("atomic"):
 		return l.imageAtomic(c, &a)
 	case a.has("store"):
@@ -131,7 +153,8 @@ func (l *lowerer) imageAddress(c *intrinsic, a *imageAccess, operands []*ir.Valu
 	if a.has("getresinfo") { // it takes a level alone
 		coordinates = 1
 	}
-	if len(operands) != extras+2*gradients+coordinates {
+	if len(operands) != extras+2*gradients+coordinates ||
+		slices.ContainsFunc(operands, func(x *ir.Value) bool { return x.Type.Bits != 16 && x.Type.Bits != 32 }) {
 		c.malformed()
 		return
 	}
