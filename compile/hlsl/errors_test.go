@@ -54,6 +54,7 @@ var mistakes = []struct{ source, message string }{
 	{"namespace n {} | n::x = 1;", "no member named 'x' in 'n'"},
 	{"struct S { const int a; }; | ", "cannot be const"},
 	{"struct S; | S s;", "incomplete"},
+	{"struct S { S again[2]; }; | S s = (S)0;", "incomplete"},
 	{"struct S { int a; static int f() { return a; } }; | ", "not static"},
 	{"{ int x; } x = 1;", "undeclared identifier 'x'"},
 	{"for (int i = 0; i < 1; i++) {} i = 1;", "undeclared identifier 'i'"},
@@ -101,6 +102,9 @@ var mistakes = []struct{ source, message string }{
 	{"void f(); | f();", "declared but not defined"},
 
 	{"void f(int x) {} | f();", "no matching function"},
+	{"void f(float a[]) {} | bool v[2]; f(v);", "no matching function"},
+	{"typedef float Many[]; Many f(); | ", "an array that a function returns needs a size"},
+	{"ByteAddressBuffer b; | b.Load<uint[]>(0);", "an array that 'Load' gives needs a size"},
 	{"void f(int x) {} void f(uint x) {} | f(1.0f);", "ambiguous"},
 	{"sin(1, 2);", "arguments must be 1, not 2"},
 	{"void f(int a = 1, int b) {} | ", "needs one too"},

@@ -62,7 +62,7 @@ func TestStageVariables(t *testing.T) {
 			"SV_TessFactor0/patch SV_InsideTessFactor0/patch SV_DomainLocation0 P0[]", "P0"},
 		{"ms_6_5", `[numthreads(1, 1, 1)] [outputtopology("line")]
 			void main(uint i : SV_GroupIndex, out vertices V v[8], out indices uint2 n[4]) { v[i].p.x = n[i].y = 1; }`,
-			"SV_GroupIndex0", "P0[] indices0[]/primitive"},
+			"SV_GroupIndex0", "P0[] (indices)0[]/primitive"},
 	} {
 		e := lower(t, c.profile, common+c.source).Shader.Entries[0]
 		if inputs, outputs := semantics(e.Inputs), semantics(e.Outputs); inputs != c.inputs || outputs != c.outputs {

@@ -127,8 +127,8 @@ const (
 	PerSample
 )
 
-// MeshIndices is the semantic of the vertex indices of a mesh's primitives.
-const MeshIndices = "indices"
+// MeshIndices is the semantic of the vertex indices of a mesh's primitives. No source can spell it.
+const MeshIndices = "(indices)"
 
 // Semantic describes a stage variable, whose type is a scalar, vector or matrix or
 // an array of them. Structs are split by the front end.

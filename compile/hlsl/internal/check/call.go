@@ -260,7 +260,9 @@ func (c *checker) resolveBuiltin(rows []*builtin.Row, s *site) (*builtin.Signatu
 	}
 	if len(s.explicit) > 0 {
 		given.Template = s.explicit[0].Type
-		c.complete(s.pos, given.Template)
+		if c.complete(s.pos, given.Template); given.Template.IsOpen() {
+			c.Errorf(s.pos, "an array that '%s' gives needs a size", rows[0].Name)
+		}
 	}
 	return builtin.Resolve(rows, given)
 }

@@ -75,7 +75,7 @@ func casts(from, to types.Type) bool {
 	switch {
 	case from.IsNumeric() && to.IsNumeric():
 		return false // converts has said all there is
-	case to.Kind == types.KindArray && to.Len == 0 || to.Kind == types.KindString:
+	case to.IsOpen() || to.Kind == types.KindString:
 		return false
 	case from.Scalar != types.NoScalar && from.NumLeaves() == 1:
 		return !to.HoldsObject()

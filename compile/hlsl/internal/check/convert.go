@@ -31,6 +31,9 @@ func (c *checker) converts(from, to types.Type) bool {
 		return r == to.Resource && from.Elem == to.Elem
 	case from.Kind == types.KindArray && to.Kind == types.KindArray && from.Elem == to.Elem && from.Elem.HoldsObject():
 		return to.Len == 0 || from.Len == 0 || to.Len <= from.Len
+	case from.IsOpen() || to.IsOpen():
+		holdsObjects := func(t types.Type) bool { return t.Kind == types.KindArray && t.Elem.Kind == types.KindObject }
+		return holdsObjects(from) && holdsObjects(to) && c.converts(from.Elem, to.Elem)
 	case from.Derives(to):
 		return true
 	}
@@ -99,7 +102,7 @@ func (c *checker) change(pos token.Pos, x tree.Expr, to types.Type) tree.Expr {
 		return &tree.Convert{Typed: typed, X: x}
 	case from.Derives(to):
 		return c.asBase(x, to)
-	case to.Kind == types.KindArray && (to.Len == 0 || from.Kind == types.KindArray && from.Len == 0):
+	case to.Kind == types.KindArray && (to.Len == 0 || from.IsOpen()):
 		return x
 	}
 	c.Limit(pos, container.FunctionSize, to.NumLeaves())

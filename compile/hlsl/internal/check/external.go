@@ -98,7 +98,7 @@ func (c *checker) uniform(v *tree.Var, d *syntax.Declarator) *field {
 		}
 		buffer = c.uniforms
 	}
-	if v.Type.Kind == types.KindArray && v.Type.Len == 0 {
+	if v.Type.IsOpen() {
 		c.Errorf(d.At, "an array needs a size or a value")
 	}
 	f := &types.Field{Decor: v.Decor, Type: v.Type}

@@ -233,7 +233,9 @@ func (c *checker) signature(f *function) {
 	c.within(f.scope, func() {
 		c.refuse(d.Result, "a function", interpolations|1<<token.Static|1<<token.Inline|1<<token.Export|1<<token.Extern)
 		result, attrs := c.typeOf(d.Result), c.usable(d.Attrs)
-		result.Type = c.arrayOf(d.At, result.Type, d.Dims)
+		if result.Type = c.arrayOf(d.At, result.Type, d.Dims); result.IsOpen() {
+			c.Errorf(d.At, "an array that a function returns needs a size")
+		}
 		f.Result, f.Decor = result.Type, c.decor(attrs, d.Result, result, &d.Declarator)
 		local := d.Result.Mods.Has(token.Static) || d.Result.Mods.Has(token.Inline)
 		f.Exported = d.Result.Mods.Has(token.Export) || c.ExportAll && !local

@@ -142,7 +142,7 @@ func (c *checker) field(decl *syntax.Vars, base qualifiedType, d *syntax.Declara
 		c.Errorf(decl.At, "a field cannot be const")
 	case d.Init != nil:
 		c.Errorf(d.Init.Pos(), "a field cannot have a default value")
-	case t.Kind == types.KindArray && t.Len == 0:
+	case t.IsOpen():
 		c.Errorf(d.At, "an array in a struct needs a size")
 	case d.Width != nil && t.IsValid():
 		if c.needs2021(d.At, "bit fields"); d.Annotations != nil {

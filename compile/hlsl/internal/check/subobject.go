@@ -39,6 +39,10 @@ func (c *checker) subobjects(decl *syntax.Vars) bool {
 			continue
 		}
 		s := ir.Subobject{Kind: kind, Name: c.Text(d.Name.Sym), Pos: d.At}
+		// No expression can name it, and the runtime knows no namespaces.
+		c.within(c.global, func() {
+			c.declare(&syntax.Name{Node: d.Node, Sym: c.Intern("subobject " + s.Name)}, &overloads{at: d.At})
+		})
 		for i, item := range list.Items {
 			if fields[i] == 's' {
 				s.Strings = append(s.Strings, c.stringValue(item))

@@ -148,7 +148,8 @@ func (c *checker) arrayOf(pos token.Pos, t types.Type, dims []syntax.Expr) types
 		c.Limit(pos, container.SyntaxDepth, len(dims))
 		length, ok := 0, c.complete(pos, t)
 		switch {
-		case t.Kind == types.KindVoid || t.Kind == types.KindArray && t.Len == 0:
+		case !ok:
+		case t.Kind == types.KindVoid || t.IsOpen():
 			c.Errorf(pos, "an array cannot have elements of type '%v'", t)
 			ok = false
 		case dims[i] != nil:

@@ -117,7 +117,7 @@ func (c *checker) variable(decl *syntax.Vars, base qualifiedType, d *syntax.Decl
 	case d.Init != nil:
 	case inferred:
 		c.Errorf(d.At, "a variable of type 'auto' needs a value")
-	case v.Type.Kind == types.KindArray && v.Type.Len == 0:
+	case v.Type.IsOpen():
 		c.Errorf(d.At, "an array needs a size or a value")
 		v.Type = types.Invalid
 	}
@@ -155,7 +155,7 @@ func (c *checker) defineStaticMember(base qualifiedType, d *syntax.Declarator) {
 // initializer returns the value that an expression or a list in braces gives to a
 // variable of type t. Its type is t, with the size filled in if t leaves that open.
 func (c *checker) initializer(init syntax.Expr, t types.Type) tree.Expr {
-	open := t.Kind == types.KindArray && t.Len == 0
+	open := t.IsOpen()
 	list, ok := init.(*syntax.List)
 	if !ok {
 		value := c.expr(init)

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -70,11 +71,12 @@ func hasTessFactor(t types.Type, decor types.Decor) bool {
 func (l *lowerer) checkAttributes(source *tree.Func, e *ir.Entry) bool {
 	threads := e.Stage == ir.Compute || e.Stage == ir.Mesh || e.Stage == ir.Amplification
 	hull, before := e.Stage == ir.Hull, l.unit.Errors
+	group := float64(e.Threads[0]) * float64(e.Threads[1]) * float64(e.Threads[2])
 	for _, a := range [...]struct {
 		name            string
 		needed, missing bool
 	}{
-		{"numthreads", threads, slices.Contains(e.Threads[:], 0)},
+		{"numthreads", threads, group == 0 || group > math.MaxUint32},
 		{"maxvertexcount", e.Stage == ir.Geometry, e.MaxVertices == 0},
 		{"domain", hull && !l.Vulkan || e.Stage == ir.Domain, e.Domain == ""},
 		{"partitioning", hull && !l.Vulkan, e.Partitioning == ""},
@@ -216,6 +218,9 @@ func (w *wrapper) rayArgument(source *tree.Func, i int, param *tree.Var) place {
 		w.unit.Fatalf(source.Pos, "a %v shader takes %d parameters", w.entry.Stage, wanted)
 	}
 	if i == 1 {
+		if param.Storage != tree.InParam {
+			w.unit.Errorf(param.Pos, "the attributes of a hit can only be read, so their parameter must be in")
+		}
 		return w.payload(&w.entry.HitAttributes, param)
 	}
 	if param.Storage != tree.InOutParam {
@@ -246,12 +251,12 @@ func (w *wrapper) array(param *tree.Var) types.Type {
 
 func (w *wrapper) meshOutput(param *tree.Var) place {
 	w.onlyIn(ir.Mesh, param)
-	t, s, count := w.array(param), w.splitter(ir.SpaceOutput), &w.entry.MaxPrimitives
+	t, s, count, decor := w.array(param), w.splitter(ir.SpaceOutput), &w.entry.MaxPrimitives, param.Decor
 	switch param.Role {
 	case token.Vertices:
 		count = &w.entry.MaxVertices
 	case token.Indices:
-		s.common.Name, s.common.Spelling = ir.MeshIndices, ir.MeshIndices
+		s.common.Name, s.common.Spelling, decor.Varying = ir.MeshIndices, "indices", nil
 		corners := 1 + slices.Index([]string{"point", "line", "triangle"}, w.entry.OutputTopology)
 		if t.Elem != types.VectorOrScalar(types.Uint, corners) {
 			w.unit.Fatalf(param.Pos, "the indices of a mesh of topology %s cannot be '%v'", w.entry.OutputTopology, t.Elem)
@@ -264,7 +269,7 @@ func (w *wrapper) meshOutput(param *tree.Var) place {
 		w.unit.Errorf(param.Pos, "the indices and primitives of a mesh must be arrays of one length")
 	}
 	*count = uint32(t.Len)
-	return w.stageRoot(s.splitVertices(t, param.Decor))
+	return w.stageRoot(s.splitVertices(t, decor))
 }
 
 // inputVertices returns the node of a patch, or of a geometry shader's primitive.

@@ -117,15 +117,13 @@ func (s *splitter) node(t types.Type, decor types.Decor, from inherited) *stageN
 		for _, field := range t.Slots {
 			node.parts = append(node.parts, s.node(field.Type, field.Decor, from))
 		}
-	case t.Innermost().Kind == types.KindStruct:
+	case t.Innermost().Kind == types.KindStruct && t.Len > 0:
 		s.unit.Limit(decor.Pos, container.UnrollCount, t.Len)
 		start := len(*s.variables())
 		for range t.Len {
 			node.parts = append(node.parts, s.node(t.Elem, types.Decor{Member: decor.Member}, from))
 		}
-		if t.Len > 0 {
-			s.numberCopies((*s.variables())[start:], t.Len, from.semantic != nil)
-		}
+		s.numberCopies((*s.variables())[start:], t.Len, from.semantic != nil)
 	default:
 		node.global = s.leaf(t, decor, own, from)
 	}

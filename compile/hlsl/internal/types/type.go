@@ -118,6 +118,9 @@ func (t Type) IsNumeric() bool { return KindScalar <= t.Kind && t.Kind <= KindMa
 // IsAggregate reports whether t is an array or a struct.
 func (t Type) IsAggregate() bool { return t.Kind == KindArray || t.Kind == KindStruct }
 
+// IsOpen reports whether t is an array with no size.
+func (t Type) IsOpen() bool { return t.Kind == KindArray && t.Len == 0 }
+
 // IsSingle reports whether t is numeric and has one component.
 func (t Type) IsSingle() bool { return t.IsNumeric() && t.Rows*t.Cols == 1 }
 
