@@ -86,7 +86,7 @@ func isNative(v *ir.Value) bool {
 
 func isAddWithCarry(call *ir.Value) bool {
 	return opt.IsIntrinsic(call.Callee(), "uadd.with.overflow") && len(call.Args) == 3 && len(call.Type.Fields) == 2 &&
-		call.Args[0].Type.Scalar().Bits == 32
+		call.Args[0].Type.Scalar().Bits == 32 && call.Type.Fields[1].Scalar().Bits == 1
 }
 
 func (l *lowering) lowerDirect(v *ir.Value, row directOp) *ir.Value {

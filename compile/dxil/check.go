@@ -96,10 +96,18 @@ func (p *Program) checkOperation(v *ir.Value, op dxop.Op, stage ir.Stage) {
 	case op >= dxop.ThreadId && op <= dxop.ThreadIdInGroup && (v.Args[1].IsLocal() || v.Args[1].Imm > 2) &&
 		!p.isFixture():
 		p.failf(v.Pos, "the axis of %s must be the constant 0, 1 or 2", name)
+	case op == dxop.CreateHandle && p.handles[v].lacks(v.Args[3]), op == dxop.CreateHandleFromBinding && p.handles[v].lacks(v.Args[2]):
+		p.failf(v.Pos, "this index is past the end of its array of resources")
 	case op == dxop.Barrier && ir.BarrierFlags(v.Args[1].Imm) != ir.FenceDevice && stage != ir.Library &&
 		!hasGroup(stage):
 		p.failf(v.Pos, "a %s shader has no thread group, so only DeviceMemoryBarrier is available", stage)
 	}
+}
+
+// lacks reports whether a register is a constant that r, if it is known, does not have.
+func (r *resource) lacks(register *ir.Value) bool {
+	n := uint32(register.Imm)
+	return r != nil && register.Op == ir.OpConst && (n < r.First || n-r.First >= r.Count)
 }
 
 func isIndefinite(op dxop.Op, v *ir.Value) bool {
@@ -127,7 +135,9 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 		p.failf(v.Pos, "a %s shader has no groupshared memory", stage)
 	case !p.isLibrary() && v.Address() != nil && isUndefined(v.Address().Root().Global()):
 		p.failf(v.Pos, "%s is not defined, and only a library can leave a variable to the linker", v.Address().Root().Name())
-	case !p.isLibrary() && v.Type.Kind == ir.Vector, v.Type.Kind == ir.Pointer && p.isStray(v):
+	case p.fromLLVM && v.Address() != nil && v.Address().Type.Space != ir.SpacePrivate && v.Address().Type.Space != ir.SpaceShared:
+		p.failf(v.Pos, "DXIL has no variables in address space %d", v.Address().Type.Space)
+	case !p.isLibrary() && v.AccessedType().Kind == ir.Vector, v.Type.Kind == ir.Pointer && p.isStray(v):
 		p.failf(v.Pos, "DXIL cannot choose between the addresses of variables at run time, or reach any other address")
 	}
 }
@@ -199,6 +209,8 @@ func (p *Program) checkResource(r *resource) {
 		p.failf(pos, "%s is multisampled and writable, which needs shader model 6.%d", r, advancedModel)
 	case r.isTyped() && (scalar == nil || count*max(scalar.Bits, 32) > 128):
 		p.failf(pos, "an element of %s must fit in four words", r)
+	case r.isTyped() && r.Norm != ir.NoNorm && scalar.Bits == 16:
+		p.failf(pos, "%s is unorm or snorm, which DXIL allows only for 32-bit floats", r)
 	case r.kind == dxbc.KindStructuredBuffer && r.contents.Size > maxStride:
 		p.failf(pos, "an element of %s has %d bytes, and at most %d are allowed", r, r.contents.Size, maxStride)
 	case r.kind == dxbc.KindStructuredBuffer && r.contents.Size%4 != 0 && !p.m.Shader.Native16Bit:

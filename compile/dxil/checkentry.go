@@ -1,6 +1,7 @@
 package dxil
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -108,6 +109,9 @@ func (p *Program) checkPixel(e *entry) {
 	if len(callsOf(e.Func, dxop.Coverage)) > 0 && len(callsOf(e.Func, dxop.InnerCoverage)) > 0 {
 		p.failf(e.Func.Pos, "%s reads both SV_Coverage and SV_InnerCoverage", e.Name)
 	}
+	if !e.inputs.HasRoomForViewID() && len(callsOf(e.Func, dxop.ViewID)) > 0 {
+		p.failf(e.Func.Pos, "the inputs of %s leave no room for SV_ViewID", e.Name)
+	}
 	position := e.inputs.Find(dxbc.SemanticPosition)
 	conservative := e.outputs.Find(dxbc.SemanticDepthLessEqual) != nil ||
 		e.outputs.Find(dxbc.SemanticDepthGreaterEqual) != nil
@@ -149,7 +153,10 @@ func (p *Program) checkTessellation(e *entry) {
 	if e.Stage == ir.Domain {
 		return
 	}
-	p.within(e, "the number of output control points", int(e.OutputPoints), 0, 32)
+	p.within(e, "the number of output control points", int(e.OutputPoints), 1, 32)
+	if factor := cmp.Or(e.MaxTessFactor, 1); !(factor >= 1 && factor <= 64) {
+		p.failf(e.Func.Pos, "maxtessfactor of %s is %v, and must be from 1 to 64", e.Name, factor)
+	}
 	p.within(e, "the number of components in all output control points", int(e.OutputPoints)*components(e.outputs), 0,
 		3968)
 	if lines := e.OutputTopology == "line"; e.OutputTopology != "point" && lines != (e.domain() == dxbc.DomainIsoLine) {
@@ -188,11 +195,11 @@ func (p *Program) checkMesh(e *entry) {
 }
 
 func (p *Program) checkAmplification(e *entry) {
-	p.within(e, "the size in bytes of the payload", e.payloadSize, 0, maxPayloadBytes)
 	dispatches, dom := callsOf(e.Func, dxop.DispatchMesh), e.Func.Dominators()
 	for _, block := range e.Func.Blocks {
 		if block.Terminator().Op == ir.OpRet && (len(dispatches) != 1 || !dom.Dominates(dispatches[0].Block, block)) {
 			p.failf(e.Func.Pos, "%s must call DispatchMesh exactly once, on every path", e.Name)
 		}
 	}
+	p.within(e, "the size in bytes of the payload", e.payloadSize, 1, maxPayloadBytes)
 }

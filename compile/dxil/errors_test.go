@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gpuobj/gpuobj/compile/dxil"
+	"github.com/gpuobj/gpuobj/compile/hlsl"
 	"github.com/gpuobj/gpuobj/compile/ir"
 )
 
@@ -21,6 +22,8 @@ func TestInvalidShadersAreRefused(t *testing.T) {
 	const (
 		texture = "Texture2D t; SamplerState s; "
 		compute = "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {"
+		hull    = `struct C { float e[2] : SV_TessFactor; }; C constants() { return (C)1; } [domain("isoline")] ` +
+			`[partitioning("integer")] [outputtopology("line")] [patchconstantfunc("constants")] `
 	)
 	for _, test := range [][3]string{
 		{"vs_6_0", texture + "float4 main() : SV_Position { return\nt.Sample(s, 0); }",
@@ -60,6 +63,14 @@ func TestInvalidShadersAreRefused(t *testing.T) {
 		{"lib_6_3", "export float f(float a[], int i) { return\na[i]; }", "an unbounded array"},
 		{"vs_6_0", "float main(uint i : I) : A { float a[2] = {1, 2}; a[i] = 3; return\na[2 + IsHelperLane()] + a[i + 1]; }", "outside its array"},
 		{"as_6_5", "\n" + compute + "}", "must call DispatchMesh exactly once"},
+		{"as_6_5", "struct P {};\n" + compute + "P p; DispatchMesh(1, 1, 1, p); }", "the size in bytes of the payload"},
+		{"hs_6_0", hull + "[outputcontrolpoints(0)]\nvoid main() {}", "the number of output control points"},
+		{"hs_6_0", hull + "[outputcontrolpoints(1)] [maxtessfactor(65)]\nvoid main() {}", "must be from 1 to 64"},
+		{"ps_6_1", "\nfloat main(float4 a[32] : A, uint v : SV_ViewID) : SV_Target { return v; }", "no room for SV_ViewID"},
+		{"ps_6_0", "struct V { float x : X; }; float main(\nV v[]) : SV_Target { return 0; }", "cannot have type 'V[]'"},
+		{"lib_6_3", "RaytracingShaderConfig c = {4, 8};\nRaytracingShaderConfig c = {8, 8};", "redefinition"},
+		{"lib_6_3", "struct S { float x; }; [shader(\"closesthit\")] void f(inout S p,\ninout S a) { a.x = 1; }", "can only be read"},
+		{"cs_6_0", "Buffer<uint> a[] : register(t3); RWBuffer<uint> b;" + compute + "int k = -2; b[0] =\na[k][0]; }", "past the end"},
 	} {
 		_, err := compileHLSL(test[0], test[1], dxil.Options{})
 		expectError(t, err, test[2])
@@ -67,6 +78,12 @@ func TestInvalidShadersAreRefused(t *testing.T) {
 			expectError(t, err, "shader.hlsl:2:")
 		}
 	}
+}
+
+func TestNormalizedResourcesHoldFloats(t *testing.T) {
+	_, err := compileWith(hlsl.Options{Native16Bit: true}, "ps_6_2", "RWBuffer<unorm half> b; void main() { b[0] = 1; }",
+		dxil.Options{})
+	expectError(t, err, "b is unorm or snorm")
 }
 
 func TestOlderValidatorsRefuseDerivativesInGroups(t *testing.T) {
@@ -105,6 +122,12 @@ func TestInvalidModulesAreRefused(t *testing.T) {
 		{module("6.0-compute", "%p = select i1 true, ptr @a, ptr @b \n store i32 1, ptr %p", "@a = global i32 0 \n @b = global i32 0"),
 			"cannot choose between the addresses of variables"},
 		{module("6.0-compute", "store i32 1, ptr @a", "@a = external global i32"), "a is not defined"},
+		{module("6.0-compute", "store i32 1, ptr addrspace(7) @a", "@a = addrspace(7) global i32 0"), "no variables in address space 7"},
+		{module("6.0-compute", "", "define void @llvm.trap() { ret void }"), "an intrinsic cannot have a body"},
+		{module("6.0-compute", "call {i32, i8} @llvm.uadd.with.overflow(i32 1, i32 2)", ""), "overflow is not supported"},
+		{module("6.0-compute", "br i1 poison, label %a, label %b \n a: br label %b \n"+
+			"b: %p = phi ptr [@a, %0], [@b, %a] \n store i32 1, ptr %p", "@a = global i32 0 \n @b = global [2 x i32] zeroinitializer"),
+			"shader.ll:5:"},
 		{module("6.0-compute", "store i8 1, ptr @a", "@a = global i32 0"), "as a type of another size"},
 		{module("6.0-compute", "call i64 @llvm.dx.wave.ballot(i1 true)", ""), "has the wrong type of result"},
 		{module("6.9-compute", "", ""), "shader model 6.9 is not supported"},

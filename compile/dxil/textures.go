@@ -70,6 +70,9 @@ func (l *lowering) offsets(v, given *ir.Value, n int) []*ir.Value {
 	} else if given == nil || given.IsUndefined() {
 		offsets = slices.Repeat([]*ir.Value{l.Const32(0)}, r.Dimensions())
 	}
+	if len(offsets) != r.Dimensions() {
+		l.failf(v.Pos, "an offset into %s needs %d components", r, r.Dimensions())
+	}
 	for i, x := range offsets {
 		switch offsets[i] = l.word(x); {
 		case v.GPU() == ir.Gather || v.GPU() == ir.GatherRaw:

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gpuobj/gpuobj/container"
 	"github.com/gpuobj/gpuobj/container/grow"
@@ -29,6 +30,9 @@ func Verify(m *Module) error {
 	for _, f := range m.Funcs {
 		if len(f.Blocks) == 0 {
 			continue
+		}
+		if strings.HasPrefix(f.Name(), "llvm.") {
+			return m.Errorf(f.Pos, "function %q: an intrinsic cannot have a body", f.Name())
 		}
 		if at, fault := c.function(f); fault != "" {
 			if at == f.Value {

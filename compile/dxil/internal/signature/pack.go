@@ -236,6 +236,17 @@ func (p *packer) put(e *Element, row, col int) {
 	}
 }
 
+// HasRoomForViewID reports whether a driver could add one flat component to a pixel shader's packed inputs.
+func (s Signature) HasRoomForViewID() bool {
+	var closed [maxRows]bool
+	for _, e := range s {
+		for i := 0; e.Row != Unplaced && i < e.Rows(); i++ {
+			closed[e.Row+i] = closed[e.Row+i] || e.Rows() > 1 || e.Col+e.Cols == 4 || e.Interpolation != dxbc.InterpolateConstant
+		}
+	}
+	return slices.Contains(closed[:], false)
+}
+
 // CheckTessFactors reports what is wrong with the patch constants for a domain, or "".
 // A stage that only reads the factors may leave either out.
 func (s Signature) CheckTessFactors(domain dxbc.TessellatorDomain, optional bool) string {
