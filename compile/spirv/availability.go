@@ -26,6 +26,11 @@ func (e *emitter) checkOperation(v *ir.Value) {
 		e.onlyIn(1<<ir.AnyHit, v, "ignoring or accepting a hit")
 	case ir.SetMeshOutputCounts:
 		e.onlyIn(ms, v, "SetMeshOutputCounts")
+		for i, most := range [...]uint32{e.entry.MaxVertices, e.entry.MaxPrimitives} {
+			if count := v.Args[i]; count.Op == ir.OpConst && count.Imm > uint64(most) {
+				e.failf(v.Pos, "SetMeshOutputCounts asks for %d outputs from an array of %d", count.Imm, most)
+			}
+		}
 	case ir.DispatchMesh:
 		e.onlyIn(1<<ir.Amplification, v, "DispatchMesh")
 	case ir.SubpassLoad:

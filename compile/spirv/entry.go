@@ -21,7 +21,7 @@ var executionModels = [ir.NumStages]spv.ExecutionModel{
 func (c *compiler) entryPoint(entry *ir.Entry) {
 	s := &stage{
 		compiler: c, entry: entry, ports: map[*ir.Global]*port{}, adapters: map[*ir.Global]*adapter{},
-		funcs: map[*ir.Function]id{}, listed: map[id]bool{},
+		funcs: map[*ir.Function]id{}, listed: map[id]bool{}, firstMode: len(c.modes),
 	}
 	if (rayStages | ms | 1<<ir.Amplification).has(entry.Stage) {
 		c.needs(Vulkan1_1SPIRV1_4, entry.Func.Pos, "the "+entry.Stage.String()+" stage")
@@ -84,8 +84,12 @@ func (s *stage) use(variable id, class spv.StorageClass) {
 	}
 }
 
+// mode adds an execution mode, unless the entry point has it already.
 func (s *stage) mode(mode spv.ExecutionMode, operands ...uint32) {
-	s.addJoined(&s.modes, spv.OpExecutionMode, []uint32{s.funcs[s.entry.Func], uint32(mode)}, operands)
+	words := append([]uint32{s.funcs[s.entry.Func], uint32(mode)}, operands...)
+	if !slices.ContainsFunc(s.modes[s.firstMode:], func(in spv.Instruction) bool { return slices.Equal(in.Operands, words) }) {
+		s.add(&s.modes, spv.OpExecutionMode, words...)
+	}
 }
 
 // namedModes gives the execution modes for the words in HLSL's attributes.

@@ -218,8 +218,9 @@ func (e *emitter) derivative(v *ir.Value) id {
 }
 
 func (e *emitter) interpolate(v *ir.Value) id {
-	if p := e.ports[v.Args[0].Root().Global()]; p == nil || v.Type.Scalar().Kind != ir.Float || v.Type.IsAggregate() {
-		e.failf(v.Pos, "in SPIR-V, only an input that is a scalar or vector of floats can be evaluated")
+	if p := e.ports[v.Args[0].Root().Global()]; p == nil || v.Type.IsAggregate() || v.Type.Scalar().Kind != ir.Float ||
+		v.Type.Scalar().Bits != 32 {
+		e.failf(v.Pos, "in SPIR-V, only an input that is a scalar or vector of 32-bit floats can be evaluated")
 		return 0
 	}
 	input := e.address(e.placeOf(v.Args[0]), v.Type)

@@ -153,7 +153,7 @@ func (e *emitter) narrow(x id, texel, to *ir.Type) id {
 
 // offsetOf returns the texel offset of v, or nil if it has none to speak of.
 func offsetOf(v *ir.Value) *ir.Value {
-	if offset := v.Operand("offset"); offset != nil && !offset.IsZero() {
+	if offset := v.Operand("offset"); offset != nil && !offset.IsZero() && !offset.IsUndefined() {
 		return offset
 	}
 	return nil

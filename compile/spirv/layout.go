@@ -186,6 +186,7 @@ func (c *compiler) structLayout(t *ir.Type, r rule) *structLayout {
 		offset := r.place(field, l.size)
 		if stated := cmp.Or(t.Member(i).VkOffset, t.Member(i).PackOffset); stated.Set {
 			offset = uint64(stated.N)
+			c.checkAlignment(t.Member(i), offset, field, r)
 		}
 		l.offsets[i], l.size, l.align = c.offset(offset), offset+field.size, max(l.align, field.align)
 	}

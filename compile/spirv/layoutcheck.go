@@ -18,6 +18,17 @@ func (c *compiler) checkLayout(block *ir.Type, f form) {
 	}
 }
 
+// checkAlignment refuses a stated offset that Vulkan does not allow for its member.
+func (c *compiler) checkAlignment(member ir.Member, offset uint64, e extent, r rule) {
+	need := e.lane
+	if need == 0 && (!r.has(scalarAligned) || !r.has(rowAligned)) { // with both, rows are Direct3D's rule and not Vulkan's
+		need = e.align
+	}
+	if need > 0 && offset%need != 0 && !c.UncheckedLayout {
+		c.failf(member.Pos, "the offset of %s is %d, and must be a multiple of %d", member.Name, offset, need)
+	}
+}
+
 // unfilled returns how many bytes Vulkan's validator counts to a t beyond its size: the rest of a matrix's last row.
 func (c *compiler) unfilled(t *ir.Type, f form) uint64 {
 	if t = t.Innermost(); !isMatrix(t) || !f.rowMajor {

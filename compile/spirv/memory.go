@@ -154,7 +154,9 @@ func (e *emitter) anyIndex(x *ir.Value) id {
 // pickDescriptor indexes an array of resources, whose dimensions are folded into one.
 func (e *emitter) pickDescriptor(p *place, array *ir.Type, index *ir.Value) *place {
 	i := e.of(index)
-	if len(p.path) > 0 || e.choosesHandles {
+	if index.Op == ir.OpConst && index.Int64() < 0 { // it may never run, but a validator refuses it if it has a sign
+		i = e.anyIndex(index)
+	} else if len(p.path) > 0 || e.choosesHandles {
 		i = e.resize(i, index.Type, e.m.I32)
 	}
 	if len(p.path) > 0 {
@@ -263,6 +265,8 @@ func (e *emitter) load(p *place, t *ir.Type) value {
 		return value{id: e.construct(t, lanes...)}
 	case t.Holds(ir.Handle):
 		e.failf(e.v.Pos, "SPIR-V cannot copy a ray query, or keep a resource in a variable")
+	case p.class == spv.StorageClassOutput && e.entry.Stage == ir.Mesh:
+		e.failf(e.v.Pos, "in Vulkan, a mesh shader cannot read its outputs")
 	}
 	return value{id: e.relax(e.raw(spv.OpLoad, e.typeAt(p, t), e.access(p, t)...), t), form: p.form}
 }

@@ -278,6 +278,9 @@ func TestErrors(t *testing.T) {
 		{text: `[[vk::image_format("r32f")]] RWBuffer<uint> b; ` + entry + "{ return b[0]; }", want: "r32f does not suit the element type of b"},
 		{text: "FeedbackTexture2D<0> f; Texture2D t; SamplerState s; void main() { f.WriteSamplerFeedback(t, s, 0); }", want: "FeedbackTexture2D is not supported"},
 		{text: "float4 main([[vk::location(0), vk::index(1)]] float a : A) : SV_Target { return a; }", want: "only an output of a pixel shader"},
+		{text: "[[vk::location(0), vk::index(2)]] " + entry + "{ return i; }", want: "a [[vk::index]] must be 0 or 1"},
+		{text: "struct S { float a; [[vk::offset(6)]] float b; }; ConstantBuffer<S> s; " + entry + "{ return s.b; }", want: "the offset of b is 6, and must be a multiple of 4"},
+		{text: "void main(out float a : SV_Depth, out float b : SV_DepthLessEqual) { a = b = 0; }", want: "a second output to the built-in FragDepth"},
 		{text: "[[vk::stencil_ref_less_equal_back, vk::stencil_ref_unchanged_back]] void main() {}", want: "only one stencil_ref attribute"},
 		{"Texture2D t[]; " + entry + "{ return t[i][0..xx]; }", "needs SPV_EXT_descriptor_indexing, which -fspv-extension does not allow", spirv.Options{Extensions: []string{"KHR"}}},
 		{"Texture2D t[2]; " + entry + "{ return t[i][0..xx]; }", "t is flattened, so its index must be a constant", spirv.Options{FlattenArrays: true}},
@@ -289,6 +292,8 @@ func TestErrors(t *testing.T) {
 }
 
 func TestStagesThatVulkanLacks(t *testing.T) {
+	const mesh = `struct V { float x : X; }; [numthreads(1, 1, 1)] [outputtopology("line")]
+		void main(out vertices V v[2], out indices uint2 i[1]) {`
 	for _, c := range [][3]string{
 		{"cs_6_1", "[numthreads(1, 1, 1)] void main(uint v : SV_ViewID) {}", "SV_ViewID is not available in the compute stage"},
 		{"gs_6_1", "struct V { uint v : SV_ViewID; }; [maxvertexcount(1)] void main(point V p[1], inout PointStream<V> s) {}", "cannot be part of a vertex"},
@@ -301,6 +306,9 @@ func TestStagesThatVulkanLacks(t *testing.T) {
 		{"cs_6_5", "struct P { int i; }; [numthreads(1, 1, 1)] void main() { P p = {0}; CallShader(0, p); }", "CallShader is not"},
 		{"lib_6_3", `RWBuffer<float> b; [shader("raygeneration")] void f() { b[0] = RayTMin(); }`, "of a ray is not available"},
 		{"ms_6_5", `[numthreads(1, 1, 1)] [outputtopology("line")] void main() {}`, "must output vertices and indices"},
+		{"ms_6_5", mesh + "SetMeshOutputCounts(3, 1); }", "asks for 3 outputs from an array of 2"},
+		{"ms_6_5", mesh + "SetMeshOutputCounts(2, 1); v[0].x = v[1].x; }", "a mesh shader cannot read its outputs"},
+		{"cs_6_0", "[numthreads(65536, 65536, 1)] void main() {}", "needs a valid numthreads"},
 		{"gs_6_0", `struct V { float x : X; }; [maxvertexcount(1)] void main(InputPatch<V, 5> p, inout PointStream<V> s) {}`, "points, lines or triangles"},
 		{"ps_6_0", "float main(float a : A) : SV_Target { return EvaluateAttributeCentroid(a + 1); }", "or a copy of one"},
 		{"vs_6_1", "float main(nointerpolation float a : A) : B { return GetAttributeAtVertex(a, 1); }", "only a pixel shader"},
@@ -309,6 +317,18 @@ func TestStagesThatVulkanLacks(t *testing.T) {
 		if _, err := tryCompile(c[0], c[1], spirv.Options{Target: spirv.Vulkan1_3}); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s:\n got %v\nwant %s", c[1], err, c[2])
 		}
+	}
+}
+
+// Each of these is odd but legal, and easy to turn into an invalid module.
+func TestOddShadersAreValid(t *testing.T) {
+	for _, text := range []string{
+		"Texture2D t; SamplerState s; float4 main() : SV_Target { int2 unset; return t.Sample(s, 0, unset); }",
+		"Buffer<float> a[]; float main() : SV_Target { int i = -1; return a[i][0]; }",
+		"[earlydepthstencil] void main() { vk::ext_execution_mode(9); }",
+	} {
+		_, data := compile(t, "ps_6_0", text, spirv.Options{})
+		validate(t, data, spirv.Options{})
 	}
 }
 

@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ type stage struct {
 	pending     []*ir.Function
 	used        []id // variables, for OpEntryPoint
 	listed      map[id]bool
+	firstMode   int // of the module's execution modes
 	derivatives bool
 	quads       bool // it reads across quads
 }
@@ -164,7 +166,12 @@ func (s *stage) systemValueOf(g *ir.Global) *systemValue {
 
 // planPorts decides how each input or each output of the entry point is declared.
 func (s *stage) planPorts(variables []*ir.Global) {
+	type output struct {
+		builtIn spv.BuiltIn
+		stream  uint32
+	}
 	var located, clip, cull []*ir.Global
+	written := map[output]*ir.Global{}
 	for _, g := range variables {
 		switch value := s.systemValueOf(g); {
 		case value == nil:
@@ -175,6 +182,11 @@ func (s *stage) planPorts(variables []*ir.Global) {
 		case value.builtIn == spv.BuiltInCullDistance:
 			cull = append(cull, g)
 		default:
+			if key := (output{value.builtIn, g.Semantic.Stream}); written[key] != nil {
+				s.failf(g.Pos, "%s is a second output to the built-in %v", cmp.Or(g.Semantic.VkBuiltIn, g.Semantic.Spelling), value.builtIn)
+			} else if g.Type.Space == ir.SpaceOutput {
+				written[key] = g
+			}
 			s.checkBuiltIn(g, value.builtIn)
 			s.adapt(g, s.builtInFor(g, value.builtIn, value.shape), 0)
 		}
@@ -329,6 +341,8 @@ func (s *stage) declarePort(g *ir.Global, p *port) id {
 	if p.VkIndex.Set {
 		if s.decorate(variable, spv.DecorationIndex, p.VkIndex.N); class != spv.StorageClassOutput || s.entry.Stage != ir.Pixel {
 			s.failf(g.Pos, "only an output of a pixel shader can have a [[vk::index]]")
+		} else if p.VkIndex.N > 1 {
+			s.failf(g.Pos, "a [[vk::index]] must be 0 or 1")
 		}
 	}
 	if s.entry.Streams > 1 && class == spv.StorageClassOutput {
