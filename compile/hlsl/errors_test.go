@@ -102,7 +102,7 @@ var mistakes = []struct{ source, message string }{
 	{"void f(); | f();", "declared but not defined"},
 
 	{"void f(int x) {} | f();", "no matching function"},
-	{"void f(float a[]) {} | bool v[2]; f(v);", "no matching function"},
+	{"void f(Texture2D a[]) {} SamplerState v[]; | f(v);", "no matching function"},
 	{"typedef float Many[]; Many f(); | ", "an array that a function returns needs a size"},
 	{"ByteAddressBuffer b; | b.Load<uint[]>(0);", "an array that 'Load' gives needs a size"},
 	{"void f(int x) {} void f(uint x) {} | f(1.0f);", "ambiguous"},
