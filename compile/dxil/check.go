@@ -129,6 +129,8 @@ func (p *Program) checkInstruction(v *ir.Value, stage ir.Stage) {
 		p.failf(v.Pos, "%s gives an aggregate, which no function in DXIL can", v.Callee().Name())
 	case v.Type.Kind == ir.BFloat, v.Op == ir.OpFRem && v.Type.Bits == 64:
 		p.failf(v.Pos, "DXIL has no %s of this type", v.Op)
+	case v.Op == ir.OpBitcast && p.fromLLVM && !p.m.Shader.Native16Bit && v.Type.Bits == 16:
+		p.failf(v.Pos, "taking 16 bits as another type needs the module flag dx.nativelowprec")
 	case v.Op == ir.OpStore && v.Args[1].Root().Global() != nil && v.Args[1].Root().Global().Constant:
 		p.failf(v.Pos, "%s is constant", v.Args[1].Root().Name())
 	case v.Address() != nil && v.Address().Type.Space == ir.SpaceShared && stage != ir.Library && !hasGroup(stage):

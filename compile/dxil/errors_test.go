@@ -129,6 +129,9 @@ func TestInvalidModulesAreRefused(t *testing.T) {
 			"b: %p = phi ptr [@a, %0], [@b, %a] \n store i32 1, ptr %p", "@a = global i32 0 \n @b = global [2 x i32] zeroinitializer"),
 			"shader.ll:5:"},
 		{module("6.0-compute", "store i8 1, ptr @a", "@a = global i32 0"), "as a type of another size"},
+		{module("6.2-compute", "%x = load i16, ptr @a \n %h = bitcast i16 %x to half \n store half %h, ptr @b",
+			"@a = global i16 0 \n @b = global half 0.0"), "needs the module flag dx.nativelowprec"},
+		{module("6.0-compute", "%a = alloca [2147483648 x i32] \n store volatile i32 1, ptr %a", ""), "number of scalars in a type"},
 		{module("6.0-compute", "call i64 @llvm.dx.wave.ballot(i1 true)", ""), "has the wrong type of result"},
 		{module("6.9-compute", "", ""), "shader model 6.9 is not supported"},
 	} {

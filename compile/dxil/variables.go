@@ -251,6 +251,9 @@ func (l *lowering) storageOf(v *variable, p place) *ir.Value {
 	if v.storage[key] != nil {
 		return v.storage[key]
 	}
+	if err := container.TypeSize.Check(p.count); err != nil {
+		l.failf(l.Pos, "%v", err)
+	}
 	switch g := v.root.Global(); {
 	case v.root.Op == ir.OpParam:
 		v.storage[key], v.root.Type = v.root, l.Pointer(t, 0)

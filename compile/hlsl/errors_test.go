@@ -103,7 +103,7 @@ var mistakes = []struct{ source, message string }{
 
 	{"void f(int x) {} | f();", "no matching function"},
 	{"void f(Texture2D a[]) {} SamplerState v[]; | f(v);", "no matching function"},
-	{"typedef float Many[]; Many f(); | ", "an array that a function returns needs a size"},
+	{"typedef float Many[]; Many f() { float a[2] = {1, 2}; return a; } | ", "an array that a function returns needs a size"},
 	{"ByteAddressBuffer b; | b.Load<uint[]>(0);", "an array that 'Load' gives needs a size"},
 	{"void f(int x) {} void f(uint x) {} | f(1.0f);", "ambiguous"},
 	{"sin(1, 2);", "arguments must be 1, not 2"},
