@@ -54,7 +54,7 @@ var mistakes = []struct{ source, message string }{
 	{"namespace n {} | n::x = 1;", "no member named 'x' in 'n'"},
 	{"struct S { const int a; }; | ", "cannot be const"},
 	{"struct S; | S s;", "incomplete"},
-	{"struct S { S again[2]; }; | S s = (S)0;", "incomplete"},
+	{"struct S { S again[2]; }; float f(S s) { return (float)s; } | ", "incomplete"},
 	{"struct S { int a; static int f() { return a; } }; | ", "not static"},
 	{"{ int x; } x = 1;", "undeclared identifier 'x'"},
 	{"for (int i = 0; i < 1; i++) {} i = 1;", "undeclared identifier 'i'"},
