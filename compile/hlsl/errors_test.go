@@ -54,6 +54,7 @@ var mistakes = []struct{ source, message string }{
 	{"namespace n {} | n::x = 1;", "no member named 'x' in 'n'"},
 	{"struct S { const int a; }; | ", "cannot be const"},
 	{"struct S; | S s;", "incomplete"},
+	{"struct S { S again[2]; }; | S s = (S)0;", "incomplete"},
 	{"struct S { S again[2]; }; float f(S s) { return (float)s; } | ", "incomplete"},
 	{"struct S { int a; static int f() { return a; } }; | ", "not static"},
 	{"{ int x; } x = 1;", "undeclared identifier 'x'"},
@@ -102,6 +103,7 @@ var mistakes = []struct{ source, message string }{
 	{"void f(); | f();", "declared but not defined"},
 
 	{"void f(int x) {} | f();", "no matching function"},
+	{"void f(float a[]) {} | bool v[2]; f(v);", "no matching function"},
 	{"void f(Texture2D a[]) {} SamplerState v[]; | f(v);", "no matching function"},
 	{"typedef float Many[]; Many f() { float a[2] = {1, 2}; return a; } | ", "an array that a function returns needs a size"},
 	{"ByteAddressBuffer b; | b.Load<uint[]>(0);", "an array that 'Load' gives needs a size"},
