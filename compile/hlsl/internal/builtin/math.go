@@ -187,12 +187,16 @@ func transposeShape(s *Signature) error {
 func transpose(c *Call) *ir.Value { return c.transposed(c.Args[0]) }
 
 func (c *Call) transposed(x *ir.Value) *ir.Value {
-	rows, columns := x.Type.Len, x.Type.Elem.Lanes()
-	t := c.Matrix(x.Type.Scalar(), columns, rows)
 	if isProper(x.Type) {
-		return c.GPU(ir.Transpose, t, x)
+		return c.GPU(ir.Transpose, c.Matrix(x.Type.Scalar(), x.Type.Elem.Lanes(), x.Type.Len), x)
 	}
-	all := c.Components(x)
+	return c.regrouped(x)
+}
+
+// regrouped transposes a matrix one component at a time.
+func (c *Call) regrouped(x *ir.Value) *ir.Value {
+	all, columns := c.Components(x), x.Type.Elem.Lanes()
+	t := c.Matrix(x.Type.Scalar(), columns, x.Type.Len)
 	return c.Build(t, func(column int) *ir.Value {
 		return c.Build(t.Elem, func(row int) *ir.Value { return all[row*columns+column] })
 	})

@@ -65,8 +65,9 @@ func flipped(t types.Type) types.Type { return types.Matrix(t.Scalar, int(t.Cols
 func (p rawPlace) read(t types.Type, as *ir.Type) *ir.Value {
 	switch {
 	case t.Kind == types.KindMatrix && !p.rowMajor:
+		// Mesa crashes on a product of two OpTranspose that are not square.
 		p.rowMajor = true
-		return p.transposed(p.read(flipped(t), p.Matrix(as.Scalar(), int(t.Cols), int(t.Rows))))
+		return p.regrouped(p.read(flipped(t), p.Matrix(as.Scalar(), int(t.Cols), int(t.Rows))))
 	case as.IsAggregate():
 		return p.Build(as, func(i int) *ir.Value {
 			place, t := p.part(t, as, i)

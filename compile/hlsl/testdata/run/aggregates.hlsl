@@ -89,4 +89,8 @@ void test() {
   scratch.Store(0, int2x2(1, 2, 3, 4));
   EXPECT(scratch.Load4(0) == uint4(1, 3, 2, 4));
   EXPECT(scratch.Load<int2x2>(0)[0] == int2(1, 2));
+  scratch.Store(64, float4x3(1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1));
+  scratch.Store(128, float3x2(1, 2, 3, 4, 5, 6));
+  scratch.Store(Z, 0); // it may be any word, so the loads are real
+  EXPECT(mul(scratch.Load<float4x3>(64), scratch.Load<float3x2>(128))[3] == float2(9, 12));
 }
