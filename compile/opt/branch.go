@@ -31,6 +31,9 @@ func (s *folder) branch(block *ir.Block) {
 		target = branch.Targets()[0]
 	}
 	if target == nil {
+		if branch.Op == ir.OpSwitch && block.Merge == nil {
+			s.narrow(branch)
+		}
 		return
 	}
 	if header := loopClosedBy(block); header != nil && target != header {
@@ -61,6 +64,30 @@ func (s *folder) branch(block *ir.Block) {
 	}
 	if block.Hint >= ir.HintFlatten {
 		block.Hint = ir.NoHint
+	}
+}
+
+// narrow drops the cases of a switch that lead to its default. If one is left, it becomes a comparison.
+func (s *folder) narrow(branch *ir.Value) {
+	block, targets := branch.Block, branch.Targets()
+	otherwise, kept := targets[0], 1
+	for i := 1; i < len(targets); i++ {
+		if targets[i] == otherwise {
+			s.drop(otherwise)
+			continue
+		}
+		branch.Args[kept], targets[kept] = branch.Args[i], targets[i]
+		kept++
+	}
+	if kept < len(targets) {
+		keepOneInput(otherwise, block)
+		branch.Args = branch.Args[:kept]
+		branch.SetTargets(targets[:kept]...)
+	}
+	if kept == 2 {
+		equal := s.AtEnd(block, func() *ir.Value { return s.Compare(ir.EQ, branch.Args[0], branch.Args[1]) })
+		branch.Op, branch.Args = ir.OpCondBr, append(branch.Args[:0], equal)
+		branch.SetTargets(targets[1], otherwise)
 	}
 }
 
