@@ -52,7 +52,7 @@ func (s *folder) branch(block *ir.Block) {
 		}
 	}
 	if slices.Contains(branch.Targets()[kept+1:], target) {
-		keepOneInput(target, block)
+		s.thin(target)
 	}
 	branch.SetTargets(target)
 	if branch.Op == ir.OpSwitch && block.Merge != nil {
@@ -69,7 +69,7 @@ func (s *folder) branch(block *ir.Block) {
 
 // narrow drops the cases of a switch that lead to its default. If one is left, it becomes a comparison.
 func (s *folder) narrow(branch *ir.Value) {
-	block, targets := branch.Block, branch.Targets()
+	targets := branch.Targets()
 	otherwise, kept := targets[0], 1
 	for i := 1; i < len(targets); i++ {
 		if targets[i] == otherwise {
@@ -80,12 +80,12 @@ func (s *folder) narrow(branch *ir.Value) {
 		kept++
 	}
 	if kept < len(targets) {
-		keepOneInput(otherwise, block)
+		s.thin(otherwise)
 		branch.Args = branch.Args[:kept]
 		branch.SetTargets(targets[:kept]...)
 	}
 	if kept == 2 {
-		equal := s.AtEnd(block, func() *ir.Value { return s.Compare(ir.EQ, branch.Args[0], branch.Args[1]) })
+		equal := s.AtEnd(branch.Block, func() *ir.Value { return s.Compare(ir.EQ, branch.Args[0], branch.Args[1]) })
 		branch.Op, branch.Args = ir.OpCondBr, append(branch.Args[:0], equal)
 		branch.SetTargets(targets[1], otherwise)
 	}

@@ -15,7 +15,7 @@ func fold(f *ir.Function, lower rule) bool {
 	} else {
 		f.RenumberBlocks()
 	}
-	s := &folder{lower: lower, lost: make([]int32, len(f.Blocks))}
+	s := &folder{lower: lower, lost: make([]int32, len(f.Blocks)), thinned: map[*ir.Block][]*ir.Block{}}
 	s.walker = newWalker(f, s.step)
 	for b := range ir.Forward(f.Blocks) {
 		lost := int(s.lost[b.ID])
@@ -27,13 +27,13 @@ func fold(f *ir.Function, lower rule) bool {
 			continue
 		}
 		if lost > 0 {
-			dropLostInputs(b)
+			s.updatePhis(b)
 		}
 		s.block(b)
 		s.branch(b)
 	}
 	for _, header := range s.headers {
-		dropLostInputs(header)
+		s.updatePhis(header)
 	}
 	if s.finish(); s.cut {
 		Prune(f)
@@ -53,6 +53,8 @@ type folder struct {
 	headers  []*ir.Block // of the loops that have lost a back edge
 	cut      bool        // an edge was removed
 	deferred bool        // a constant branch had to stay, as long as other edges did
+
+	thinned map[*ir.Block][]*ir.Block // for a block, those that have only one of several edges to it left
 }
 
 // drop notes that an edge from the current block is gone.
@@ -62,6 +64,18 @@ func (s *folder) drop(to *ir.Block) {
 	}
 	s.lost[to.ID]++
 	s.cut = true
+}
+
+// thin notes that drop has left only one of the edges from the current block to another.
+func (s *folder) thin(to *ir.Block) { s.thinned[to] = append(s.thinned[to], s.Block) }
+
+// updatePhis takes from b's phis the inputs of all the edges that are gone.
+func (s *folder) updatePhis(b *ir.Block) {
+	dropLostInputs(b)
+	if preds := s.thinned[b]; preds != nil {
+		keepOneInput(b, preds...)
+		delete(s.thinned, b)
+	}
 }
 
 func (s *folder) step(b *ir.Builder, v *ir.Value) *ir.Value {

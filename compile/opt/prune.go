@@ -61,14 +61,19 @@ func dropLostInputs(b *ir.Block) {
 	}
 }
 
-// keepOneInput tells b's phis that only one of the edges from pred is left.
-func keepOneInput(b, pred *ir.Block) {
+// keepOneInput tells b's phis that only one of the edges from each of preds is left.
+func keepOneInput(b *ir.Block, preds ...*ir.Block) {
+	keptBy := make(map[*ir.Block]*ir.Value, len(preds)) // the latest phi to keep a block's input
+	for _, pred := range preds {
+		keptBy[pred] = nil
+	}
 	for _, phi := range b.Phis() {
-		seen := false
 		filterInputs(phi, func(from *ir.Block) bool {
-			repeated := seen && from == pred
-			seen = seen || from == pred
-			return !repeated
+			latest, listed := keptBy[from]
+			if listed {
+				keptBy[from] = phi
+			}
+			return latest != phi
 		})
 	}
 }
